@@ -1,0 +1,42 @@
+// Package analysis turns a snapshot into a report: it indexes the provider, runs the rules and applies the user's
+// settings and suppressions. The editor and the command line both call it, so they say the same.
+package analysis
+
+import (
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// Options say what to report. The zero Options runs every rule at its own severity.
+type Options struct {
+	Severities map[string]hints.Severity // by rule, from the config file; Off turns a rule off
+	Select     []string                  // when not empty, only these rules run, even those turned off
+	Ignore     []string                  // these rules do not run
+	Exclude    []string                  // doublestar patterns of files, relative to the module's root
+	Helpers    string                    // where fixes generate code; "" for internal/planmodifiers
+
+	// SchemasOnly skips the types' methods and the rules, so there are no findings, bindings or refs but schema keys.
+	SchemasOnly bool
+	// Focus is the path of a file. When it is set, only the types known or likely to involve that file are
+	// examined, so that the editor can answer before the rest is indexed, and the report may be Partial.
+	Focus string
+	// Progress is called as types are examined, one call at a time.
+	Progress func(done, total int)
+}
+
+// A Report is all that is known about a snapshot. It is immutable.
+type Report struct {
+	Snapshot  *workspace.Snapshot
+	Options   Options
+	Providers []*schemaindex.Provider
+	Types     []*schemaindex.Type // sorted by address
+	Findings  []*hints.Finding    // sorted by position; hints included
+	Problems  []string            // what could not be examined, and each rule that panicked
+	Partial   bool                // Options.Focus left some types out
+
+	involved map[*workspace.File][]*schemaindex.Type
+}
+
+// Involving returns the types whose schema or methods reach a file, sorted by address.
+func (r *Report) Involving(f *workspace.File) []*schemaindex.Type { return r.involved[f] }

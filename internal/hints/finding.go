@@ -1,0 +1,80 @@
+// Package hints is what the user is told, as plain data: findings and their fixes here, and the rules, hover and
+// navigation in the packages below. None of them knows LSP or terminals.
+package hints
+
+import (
+	"fmt"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// Severity says how sure a finding is. A greater one is more severe.
+type Severity uint8
+
+// The severities.
+const (
+	Off     Severity = iota
+	Hint             // advice
+	Warning          // it very likely fails
+	Error            // it fails, on a path that a valid configuration reaches
+)
+
+func (s Severity) String() string { return [...]string{"off", "hint", "warning", "error"}[s] }
+
+// A Finding is one mistake.
+type Finding struct {
+	Rule      string
+	Severity  Severity
+	Message   string
+	Span      workspace.Span
+	Type      string // as Terraform addresses it; the first by name when it reaches several
+	Attribute string // a dotted path, or ""
+	Related   []Related
+	Fixes     []Fix // the best first
+}
+
+// Related is another place that explains a finding.
+type Related struct {
+	Span    workspace.Span
+	Message string
+}
+
+// Safety says who may apply a fix.
+type Safety uint8
+
+// The levels of safety.
+const (
+	Safe       Safety = iota // the only sensible reading, and it cannot change a working configuration
+	Unsafe                   // a choice between readings, a schema change, or an edit to a shared model
+	EditorOnly               // a refactoring that needs its author's attention, which --fix never applies
+)
+
+// A Fix is a named change to the source.
+type Fix struct {
+	Title  string
+	Safety Safety
+	Change *edit.Change
+}
+
+// Relate adds a related location, unless it is nowhere or the finding's own.
+func (f *Finding) Relate(span workspace.Span, format string, args ...any) *Finding {
+	if span.IsValid() && span != f.Span {
+		f.Related = append(f.Related, Related{span, fmt.Sprintf(format, args...)})
+	}
+	return f
+}
+
+// Fix offers a fix. A change that is nil, empty or cannot be applied is withheld.
+func (f *Finding) Fix(title string, safety Safety, change *edit.Change) *Finding {
+	if change.Applicable() {
+		f.Fixes = append(f.Fixes, Fix{title, safety, change})
+	}
+	return f
+}
+
+// AtMost lowers the severity of a finding that is less sure than its rule usually is.
+func (f *Finding) AtMost(s Severity) *Finding {
+	f.Severity = min(f.Severity, s)
+	return f
+}

@@ -1,0 +1,170 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"go/build"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// MaxFileSize is the size in bytes above which a source file is left out, with a problem that names it.
+const MaxFileSize = 32 << 20
+
+// A stamp tells one version of a file on disk from the next.
+type stamp struct{ size, modified int64 }
+
+func stampOf(path string) (stamp, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return stamp{}, err
+	}
+	return stamp{info.Size(), info.ModTime().UnixNano()}, nil
+}
+
+// A source is what a directory entry was read as.
+type source struct {
+	stamp   stamp // zero for an overlay
+	text    string
+	file    *File // nil when the build leaves it out
+	problem string
+}
+
+// An overlay stands in for a file on disk.
+type overlay struct {
+	text    string
+	removed bool
+}
+
+// IsSource reports whether a file name is that of Go source which could be part of a provider.
+func IsSource(path string) bool {
+	name := filepath.Base(path)
+	return strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && !hidden(name)
+}
+
+func hidden(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") }
+
+// SkipsDir reports whether the pattern ./... passes over a directory, as it does over testdata and nested modules.
+func SkipsDir(dir string) bool {
+	if name := filepath.Base(dir); hidden(name) || name == "testdata" || name == "vendor" || name == "node_modules" {
+		return true
+	}
+	_, err := os.Stat(filepath.Join(dir, "go.mod"))
+	return err == nil
+}
+
+// walk lists the directories that ./... matches and that hold source, and describes those it could not read.
+func walk(dir string) (dirs, problems []string) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, []string{fmt.Sprintf("a folder was not examined: %v", err)}
+	}
+	hasSource := false
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			hasSource = hasSource || IsSource(entry.Name())
+		} else if sub := filepath.Join(dir, entry.Name()); !SkipsDir(sub) {
+			subDirs, subProblems := walk(sub)
+			dirs, problems = append(dirs, subDirs...), append(problems, subProblems...)
+		}
+	}
+	if hasSource {
+		dirs = append(dirs, dir)
+	}
+	return dirs, problems
+}
+
+// readPackage reads a directory, taking from old each file that has not changed.
+func (s *Snapshot) readPackage(importPath, dir string, old *Package) *Package {
+	var known map[string]source
+	if old != nil {
+		known = old.sources
+	}
+	names := map[string]bool{}
+	entries, _ := os.ReadDir(dir) // a directory may exist only in overlays, and walk reports an unreadable one
+	for _, entry := range entries {
+		names[entry.Name()] = !entry.IsDir()
+	}
+	for path := range s.overlays {
+		if filepath.Dir(path) == dir {
+			names[filepath.Base(path)] = true
+		}
+	}
+	sources := map[string]source{}
+	for name, isFile := range names {
+		if isFile && IsSource(name) {
+			if src, exists := s.readSource(importPath, filepath.Join(dir, name), known[name]); exists {
+				sources[name] = src
+			}
+		}
+	}
+	return s.packageOf(importPath, dir, sources, old)
+}
+
+// packageOf returns old itself when sources are the ones it has.
+func (s *Snapshot) packageOf(importPath, dir string, sources map[string]source, old *Package) *Package {
+	if old != nil && maps.Equal(old.sources, sources) {
+		return old
+	}
+	var files []*File
+	for _, src := range sources {
+		if src.file != nil {
+			files = append(files, src.file)
+		}
+	}
+	p := NewPackage(importPath, files...)
+	p.Dir, p.Local, p.sources = dir, s.isLocal(importPath, dir), sources
+	return p
+}
+
+func (s *Snapshot) readSource(importPath, path string, old source) (src source, exists bool) {
+	if o, ok := s.overlays[path]; ok {
+		return s.sourceOf(importPath, path, o.text, stamp{}, old), !o.removed
+	}
+	now, err := stampOf(path)
+	if err == nil && now == old.stamp {
+		return old, true
+	}
+	if now.size > MaxFileSize {
+		return tooLarge(path, now), true
+	}
+	var data []byte
+	if err == nil {
+		data, err = os.ReadFile(path)
+	}
+	if err != nil {
+		return source{problem: fmt.Sprintf("a file was not examined: %v", err)}, !errors.Is(err, fs.ErrNotExist)
+	}
+	return s.sourceOf(importPath, path, string(data), now, old), true
+}
+
+func tooLarge(path string, now stamp) source {
+	return source{stamp: now, problem: fmt.Sprintf("%s was not examined: it is larger than %d MiB", path, MaxFileSize>>20)}
+}
+
+func (s *Snapshot) sourceOf(importPath, path, text string, now stamp, old source) source {
+	if len(text) > MaxFileSize {
+		return tooLarge(path, now)
+	}
+	if old.file != nil && old.text == text {
+		old.stamp = now
+		return old
+	}
+	src := source{stamp: now, text: text}
+	if inBuild(s.tool.build, path, text) {
+		src.file = NewFile(path, importPath, text)
+		src.file.Local = s.isLocal(importPath, filepath.Dir(path))
+	}
+	return src
+}
+
+// inBuild applies file name suffixes and build constraints. A header that is being typed excludes nothing.
+func inBuild(context build.Context, path, text string) bool {
+	context.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }
+	match, err := context.MatchFile(filepath.Split(path))
+	return match || err != nil
+}

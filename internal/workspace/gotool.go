@@ -1,0 +1,106 @@
+package workspace
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"go/build"
+	"go/version"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+// A goTool is the user's go command, as it behaves in one module.
+type goTool struct {
+	dir      string
+	build    build.Context
+	workFile string
+	readonly bool // GOFLAGS would let go list edit go.mod
+}
+
+func newGoTool(ctx context.Context, dir string, tags []string) (*goTool, error) {
+	t := &goTool{dir: dir, build: build.Default}
+	out, err := t.run(ctx, "env", "-json", "GOOS", "GOARCH", "GOFLAGS", "GOVERSION", "GOWORK")
+	if err != nil {
+		return nil, err
+	}
+	var env struct{ GOOS, GOARCH, GOFLAGS, GOVERSION, GOWORK string }
+	if err := json.Unmarshal(out, &env); err != nil {
+		return nil, fmt.Errorf("reading the output of go env: %w", err)
+	}
+	t.workFile = env.GOWORK
+	t.build.GOOS, t.build.GOARCH, t.build.BuildTags = env.GOOS, env.GOARCH, slices.Clone(tags)
+	for _, flag := range strings.Fields(env.GOFLAGS) {
+		switch name, value, _ := strings.Cut(strings.TrimLeft(flag, "-"), "="); name {
+		case "mod":
+			t.readonly = value == "mod"
+		case "tags":
+			t.build.BuildTags = append(t.build.BuildTags, strings.Split(value, ",")...)
+		}
+	}
+	// The user's Go may be newer than the one that built this program.
+	for minor := len(t.build.ReleaseTags) + 1; ; minor++ {
+		tag := fmt.Sprintf("go1.%d", minor)
+		if version.Compare(tag, version.Lang(env.GOVERSION)) > 0 {
+			return t, nil
+		}
+		t.build.ReleaseTags = append(slices.Clip(t.build.ReleaseTags), tag)
+	}
+}
+
+// listed is what go list says of one import path.
+type listed struct {
+	ImportPath string
+	Dir        string
+	Module     *listedModule
+	Error      *struct{ Err string }
+}
+
+type listedModule struct {
+	Path    string
+	Version string
+	Main    bool
+	Replace *listedModule
+}
+
+// find locates packages without loading their imports. A package that is missing is no error.
+func (t *goTool) find(ctx context.Context, importPaths []string) ([]listed, error) {
+	args := []string{"list", "-e", "-find", "-json=ImportPath,Dir,Module,Error"}
+	if t.readonly {
+		args = append(args, "-mod=readonly")
+	}
+	out, err := t.run(ctx, slices.Concat(args, []string{"--"}, importPaths)...)
+	if err != nil {
+		return nil, err
+	}
+	var found []listed
+	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
+		var l listed
+		if err := decoder.Decode(&l); err != nil {
+			return nil, fmt.Errorf("reading the output of go list: %w", err)
+		}
+		found = append(found, l)
+	}
+	return found, nil
+}
+
+func (t *goTool) run(ctx context.Context, args ...string) ([]byte, error) {
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir = t.dir
+	out, err := cmd.Output()
+	var exit *exec.ExitError
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case errors.Is(err, exec.ErrNotFound):
+		return nil, errors.New("the go command is not on PATH: install Go, or add its bin folder to PATH")
+	case errors.As(err, &exit):
+		return nil, fmt.Errorf("go %s failed in %s: %s", args[0], t.dir, oneLine(string(exit.Stderr)))
+	}
+	return out, err
+}
+
+func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }

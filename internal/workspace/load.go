@@ -1,0 +1,137 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// ErrNoModule is wrapped by the error for a folder outside any Go module.
+var ErrNoModule = errors.New("no go.mod")
+
+// Options say how to read a module.
+type Options struct {
+	Tags []string // build tags
+}
+
+// Load reads the module that holds dir. It runs go env and go list, which may download modules but never edit
+// go.mod. A missing import is no error, unless it is the framework.
+func Load(ctx context.Context, dir string, opts Options) (*Snapshot, error) {
+	root, err := FindRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	return load(ctx, root, opts, nil)
+}
+
+func load(ctx context.Context, root string, opts Options, overlays map[string]overlay) (*Snapshot, error) {
+	mod, err := readModFile(root)
+	if err != nil {
+		return nil, err
+	}
+	tool, err := newGoTool(ctx, root, opts.Tags)
+	if err != nil {
+		return nil, err
+	}
+	s := &Snapshot{
+		Root: root, ModulePath: mod.Module.Mod.Path, Options: opts,
+		tool: tool, modules: newModules(tool, mod), overlays: overlays,
+	}
+	if err := s.readLocal(ctx, nil); err != nil {
+		return nil, err
+	}
+	if err := s.locateImports(ctx); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// readLocal reads the main module's packages, taking from old what has not changed.
+func (s *Snapshot) readLocal(ctx context.Context, old map[string]*Package) error {
+	dirs, problems := walk(s.Root)
+	for path := range s.overlays {
+		if dir := filepath.Dir(path); !slices.Contains(dirs, dir) && s.matches(dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	packages := make([]*Package, len(dirs))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, dir := range dirs {
+		group.Go(func() error {
+			if ctx.Err() == nil {
+				importPath, _ := s.ImportPath(dir)
+				packages[i] = s.readPackage(importPath, dir, old[importPath])
+			}
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	s.local, s.problems = make(map[string]*Package, len(packages)), problems
+	for _, p := range packages {
+		s.local[p.Path] = p
+	}
+	return nil
+}
+
+// matches reports whether the pattern ./... covers a folder.
+func (s *Snapshot) matches(dir string) bool {
+	if _, ok := s.ImportPath(dir); !ok {
+		return false
+	}
+	for ; len(dir) > len(s.Root); dir = filepath.Dir(dir) {
+		if SkipsDir(dir) {
+			return false
+		}
+	}
+	return true
+}
+
+// locateImports finds every module that the main one imports, and insists on the framework.
+func (s *Snapshot) locateImports(ctx context.Context) error {
+	if !s.UsesFramework() {
+		return nil
+	}
+	imports := map[string]bool{}
+	for _, p := range s.local {
+		for _, f := range p.Files {
+			for _, i := range f.Imports {
+				if s.local[i.Path] == nil {
+					imports[i.Path] = true
+				}
+			}
+		}
+	}
+	const probe = FrameworkModule + "/attr"
+	if s.local[probe] != nil {
+		return nil
+	}
+	m := s.modules
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	results, err := m.locate(ctx, slices.Insert(slices.Sorted(maps.Keys(imports)), 0, probe)...)
+	if err != nil {
+		return err
+	}
+	if framework := m.found[FrameworkModule]; framework != nil {
+		s.FrameworkVersion = framework.version
+		return nil
+	}
+	reason := "go.mod does not require it; run go mod tidy"
+	for _, l := range results {
+		if l.Error != nil && strings.HasPrefix(l.ImportPath, FrameworkModule+"/") {
+			reason = oneLine(l.Error.Err)
+		}
+	}
+	delete(m.asked, probe)
+	return fmt.Errorf("terraform-plugin-framework is imported but cannot be found: %s", reason)
+}

@@ -1,0 +1,179 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
+)
+
+// findTimeout bounds the search for a module that was not needed when the workspace was loaded.
+const findTimeout = time.Minute
+
+// modules says where dependencies are. It asks go list once for each module, never for each package.
+type modules struct {
+	tool     *goTool
+	required []string
+	stamps   map[string]stamp // the files that decide the answers
+
+	mu    sync.Mutex
+	asked map[string]bool
+	found map[string]*dependency // by module path
+}
+
+type dependency struct {
+	dir     string
+	version string
+	mutable bool // a replaced folder or a member of go.work, which the user may edit
+	plain   bool // its go.mod shows that it has nothing to do with the framework
+}
+
+// FindRoot returns the folder of the go.mod at or above dir.
+func FindRoot(dir string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	for d := dir; ; d = filepath.Dir(d) {
+		if _, err := os.Stat(filepath.Join(d, "go.mod")); err == nil {
+			return d, nil
+		}
+		if d == filepath.Dir(d) {
+			return "", fmt.Errorf("%w in %s or any folder above it", ErrNoModule, dir)
+		}
+	}
+}
+
+func readModFile(root string) (*modfile.File, error) {
+	path := filepath.Join(root, "go.mod")
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	// Directives of a newer Go must not stop us; go list judges the file strictly.
+	mod, err := modfile.ParseLax(path, data, nil)
+	if err != nil {
+		return nil, fmt.Errorf("go.mod is malformed: %s", oneLine(err.Error()))
+	}
+	if mod.Module == nil {
+		return nil, fmt.Errorf("%s has no module line", path)
+	}
+	return mod, nil
+}
+
+func newModules(tool *goTool, mod *modfile.File) *modules {
+	m := &modules{tool: tool, stamps: map[string]stamp{}, asked: map[string]bool{}, found: map[string]*dependency{}}
+	for _, r := range mod.Require {
+		m.required = append(m.required, r.Mod.Path)
+	}
+	for _, name := range []string{"go.mod", "go.sum", "go.work", "vendor/modules.txt"} {
+		m.watch(filepath.Join(tool.dir, name))
+	}
+	m.watch(tool.workFile)
+	return m
+}
+
+func (m *modules) watch(path string) { m.stamps[path], _ = stampOf(path) }
+
+func (m *modules) outdated() bool {
+	for path, old := range m.stamps {
+		if now, _ := stampOf(path); now != old {
+			return true
+		}
+	}
+	return false
+}
+
+// within returns the part of importPath below a module path, with its leading slash.
+func within(modulePath, importPath string) (string, bool) {
+	rest, ok := strings.CutPrefix(importPath, modulePath)
+	return rest, ok && (rest == "" || rest[0] == '/')
+}
+
+func longestOwner(modulePaths []string, importPath string) string {
+	owner := ""
+	for _, path := range modulePaths {
+		if _, ok := within(path, importPath); ok && len(path) > len(owner) {
+			owner = path
+		}
+	}
+	return owner
+}
+
+// owner returns the module that should provide an import path, or "" if none can.
+func (m *modules) owner(importPath string) string {
+	owner := longestOwner(m.required, importPath)
+	if owner != "" || m.tool.workFile == "" || m.tool.workFile == "off" {
+		return owner
+	}
+	// Members of go.work and their requirements need not be in this go.mod.
+	if first, _, _ := strings.Cut(importPath, "/"); !strings.Contains(first, ".") {
+		return ""
+	}
+	if owner = longestOwner(slices.Collect(maps.Keys(m.found)), importPath); owner != "" {
+		return owner
+	}
+	return importPath
+}
+
+// locate finds the modules that provide importPaths, in one call to go list. The caller holds mu.
+func (m *modules) locate(ctx context.Context, importPaths ...string) ([]listed, error) {
+	var query []string
+	covered := map[string]bool{}
+	for _, path := range importPaths {
+		owner := m.owner(path)
+		if owner != "" && !covered[owner] && m.found[owner] == nil && !m.asked[path] && module.CheckImportPath(path) == nil {
+			covered[owner], m.asked[path] = true, true
+			query = append(query, path)
+		}
+	}
+	if len(query) == 0 {
+		return nil, nil
+	}
+	results, err := m.tool.find(ctx, query)
+	for _, l := range results {
+		if l.Module != nil && l.Dir != "" {
+			m.found[l.Module.Path] = newDependency(l)
+		}
+	}
+	return results, err
+}
+
+func newDependency(l listed) *dependency {
+	rest, _ := within(l.Module.Path, l.ImportPath)
+	d := &dependency{dir: strings.TrimSuffix(l.Dir, filepath.FromSlash(rest)), version: l.Module.Version, mutable: l.Module.Main}
+	if r := l.Module.Replace; r != nil && r.Version == "" {
+		d.mutable = true
+	} else if r != nil && r.Path == l.Module.Path {
+		d.version = r.Version
+	}
+	goMod, err := os.ReadFile(filepath.Join(d.dir, "go.mod"))
+	d.plain = err == nil && !strings.Contains(string(goMod), FrameworkModule)
+	return d
+}
+
+// lookup returns the module that provides an import path and the package's folder in it.
+func (m *modules) lookup(importPath string) (*dependency, string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if owner := m.owner(importPath); owner != "" && m.found[owner] == nil {
+		ctx, cancel := context.WithTimeout(context.Background(), findTimeout)
+		defer cancel()
+		_, _ = m.locate(ctx, importPath) // an import that cannot be found is opaque, not a failure
+	}
+	owner := m.owner(importPath)
+	d := m.found[owner]
+	if d == nil {
+		return nil, ""
+	}
+	rest, _ := within(owner, importPath)
+	return d, filepath.Join(d.dir, filepath.FromSlash(rest))
+}
