@@ -1,0 +1,82 @@
+package edit
+
+import (
+	"go/ast"
+	"go/token"
+	"iter"
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// selectors yields each selector on a plain identifier, with the declaration that holds it.
+func selectors(tree *ast.File) iter.Seq2[ast.Decl, *ast.SelectorExpr] {
+	return func(yield func(ast.Decl, *ast.SelectorExpr) bool) {
+		for _, decl := range tree.Decls {
+			for n := range ast.Preorder(decl) {
+				if sel, ok := n.(*ast.SelectorExpr); ok {
+					if _, plain := sel.X.(*ast.Ident); plain && !yield(decl, sel) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// usesBareName reports whether a file has an unqualified identifier that a package exports.
+func usesBareName(tree *ast.File, pkg *workspace.Package) (found bool) {
+	var visit func(ast.Node) bool
+	visit = func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.SelectorExpr:
+			ast.Inspect(n.X, visit)
+			return false
+		case *ast.Ident:
+			found = found || n.IsExported() && pkg.Lookup("", n.Name) != nil
+		}
+		return !found
+	}
+	ast.Inspect(tree, visit)
+	return found
+}
+
+// declaredLocally reports whether a parameter or a local declaration gives name its meaning at pos.
+func declaredLocally(decl ast.Decl, name string, pos token.Pos) (found bool) {
+	holds := func(n ast.Node) bool { return n.Pos() <= pos && pos < n.End() }
+	is := func(e ast.Expr) bool {
+		id, ok := e.(*ast.Ident)
+		return ok && id.Name == name
+	}
+	among := func(ids []*ast.Ident) bool {
+		return slices.ContainsFunc(ids, func(id *ast.Ident) bool { return is(id) })
+	}
+	inFields := func(lists ...*ast.FieldList) bool {
+		return slices.ContainsFunc(lists, func(l *ast.FieldList) bool {
+			return l != nil && slices.ContainsFunc(l.List, func(f *ast.Field) bool { return among(f.Names) })
+		})
+	}
+	ast.Inspect(decl, func(n ast.Node) bool {
+		if found || n == nil || n.Pos() > pos {
+			return false
+		}
+		switch n := n.(type) {
+		case *ast.FuncDecl:
+			found = n.Body != nil && holds(n.Body) && inFields(n.Recv, n.Type.TypeParams, n.Type.Params, n.Type.Results)
+		case *ast.FuncLit:
+			found = holds(n.Body) && inFields(n.Type.Params, n.Type.Results)
+		case *ast.RangeStmt:
+			found = n.Tok == token.DEFINE && holds(n.Body) && (is(n.Key) || is(n.Value))
+		case *ast.AssignStmt:
+			found = n.Tok == token.DEFINE && !holds(n) && slices.ContainsFunc(n.Lhs, is)
+		case *ast.ValueSpec:
+			found = !holds(n) && among(n.Names)
+		case *ast.TypeSpec:
+			found = is(n.Name)
+		case *ast.DeclStmt, *ast.GenDecl, *ast.LabeledStmt:
+			return true
+		}
+		return holds(n)
+	})
+	return found
+}
