@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fatih/color"
+	"github.com/mattn/go-runewidth"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+const (
+	maxRelated      = 5   // a helper can reach hundreds of types
+	maxExcerptWidth = 140 // a line can hold a page of description
+	byteOrderMark   = "\uFEFF"
+)
+
+var (
+	severityColors = map[hints.Severity]color.Attribute{hints.Error: color.FgRed, hints.Warning: color.FgYellow, hints.Hint: color.FgCyan}
+	fixLabels      = map[hints.Safety]string{hints.Safe: "fix", hints.Unsafe: "unsafe fix", hints.EditorOnly: "in the editor"}
+)
+
+// concise writes a finding on one line, as compilers do.
+func (e *Env) concise(f *hints.Finding) string {
+	return fmt.Sprintf("%s: %s: %s %s\n",
+		e.paint(printable(e.position(f.Span).String()), color.Bold),
+		e.paint(f.Severity.String(), color.Bold, severityColors[f.Severity]),
+		printable(f.Message),
+		e.paint("["+f.Rule+"]", color.Faint))
+}
+
+// full adds the source line, the related places and the fixes.
+func (e *Env) full(f *hints.Finding) string {
+	var b strings.Builder
+	b.WriteString(e.concise(f))
+	number := strconv.Itoa(e.position(f.Span).Line)
+	margin := strings.Repeat(" ", len(number))
+	source, underline := excerpt(f.Span)
+	fmt.Fprintf(&b, "  %s %s\n", e.paint(number+" |", color.Faint), source)
+	fmt.Fprintf(&b, "  %s %s\n", e.paint(margin+" |", color.Faint), e.paint(underline, severityColors[f.Severity]))
+	for _, r := range f.Related[:min(len(f.Related), maxRelated)] {
+		fmt.Fprintf(&b, "  %s\n", printable(fmt.Sprintf("%s: %s", e.position(r.Span), r.Message)))
+	}
+	if more := len(f.Related) - maxRelated; more > 0 {
+		fmt.Fprintf(&b, "  and %s\n", count(more, "more place"))
+	}
+	for _, fix := range f.Fixes {
+		fmt.Fprintf(&b, "  %s %s\n", e.paint(fixLabels[fix.Safety]+":", color.FgGreen), printable(fix.Title))
+	}
+	return b.String() + "\n"
+}
+
+// excerpt returns the line where a span starts, without its indentation, and the marks that go under it.
+func excerpt(s workspace.Span) (source, underline string) {
+	s = s.FirstLine()
+	number, _ := s.File.Position(int(s.Start))
+	display := func(text string) string { return strings.ReplaceAll(printable(text), "\t", " ") }
+	before := display(strings.TrimLeft(s.File.Text[s.File.Line(number).Start:s.Start], " \t"+byteOrderMark))
+	if extra := runewidth.StringWidth(before) - maxExcerptWidth/2; extra > 0 {
+		before = runewidth.TruncateLeft(before, extra, "...")
+	}
+	rest := s.File.Range(int(s.Start), len(s.File.Text)).FirstLine()
+	source = runewidth.Truncate(before+display(rest.Text()), maxExcerptWidth, "...")
+	indent := runewidth.StringWidth(before)
+	marks := min(runewidth.StringWidth(display(s.Text())), maxExcerptWidth-indent)
+	return source, strings.Repeat(" ", indent) + strings.Repeat("^", max(marks, 1))
+}
+
+// summarize counts what was found, and says what to try next.
+func (e *Env) summarize(o *outcome) {
+	if o.types == 0 && len(o.findings) == 0 {
+		return
+	}
+	bySeverity, bySafety := map[hints.Severity]int{}, map[hints.Safety]int{}
+	for _, f := range o.findings {
+		bySeverity[f.Severity]++
+		if slices.ContainsFunc(f.Fixes, func(fix hints.Fix) bool { return fix.Safety == hints.Safe }) {
+			bySafety[hints.Safe]++
+		} else if len(batchFixes(f)) > 0 {
+			bySafety[hints.Unsafe]++
+		}
+	}
+	var found []string
+	for severity := hints.Error; severity > hints.Off; severity-- {
+		if n := bySeverity[severity]; n > 0 {
+			found = append(found, count(n, severity.String()))
+		}
+	}
+	if len(found) == 0 {
+		found = []string{"no findings"}
+	}
+	parts := []string{strings.Join(found, ", ") + " in " + count(o.types, "type")}
+	add := func(n int, format string) {
+		if n > 0 {
+			parts = append(parts, fmt.Sprintf(format, n))
+		}
+	}
+	add(o.undetermined, "%d only partly understood (see tfpf-ls schema)")
+	add(bySafety[hints.Safe], "%d fixable with --fix")
+	add(bySafety[hints.Unsafe], "%d fixable with --fix --unsafe-fixes")
+	if o.hidden > 0 {
+		parts = append(parts, count(o.hidden, "hint")+" shown by --select all")
+	}
+	e.note("%s", strings.Join(parts, "; "))
+}
