@@ -1,0 +1,124 @@
+package testprovider
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+// selector is the environment variable that tells a Binary which of its providers to serve.
+const selector = "TFPF_FIXTURE"
+
+const batchMain = `package main
+
+import (
+	"context"
+	"log"
+	"os"
+
+	"github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+%s)
+
+var providers = map[string]func() provider.Provider{
+%s}
+
+func main() {
+	log.Print(providerserver.Serve(context.Background(), providers[os.Getenv(%q)], providerserver.ServeOpts{Address: %q}))
+}
+`
+
+// A Binary is one program that can serve any of several providers. Linking takes seconds, so tests share one.
+type Binary struct{ dir string }
+
+// Build compiles modules into one program, with the template's go.mod. Each must be named [Module] and have
+// `func New() provider.Provider` in internal/provider. The test fails if one does not compile.
+func Build(t testing.TB, modules ...Files) *Binary {
+	t.Helper()
+	batch := Files{"go.mod": template("go.mod"), "go.sum": template("go.sum"), apiFile: template("api.go")}
+	var imports, entries strings.Builder
+	added := map[string]bool{}
+	for _, files := range modules {
+		if id := files.id(); !added[id] {
+			added[id] = true
+			files.moveInto(batch, id)
+			fmt.Fprintf(&imports, "\t%s %q\n", id, Module+"/"+relocate(id, providerDir))
+			fmt.Fprintf(&entries, "\t%q: %[1]s.New,\n", id)
+		}
+	}
+	batch["main.go"] = fmt.Sprintf(batchMain, imports.String(), entries.String(), selector, Address)
+
+	b := &Binary{dir: t.TempDir()}
+	program := filepath.Join(b.dir, "terraform-provider-example")
+	if runtime.GOOS == "windows" {
+		program += ".exe"
+	}
+	// Folders are named by their content and paths are trimmed, so the build cache serves every later run.
+	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", program, ".")
+	cmd.Dir, cmd.Env = batch.Write(t), append(os.Environ(), "GOWORK=off")
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("go build: %v\n%s%s", err, out, batch.blamed(string(out)))
+	}
+	return b
+}
+
+// id names the module's Go code by its content.
+func (files Files) id() string {
+	sum := sha256.New()
+	for _, name := range files.GoFiles() {
+		_, _ = fmt.Fprintf(sum, "%q%q", name, files[name])
+	}
+	return fmt.Sprintf("p%x", sum.Sum(nil)[:6])
+}
+
+// relocate returns a path's place in a batch, where the main package can import it.
+func relocate(id, name string) string { return id + "/" + strings.TrimPrefix(name, "internal/") }
+
+func (files Files) moveInto(batch Files, id string) {
+	const api = `"` + Module + `/internal/api"`
+	sharedAPI := files[apiFile] == batch[apiFile]
+	moves := []string{api, api, `"` + Module + "/internal/", `"` + Module + "/" + id + "/", `"` + Module + "/", `"` + Module + "/" + id + "/"}
+	if !sharedAPI {
+		moves = moves[2:]
+	}
+	imports := strings.NewReplacer(moves...)
+	for _, name := range files.GoFiles() {
+		if name != "main.go" && (name != apiFile || !sharedAPI) {
+			batch[relocate(id, name)] = imports.Replace(files[name])
+		}
+	}
+}
+
+// blamed returns the text of the files that a compiler's output names.
+func (files Files) blamed(output string) (text string) {
+	for _, name := range files.GoFiles() {
+		if strings.Contains(output, filepath.FromSlash(name)+":") {
+			text += "\n-- " + name + " --\n" + files[name]
+		}
+	}
+	return text
+}
+
+// Read returns the files below a folder.
+func Read(t testing.TB, dir string) Files {
+	t.Helper()
+	files, root := Files{}, os.DirFS(dir)
+	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return err
+		}
+		text, err := fs.ReadFile(root, name)
+		files[name] = string(text)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
