@@ -1,0 +1,118 @@
+// Package suppress applies the comments that silence findings:
+//
+//	//tfpf:ignore rule[,rule] reason        on the line where a finding starts, or above it
+//	//tfpf:ignore-file rule[,rule] reason   anywhere in the file
+//	//tfpf:ignore-file -- reason            every rule
+package suppress
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// Rule is the name of the rule that reports faulty suppressions.
+const Rule = "unused-ignore"
+
+// A use is one rule of one directive.
+type use struct {
+	file  *workspace.File
+	start int
+	rule  string
+}
+
+// Apply returns the findings that no comment suppresses, and a finding of [Rule] for each comment of the main module
+// that names an unknown rule, gives no reason, or suppresses nothing although its rule ran.
+func Apply(s *workspace.Snapshot, findings []*hints.Finding, ran, known func(rule string) bool) (kept, unused []*hints.Finding) {
+	used := map[use]bool{}
+	keep := func(f *hints.Finding) bool {
+		if !f.Span.IsValid() {
+			return true
+		}
+		for _, d := range directivesOf(f.Span.File) {
+			if line, _ := f.Span.File.Position(int(f.Span.Start)); d.covers(f.Rule, line) {
+				used[use{f.Span.File, d.start, f.Rule}] = true
+				return false
+			}
+		}
+		return true
+	}
+	for _, f := range findings {
+		if keep(f) {
+			kept = append(kept, f)
+		}
+	}
+	for _, pkg := range s.Packages() {
+		for _, file := range pkg.Files {
+			for _, d := range directivesOf(file) {
+				// Half-typed code hides findings, so in such a file nothing is known to be idle.
+				idle := func(rule string) bool {
+					return rule != Rule && !file.Damaged && ran(rule) && !used[use{file, d.start, rule}]
+				}
+				if f := d.fault(file, idle, known); f != nil && !file.Generated && keep(f) {
+					unused = append(unused, f)
+				}
+			}
+		}
+	}
+	return kept, unused
+}
+
+// fault returns a finding for the worst thing wrong with a directive, or nil.
+func (d directive) fault(file *workspace.File, idle, known func(rule string) bool) *hints.Finding {
+	report := func(format string, args ...any) *hints.Finding {
+		return &hints.Finding{Rule: Rule, Severity: hints.Warning, Span: file.Range(d.start, d.end), Message: fmt.Sprintf(format, args...)}
+	}
+	if len(d.rules) == 0 && !d.wholeFile {
+		return report("this suppression names no rule, so it does nothing").Fix("Remove the suppression", hints.Unsafe, d.without(file))
+	}
+	if i := slices.IndexFunc(d.rules, func(rule string) bool { return !known(rule) }); i >= 0 {
+		return report("there is no rule %q to suppress", d.rules[i]).
+			Fix(d.removalTitle(d.rules[i]), hints.Unsafe, d.without(file, d.rules[i]))
+	}
+	if rules := slices.DeleteFunc(slices.Clone(d.rules), func(rule string) bool { return !idle(rule) }); len(rules) > 0 {
+		return report("there is no %s finding here to suppress", strings.Join(rules, " or ")).
+			Fix(d.removalTitle(rules...), hints.Safe, d.without(file, rules...))
+	}
+	if !d.hasReason {
+		return report("this suppression gives no reason: say why the finding does not apply")
+	}
+	return nil
+}
+
+func (d directive) removalTitle(rules ...string) string {
+	if len(rules) == len(d.rules) {
+		return "Remove the suppression"
+	}
+	return "Remove " + strings.Join(rules, " and ") + " from the suppression"
+}
+
+// without takes rules out of the directive, or removes it when none would be left.
+func (d directive) without(file *workspace.File, rules ...string) *edit.Change {
+	left := slices.DeleteFunc(slices.Clone(d.rules), func(rule string) bool { return slices.Contains(rules, rule) })
+	if len(left) > 0 {
+		return new(edit.Change).Replace(file.Range(d.rulesStart, d.rulesEnd), strings.Join(left, ","))
+	}
+	start := len(strings.TrimRight(file.Text[:d.start], " \t"))
+	return new(edit.Change).DeleteLines(file.Range(start, d.end))
+}
+
+// Change returns the edit that suppresses a finding: a comment above its line, with a placeholder for the reason,
+// or one more rule in the comment that is already there. It is not applicable to a finding of [Rule].
+func Change(f *hints.Finding) *edit.Change {
+	change, file := new(edit.Change), f.Span.File
+	if !file.Editable() || f.Rule == Rule {
+		return change
+	}
+	line, _ := file.Position(int(f.Span.Start))
+	for _, d := range directivesOf(file) {
+		if d.line == line && !d.wholeFile && len(d.rules) > 0 {
+			return change.Insert(file, d.rulesEnd, ","+f.Rule)
+		}
+	}
+	return change.Insert(file, int(file.Line(line).Start), "//"+marker+" "+f.Rule+" TODO: say why\n")
+}
