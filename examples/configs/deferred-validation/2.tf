@@ -1,0 +1,3 @@
+resource "example_backup" "nightly" {
+  every_hours = 24
+}

@@ -1,0 +1,6 @@
+resource "example_team" "ops" {
+  name = "ops"
+  members = [
+    { login = "first", role = "viewer" },
+  ]
+}

@@ -1,0 +1,6 @@
+resource "example_team" "ops" {
+  name = "ops"
+  members = {
+    first = { login = "first", role = "viewer" }
+  }
+}

@@ -1,0 +1,7 @@
+# after: passes ~ role = "viewer" -> "admin"
+resource "example_team" "ops" {
+  name = "ops"
+  members = {
+    first = { login = "first", role = "admin" }
+  }
+}

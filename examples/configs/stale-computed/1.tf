@@ -1,0 +1,3 @@
+resource "example_site" "blog" {
+  name = "blog"
+}

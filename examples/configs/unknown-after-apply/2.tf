@@ -1,0 +1,3 @@
+resource "example_server" "web" {
+  name = "quick"
+}
