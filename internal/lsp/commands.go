@@ -1,0 +1,50 @@
+package lsp
+
+import (
+	"context"
+	"strings"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/hover"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/navigate"
+)
+
+const (
+	// schemaCommand takes a document and a position, and returns the schema of the type there as Markdown, or null.
+	schemaCommand = name + ".schema"
+	// statusCommand returns the list of statuses.
+	statusCommand = name + ".status"
+)
+
+func (s *server) executeCommand(ctx context.Context, docs *documents, params *protocol.ExecuteCommandParams) (any, error) {
+	switch params.Command {
+	case schemaCommand:
+		var place protocol.TextDocumentPositionParams
+		if len(params.Arguments) != 1 || protocol.Unmarshal(params.Arguments[0], &place) != nil {
+			return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s takes one argument: {textDocument, position}", schemaCommand)
+		}
+		return s.schemaAt(ctx, docs, place)
+	case statusCommand:
+		s.board.mu.Lock()
+		defer s.board.mu.Unlock()
+		return s.board.list(), nil
+	}
+	return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s has no command %q", name, params.Command)
+}
+
+func (s *server) schemaAt(ctx context.Context, docs *documents, place protocol.TextDocumentPositionParams) (any, error) {
+	t, err := s.findFocused(ctx, docs, place.TextDocument, at(place.Position))
+	if t == nil {
+		return nil, err
+	}
+	var pages []string
+	for _, typ := range navigate.TypesAt(t.report, t.file, t.offset) {
+		pages = append(pages, hover.Schema(t.report, typ))
+	}
+	if len(pages) == 0 {
+		return nil, nil
+	}
+	return strings.Join(pages, "\n"), nil
+}

@@ -1,0 +1,114 @@
+// Package lsp is the language server: thin handlers over the hints packages, position mapping and scheduling.
+//
+// Notifications run in order on the goroutine that reads the connection. They only record what the client said, and
+// never wait. Requests and diagnostics run beside it, each on an immutable view of one module.
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.uber.org/zap"
+)
+
+// name is the server's name, the source of its diagnostics and the section of its settings.
+const name = "tfpf-ls"
+
+// Options configure a server.
+type Options struct {
+	Version string      // reported to the client
+	Log     *zap.Logger // nil for none
+}
+
+// Serve talks to one client until it says exit or dies, its input ends, or ctx is cancelled.
+// An exit that no shutdown came before is an error.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, opts Options) error {
+	return newServer(ctx, in, out, opts).serve()
+}
+
+type server struct {
+	version string
+	log     *zap.Logger
+	ctx     context.Context // ends when the server does
+	stop    func(error)     // makes serve return; only the first call counts
+	stopped chan error
+	conn    jsonrpc2.Conn
+	client  protocol.Client
+
+	// These belong to the goroutine that reads the connection.
+	methods map[string]method
+	phase   phase
+
+	can      abilities // fixed by initialize
+	docs     atomic.Pointer[documents]
+	settings atomic.Pointer[settings]
+	running  sync.Map // request id to context.CancelFunc
+
+	registry  registry
+	publisher publisher
+	board     board
+	watcher   *watcher
+}
+
+func newServer(ctx context.Context, in io.Reader, out io.Writer, opts Options) *server {
+	s := &server{version: opts.Version, log: cmp.Or(opts.Log, zap.NewNop()), stopped: make(chan error, 1)}
+	var cancel context.CancelFunc
+	var once sync.Once
+	s.ctx, cancel = context.WithCancel(ctx)
+	s.stop = func(err error) {
+		once.Do(func() { s.stopped <- err })
+		cancel()
+	}
+	s.conn = jsonrpc2.NewConn(newStream(in, out, s.stop), jsonrpc2.WithCodec(codec{}))
+	s.client = protocol.ClientDispatcher(s.conn)
+	s.methods = s.methodTable()
+	s.docs.Store(&documents{})
+	s.settings.Store(&defaultSettings)
+	s.registry.searched = make(chan struct{})
+	return s
+}
+
+func (s *server) serve() error {
+	s.conn.Go(s.ctx, s.handle)
+	select {
+	case <-s.ctx.Done():
+		s.stop(nil)
+	case <-s.conn.Done():
+		s.stop(s.conn.Err())
+	}
+	return <-s.stopped
+}
+
+// spawn runs background work, which a panic ends without ending the server.
+func (s *server) spawn(what string, work func()) {
+	go func() {
+		if err := s.guard(what, func() error { work(); return nil }); err != nil {
+			s.warnOnce(err.Error())
+		}
+	}()
+}
+
+// guard turns a panic into an error.
+func (s *server) guard(what string, work func() error) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			s.log.Error("panic", zap.String("in", what), zap.Any("value", r), zap.ByteString("stack", debug.Stack()))
+			err = fmt.Errorf("%w in %s: %v", jsonrpc2.ErrInternal, what, r)
+		}
+	}()
+	return work()
+}
+
+// sent logs a message to the client that failed while the server was still running.
+func (s *server) sent(err error) {
+	if err != nil && s.ctx.Err() == nil {
+		s.log.Warn("a message to the client failed", zap.Error(err))
+	}
+}

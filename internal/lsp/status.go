@@ -1,0 +1,96 @@
+package lsp
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+
+	"go.lsp.dev/protocol"
+	"go.uber.org/zap"
+)
+
+// statusNotification carries the list of statuses, whenever it changes, to a client that asked for it.
+const statusNotification = name + "/status"
+
+type state string
+
+const (
+	indexing state = "indexing"
+	ready    state = "ready"
+	idle     state = "idle"
+	failing  state = "error"
+)
+
+// A status is one line of what the server has to say of itself.
+type status struct {
+	Root    string `json:"root"` // of a module, or ""
+	State   state  `json:"state"`
+	Message string `json:"message"`
+}
+
+// A topic has at most one status at a time.
+type topic struct{ root, kind string }
+
+// A board holds what the user has been told, so that nothing is said twice.
+type board struct {
+	mu       sync.Mutex
+	statuses map[topic]status
+	warned   sync.Map
+}
+
+// list needs the lock.
+func (b *board) list() []status {
+	return slices.SortedFunc(maps.Values(b.statuses), func(a, b status) int {
+		return cmp.Or(cmp.Compare(a.Root, b.Root), cmp.Compare(a.State, b.State), cmp.Compare(a.Message, b.Message))
+	})
+}
+
+// setProblem shows an error when it first appears. A nil error withdraws the topic's status.
+func (s *server) setProblem(t topic, err error) {
+	if err == nil {
+		s.setStatus(t, "", "")
+	} else {
+		s.setStatus(t, failing, err.Error())
+	}
+}
+
+// setStatus replaces a topic's status. An empty state withdraws it.
+func (s *server) setStatus(t topic, state state, message string) {
+	b := &s.board
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if old := b.statuses[t]; old.State == state && old.Message == message {
+		return
+	}
+	said := slices.ContainsFunc(b.list(), func(other status) bool { return other.Message == message })
+	if b.statuses == nil {
+		b.statuses = map[topic]status{}
+	}
+	if delete(b.statuses, t); state != "" {
+		b.statuses[t] = status{t.root, state, message}
+		s.log.Info(message, zap.String("module", t.root))
+	}
+	switch {
+	case said:
+	case state == failing:
+		s.show(protocol.MessageTypeError, message)
+	case state == idle: // an editor may start the server for all Go code, so this interrupts nobody
+		s.sent(s.client.LogMessage(s.ctx, &protocol.LogMessageParams{Type: protocol.MessageTypeInfo, Message: message}))
+	}
+	if s.can.listensToStatus {
+		s.sent(s.conn.Notify(s.ctx, statusNotification, map[string]any{"statuses": b.list()}))
+	}
+}
+
+// warnOnce shows a message unless it has been shown before.
+func (s *server) warnOnce(message string) {
+	if _, said := s.board.warned.LoadOrStore(message, true); !said {
+		s.log.Warn(message)
+		s.show(protocol.MessageTypeWarning, message)
+	}
+}
+
+func (s *server) show(kind protocol.MessageType, message string) {
+	s.sent(s.client.ShowMessage(s.ctx, &protocol.ShowMessageParams{Type: kind, Message: name + ": " + message}))
+}

@@ -1,0 +1,122 @@
+package lsp
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/config"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// settleTime is how long the disk must be quiet before it is read, so that a branch switch counts as one change.
+const settleTime = 50 * time.Millisecond
+
+// A watcher notices changes on disk, which not every editor reports. It sleeps while there are none.
+type watcher struct {
+	s      *server
+	notify *fsnotify.Watcher // nil when the system has none to give
+	warned atomic.Bool
+	poke   chan struct{}
+}
+
+func (s *server) newWatcher() *watcher {
+	w := &watcher{s: s, poke: make(chan struct{}, 1)}
+	var err error
+	if w.notify, err = fsnotify.NewWatcher(); err != nil {
+		w.failed(err)
+	}
+	s.spawn("watching the disk", w.run)
+	return w
+}
+
+func (w *watcher) failed(err error) {
+	if w.s.ctx.Err() == nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) && !w.warned.Swap(true) {
+		w.s.warnOnce(fmt.Sprintf("changes on disk may go unnoticed until a file is saved: %v", err))
+	}
+}
+
+// add watches the entries of a folder. It does nothing for "".
+func (w *watcher) add(dir string) {
+	if w.notify != nil && dir != "" {
+		if err := w.notify.Add(dir); err != nil {
+			w.failed(err)
+		}
+	}
+}
+
+func (w *watcher) addTrees(roots []string) {
+	for _, root := range roots {
+		for _, dir := range workspace.SourceDirs(root) {
+			w.add(dir)
+		}
+	}
+}
+
+// mayHaveChanged takes the editor's word that something on disk did, which also covers for a watch that failed.
+func (s *server) mayHaveChanged(*noParams) {
+	select {
+	case s.watcher.poke <- struct{}{}:
+	default:
+	}
+}
+
+func (w *watcher) run() {
+	var events <-chan fsnotify.Event
+	var overflows <-chan error
+	if w.notify != nil {
+		defer func() { _ = w.notify.Close() }()
+		events, overflows = w.notify.Events, w.notify.Errors
+	}
+	var settled <-chan time.Time
+	for search := false; ; {
+		select {
+		case <-w.s.ctx.Done():
+			return
+		case <-settled:
+			if search {
+				w.s.searchFolders()
+			} else {
+				w.s.reconcile()
+			}
+			w.s.refreshModules()
+			search = false
+			continue
+		case event := <-events:
+			source, layout := w.classify(event)
+			if search = search || layout; !source && !layout {
+				continue
+			}
+		case <-overflows:
+			search = true
+		case <-w.poke:
+		}
+		settled = time.After(settleTime)
+	}
+}
+
+// classify says whether an event may change what a module holds, and whether it may change which modules there are.
+func (w *watcher) classify(event fsnotify.Event) (source, layout bool) {
+	base := filepath.Base(event.Name)
+	switch {
+	case base == "go.mod":
+		return true, true
+	case workspace.IsSource(base), slices.Contains([]string{"go.sum", "go.work", "modules.txt", config.FileName}, base):
+		return true, false
+	case event.Has(fsnotify.Remove | fsnotify.Rename):
+		return false, true // it may have been a folder
+	case event.Has(fsnotify.Create):
+		if info, err := os.Stat(event.Name); err == nil && info.IsDir() {
+			w.add(event.Name)
+			return false, true
+		}
+	}
+	return false, false
+}
