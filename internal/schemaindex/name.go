@@ -12,8 +12,9 @@ func ValidName(name string) bool { return namePattern.MatchString(name) }
 
 // ReservedName reports whether the framework rejects a name at the top level of a schema.
 func ReservedName(kind Kind, block bool, name string) bool {
-	if kind == ProviderBlock && !block {
-		return name == "alias" || name == "version"
+	if kind == ProviderBlock && (name == "alias" || name == "version") {
+		return true
 	}
-	return slices.Contains([]string{"connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner"}, name)
+	return (kind != ProviderBlock || block) &&
+		slices.Contains([]string{"connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner"}, name)
 }

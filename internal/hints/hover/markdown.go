@@ -1,0 +1,131 @@
+package hover
+
+import (
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A page is Markdown blocks. Whatever comes from the provider's source reaches it through text or code.
+type page []string
+
+// add appends a block of lines, leaving out the empty ones.
+func (p *page) add(lines ...string) {
+	if block := joinSome(lines, "\n"); block != "" {
+		*p = append(*p, block)
+	}
+}
+
+func (p page) String() string { return strings.Join(p, "\n\n") + "\n" }
+
+func joinSome(parts []string, separator string) string {
+	var b strings.Builder
+	for _, part := range parts {
+		if part != "" && b.Len() > 0 {
+			b.WriteString(separator)
+		}
+		b.WriteString(part)
+	}
+	return b.String()
+}
+
+// item is a labelled line of a list, or nothing when there is nothing to say.
+func item(label, content string) string {
+	if content == "" {
+		return ""
+	}
+	return "- **" + label + ":** " + content
+}
+
+// row is a line of a table, where even a code span may not have a bare bar.
+func row(cells ...string) string {
+	for i, cell := range cells {
+		cells[i] = strings.ReplaceAll(cell, "|", `\|`)
+	}
+	return "| " + strings.Join(cells, " | ") + " |"
+}
+
+func header(cells ...string) string {
+	return row(cells...) + "\n|" + strings.Repeat(" --- |", len(cells))
+}
+
+var (
+	// An underscore within a word is no markup, and some editors show every backslash.
+	markup      = regexp.MustCompile("[\\\\`*\\[\\]<&~$]|\\b_+|_+\\b")
+	blockMarker = regexp.MustCompile(`^(\d*)([-+#>=.)])`)
+	backticks   = regexp.MustCompile("`+")
+)
+
+// text makes a string one line that Markdown shows as it is.
+func text(s string) string {
+	s = markup.ReplaceAllStringFunc(oneLine(s), func(run string) string { return strings.Repeat(`\`+run[:1], len(run)) })
+	return blockMarker.ReplaceAllString(s, `$1\$2`)
+}
+
+// code makes a string a code span.
+func code(s string) string {
+	s, fence := oneLine(s), "`"
+	for _, run := range backticks.FindAllString(s, -1) {
+		fence = max(fence, run+"`")
+	}
+	if len(fence) > 1 || s == "" {
+		s = " " + s + " "
+	}
+	return fence + s + fence
+}
+
+func oneLine(s string) string {
+	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
+
+// shorten cuts a string to about limit characters, between words where it can.
+func shorten(s string, limit int) string {
+	runes := []rune(oneLine(s))
+	if len(runes) <= limit {
+		return string(runes)
+	}
+	s = string(runes[:limit])
+	if i := strings.LastIndexByte(s, ' '); i > len(s)/2 {
+		s = s[:i]
+	}
+	return s + "…"
+}
+
+// link points at a line of source.
+func link(s workspace.Span) string {
+	line, _ := s.File.Position(int(s.Start))
+	target := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(s.File.Path), "/"), Fragment: fmt.Sprint("L", line)}
+	return fmt.Sprintf("[%s:%d](%s)", text(filepath.Base(s.File.Path)), line, &target)
+}
+
+// enumerate joins words as in "a, b or c". Past a limit, it counts the rest.
+func enumerate(words []string, conjunction string, limit int) string {
+	if len(words) > limit+1 {
+		words = append(words[:limit:limit], fmt.Sprintf("%d more", len(words)-limit))
+	}
+	if last := len(words) - 1; last > 0 {
+		return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+	}
+	return strings.Join(words, "")
+}
+
+func each[T any](values []T, word func(T) string) []string {
+	words := make([]string, len(values))
+	for i, v := range values {
+		words[i] = word(v)
+	}
+	return words
+}
+
+// when returns words if a condition holds, and otherwise nothing.
+func when(condition bool, words string) string {
+	if condition {
+		return words
+	}
+	return ""
+}
