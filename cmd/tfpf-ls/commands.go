@@ -32,7 +32,7 @@ Exit status: 1 for a finding at the --fail-on level, a breaking change or a non-
 	root.SetFlagErrorFunc(usageError)
 	root.SetVersionTemplate("tfpf-ls {{.Version}}\n")
 	root.AddCommand(
-		checkCommand(env), schemaCommand(env),
+		checkCommand(env), schemaCommand(env), ruleCommand(env),
 		serving(env, &cobra.Command{Use: "serve", Short: "Run the language server", Args: takes(0, 0, "no arguments")}),
 		versionCommand(env),
 	)
@@ -100,6 +100,20 @@ shape of "terraform providers schema -json". What cannot be determined is left o
 	cmd.Flags().StringVar(&schema.Type, "type", "", "only this `TYPE`, after data. ephemeral. action. list. or provider. unless it is a resource")
 	tagsFlag(cmd, &schema.Tags)
 	return cmd
+}
+
+func ruleCommand(env *cli.Env) *cobra.Command {
+	return &cobra.Command{
+		Use:   "rule [RULE]",
+		Short: "List the rules, or explain one",
+		Args:  takes(0, 1, "one rule at most"),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return cli.ListRules(env)
+			}
+			return cli.ExplainRule(env, args[0])
+		},
+	}
 }
 
 func versionCommand(env *cli.Env) *cobra.Command {

@@ -10,6 +10,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/config"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/analysis"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
 )
 
@@ -39,6 +40,9 @@ type outcome struct {
 	undetermined int
 	hidden       int // hints that nobody asked for
 	problems     []string
+
+	fixed   int
+	changes []edit.FileChange
 }
 
 // Run checks the packages, folders and files that args name.
@@ -59,7 +63,7 @@ func (c Check) Run(ctx context.Context, e *Env, args []string) error {
 	if err := c.report(e, &o); err != nil {
 		return err
 	}
-	return e.conclude(o.problems, slices.ContainsFunc(o.findings, c.fails))
+	return e.conclude(o.problems, slices.ContainsFunc(o.findings, c.fails) || c.Diff && len(o.changes) > 0)
 }
 
 func (c *Check) normalize() (err error) {
@@ -97,21 +101,28 @@ func (c Check) options(m *module) analysis.Options {
 	return opts
 }
 
-func (c Check) examine(ctx context.Context, m *module, o *outcome) error {
+func (c Check) examine(ctx context.Context, m *module, o *outcome) (err error) {
+	old := &analysis.Report{}
+	if c.NewFromRev != "" {
+		// What was not examined then can only make a finding count as new, so its problems do not matter.
+		if old, err = m.analyzeAt(ctx, c.NewFromRev, c.options(m)); err != nil {
+			return err
+		}
+	}
+	relevant := func(r *analysis.Report) []*hints.Finding {
+		return keep(newFindings(old.Findings, r.Findings), m.coversFinding)
+	}
 	report, err := m.analyze(ctx, "checking", m.snapshot, c.options(m))
+	if err == nil && c.Fix {
+		report, err = c.repair(ctx, m, o, func(r *analysis.Report) []*hints.Finding { return keep(relevant(r), c.shows) })
+	}
 	if err != nil {
 		return err
 	}
-	for _, f := range report.Findings {
-		if !m.coversFinding(f) {
-			continue
-		}
-		if c.shows(f) {
-			o.findings = append(o.findings, f)
-		} else {
-			o.hidden++
-		}
-	}
+	findings := relevant(report)
+	shown := keep(findings, c.shows)
+	o.findings = append(o.findings, shown...)
+	o.hidden += len(findings) - len(shown)
 	for _, t := range m.types(report) {
 		if o.types++; !t.Determined() {
 			o.undetermined++
@@ -119,6 +130,24 @@ func (c Check) examine(ctx context.Context, m *module, o *outcome) error {
 	}
 	o.problems = append(o.problems, problemsOf(report)...)
 	return nil
+}
+
+func keep[T any](list []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(v T) bool { return !wanted(v) })
+}
+
+// repair fixes a module in memory, and reports on what remains.
+func (c Check) repair(ctx context.Context, m *module, o *outcome, wanted func(*analysis.Report) []*hints.Finding) (*analysis.Report, error) {
+	r, err := c.fix(ctx, m, wanted)
+	if err != nil {
+		return nil, err
+	}
+	for _, w := range r.withheld {
+		m.env.note("%s: did not apply %q: %s", m.env.position(w.finding.Span), w.fix.Title, w.refusal)
+	}
+	o.changes = append(o.changes, r.changes()...)
+	o.fixed += r.applied
+	return m.analyze(ctx, "checking", r.snapshot, c.options(m))
 }
 
 func (c Check) shows(f *hints.Finding) bool {
@@ -134,12 +163,29 @@ func (c Check) fails(f *hints.Finding) bool {
 	return false
 }
 
+// report writes the fixes and prints what remains, or else prints the patch.
 func (c Check) report(e *Env, o *outcome) error {
-	if c.Format == "json" {
-		return e.printJSON(e.checkJSON(o))
+	fixes := count(o.fixed, "fix") + " to " + count(len(o.changes), "file")
+	if c.Diff {
+		err := e.print(e.patch(o.changes))
+		e.note("would apply %s, and leave %s", fixes, count(len(o.findings), "finding"))
+		return err
+	}
+	if len(o.changes) > 0 {
+		if err := writeFiles(o.changes); err != nil {
+			return err
+		}
+		e.note("applied %s", fixes)
 	}
 	format := e.full
-	if c.Format == "concise" {
+	switch c.Format {
+	case "json":
+		return e.printJSON(e.checkJSON(o))
+	case "sarif":
+		return e.printJSON(e.forGitHub().sarif(o))
+	case "github":
+		format = e.forGitHub().annotation
+	case "concise":
 		format = e.concise
 	}
 	for _, f := range o.findings {

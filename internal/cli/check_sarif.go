@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+const (
+	sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+	sarifBase   = "%SRCROOT%"
+)
+
+var (
+	sarifLevels = map[hints.Severity]string{hints.Error: "error", hints.Warning: "warning", hints.Hint: "note"}
+
+	// In a message, braces mark placeholders and brackets mark links.
+	sarifEscaper = strings.NewReplacer("{", "{{", "}", "}}", "[", `\[`, "]", `\]`)
+)
+
+// sarif builds a SARIF 2.1.0 log.
+func (e *Env) sarif(o *outcome) object {
+	descriptors, results, notifications := []object{}, []object{}, []object{}
+	for _, r := range rules.All() {
+		descriptors = append(descriptors, object{
+			"id":                   r.Name,
+			"shortDescription":     object{"text": r.Doc.Summary},
+			"fullDescription":      object{"text": r.Doc.Why},
+			"help":                 object{"text": r.Page(), "markdown": r.Page()},
+			"defaultConfiguration": object{"level": sarifLevels[r.Severity]},
+		})
+	}
+	for i, fingerprint := range fingerprints(o.findings) {
+		results = append(results, e.sarifResult(o.findings[i], fingerprint))
+	}
+	for _, problem := range o.problems {
+		notifications = append(notifications, object{"level": "error", "message": sarifMessage(problem)})
+	}
+	base := url.URL{Scheme: "file", Path: strings.TrimSuffix("/"+strings.Trim(filepath.ToSlash(e.Dir), "/"), "/") + "/"}
+	return object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{{
+		"tool":               object{"driver": object{"name": "tfpf-ls", "version": e.Version, "rules": descriptors}},
+		"invocations":        []object{{"executionSuccessful": len(o.problems) == 0, "toolExecutionNotifications": notifications}},
+		"originalUriBaseIds": object{sarifBase: object{"uri": base.String()}},
+		"columnKind":         "unicodeCodePoints",
+		"results":            results,
+	}}}
+}
+
+func (e *Env) sarifResult(f *hints.Finding, fingerprint string) object {
+	location := e.sarifLocation(f.Span)
+	if f.Type != "" {
+		location["logicalLocations"] = []object{{"fullyQualifiedName": qualified(f.Type, f.Attribute)}}
+	}
+	related, fixes := []object{}, []object{}
+	for i, r := range f.Related {
+		at := e.sarifLocation(r.Span)
+		at["id"], at["message"] = i+1, sarifMessage(r.Message)
+		related = append(related, at)
+	}
+	for _, fix := range batchFixes(f) {
+		if changes, err := fix.Change.Render(); err == nil && len(changes) > 0 {
+			fixes = append(fixes, e.sarifFix(fix, changes))
+		}
+	}
+	return object{
+		"ruleId":              f.Rule,
+		"ruleIndex":           slices.Index(rules.All(), rules.Named(f.Rule)),
+		"level":               sarifLevels[f.Severity],
+		"message":             sarifMessage(f.Message),
+		"locations":           []object{location},
+		"relatedLocations":    related,
+		"fixes":               fixes,
+		"partialFingerprints": object{"tfpf-ls/v1": fingerprint},
+	}
+}
+
+func (e *Env) sarifFix(fix hints.Fix, changes []edit.FileChange) object {
+	var artifacts []object
+	for _, change := range changes {
+		old := change.Old
+		if old == nil {
+			old = &workspace.File{}
+		}
+		var replacements []object
+		for _, d := range udiff.Lines(old.Text, change.New) {
+			replacements = append(replacements, object{
+				"deletedRegion": sarifRegion(old.Range(d.Start, d.End)), "insertedContent": object{"text": d.New},
+			})
+		}
+		artifacts = append(artifacts, object{"artifactLocation": e.sarifArtifact(change.Path), "replacements": replacements})
+	}
+	return object{"description": sarifMessage(fix.Title), "artifactChanges": artifacts, "properties": object{"safe": fix.Safety == hints.Safe}}
+}
+
+func (e *Env) sarifLocation(s workspace.Span) object {
+	return object{"physicalLocation": object{"artifactLocation": e.sarifArtifact(s.File.Path), "region": sarifRegion(s)}}
+}
+
+func (e *Env) sarifArtifact(path string) object {
+	return object{"uri": (&url.URL{Path: e.relative(path)}).String(), "uriBaseId": sarifBase}
+}
+
+func sarifRegion(s workspace.Span) object {
+	startLine, startColumn := characterPosition(s.File, s.Start)
+	endLine, endColumn := characterPosition(s.File, s.End)
+	return object{"startLine": startLine, "startColumn": startColumn, "endLine": endLine, "endColumn": endColumn}
+}
+
+// characterPosition returns the line of an offset and its column in code points, both counted from 1.
+func characterPosition(f *workspace.File, offset int32) (line, column int) {
+	line, column = f.Position(int(offset))
+	return line, utf8.RuneCountInString(strings.TrimPrefix(f.Text[int(offset)-column+1:offset], byteOrderMark)) + 1
+}
+
+func sarifMessage(text string) object { return object{"text": sarifEscaper.Replace(text)} }

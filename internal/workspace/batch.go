@@ -1,0 +1,17 @@
+package workspace
+
+import "context"
+
+// EditAll is Edit for each path of texts and Remove for each of removed, at the cost of one Refresh however many
+// files there are.
+func (s *Snapshot) EditAll(ctx context.Context, texts map[string]string, removed []string) (*Snapshot, error) {
+	next := s.clone()
+	for path, text := range texts {
+		next.overlays[path] = overlay{text: text}
+	}
+	for _, path := range removed {
+		next.overlays[path] = overlay{removed: true}
+	}
+	next.inheritImports(s, func(*Package) bool { return false })
+	return next.Refresh(ctx)
+}

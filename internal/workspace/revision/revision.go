@@ -1,0 +1,162 @@
+// Package revision reads a module as it was in a git commit, without touching the work tree or the index.
+package revision
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A Revision is a module as it was in a commit.
+type Revision struct {
+	// Snapshot is nil when the commit has no module in that folder.
+	Snapshot *workspace.Snapshot
+	// Exported says that the snapshot is of a temporary folder. Otherwise it shares its unchanged files with the
+	// current snapshot, and so may what was computed from them.
+	Exported bool
+	// Approximate says why the snapshot has today's dependencies in the place of its own, or is nil.
+	Approximate error
+
+	temporary string
+}
+
+// Close removes the temporary folder, after which the snapshot cannot read further dependencies.
+func (r *Revision) Close() {
+	if r.temporary != "" {
+		_ = os.RemoveAll(r.temporary)
+	}
+}
+
+// A reader compares the current snapshot with a commit.
+type reader struct {
+	repository
+	current *workspace.Snapshot
+	prefix  string           // the module's folder in the repository: "" or ending with a slash
+	commit  map[string]entry // by path in the repository
+	ignored map[string]bool
+}
+
+// Read returns the module of the current snapshot as it was at rev.
+func Read(ctx context.Context, current *workspace.Snapshot, rev string) (*Revision, error) {
+	r := &reader{repository: repository{current.Root}, current: current}
+	if err := r.open(ctx, rev); err != nil {
+		return nil, err
+	}
+	revision := &Revision{}
+	if !r.commit[r.prefix+"go.mod"].isFile() {
+		return revision, nil
+	}
+	same, err := r.sameDependencies(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !same {
+		if revision.Approximate = r.export(ctx, revision); revision.Approximate == nil {
+			return revision, nil
+		}
+		revision.Close()
+	}
+	if revision.Snapshot, err = r.overlay(ctx); err != nil {
+		return nil, fmt.Errorf("reading %s: %w", rev, err)
+	}
+	return revision, nil
+}
+
+func (r *reader) open(ctx context.Context, rev string) error {
+	out, err := r.run(ctx, "rev-parse", "--is-shallow-repository", "--show-prefix")
+	if err != nil {
+		return err
+	}
+	shallow, prefix, _ := strings.Cut(strings.TrimSuffix(out, "\n"), "\n")
+	r.prefix = prefix
+	id, err := r.run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}")
+	switch id = strings.TrimSpace(id); {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err == nil && id != "" && !strings.HasPrefix(id, "^"):
+	case shallow == "true":
+		return fmt.Errorf("this shallow clone lacks revision %q: run git fetch --unshallow --tags, or give actions/checkout fetch-depth: 0", rev)
+	default:
+		return fmt.Errorf("unknown revision %q: name one commit, branch or tag, and run git fetch --tags if it is on a remote", rev)
+	}
+	if r.commit, err = r.tree(ctx, id); err != nil {
+		return err
+	}
+	r.ignored, err = r.repository.ignored(ctx)
+	return err
+}
+
+// files returns the current snapshot's files, by path in the repository.
+func (r *reader) files() map[string]*workspace.File {
+	files := map[string]*workspace.File{}
+	for _, p := range r.current.Packages() {
+		for _, f := range p.Files {
+			if rel, err := filepath.Rel(r.dir, f.Path); err == nil {
+				files[r.prefix+filepath.ToSlash(rel)] = f
+			}
+		}
+	}
+	return files
+}
+
+// unversioned reports whether the commit has no say about the text of a current file: git ignores it, as it may
+// generated code, or it is a link, or it lies in a submodule. The file then stands for its old self.
+func (r *reader) unversioned(name string) bool {
+	for at := name; at != "."; at = path.Dir(at) {
+		if e, ok := r.commit[at]; ok {
+			return !e.isFile()
+		}
+	}
+	return r.ignored[name]
+}
+
+// overlay turns the current snapshot into the old one by editing the files that differ.
+func (r *reader) overlay(ctx context.Context) (*workspace.Snapshot, error) {
+	onDisk := func(name string) string {
+		return filepath.Join(r.dir, filepath.FromSlash(strings.TrimPrefix(name, r.prefix)))
+	}
+	files := r.files()
+	var removed []string
+	for name, f := range files {
+		if !r.commit[name].isFile() && !r.unversioned(name) {
+			removed = append(removed, f.Path)
+		}
+	}
+	differing := map[string]entry{}
+	for name, e := range r.commit {
+		if !e.isFile() || !r.inModule(name) {
+			continue
+		}
+		if f := files[name]; f == nil || !e.holds(f.Text) {
+			differing[name] = e
+		}
+	}
+	texts := map[string]string{}
+	err := r.read(ctx, differing, func(name, text string) error {
+		texts[onDisk(name)] = text
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return r.current.EditAll(ctx, texts, removed)
+}
+
+// inModule reports whether a file of the commit is source of the module, and not of one that it vendors or nests.
+func (r *reader) inModule(name string) bool {
+	rel, below := strings.CutPrefix(name, r.prefix)
+	if !below || !workspace.IsSource(rel) || strings.HasPrefix(rel, "vendor/") {
+		return false
+	}
+	for dir := path.Dir(rel); dir != "."; dir = path.Dir(dir) {
+		if r.commit[r.prefix+dir+"/go.mod"].isFile() {
+			return false
+		}
+	}
+	return true
+}
