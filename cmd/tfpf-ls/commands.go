@@ -32,7 +32,7 @@ Exit status: 1 for a finding at the --fail-on level, a breaking change or a non-
 	root.SetFlagErrorFunc(usageError)
 	root.SetVersionTemplate("tfpf-ls {{.Version}}\n")
 	root.AddCommand(
-		checkCommand(env), schemaCommand(env), ruleCommand(env),
+		checkCommand(env), schemaCommand(env), diffCommand(env), ruleCommand(env),
 		serving(env, &cobra.Command{Use: "serve", Short: "Run the language server", Args: takes(0, 0, "no arguments")}),
 		versionCommand(env),
 	)
@@ -99,6 +99,22 @@ shape of "terraform providers schema -json". What cannot be determined is left o
 	choiceFlag(cmd, &schema.Format, "format", cli.SchemaFormats, "output `FORMAT`")
 	cmd.Flags().StringVar(&schema.Type, "type", "", "only this `TYPE`, after data. ephemeral. action. list. or provider. unless it is a resource")
 	tagsFlag(cmd, &schema.Tags)
+	return cmd
+}
+
+func diffCommand(env *cli.Env) *cobra.Command {
+	var diff cli.Diff
+	cmd := &cobra.Command{
+		Use:   "diff [flags] REV",
+		Short: "List the schema changes since a git revision",
+		Long: `Diff compares the provider's schemas at a git revision with those in the work tree, and calls each change
+breaking, compatible or undetermined. It exits 1 when one is breaking. It never touches the work tree or the index.`,
+		Example: "  tfpf-ls diff v1.4.0\n  tfpf-ls diff --format markdown \"$(git merge-base origin/main HEAD)\"",
+		Args:    takes(1, 1, "one git revision, such as the last release's tag"),
+		RunE:    func(cmd *cobra.Command, args []string) error { return diff.Run(cmd.Context(), env, args[0]) },
+	}
+	choiceFlag(cmd, &diff.Format, "format", cli.DiffFormats, "output `FORMAT`")
+	tagsFlag(cmd, &diff.Tags)
 	return cmd
 }
 

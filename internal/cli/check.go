@@ -11,7 +11,6 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
 )
 
 // The values that the flags of check take, the default first.
@@ -83,9 +82,7 @@ func (c *Check) normalize() (err error) {
 func ruleNames(list []string) (names []string, err error) {
 	for _, name := range list {
 		if name = strings.TrimSpace(name); name == "all" {
-			for _, r := range rules.All() {
-				names = append(names, r.Name)
-			}
+			names = append(names, config.RuleNames()...)
 		} else if err := config.CheckRule(name); err != nil {
 			return nil, err
 		} else {

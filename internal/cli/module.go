@@ -99,9 +99,7 @@ func (l *loader) open(ctx context.Context, dir string) (*module, error) {
 // that the build leaves out, so those are an error only when there is nothing else.
 func (m *module) checkTargets() error {
 	if !m.snapshot.UsesFramework() {
-		if len(m.snapshot.Problems()) == 0 {
-			m.env.note("nothing to check: %s does not use terraform-plugin-framework", m.snapshot.ModulePath)
-		}
+		m.noteIdle()
 		return nil
 	}
 	files := slices.Collect(filesOf(m.snapshot))
@@ -117,6 +115,13 @@ func (m *module) checkTargets() error {
 		}
 	}
 	return nil
+}
+
+// noteIdle explains the silence on a module that is no framework provider, unless a part of it could not be read.
+func (m *module) noteIdle() {
+	if len(m.snapshot.Problems()) == 0 {
+		m.env.note("nothing to check: %s does not use terraform-plugin-framework", m.snapshot.ModulePath)
+	}
 }
 
 func filesOf(s *workspace.Snapshot) iter.Seq[*workspace.File] {

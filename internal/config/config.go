@@ -16,7 +16,6 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/analysis"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -163,19 +162,4 @@ func (c *Config) setHelpers(root string, value *yaml.Node) *Error {
 	}
 	c.Helpers = dir
 	return nil
-}
-
-// CheckRule returns an error, which suggests the nearest name, unless a rule has that name.
-func CheckRule(name string) error {
-	if rules.Named(name) != nil {
-		return nil
-	}
-	var names []string
-	for _, r := range rules.All() {
-		names = append(names, r.Name)
-	}
-	if near := Nearest(name, names); near != "" {
-		return fmt.Errorf("unknown rule %q; did you mean %s?", name, near)
-	}
-	return fmt.Errorf("unknown rule %q; `tfpf-ls rule` lists them", name)
 }

@@ -6,7 +6,28 @@ import (
 	"unicode"
 
 	"github.com/agext/levenshtein"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
 )
+
+// RuleNames returns the name of every rule.
+func RuleNames() (names []string) {
+	for _, r := range rules.All() {
+		names = append(names, r.Name)
+	}
+	return names
+}
+
+// CheckRule returns an error, which suggests the nearest name, unless a rule has that name.
+func CheckRule(name string) error {
+	if rules.Named(name) != nil {
+		return nil
+	}
+	if near := Nearest(name, RuleNames()); near != "" {
+		return fmt.Errorf("unknown rule %q; did you mean %s?", name, near)
+	}
+	return fmt.Errorf("unknown rule %q; `tfpf-ls rule` lists them", name)
+}
 
 // SplitTags reads build tags as the go command does, separated by commas or spaces.
 func SplitTags(list string) ([]string, error) {

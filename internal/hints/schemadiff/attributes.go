@@ -1,0 +1,209 @@
+package schemadiff
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+func (c comparison) compareRoots(old, now *schemaindex.Attribute) {
+	if !c.undetermined(old, now) {
+		c.compareDeprecation(old, now)
+		c.compareChildren(old, now)
+	}
+}
+
+// undetermined reports an attribute that is not known on both sides. The old one may be nil.
+func (c comparison) undetermined(old, now *schemaindex.Attribute) bool {
+	switch {
+	case now.Gap != nil:
+		c.add(Undetermined, now, now.Gap.Span.Or(now.Key), "is undetermined: %s", now.Gap.Reason)
+	case old != nil && old.Gap != nil:
+		c.at(Undetermined, now, "was undetermined in the old version: "+old.Gap.Reason)
+	default:
+		return false
+	}
+	return true
+}
+
+func (c comparison) compareChildren(old, now *schemaindex.Attribute) {
+	if now.Open {
+		c.at(Undetermined, now, "may have attributes that were not compared"+c.whyOpen(c.now, now))
+	} else if old.Open {
+		c.at(Undetermined, now, "may have had attributes that were not compared"+c.whyOpen(c.old, old))
+	}
+	for _, a := range old.Children {
+		if b := now.Child(a.Name); b == nil {
+			c.removed(a, now)
+		} else if !c.undetermined(a, b) {
+			c.compareAttributes(a, b)
+		}
+	}
+	for _, b := range now.Children {
+		if old.Child(b.Name) == nil && !c.undetermined(nil, b) {
+			c.added(b, old)
+		}
+	}
+}
+
+func (c comparison) whyOpen(t *schemaindex.Type, a *schemaindex.Attribute) string {
+	for _, gap := range t.Schema.Gaps {
+		if gap.Attribute == a {
+			return ": " + gap.Reason
+		}
+	}
+	return ""
+}
+
+func (c comparison) removed(a, parent *schemaindex.Attribute) {
+	at := parent.Key.Or(parent.Literal)
+	switch successor := renamed(a, parent); {
+	case a.Gap != nil:
+		c.add(Undetermined, a, at, "is not in the new version, and was undetermined in the old: %s", a.Gap.Reason)
+	case parent.Open:
+		c.add(Undetermined, a, at, "was not found in the new version, which may have more attributes")
+	case successor != nil:
+		c.add(Breaking, a, successor.Key, "was removed, or renamed to %s", successor.Name)
+	default:
+		c.add(Breaking, a, at, "was removed")
+	}
+}
+
+// renamed returns the one new child of parent that is declared just as a removed attribute was, or nil.
+func renamed(a, parent *schemaindex.Attribute) *schemaindex.Attribute {
+	twins := slices.DeleteFunc(slices.Clone(parent.Children), func(b *schemaindex.Attribute) bool {
+		return a.Parent.Child(b.Name) != nil || b.Gap != nil || a.Shape() != b.Shape() || source(a.Literal) != source(b.Literal)
+	})
+	if len(twins) != 1 {
+		return nil
+	}
+	return twins[0]
+}
+
+func (c comparison) added(a, oldParent *schemaindex.Attribute) {
+	switch {
+	case oldParent.Open:
+		c.at(Undetermined, a, "was not found in the old version, which may have had more attributes")
+	case mandatory(a) && oldParent.Configurable().IsTrue() && a.Configurable().IsTrue(), a.RequiredForImport.IsTrue():
+		c.at(Breaking, a, "is a new required "+noun(a))
+	case mandatory(a) && a.Configurable().IsTrue():
+		c.at(Compatible, a, "is a new required "+noun(a)+", in a parent that could not be set before")
+	case a.Configurable().IsTrue() || a.OptionalForImport.IsTrue():
+		c.at(Compatible, a, "is a new optional "+noun(a))
+	default:
+		c.at(Compatible, a, "is a new read-only attribute")
+	}
+}
+
+func noun(a *schemaindex.Attribute) string {
+	if a.Block {
+		return "block"
+	}
+	return "argument"
+}
+
+// mandatory reports whether a configuration that has an attribute's parent must have it too.
+func mandatory(a *schemaindex.Attribute) bool {
+	return a.Required.IsTrue() || slices.ContainsFunc(a.Validators.List, func(call *schemaindex.Call) bool { return call.Is("IsRequired") })
+}
+
+func (c comparison) compareAttributes(old, now *schemaindex.Attribute) {
+	c.compareShapes(old, now)
+	c.compareFlags(old, now)
+	c.compareDeprecation(old, now)
+	c.compareDefaults(old, now)
+	if old.Configurable().IsTrue() && now.Configurable().IsTrue() {
+		c.compareReplacement(old, now)
+		if old.Shape() == now.Shape() {
+			c.compareValidators(now, c.constraintsOf(old), c.constraintsOf(now))
+		}
+	}
+	if old.Nesting != schemaindex.NotNested && now.Nesting != schemaindex.NotNested {
+		c.compareChildren(old, now)
+	}
+}
+
+func (c comparison) compareShapes(old, now *schemaindex.Attribute) {
+	switch {
+	case old.Shape() == now.Shape():
+		return
+	case old.Configurable().IsFalse() && old.Nesting == schemaindex.NotNested && now.Nesting == schemaindex.NotNested && extends(now.Type, old.Type):
+		c.at(Compatible, now, "has new read-only members", "ElementType", "AttributeTypes")
+		return
+	case old.Configurable().IsFalse() && !now.Block && (old.Nesting == schemaindex.NotNested) != (now.Nesting == schemaindex.NotNested) && extends(now.Type, old.Type):
+		c.at(Compatible, now, fmt.Sprintf("changed from %s to %s, which reads the same", old.Shape(), now.Shape()))
+		return
+	}
+	message := fmt.Sprintf("changed from %s to %s", old.Shape(), now.Shape())
+	if c.now.Kind == schemaindex.Resource && !c.identity && c.upgrades().IsFalse() && storedDifferently(old, now) {
+		message += ", and its stored type changed with no version bump and state upgrader"
+	}
+	c.at(Breaking, now, message)
+}
+
+func storedDifferently(old, now *schemaindex.Attribute) bool {
+	if old.Nesting != schemaindex.NotNested && now.Nesting != schemaindex.NotNested {
+		return old.Nesting != now.Nesting // the children speak for themselves
+	}
+	return old.Type.Complete() && now.Type.Complete() && !extends(now.Type, old.Type)
+}
+
+// extends reports whether a type is the old one to Terraform, but for further members of its objects.
+func extends(now, old *schemaindex.DataType) bool {
+	if !old.Complete() || !now.Complete() || now.Kind.Wire() != old.Kind.Wire() {
+		return false
+	}
+	for name, member := range old.Attrs {
+		if !extends(now.Attrs[name], member) {
+			return false
+		}
+	}
+	return (old.Elem == nil || extends(now.Elem, old.Elem)) && slices.EqualFunc(now.Elems, old.Elems, extends)
+}
+
+func (c comparison) compareFlags(old, now *schemaindex.Attribute) {
+	settable := func(a *schemaindex.Attribute) bool { return a.Block || a.Required.IsTrue() || a.Optional.IsTrue() }
+	// Nothing can set the children of a read-only parent, whatever their flags say.
+	inUse := old.Parent.Configurable().IsTrue() && now.Parent.Configurable().IsTrue()
+	switch {
+	case c.identity:
+		c.flag(now, old.RequiredForImport, now.RequiredForImport, Breaking, Compatible, "required for import", "RequiredForImport")
+	case !inUse:
+	case settable(old) && !settable(now):
+		c.at(Breaking, now, "is now read-only", "Computed")
+	case mandatory(now) && !mandatory(old):
+		c.at(Breaking, now, "is now required", "Required", "Validators")
+	case old.Computed.IsTrue() && now.Computed.IsFalse():
+		c.at(Breaking, now, "is no longer computed, so it is null when not configured")
+	case mandatory(old) && !mandatory(now):
+		c.at(Compatible, now, "is now optional", "Optional")
+	case !settable(old) && settable(now):
+		c.at(Compatible, now, "can now be configured", "Optional")
+	case old.Computed.IsFalse() && now.Computed.IsTrue() && !now.HasDefault.IsTrue():
+		c.at(Compatible, now, "is now computed when not configured", "Computed")
+	}
+	c.flag(now, old.Sensitive, now.Sensitive, Breaking, Compatible, "sensitive", "Sensitive")
+	// Only a write-only argument accepts an ephemeral value, and only another can be read back.
+	c.flag(now, old.WriteOnly, now.WriteOnly, Breaking, Breaking, "write-only", "WriteOnly")
+}
+
+func (c comparison) flag(a *schemaindex.Attribute, old, now schemaindex.Fact, gained, lost Status, word, field string) {
+	switch {
+	case old.IsFalse() && now.IsTrue():
+		c.at(gained, a, "is now "+word, field)
+	case old.IsTrue() && now.IsFalse():
+		c.at(lost, a, "is no longer "+word, field)
+	}
+}
+
+func (c comparison) compareDeprecation(old, now *schemaindex.Attribute) {
+	none := schemaindex.Text{}
+	switch {
+	case old.Deprecation == none && now.Deprecation != none:
+		c.at(Compatible, now, "is now deprecated: "+cmp.Or(now.Deprecation.Value, "its message is undetermined"), "DeprecationMessage")
+	case old.Deprecation.Value != "" && now.Deprecation == none:
+		c.at(Compatible, now, "is no longer deprecated")
+	}
+}

@@ -1,0 +1,93 @@
+package schemadiff
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A value is an argument in a form that can be compared between versions. What is not known goes by its source.
+type value struct {
+	text  string
+	known bool
+}
+
+// source returns code on one line.
+func source(s workspace.Span) string { return strings.Join(strings.Fields(s.Text()), " ") }
+
+// valueOf writes an argument as Terraform would. Its type, if there is one, tells a set from a list.
+func valueOf(arg schemaindex.Arg, t *schemaindex.DataType) value {
+	if t == nil {
+		t = &schemaindex.DataType{}
+	}
+	switch v := arg.Value.(type) {
+	case nil:
+		if arg.Call != nil {
+			return value{text: signature(arg.Call)}
+		} else if arg.Path != nil {
+			return value{text: arg.Path.String()}
+		}
+		return value{text: source(arg.Span)}
+	case []schemaindex.Arg:
+		var items []value
+		for _, item := range v {
+			items = append(items, valueOf(item, t.Elem))
+		}
+		if t.Kind == schemaindex.Set {
+			slices.SortFunc(items, func(a, b value) int { return strings.Compare(a.text, b.text) })
+		}
+		return join("[", items, "]")
+	case map[string]schemaindex.Arg:
+		var items []value
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			// A new attribute of an object joins its default as null, which changes nothing.
+			if _, null := v[key].Value.(schemaindex.Null); !null || t.Kind != schemaindex.Object {
+				item := valueOf(v[key], cmp.Or(t.Attrs[key], t.Elem))
+				items = append(items, value{key + " = " + item.text, item.known})
+			}
+		}
+		return join("{", items, "}")
+	case schemaindex.Null:
+		return value{"null", true}
+	case string, schemaindex.Regexp:
+		return value{fmt.Sprintf("%q", v), true}
+	case float64:
+		return value{strconv.FormatFloat(v, 'f', -1, 64), true}
+	default:
+		return value{fmt.Sprint(v), true}
+	}
+}
+
+func join(opening string, items []value, closing string) value {
+	var texts []string
+	known := true
+	for _, item := range items {
+		texts, known = append(texts, item.text), known && item.known
+	}
+	return value{opening + strings.Join(texts, ", ") + closing, known}
+}
+
+// callName leaves out the package, so that moving a helper is no change.
+func callName(call *schemaindex.Call) string {
+	if call.Name == "" {
+		return source(call.Span.Or(call.Entry))
+	}
+	return call.Name
+}
+
+func signature(call *schemaindex.Call) string {
+	if call.Name == "" {
+		return callName(call)
+	}
+	var args []value
+	for _, arg := range call.Args {
+		args = append(args, valueOf(arg, nil))
+	}
+	return join(call.Name+"(", args, ")").text
+}
