@@ -45,6 +45,9 @@ func (f *File) splitByBrackets() (decls []*Decl, balanced bool) {
 				last = ';'
 			}
 			continue
+		case ';':
+			last = c
+			continue
 		case '/', '"', '\'', '`':
 			end, comment := skipLiteral(text, i)
 			if end < 0 {
