@@ -1,0 +1,35 @@
+local M = {}
+
+--- Returns the root of a buffer's Go module if that requires terraform-plugin-framework.
+--- A dependency in the module cache, where go-to-definition often leads, does not count.
+---@param buffer integer
+---@return string?
+function M.provider_root(buffer)
+  local root = vim.fs.root(buffer, 'go.mod')
+  if not root or root:find('@v%d+%.%d+%.%d+') then
+    return nil
+  end
+  local readable, lines = pcall(vim.fn.readfile, vim.fs.joinpath(root, 'go.mod'))
+  if readable and table.concat(lines, '\n'):find('github%.com/hashicorp/terraform%-plugin%-framework"?%s+v') then
+    return root
+  end
+end
+
+--- Opens a window with the schema of the resource at the cursor.
+function M.show_schema()
+  local client = vim.lsp.get_clients({ name = 'tfpf_ls', bufnr = 0 })[1]
+  if not client then
+    return vim.notify('tfpf-ls is not attached to this buffer; see :checkhealth tfpf_ls', vim.log.levels.WARN)
+  end
+  local place = vim.lsp.util.make_position_params(0, client.offset_encoding)
+  client:request('workspace/executeCommand', { command = 'tfpf-ls.schema', arguments = { place } }, function(err, page)
+    if err or not page then
+      return vim.notify(err and err.message or 'No resource or data source uses this file', vim.log.levels.WARN)
+    end
+    vim.cmd.new()
+    vim.api.nvim_buf_set_lines(0, 0, -1, false, vim.split(page, '\n', { trimempty = true }))
+    vim.cmd.setlocal('buftype=nofile bufhidden=wipe noswapfile nomodifiable nowrap conceallevel=2 filetype=markdown')
+  end)
+end
+
+return M

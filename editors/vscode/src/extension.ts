@@ -1,0 +1,42 @@
+import * as vscode from 'vscode';
+
+import { hasProvider } from './providers';
+import { SchemaPages } from './schema';
+import { Server } from './server';
+
+let server: Server | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const output = vscode.window.createOutputChannel('tfpf-ls', { log: true });
+  const running = (server = new Server(context, output));
+  const pages = new SchemaPages(running);
+
+  // Once started, the server finds further providers by itself.
+  const startIfNeeded = async () => {
+    if (!running.wanted && (await hasProvider()) && !running.wanted) {
+      await running.restart();
+    }
+  };
+  const goMods = vscode.workspace.createFileSystemWatcher('**/go.mod');
+
+  context.subscriptions.push(
+    output,
+    goMods,
+    goMods.onDidCreate(startIfNeeded),
+    goMods.onDidChange(startIfNeeded),
+    vscode.workspace.onDidChangeWorkspaceFolders(startIfNeeded),
+    vscode.workspace.onDidOpenTextDocument((document) => document.languageId === 'go' && startIfNeeded()),
+    vscode.workspace.onDidChangeConfiguration(
+      (event) => running.wanted && event.affectsConfiguration('tfpf-ls.path') && running.restart(),
+    ),
+    vscode.workspace.registerTextDocumentContentProvider(SchemaPages.scheme, pages),
+    vscode.commands.registerCommand('tfpf-ls.showSchema', () => pages.show()),
+    vscode.commands.registerCommand('tfpf-ls.restart', () => running.restart()),
+    vscode.commands.registerCommand('tfpf-ls.showOutput', () => output.show()),
+  );
+  await startIfNeeded();
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}

@@ -1,0 +1,113 @@
+import assert from 'node:assert/strict';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import * as path from 'node:path';
+import { after, before, describe, it } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+import { lacking, Workbench } from './workbench';
+
+if (lacking && process.env.CI) {
+  throw new Error(`this test needs ${lacking}, and CI is set`);
+}
+
+async function eventually(what: string, holds: () => boolean): Promise<void> {
+  for (const deadline = Date.now() + 60_000; !holds(); await sleep(100)) {
+    assert.ok(Date.now() < deadline, `timed out waiting for ${what}`);
+  }
+}
+
+// Each step goes on from where the last left the editor.
+void describe('the packaged extension', { skip: lacking && `this test needs ${lacking}` }, () => {
+  let home: string;
+  let provider: string;
+  let editor: Workbench;
+
+  const read = (name: string) => readFileSync(path.join(provider, name), 'utf8');
+  const statusIs = (icon: string) => editor.statusItem.locator(`.codicon-${icon}`).waitFor();
+  const configure = (settings: object) => {
+    mkdirSync(path.join(provider, '.vscode'), { recursive: true });
+    writeFileSync(path.join(provider, '.vscode/settings.json'), JSON.stringify(settings));
+  };
+  const moveTo = (name: string, fragment: string) => {
+    const lines = read(name).slice(0, read(name).lastIndexOf(fragment) + 1).split('\n');
+    return editor.move(lines.length, (lines.at(-1) ?? '').length + 1);
+  };
+  const site = 'internal/provider/site.go';
+
+  before(async () => {
+    home = mkdtempSync(path.join(tmpdir(), 'tfpf-ls-'));
+    provider = path.join(home, 'terraform-provider-example');
+    cpSync('../../examples', provider, { recursive: true });
+    configure({});
+    editor = await Workbench.launch(home, `tfpf-ls-${process.platform}-${process.arch}.vsix`);
+  });
+
+  after(async () => {
+    await editor?.close();
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  });
+
+  void it('starts only once go.mod requires the framework', async () => {
+    const goMod = read('go.mod');
+    writeFileSync(path.join(provider, 'go.mod'), 'module example.com/plain\n');
+    await editor.openFolder(provider);
+    await editor.openFile(site);
+    await editor.command('Show Schema of Current Resource');
+    await editor.page.getByText('tfpf-ls is not running').first().waitFor();
+    await editor.page.keyboard.press('Escape');
+    assert.equal(await editor.statusItem.count(), 0);
+
+    writeFileSync(path.join(provider, 'go.mod'), goMod);
+    await statusIs('check');
+  });
+
+  void it('underlines a mistake', async () => {
+    await editor.page.locator('.squiggly-warning').first().waitFor();
+  });
+
+  void it('shows the table of flags on hover', async () => {
+    await moveTo(site, '"url":');
+    const table = (await editor.hover()).locator('table').last();
+    assert.match(await table.innerText(), /Required[^]*Optional[^]*Computed/);
+    assert.equal(await table.locator('tbody tr').count(), 4);
+    if (process.env.SCREENSHOT) {
+      await editor.page.screenshot({ path: process.env.SCREENSHOT });
+    }
+    await editor.page.keyboard.press('Escape');
+  });
+
+  void it('creates the file of UnknownIfChanged', async () => {
+    await moveTo(site, 'UseStateForUnknown()');
+    assert.match(await (await editor.quickFix()).innerText(), /UnknownIfChanged/);
+    await editor.page.keyboard.press('Enter');
+    const dir = 'internal/planmodifiers';
+    const created = () => (existsSync(path.join(provider, dir)) ? readdirSync(path.join(provider, dir)) : []);
+    await eventually('the new file', () => created().some((name) => read(`${dir}/${name}`).includes('func UnknownIfChanged')));
+    await eventually('the edit', () => read(site).includes('UnknownIfChanged(path.MatchRoot("name"))'));
+    await editor.openFile(site);
+    await editor.page.locator('.squiggly-warning').waitFor({ state: 'detached' });
+  });
+
+  void it('turns inlay hints off without a restart', async () => {
+    await moveTo(site, 'tfsdk:"name"');
+    const hint = editor.page.locator('.view-line', { hasText: /tfsdk:"name"`\s*required/ });
+    await hint.waitFor();
+    configure({ 'tfpf-ls.inlayHints': false });
+    await hint.waitFor({ state: 'detached' });
+  });
+
+  void it('says why the server cannot start, and recovers', async () => {
+    configure({ 'tfpf-ls.path': path.join(home, 'missing') });
+    await editor.page.locator('.notification-toast', { hasText: 'there is no such program' }).waitFor();
+    await statusIs('error');
+    configure({});
+    await statusIs('check');
+  });
+
+  void it('shows the schema of the current resource', async () => {
+    await editor.command('Show Schema of Current Resource');
+    const preview = editor.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+    await preview.getByRole('heading', { name: 'example_site' }).waitFor();
+  });
+});
