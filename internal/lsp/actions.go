@@ -12,6 +12,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/generate"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/suppress"
 )
 
@@ -112,7 +113,7 @@ func (t *target) actions(only []protocol.CodeActionKind) []action {
 		}
 	}
 	if wanted(rewrite) {
-		var refactorings []hints.Fix
+		refactorings := rules.Refactorings(t.view.snapshot, t.report.Options.Helpers, t.report.Involving(t.file), t.span)
 		for _, fix := range append(refactorings, generate.Actions(t.report, t.file, t.offset)...) {
 			// A refactoring may also be the fix of a finding.
 			if !slices.ContainsFunc(actions, func(a action) bool { return a.title == fix.Title }) {
