@@ -38,7 +38,7 @@ func (c *Change) RemoveField(literal workspace.Span, name string) *Change {
 
 // AppendElement adds an element, or a `key: value` pair, to the end of a composite literal or of a call's arguments.
 func (c *Change) AppendElement(list workspace.Span, text string) *Change {
-	elements, closer := elementsOf(nodeAt(list))
+	elements, closer := elementsOf(NodeAt(list))
 	if !closer.IsValid() {
 		return c.Abandon()
 	}
@@ -50,6 +50,30 @@ func (c *Change) AppendElement(list workspace.Span, text string) *Change {
 		return c.Insert(file, end, text+",")
 	}
 	return c.insertElement(file.Span(elements[len(elements)-1]), text)
+}
+
+// InsertElementBefore adds an element to a composite literal or a call's arguments, before one that is there.
+func (c *Change) InsertElementBefore(element workspace.Span, text string) *Change {
+	if !ListOf(element).IsValid() {
+		return c.Abandon()
+	}
+	if _, alone := startsLine(element.File, int(element.Start)); alone {
+		return c.Insert(element.File, int(element.Start), text+",\n")
+	}
+	return c.Insert(element.File, int(element.Start), text+", ")
+}
+
+// ReplaceHead replaces the function of a call, or the type of a composite literal.
+func (c *Change) ReplaceHead(span workspace.Span, text string) *Change {
+	switch n := NodeAt(span).(type) {
+	case *ast.CallExpr:
+		return c.Replace(span.File.Span(n.Fun), text)
+	case *ast.CompositeLit:
+		if n.Type != nil {
+			return c.Replace(span.File.Span(n.Type), text)
+		}
+	}
+	return c.Abandon()
 }
 
 // insertElement adds an element after another, on a line of its own if the other ends its line.
@@ -161,7 +185,7 @@ func StatementAt(span workspace.Span) workspace.Span {
 
 // AddStructField adds the declaration of a field to the end of a struct type.
 func (c *Change) AddStructField(structType workspace.Span, field string) *Change {
-	st, ok := nodeAt(structType).(*ast.StructType)
+	st, ok := NodeAt(structType).(*ast.StructType)
 	if !ok || !st.Fields.Closing.IsValid() {
 		return c.Abandon()
 	}
@@ -197,8 +221,9 @@ func enclosing(span workspace.Span) []ast.Node {
 	return span.File.Enclosing(span)
 }
 
-// nodeAt returns the innermost node that is exactly a span, without its & if it has one, or nil.
-func nodeAt(span workspace.Span) ast.Node {
+// NodeAt returns the innermost node that is exactly a span, without its & if it has one, or nil.
+// It is nil in a file that may not be edited.
+func NodeAt(span workspace.Span) ast.Node {
 	for _, n := range enclosing(span) {
 		if span.File.Span(n) != span {
 			continue
@@ -212,7 +237,7 @@ func nodeAt(span workspace.Span) ast.Node {
 }
 
 func literalAt(span workspace.Span) *ast.CompositeLit {
-	lit, _ := nodeAt(span).(*ast.CompositeLit)
+	lit, _ := NodeAt(span).(*ast.CompositeLit)
 	return lit
 }
 

@@ -1,0 +1,81 @@
+package rules
+
+import (
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+var _ = register(Rule{
+	Name:     "computed-requires-replace",
+	Severity: hints.Warning,
+	Doc: Doc{
+		Summary: "A Computed attribute has RequiresReplace but nothing to keep its value, so every update replaces the resource.",
+		Why: `Any update makes unknown each Computed attribute that the configuration leaves out. ´RequiresReplace´ sees an unknown value as
+a change, so changing any other argument destroys and recreates the resource. Terraform prints no error: the plan just says
+´(known after apply) # forces replacement´.`,
+		Bad: `
+"name": schema.StringAttribute{Required: true},
+"zone": schema.StringAttribute{
+	Optional:      true,
+	Computed:      true,
+	PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()},
+},`,
+		Good: `
+"name": schema.StringAttribute{Required: true},
+"zone": schema.StringAttribute{
+	Optional:      true,
+	Computed:      true,
+	PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown(), stringplanmodifier.RequiresReplace()},
+},`,
+		Fix: "Adds `UseStateForUnknown`, or its non-null variant in an object that an update can add.",
+	},
+	Check: func(p *Pass) {
+		for attr := range p.Type.Attributes() {
+			replacer := attr.Modifier(schemaindex.Replaces)
+			if replacer == nil || !becomesUnknown(attr) {
+				continue
+			}
+			inPlace := changesInPlace(p.Type.Schema.Root, attr)
+			if inPlace.IsFalse() {
+				continue
+			}
+			f := p.Report(replacer.Entry, attr, "%q is unknown in every update that leaves it unconfigured, so RequiresReplace turns that update into a replacement", attr.Path()).
+				Relate(attr.Key, "it is Computed, with no Default and no UseStateForUnknown")
+			if !inPlace.IsTrue() {
+				f.AtMost(hints.Hint)
+			}
+			keeper := "UseStateForUnknown"
+			if _, added := addedParent(attr); !added.IsFalse() && p.hasFramework(keepsNullSince) {
+				if keeper = "UseNonNullStateForUnknown"; !p.hasFramework(keepsNonNullSince) {
+					continue
+				}
+			}
+			f.Fix("Add "+keeper, hints.Unsafe, addModifier(attr, keeper))
+		}
+	},
+})
+
+// becomesUnknown reports whether every update certainly plans an unconfigured attribute as unknown and runs its modifiers.
+func becomesUnknown(attr *schemaindex.Attribute) bool {
+	return attr.Computed.IsTrue() && attr.Required.IsFalse() && attr.HasDefault.IsFalse() && !attr.PlanUndetermined() &&
+		attr.Modifier(keeping|schemaindex.UnknownIfChanged) == nil && attr.Parent.Configurable().IsTrue() &&
+		holder(attr, isNestedSet) == nil // unchanged elements keep their values
+}
+
+// changesInPlace reports whether some argument below parent, other than except, can change without a replacement.
+func changesInPlace(parent, except *schemaindex.Attribute) schemaindex.Fact {
+	fact := schemaindex.False
+	for attr := range parent.Descendants() {
+		if attr.Nesting != schemaindex.NotNested || attr.Within(except) || !attr.Configurable().IsTrue() || attr.WriteOnly.IsTrue() {
+			continue
+		}
+		switch replaces := attr.ForcesReplacement(); {
+		case replaces.IsTrue():
+		case replaces.IsFalse() && attr.Parent.Path() != "timeouts": // timeouts alone seldom change
+			return schemaindex.True
+		default:
+			fact = schemaindex.Undetermined
+		}
+	}
+	return fact
+}

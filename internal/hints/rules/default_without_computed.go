@@ -1,0 +1,38 @@
+package rules
+
+import (
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+)
+
+var _ = register(Rule{
+	Name:     "default-without-computed",
+	Severity: hints.Error,
+	Doc: Doc{
+		Summary: "An attribute has a Default but is not Computed.",
+		Error:   "Schema Using Attribute Default For Non-Computed Attribute",
+		Why: `A default is a value that the provider chooses, which Terraform allows only for a Computed attribute. The framework
+rejects the schema, and with it the whole provider.`,
+		Bad:  `"size": schema.Int64Attribute{Optional: true, Default: int64default.StaticInt64(10)},`,
+		Good: `"size": schema.Int64Attribute{Optional: true, Computed: true, Default: int64default.StaticInt64(10)},`,
+		Fix:  "Makes the attribute Optional and Computed. For one that is Required or write-only, another fix removes the Default.",
+	},
+	Check: func(p *Pass) {
+		for attr := range p.Type.Attributes() {
+			if !attr.HasDefault.IsTrue() || !attr.Computed.IsFalse() {
+				continue
+			}
+			f := p.Report(fieldSpan(attr, "Default"), attr, "%q has a Default but is not Computed, so the provider will not load", attr.Path()).
+				Relate(attr.Key, "the attribute")
+			safety := hints.Unsafe
+			if attr.Optional.IsTrue() && attr.Required.IsFalse() && !holdsWriteOnly(attr) && attr.Literal.Contains(f.Span) && sameDecl(attr.Key, attr.Literal) {
+				safety = hints.Safe
+			}
+			if !holdsWriteOnly(attr) && attr.Literal.Contains(f.Span) {
+				f.Fix("Make it Optional and Computed", safety, setFlags(attr, "Optional", "Computed"))
+			}
+			if safety != hints.Safe {
+				f.Fix("Remove the Default", hints.Unsafe, editOwnLiteral(attr).RemoveField(attr.Literal, "Default"))
+			}
+		}
+	},
+})

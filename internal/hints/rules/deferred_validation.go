@@ -1,0 +1,179 @@
+package rules
+
+import (
+	"go/ast"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+var _ = register(Rule{
+	Name:     "deferred-validation",
+	Severity: hints.Hint,
+	Doc: Doc{
+		Summary: "A check on a combination of arguments is put off until apply when one of them is unknown.",
+		Error:   "Invalid Attribute Combination",
+		Why: `´ExactlyOneOf´, ´ConflictsWith´, ´AlsoRequires´ and their resource-level relatives say nothing while a value is unknown, as one
+that comes from another resource is. The plan passes, and the error comes halfway through the apply, after other resources have
+changed. A stricter validator is no cure, because validation also runs with every input variable unknown, and would reject a
+variable that is null. Data sources and provider blocks have no plan of their own, and are not reported.`,
+		Bad: `
+"hours": schema.Int64Attribute{Optional: true},
+"schedule": schema.StringAttribute{
+	Optional:   true,
+	Validators: []validator.String{stringvalidator.ExactlyOneOf(path.MatchRoot("hours"))},
+},`,
+		Good: `
+"hours": schema.Int64Attribute{Optional: true},
+"schedule": schema.StringAttribute{
+	Optional:      true,
+	Validators:    []validator.String{stringvalidator.ExactlyOneOf(path.MatchRoot("hours"))},
+	PlanModifiers: []planmodifier.String{planmodifiers.AtMostOneAtPlan(diag.SeverityError, path.MatchRoot("hours"))},
+},`,
+		Fix: `Adds a plan modifier that counts an unknown value as set, and leaves the validator in place. The modifier is generated once, as
+´plan_check.go´ in the helpers folder. It also rejects an unknown value that would have turned out null, so a second fix adds
+it as a warning, with which such a configuration still applies.`,
+	},
+	Check: func(p *Pass) {
+		if p.Type.Kind != schemaindex.Resource {
+			return
+		}
+		var reported []combination
+		for _, c := range combinations(p.Type) {
+			if i := slices.IndexFunc(reported, c.same); i >= 0 {
+				p.Findings[i].Relate(c.validator.Entry.FirstLine(), "the same check")
+			} else if !c.checked(p) {
+				reported = append(reported, c)
+				p.Report(c.validator.Entry.FirstLine(), c.members[0], "%s passes the plan while one of %s is unknown, and then fails during apply", c.validator.Name, c.names()).
+					Fix("Also check at plan time (rejects an unknown that would turn out null)", hints.Unsafe, c.addCheck(p, "SeverityError")).
+					Fix("Also warn at plan time", hints.Unsafe, c.addCheck(p, "SeverityWarning"))
+			}
+		}
+	},
+})
+
+// planChecks names the generated check for each validator. AtLeastOneOf has none: counting an unknown value as set
+// gains nothing there.
+var planChecks = map[string]string{
+	"ExactlyOneOf": "AtMostOneAtPlan", "Conflicting": "AtMostOneAtPlan", "ConflictsWith": "ConflictsAtPlan",
+	"AlsoRequires": "RequiresAtPlan", "RequiredTogether": "AllOrNoneAtPlan",
+}
+
+func isPlanCheck(call *schemaindex.Call) bool {
+	return !call.IsFramework() && slices.Contains(planCheckHelper.funcs, call.Name)
+}
+
+// A combination is a validator that relates several attributes.
+type combination struct {
+	validator *schemaindex.Call
+	members   []*schemaindex.Attribute // first the one that has the validator, or can have the check
+}
+
+func combinations(t *schemaindex.Type) (all []combination) {
+	add := func(owner *schemaindex.Attribute, validators []*schemaindex.Call) {
+		for _, v := range validators {
+			members, known := targetsOf(owner, v)
+			if known && v.IsFramework() && planChecks[v.Name] != "" && len(members) > 1 {
+				all = append(all, combination{v, members})
+			}
+		}
+	}
+	for attr := range t.Attributes() {
+		add(attr, attr.Validators.List)
+	}
+	add(nil, t.ConfigValidators)
+	return all
+}
+
+// targetsOf returns the attribute that has a call, unless that is nil, and those that the call's paths name.
+func targetsOf(owner *schemaindex.Attribute, call *schemaindex.Call) (targets []*schemaindex.Attribute, known bool) {
+	known = !call.Open
+	if owner != nil {
+		targets = append(targets, owner)
+	}
+	for _, arg := range call.Args {
+		if arg.Path == nil || arg.Path.Target == nil || arg.Path.Target.IsRoot() {
+			known = false
+		} else if !slices.Contains(targets, arg.Path.Target) {
+			targets = append(targets, arg.Path.Target)
+		}
+	}
+	if owner == nil { // a modifier runs only under a parent that is set, so the shallowest is the best host
+		slices.SortStableFunc(targets, func(a, b *schemaindex.Attribute) int {
+			return strings.Count(a.Path(), ".") - strings.Count(b.Path(), ".")
+		})
+	}
+	return targets, known
+}
+
+// same reports whether one check serves both, as when each of two attributes conflicts with the other.
+func (c combination) same(other combination) bool {
+	return c.servedBy(planChecks[other.validator.Name], other.members)
+}
+
+// servedBy reports whether a generated check on members, the first of which has it, does all that c needs.
+func (c combination) servedBy(check string, members []*schemaindex.Attribute) bool {
+	if slices.ContainsFunc(c.members, func(a *schemaindex.Attribute) bool { return !slices.Contains(members, a) }) {
+		return false
+	}
+	need := planChecks[c.validator.Name]
+	switch check {
+	case "AtMostOneAtPlan":
+		return need == check || need == "ConflictsAtPlan"
+	case "AllOrNoneAtPlan":
+		return need == check || need == "RequiresAtPlan"
+	case "ConflictsAtPlan":
+		return need == check && (members[0] == c.members[0] || len(c.members) == 2 && members[0] == c.members[1])
+	}
+	return need == check && members[0] == c.members[0]
+}
+
+func (c combination) checked(p *Pass) bool {
+	generated := false
+	for attr := range p.Type.Attributes() {
+		for _, m := range attr.Modifiers.List {
+			if isPlanCheck(m) {
+				members, _ := targetsOf(attr, m)
+				if c.servedBy(m.Name, members) {
+					return true
+				}
+				generated = generated || slices.Contains(c.members, attr)
+			}
+		}
+	}
+	// What a generated check covers is known exactly, where the flow analysis sees only that it reads the attributes.
+	return !generated && p.Flow.ChecksAtPlan(c.members...)
+}
+
+func (c combination) names() string {
+	names := make([]string, len(c.members))
+	for i, attr := range c.members {
+		names[i] = strconv.Quote(attr.Path())
+	}
+	return strings.Join(names, ", ")
+}
+
+// addCheck gives the first member the generated check.
+func (c combination) addCheck(p *Pass, severity string) *edit.Change {
+	host, change := c.members[0], new(edit.Change)
+	args := []string{change.Framework(host.Literal.File, "diag", severity)}
+	if call, ok := edit.NodeAt(c.validator.Span).(*ast.CallExpr); ok && host.Literal.Contains(c.validator.Span) {
+		// The validator's own words are right wherever the literal is used.
+		args = append(args, host.Literal.File.Range(int(host.Literal.File.Span(call.Fun).End)+1, int(c.validator.Span.End)-1).Text())
+	} else {
+		// A path into one element of a collection cannot be spelled from its target.
+		intoElement := func(a schemaindex.Arg) bool { return strings.Contains(a.Path.String(), "[") }
+		if !sameDecl(host.Key, host.Literal) || slices.ContainsFunc(c.validator.Args, intoElement) {
+			change.Abandon()
+		}
+		for _, other := range c.members[1:] {
+			args = append(args, pathExpression(change, host, other))
+		}
+	}
+	check := p.useHelper(change, planCheckHelper, planChecks[c.validator.Name], host)
+	return appendModifier(change, host, check+"("+strings.Join(args, ", ")+")")
+}

@@ -1,0 +1,120 @@
+package rules
+
+import (
+	"cmp"
+	"embed"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"text/template"
+
+	"golang.org/x/mod/semver"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// DefaultHelpers is the folder where fixes generate code, unless the settings name another.
+const DefaultHelpers = "internal/planmodifiers"
+
+// A helper is a plan modifier that a fix generates into the provider, from a template in the helpers folder.
+type helper struct {
+	file   string
+	goType string   // the modifier's type
+	funcs  []string // the functions that return it
+}
+
+var (
+	unknownIfChangedHelper = helper{"unknown_if_changed.go", "UnknownIfChangedModifier", []string{"UnknownIfChanged"}}
+	planCheckHelper        = helper{"plan_check.go", "PlanCheck", []string{"AtMostOneAtPlan", "ConflictsAtPlan", "RequiresAtPlan", "AllOrNoneAtPlan"}}
+)
+
+//go:embed helpers
+var helperTemplates embed.FS
+
+// frameworkAtLeast compares versions of the framework. One taken from a folder has none, and counts as the newest.
+func frameworkAtLeast(version, least string) bool {
+	return version == "" || semver.Compare(version, least) >= 0
+}
+
+// hasFramework reports whether the provider's framework is at least a version.
+func (p *Pass) hasFramework(least string) bool {
+	return frameworkAtLeast(p.View.Snapshot().FrameworkVersion, least)
+}
+
+// useHelper spells one of a helper's functions for the modifiers of attr, and adds the helper's file to the change
+// unless the provider has it. It abandons the change if the provider uses those names for something else.
+func (p *Pass) useHelper(c *edit.Change, h helper, function string, attr *schemaindex.Attribute) string {
+	s, file := p.View.Snapshot(), attr.Literal.File
+	folder := cmp.Or(p.Helpers, DefaultHelpers)
+	importPath := path.Join(s.ModulePath, folder)
+	lookup := func(recv, name string) *workspace.Decl { return p.View.Lookup(importPath, recv, name) }
+	declared := func(name string) bool { return lookup("", name) != nil }
+
+	pkg := cmp.Or(p.View.Package(importPath), &workspace.Package{})
+	filename := filepath.Join(s.Root, filepath.FromSlash(folder), h.file)
+	switch {
+	case file == nil || !p.canImport(file, importPath):
+		c.Abandon()
+	case declared(function) && lookup(h.goType, "PlanModify"+modifierKind(attr)) != nil:
+	case declared(h.goType) || slices.ContainsFunc(h.funcs, declared) || s.File(filename) != nil:
+		c.Abandon()
+	default:
+		c.Create(filename, h.source(cmp.Or(pkg.Name, workspace.AssumedName(importPath)), s.FrameworkVersion))
+	}
+	return c.Import(file, importPath) + "." + function
+}
+
+// canImport reports whether a file can name a package of the main module, without an import cycle.
+func (p *Pass) canImport(file *workspace.File, importPath string) bool {
+	if importPath == file.PkgPath {
+		return true
+	}
+	if i := strings.LastIndex(importPath+"/", "/internal/"); i >= 0 && !strings.HasPrefix(file.PkgPath+"/", importPath[:i+1]) {
+		return false
+	}
+	seen := map[string]bool{}
+	var reaches func(importPath string) bool
+	reaches = func(importPath string) bool {
+		if seen[importPath] || !strings.HasPrefix(importPath, p.View.Snapshot().ModulePath) {
+			return false
+		}
+		seen[importPath] = true
+		pkg := p.View.Package(importPath)
+		return importPath == file.PkgPath || pkg != nil && (pkg.Name == "main" || slices.ContainsFunc(pkg.Files, func(f *workspace.File) bool {
+			return slices.ContainsFunc(f.Imports, func(i workspace.Import) bool { return reaches(i.Path) })
+		}))
+	}
+	return !reaches(importPath)
+}
+
+var helperSources sync.Map // [3]string{file, package, version} to string
+
+// source returns the helper's file for a package, using only what a version of the framework has.
+func (h helper) source(pkg, version string) string {
+	key := [...]string{h.file, pkg, version}
+	if text, ok := helperSources.Load(key); ok {
+		return text.(string)
+	}
+	kinds := []schemaindex.TypeKind{
+		schemaindex.Bool, schemaindex.Float64, schemaindex.Int64, schemaindex.List,
+		schemaindex.Map, schemaindex.Number, schemaindex.Object, schemaindex.Set, schemaindex.String,
+	}
+	if frameworkAtLeast(version, "v1.7.0") {
+		kinds = append(kinds, schemaindex.Dynamic)
+	}
+	if frameworkAtLeast(version, "v1.10.0") {
+		kinds = append(kinds, schemaindex.Float32, schemaindex.Int32)
+	}
+	slices.Sort(kinds)
+	var text strings.Builder
+	data := map[string]any{"Package": pkg, "Kinds": kinds, "KeepsNull": frameworkAtLeast(version, keepsNullSince)}
+	if err := template.Must(template.ParseFS(helperTemplates, "helpers/"+h.file+".tmpl")).Execute(&text, data); err != nil {
+		panic(err)
+	}
+	helperSources.Store(key, text.String())
+	return text.String()
+}

@@ -1,0 +1,106 @@
+package rules
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+var _ = register(Rule{
+	Name:     "invalid-name",
+	Severity: hints.Error,
+	Doc: Doc{
+		Summary: "An attribute's name is not snake_case, or two types have one name.",
+		Error:   "Invalid Attribute/Block Name",
+		Why: `A name may have only lower-case letters, digits and underscores, and may not begin with a digit. One that begins with an
+underscore is legal in a schema but not in a ´tfsdk´ tag, so converting it to a struct fails. Two resources, or two data
+sources, may not have the same type name. All but the underscore stop the whole provider from loading.`,
+		Bad:  `"displayName": schema.StringAttribute{Optional: true},`,
+		Good: `"display_name": schema.StringAttribute{Optional: true},`,
+		Fix:  "Renames the attribute to snake_case in the schema, the tags, the paths and the maps of types and values.",
+	},
+	Check: func(p *Pass) {
+		for _, schema := range []*schemaindex.Schema{p.Type.Schema, p.Type.Identity} {
+			if schema != nil {
+				for attr := range schema.Root.Descendants() {
+					checkAttributeName(p, attr)
+				}
+			}
+		}
+	},
+	CheckModule: checkTypeNames,
+})
+
+func checkAttributeName(p *Pass, attr *schemaindex.Attribute) {
+	var f *hints.Finding
+	switch {
+	case !schemaindex.ValidName(attr.Name):
+		f = p.Report(nameSpan(attr), attr, "%q is not a valid name, so the provider will not load: use a-z, 0-9 and _, with no digit first", attr.Name)
+	case attr.Name[0] == '_' && len(modelFieldsOf(p.Type, attr)) > 0:
+		f = p.Report(nameSpan(attr), attr, "%q begins with an underscore, which a tfsdk tag may not, so converting the model fails", attr.Name).
+			Relate(modelFieldsOf(p.Type, attr)[0].TagSpan, "the tag")
+	default:
+		return
+	}
+	name := snakeCased(attr.Name)
+	reserved := attr.Parent.IsRoot() && schemaindex.ReservedName(p.Type.Kind, attr.Block, name)
+	if schemaindex.ValidName(name) && !reserved && !slices.ContainsFunc(attr.Parent.Children, func(other *schemaindex.Attribute) bool {
+		return other != attr && snakeCased(other.Name) == name
+	}) {
+		f.Fix("Rename it to "+name, hints.Unsafe, renameAttribute(p.Type, attr, name))
+	}
+}
+
+var (
+	acronymEnd = regexp.MustCompile(`([A-Z]+)([A-Z][a-z]{2})`)
+	humpStart  = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+	separators = regexp.MustCompile(`[^\pL\pN]+`)
+)
+
+func snakeCased(name string) string {
+	name = humpStart.ReplaceAllString(acronymEnd.ReplaceAllString(name, "${1}_$2"), "${1}_$2")
+	return strings.Trim(separators.ReplaceAllString(strings.ToLower(name), "_"), "_")
+}
+
+// renameAttribute respells every string that names an attribute. It is abandoned if one of them is computed.
+func renameAttribute(t *schemaindex.Type, attr *schemaindex.Attribute, name string) *edit.Change {
+	c := new(edit.Change)
+	for _, ref := range t.Refs {
+		if ref.Attribute != attr || ref.Kind == schemaindex.FieldName || ref.Kind == schemaindex.FieldUse {
+			continue
+		}
+		if ref.Kind == schemaindex.Tag {
+			c.Replace(ref.Span, name)
+		} else if old, _ := strconv.Unquote(ref.Span.Text()); old == attr.Name {
+			c.Replace(ref.Span, strconv.Quote(name))
+		} else {
+			c.Abandon()
+		}
+	}
+	return c
+}
+
+func checkTypeNames(p *Pass) {
+	type key struct {
+		provider *schemaindex.Provider
+		address  string
+	}
+	first := map[key]*schemaindex.Type{}
+	for _, t := range p.Types {
+		if t.Name == "" || t.Kind == schemaindex.ProviderBlock || !t.Registered.IsTrue() {
+			continue
+		}
+		k := key{t.Provider, t.Address()}
+		if other := first[k]; other != nil {
+			p.Report(t.NameSpan.Or(t.Decl), nil, "another %s is also named %q, so the provider will not load", t.Kind, t.Name).
+				Relate(other.NameSpan.Or(other.Decl), "the other one").Type = t.Address()
+		} else {
+			first[k] = t
+		}
+	}
+}

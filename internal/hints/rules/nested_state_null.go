@@ -1,0 +1,127 @@
+package rules
+
+import (
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+// The versions of the framework in which UseStateForUnknown began to keep a null, and got a variant that does not.
+const (
+	keepsNullSince    = "v1.15.1"
+	keepsNonNullSince = "v1.17.0"
+)
+
+var _ = register(Rule{
+	Name:     "nested-state-null",
+	Severity: hints.Warning,
+	Doc: Doc{
+		Summary: "UseStateForUnknown is on an attribute of an object that an update can add.",
+		Error:   "Provider produced inconsistent result after apply",
+		Why: `Since framework v1.15.1, ´UseStateForUnknown´ keeps the prior value even when that is null. An element that is added to a list
+or map, or an optional object that is set later, has no prior values. So its attribute is planned as null, and the apply fails
+when Update gives it a value.`,
+		Bad: `
+"rule": schema.SingleNestedAttribute{
+	Optional: true,
+	Attributes: map[string]schema.Attribute{
+		"port": schema.Int64Attribute{Required: true},
+		"id": schema.StringAttribute{
+			Computed:      true,
+			PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()},
+		},
+	},
+},`,
+		Good: `
+"rule": schema.SingleNestedAttribute{
+	Optional: true,
+	Attributes: map[string]schema.Attribute{
+		"port": schema.Int64Attribute{Required: true},
+		"id": schema.StringAttribute{
+			Computed:      true,
+			PlanModifiers: []planmodifier.String{stringplanmodifier.UseNonNullStateForUnknown()},
+		},
+	},
+},`,
+		Fix: `Uses ´UseNonNullStateForUnknown´, which the framework has since v1.17.0. In a list that mends appending only: an element
+inserted before others still gets its neighbour's value, which a map avoids.`,
+	},
+	Check: func(p *Pass) {
+		if !p.hasFramework(keepsNullSince) {
+			return
+		}
+		for attr := range p.Type.Attributes() {
+			keeper := attr.Modifier(schemaindex.KeepsState)
+			if keeper == nil || !attr.Computed.IsTrue() || !attr.HasDefault.IsFalse() || holder(attr, isNestedSet) != nil {
+				continue
+			}
+			parent, added := addedParent(attr)
+			if added.IsFalse() || attr.Modifiers.Open || attr.Modifier(schemaindex.MayChangePlan|schemaindex.UnknownIfChanged) != nil {
+				continue
+			}
+			f := p.Report(keeper.Entry, attr, "%q is planned as null when an update adds %s, so the apply fails if it gets a value", attr.Path(), describeAddition(parent)).
+				Relate(attr.Key, "the attribute").Relate(parent.Key, "this can be added in place")
+			if !added.IsTrue() || attr.PlanUndetermined() {
+				f.AtMost(hints.Hint)
+			}
+			if p.hasFramework(keepsNonNullSince) {
+				f.Fix("Replace UseStateForUnknown with UseNonNullStateForUnknown", hints.Unsafe, keepNonNull(attr, keeper))
+			}
+		}
+	},
+})
+
+func keepNonNull(attr *schemaindex.Attribute, keeper *schemaindex.Call) *edit.Change {
+	c := editOwnLiteral(attr)
+	return replaceModifier(c, attr, keeper, frameworkModifier(c, attr, "UseNonNullStateForUnknown"))
+}
+
+func describeAddition(parent *schemaindex.Attribute) string {
+	if parent.IsCollection() {
+		return `an element to "` + parent.Path() + `"`
+	}
+	return `"` + parent.Path() + `"`
+}
+
+// addedParent returns the object or collection above attr to which an update can most surely add one of attr.
+func addedParent(attr *schemaindex.Attribute) (parent *schemaindex.Attribute, added schemaindex.Fact) {
+	added = schemaindex.False
+	if !attr.Parent.Configurable().IsTrue() {
+		return nil, added // the framework skips the modifiers below an unknown parent
+	}
+	for at := range attr.Parent.Lineage() {
+		switch addedInPlace(at) {
+		case schemaindex.True:
+			return at, schemaindex.True
+		case schemaindex.Undetermined:
+			parent, added = at, schemaindex.Undetermined
+		}
+	}
+	return parent, added
+}
+
+// addedInPlace reports whether an update can set an object that was null, or add an element to a collection.
+func addedInPlace(parent *schemaindex.Attribute) schemaindex.Fact {
+	always, single := parent.Required.IsTrue() || parent.HasDefault.IsTrue(), !parent.IsCollection()
+	for _, v := range parent.Validators.List {
+		always = always || v.Is("IsRequired")
+		single = single || v.Is("SizeAtMost", "SizeBetween") && len(v.Args) > 0 && v.Args[len(v.Args)-1].Value == int64(1)
+	}
+	if always && single || parent.ForcesReplacement().IsTrue() {
+		return schemaindex.False
+	}
+	// A Computed object usually has a value in the state before it is configured.
+	sure := parent.ForcesReplacement().IsFalse() && !(single && parent.Computed.IsTrue())
+	for _, child := range parent.Children {
+		if child.Required.IsTrue() || child.HasDefault.IsTrue() {
+			if child.ForcesReplacement().IsTrue() {
+				return schemaindex.False
+			}
+			sure = sure && child.ForcesReplacement().IsFalse()
+		}
+	}
+	if sure {
+		return schemaindex.True
+	}
+	return schemaindex.Undetermined
+}

@@ -1,0 +1,79 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// maxChoices is how many variants of one refactoring are offered.
+const maxChoices = 3
+
+// Refactorings returns the changes on offer at a selection, whether or not there is a finding: UnknownIfChanged for
+// any UseStateForUnknown, since often only the author knows the API, and a map for a set of objects.
+func Refactorings(s *workspace.Snapshot, helpers string, types []*schemaindex.Type, at workspace.Span) []hints.Fix {
+	offers := &hints.Finding{}
+	for _, t := range types {
+		p := &Pass{View: s.NewView(), Helpers: helpers, Type: t}
+		for attr := range t.Attributes() {
+			onName := sharesLine(at, attr.Key)
+			if keeper := attr.Modifier(keeping); keeper != nil && (onName || sharesLine(at, keeper.Entry)) {
+				for _, input := range likelyInputs(attr) {
+					title, change := watchFix(p, attr, []*schemaindex.Attribute{input})
+					offers.Fix(title, hints.EditorOnly, change)
+				}
+			}
+			if onName && isSetOfObjects(t, attr) {
+				offerMaps(offers, t, attr)
+			}
+		}
+		if len(offers.Fixes) > 0 {
+			break // other types that share this code would offer the same
+		}
+	}
+	return offers.Fixes
+}
+
+// sharesLine reports whether a selection starts on the line where a span does.
+func sharesLine(at, span workspace.Span) bool {
+	if !span.IsValid() || at.File != span.File {
+		return false
+	}
+	line, _ := span.File.Position(int(span.Start))
+	return span.File.Line(line).Contains(at.File.Range(int(at.Start), int(at.Start)))
+}
+
+// likelyInputs returns the arguments that a Computed attribute most likely follows: those that reach it in Update,
+// and then its nearest neighbours that change in place, by the words that their names share and then the Required.
+func likelyInputs(attr *schemaindex.Attribute) []*schemaindex.Attribute {
+	words := strings.Split(attr.Name, "_")
+	score := func(a *schemaindex.Attribute) (n int) {
+		for word := range strings.SplitSeq(a.Name, "_") {
+			if slices.Contains(words, word) {
+				n += 2
+			}
+		}
+		if a.Required.IsTrue() {
+			n++
+		}
+		return n
+	}
+	candidates := slices.Clone(attr.DerivedFrom)
+	for at := range attr.Lineage() {
+		siblings := slices.Clone(at.Parent.Children)
+		slices.SortStableFunc(siblings, func(a, b *schemaindex.Attribute) int { return cmp.Compare(score(b), score(a)) })
+		candidates = append(candidates, siblings...)
+	}
+	var inputs []*schemaindex.Attribute
+	for _, a := range candidates {
+		if len(inputs) < maxChoices && !attr.Within(a) && !slices.Contains(inputs, a) && a.Name != "timeouts" &&
+			a.Configurable().IsTrue() && !a.WriteOnly.IsTrue() && !a.ForcesReplacement().IsTrue() {
+			inputs = append(inputs, a)
+		}
+	}
+	return inputs
+}

@@ -1,0 +1,104 @@
+package rules
+
+import (
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+var _ = register(Rule{
+	Name:     "set-nested-default",
+	Severity: hints.Warning,
+	Doc: Doc{
+		Summary: "An attribute of a set's elements has UseStateForUnknown, or a Default beside another Computed attribute.",
+		Error:   "Provider produced inconsistent result after apply",
+		Why: `The framework finds an element's configuration by the element's value, which stops matching once a Computed attribute has
+been filled in. With two defaults, the next plan turns a configured value into the default. With a default and another Computed
+attribute, that one is planned as null. One default alone works, unless it sits in an inner collection.
+
+´UseStateForUnknown´ pairs elements with prior ones by position, so a changed element inherits another's value. Unchanged
+elements keep their Computed values without it.`,
+		Bad: `
+"rules": schema.SetNestedAttribute{
+	Optional: true,
+	NestedObject: schema.NestedAttributeObject{
+		Attributes: map[string]schema.Attribute{
+			"id":       schema.StringAttribute{Computed: true},
+			"protocol": schema.StringAttribute{Optional: true, Computed: true, Default: stringdefault.StaticString("tcp")},
+		},
+	},
+},`,
+		Good: `
+"rules": schema.MapNestedAttribute{
+	Optional: true,
+	NestedObject: schema.NestedAttributeObject{
+		Attributes: map[string]schema.Attribute{
+			"id":       schema.StringAttribute{Computed: true},
+			"protocol": schema.StringAttribute{Optional: true, Computed: true, Default: stringdefault.StaticString("tcp")},
+		},
+	},
+},`,
+		Fix: "By hand: use a map or a list, apply the default in Create and Update instead, or remove `UseStateForUnknown`.",
+	},
+	Check: func(p *Pass) {
+		for set := range p.Type.Attributes() {
+			if isNestedSet(set) && holder(set, isNestedSet) == nil && set.Configurable().IsTrue() {
+				checkDefaultsInSet(p, set)
+				checkKeepersInSet(p, set)
+			}
+		}
+	},
+})
+
+// plannedMembers returns the attributes of a set's elements that the framework plans one by one: those whose parent
+// a configuration can set.
+func plannedMembers(set *schemaindex.Attribute, test func(*schemaindex.Attribute) bool) (members []*schemaindex.Attribute) {
+	for attr := range set.Descendants() {
+		if attr.Computed.IsTrue() && attr.Parent.Configurable().IsTrue() && test(attr) {
+			members = append(members, attr)
+		}
+	}
+	return members
+}
+
+func checkDefaultsInSet(p *Pass, set *schemaindex.Attribute) {
+	defaulted := plannedMembers(set, func(a *schemaindex.Attribute) bool { return a.HasDefault.IsTrue() })
+	if len(defaulted) == 0 {
+		return
+	}
+	attr := defaulted[0]
+	others := plannedMembers(set, func(a *schemaindex.Attribute) bool { return !a.Within(attr) && !attr.Within(a) })
+	var f *hints.Finding
+	switch span := fieldSpan(attr, "Default"); {
+	case len(defaulted) > 1:
+		f = p.Report(span, attr, "%q is one of several defaults in the elements of the set %q, so a plan can replace a configured value with its default", attr.Path(), set.Path())
+	case len(others) > 0:
+		f = p.Report(span, attr, "%q has a Default in the elements of a set, so the Computed %q beside it is planned wrongly", attr.Path(), others[0].Path())
+	case holder(attr, (*schemaindex.Attribute).IsCollection) != set:
+		f = p.Report(span, attr, "%q has a Default in a collection inside the set %q, so a plan can replace a configured value with its default", attr.Path(), set.Path())
+	default:
+		return
+	}
+	f.Relate(set.Key, "the set")
+	for _, other := range others {
+		f.Relate(fieldSpan(other, "Default"), "%q is also Computed", other.Path())
+	}
+	if attr.PlanUndetermined() {
+		f.AtMost(hints.Hint)
+	}
+}
+
+func checkKeepersInSet(p *Pass, set *schemaindex.Attribute) {
+	kept := plannedMembers(set, func(a *schemaindex.Attribute) bool { return a.Modifier(keeping) != nil && a.HasDefault.IsFalse() })
+	if len(kept) == 0 || changesInPlace(set, nil).IsFalse() {
+		return
+	}
+	attr, keeper := kept[0], kept[0].Modifier(keeping)
+	f := p.Report(keeper.Entry, attr, "%q has %s in the elements of a set, so a changed element is planned with another element's value", attr.Path(), keeper.Name).
+		Relate(set.Key, "the set")
+	for _, other := range kept[1:] {
+		f.Relate(other.Modifier(keeping).Entry, "%q has it too", other.Path())
+	}
+	if attr.PlanUndetermined() || !changesInPlace(set, nil).IsTrue() {
+		f.AtMost(hints.Hint)
+	}
+}

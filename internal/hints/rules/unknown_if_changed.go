@@ -1,0 +1,85 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+// watchFix makes attr unknown whenever one of watched changes. It adds the missing paths to its UnknownIfChanged
+// if it has one. Otherwise that takes the place of UseStateForUnknown, or follows it where another modifier relies
+// on seeing the kept value.
+func watchFix(p *Pass, attr *schemaindex.Attribute, watched []*schemaindex.Attribute) (title string, change *edit.Change) {
+	c := editOwnLiteral(attr)
+	existing := attr.Modifier(schemaindex.UnknownIfChanged)
+	var names, paths []string
+	for _, w := range watched {
+		if !watches(existing, w) && !slices.Contains(names, w.Path()) {
+			names, paths = append(names, w.Path()), append(paths, pathExpression(c, attr, w))
+		}
+	}
+	if len(paths) == 0 {
+		c.Abandon()
+	}
+	list, args := strings.Join(names, ", "), strings.Join(paths, ", ")
+	if existing != nil {
+		if !attr.Literal.Contains(existing.Span) {
+			c.Abandon()
+		}
+		return fmt.Sprintf("Add %s to UnknownIfChanged", list), c.AppendElement(existing.Span, args)
+	}
+	call := p.useHelper(c, unknownIfChangedHelper, "UnknownIfChanged", attr) + "(" + args + ")"
+	keeper := attr.Modifier(schemaindex.KeepsState)
+	if keeper != nil && attr.Modifier(replacing|schemaindex.MayChangePlan) == nil {
+		return fmt.Sprintf("Replace UseStateForUnknown with UnknownIfChanged(%s)", list), replaceModifier(c, attr, keeper, call)
+	}
+	return fmt.Sprintf("Add UnknownIfChanged(%s) as the last plan modifier", list), appendModifier(c, attr, call)
+}
+
+// watches reports whether a call of UnknownIfChanged, which may be nil, sees every change to an attribute.
+func watches(call *schemaindex.Call, attr *schemaindex.Attribute) bool {
+	return call != nil && slices.ContainsFunc(call.Args, func(arg schemaindex.Arg) bool {
+		return arg.Path != nil && arg.Path.Target != nil && attr.Within(arg.Path.Target)
+	})
+}
+
+// pathExpression spells the path.Expression by which a modifier of from names to. Within one element of a collection
+// it names that element's attribute, and from outside, that of every element.
+//
+// Where from is declared apart from its schema, it may be mounted in other schemas and at other depths. The path is
+// then relative, and the change is abandoned unless to is declared with it.
+func pathExpression(c *edit.Change, from, to *schemaindex.Attribute) string {
+	common, up := from.Parent, ".AtParent()"
+	for ; !to.Within(common); common = common.Parent {
+		if up += ".AtParent()"; common.IsCollection() {
+			up += ".AtParent()"
+		}
+	}
+	down := ""
+	for at := to; at != common; at = at.Parent {
+		if down = fmt.Sprintf(".AtName(%q)", at.Name) + down; at.Parent != common {
+			down = anyElement[at.Parent.Nesting] + down
+		}
+	}
+	root := common
+	for !root.IsRoot() {
+		root = root.Parent
+	}
+	inSchema := sameDecl(from.Literal, root.Literal)
+	if !inSchema && !sameDecl(from.Literal, to.Key) {
+		c.Abandon()
+	}
+	if common == root && inSchema {
+		return c.Framework(from.Literal.File, "path", "MatchRoot") + strings.TrimPrefix(down, ".AtName")
+	}
+	return c.Framework(from.Literal.File, "path", "MatchRelative") + "()" + up + down
+}
+
+var anyElement = map[schemaindex.Nesting]string{
+	schemaindex.ListNested: ".AtAnyListIndex()",
+	schemaindex.SetNested:  ".AtAnySetValue()",
+	schemaindex.MapNested:  ".AtAnyMapKey()",
+}
