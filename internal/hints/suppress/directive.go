@@ -46,7 +46,7 @@ func parseComment(comment string) (d directive, ok bool) {
 	d.rulesEnd = d.rulesStart
 	for more := true; more; {
 		length := strings.IndexFunc(rest+" ", func(r rune) bool { return r != '-' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-		if length == 0 {
+		if length == 0 || rest[0] == '-' {
 			break
 		}
 		d.rules = append(d.rules, rest[:length])
@@ -111,7 +111,7 @@ func directivesOf(file *workspace.File) []directive {
 }
 
 // covers reports whether the directive applies to findings of a rule on a line. Without rules, one for a whole
-// file applies to them all.
+// file applies to all but [Rule].
 func (d directive) covers(rule string, line int) bool {
-	return d.wholeFile && len(d.rules) == 0 || (d.wholeFile || d.line == line) && slices.Contains(d.rules, rule)
+	return d.wholeFile && len(d.rules) == 0 && rule != Rule || (d.wholeFile || d.line == line) && slices.Contains(d.rules, rule)
 }

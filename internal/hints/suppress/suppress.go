@@ -114,5 +114,10 @@ func Change(f *hints.Finding) *edit.Change {
 			return change.Insert(file, d.rulesEnd, ","+f.Rule)
 		}
 	}
-	return change.Insert(file, int(file.Line(line).Start), "//"+marker+" "+f.Rule+" TODO: say why\n")
+	start := int(file.Line(line).Start)
+	comment := "//" + marker + " " + f.Rule + " TODO: say why\n"
+	if len(parse(file.Text[:start]+comment)) == len(parse(file.Text[:start])) {
+		return change // the line begins inside a raw string or a comment
+	}
+	return change.Insert(file, start, comment)
 }
