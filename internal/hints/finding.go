@@ -28,8 +28,9 @@ type Finding struct {
 	Severity  Severity
 	Message   string
 	Span      workspace.Span
-	Type      string // as Terraform addresses it; the first by name when it reaches several
-	Attribute string // a dotted path, or ""
+	Type      string         // as Terraform addresses it; the first by name when it reaches several
+	Subject   workspace.Span // where that type is named
+	Attribute string         // a dotted path, or ""
 	Related   []Related
 	Fixes     []Fix // the best first
 }

@@ -58,7 +58,14 @@ type DataType struct {
 
 	// Where it was written, for a type that the source spells out.
 	Span workspace.Span
-	Keys map[string]workspace.Span
+	Keys map[string]Key
+}
+
+// A Key is where an entry of a map of attribute types is written.
+type Key struct {
+	Literal workspace.Span // the string; invalid when it was computed
+	Use     workspace.Span // the key expression
+	Value   workspace.Span
 }
 
 // A CustomType is a type of the provider's or a library's own, built on a base type.

@@ -13,6 +13,7 @@ type PathUse struct {
 	Relative bool       // it starts at Owner, not at the root
 	Owner    *Attribute // the attribute whose validator or modifier has it; else nil
 	Depth    int        // how many elements deep in Owner it starts, as in ValueStringsAre
+	Lenient  bool       // it goes to the provider's own code, which may not read it as written, so it is never Bad
 	User     string     // the function that takes it, such as "ConflictsWith", "GetAttribute" or "AddAttributeError"
 
 	// Target is the attribute it names, or the one whose value it points into. It is nil when the path is
@@ -91,7 +92,9 @@ func (p *PathUse) Resolve(root *Attribute) {
 		}
 		switch {
 		case exists.IsFalse():
-			p.Bad, p.At = step, here.attribute
+			if !p.Lenient {
+				p.Bad, p.At = step, here.attribute
+			}
 			return
 		case !exists.IsTrue():
 			return

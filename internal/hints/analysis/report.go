@@ -8,13 +8,16 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
+// DefaultHelpers is where fixes generate code, unless the user names another folder.
+const DefaultHelpers = "internal/planmodifiers"
+
 // Options say what to report. The zero Options runs every rule at its own severity.
 type Options struct {
 	Severities map[string]hints.Severity // by rule, from the config file; Off turns a rule off
 	Select     []string                  // when not empty, only these rules run, even those turned off
 	Ignore     []string                  // these rules do not run
 	Exclude    []string                  // doublestar patterns of files, relative to the module's root
-	Helpers    string                    // where fixes generate code; "" for internal/planmodifiers
+	Helpers    string                    // where fixes generate code; "" for DefaultHelpers
 
 	// SchemasOnly skips the types' methods and the rules, so there are no findings, bindings or refs but schema keys.
 	SchemasOnly bool

@@ -71,7 +71,7 @@ func (x *straySearch) hasKey(t *schemaindex.DataType, keys map[workspace.Span]bo
 			return true
 		}
 	}
-	return keys[t.Keys[x.name]] || x.hasKey(t.Elem, keys)
+	return keys[t.Keys[x.name].Literal] || x.hasKey(t.Elem, keys)
 }
 
 func (x *straySearch) checkFile(f *workspace.File) error {

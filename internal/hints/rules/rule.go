@@ -76,7 +76,7 @@ func (p *Pass) Report(span workspace.Span, attr *schemaindex.Attribute, format s
 		Message: fmt.Sprintf(format, args...), Attribute: attr.Path(),
 	}
 	if p.Type != nil {
-		f.Type = p.Type.Address()
+		f.Type, f.Subject = p.Type.Address(), p.Type.NameSpan.Or(p.Type.Decl)
 	}
 	p.Findings = append(p.Findings, f)
 	return f

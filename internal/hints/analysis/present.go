@@ -1,0 +1,109 @@
+package analysis
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/suppress"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+const unusedIgnore = "unused-ignore"
+
+// present turns the raw findings of all types into those that the user sees.
+func (r *run) present(raw []*hints.Finding) []*hints.Finding {
+	ran := func(rule string) bool { return !r.partial && r.opts.runs(rule) }
+	known := func(rule string) bool { return rules.Named(rule) != nil }
+	raw = slices.DeleteFunc(raw, func(f *hints.Finding) bool { return !r.opts.runs(f.Rule) })
+	findings, unused := suppress.Apply(r.snapshot, merge(raw), ran, known)
+	if r.opts.runs(unusedIgnore) {
+		findings = append(findings, merge(unused)...)
+	}
+	findings = slices.DeleteFunc(findings, func(f *hints.Finding) bool {
+		return f.Span.File.Generated && f.Severity < hints.Error || r.excluded(f.Span.File)
+	})
+	for _, f := range findings {
+		f.Severity = r.opts.severity(f)
+	}
+	slices.SortStableFunc(findings, func(a, b *hints.Finding) int {
+		return cmp.Or(a.Span.Compare(b.Span), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Attribute, b.Attribute))
+	})
+	return findings
+}
+
+func (o Options) runs(rule string) bool {
+	if slices.Contains(o.Ignore, rule) {
+		return false
+	}
+	if len(o.Select) > 0 {
+		return slices.Contains(o.Select, rule)
+	}
+	severity, set := o.Severities[rule]
+	return !set || severity != hints.Off
+}
+
+// severity applies the user's setting. A finding that is less sure than its rule usually is stays that much lower.
+func (o Options) severity(f *hints.Finding) hints.Severity {
+	set, rule := o.Severities[f.Rule], rules.Named(f.Rule)
+	switch {
+	case set == hints.Off || rule == nil:
+		return f.Severity
+	case f.Severity < rule.Severity:
+		return min(f.Severity, set)
+	}
+	return set
+}
+
+func (r *run) excluded(f *workspace.File) bool {
+	rel, err := filepath.Rel(r.snapshot.Root, f.Path)
+	return err == nil && slices.ContainsFunc(r.opts.Exclude, func(pattern string) bool {
+		rel := filepath.ToSlash(rel)
+		return doublestar.MatchUnvalidated(pattern, rel) || doublestar.MatchUnvalidated(strings.TrimSuffix(pattern, "/")+"/**", rel)
+	})
+}
+
+// merge gives one finding for each mistake, however many methods or types it reaches. The findings are copies,
+// and those in dependencies are dropped.
+func merge(raw []*hints.Finding) []*hints.Finding {
+	type mistake struct {
+		rule, name string
+		span       workspace.Span
+	}
+	var merged []*hints.Finding
+	first := map[mistake]*hints.Finding{}
+	for _, f := range raw {
+		if !f.Span.IsValid() || !f.Span.File.Local {
+			continue
+		}
+		key := mistake{f.Rule, f.Attribute[strings.LastIndexByte(f.Attribute, '.')+1:], f.Span}
+		known := first[key]
+		if known == nil {
+			known = new(*f)
+			known.Related = slices.Clip(known.Related)
+			first[key], merged = known, append(merged, known)
+			continue
+		}
+		if f.Severity > known.Severity {
+			known.Severity, known.Message, known.Fixes = f.Severity, f.Message, f.Fixes
+		}
+		related := f.Related
+		if f.Type != known.Type && f.Subject.IsValid() {
+			related = append(slices.Clip(related), hints.Related{Span: f.Subject, Message: f.Type + " is affected too"})
+		}
+		for _, place := range related {
+			if !slices.ContainsFunc(known.Related, func(r hints.Related) bool { return r.Span == place.Span }) && len(known.Related) < maxRelated {
+				known.Related = append(known.Related, place)
+			}
+		}
+	}
+	return merged
+}
+
+// maxRelated bounds the related locations of a mistake in code that hundreds of types share.
+const maxRelated = 100

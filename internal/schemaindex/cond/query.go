@@ -1,0 +1,60 @@
+package cond
+
+import "iter"
+
+// Forget returns the formula that holds where c does for some choice of the atoms that match.
+func (s *Space) Forget(c Cond, match func(Atom) bool) Cond {
+	done := map[Cond]Cond{False: False, True: True}
+	var forget func(Cond) Cond
+	forget = func(c Cond) Cond {
+		result, ok := done[c]
+		if !ok {
+			atom, low, high := s.split(c)
+			if match(s.atoms[atom]) {
+				result = s.Or(forget(low), forget(high))
+			} else {
+				result = s.branch(atom, forget(low), forget(high))
+			}
+			done[c] = result
+		}
+		return result
+	}
+	return forget(c)
+}
+
+// Forced returns the choices of the other atoms for which given can hold, and c then holds whichever way the
+// atoms that match go.
+func (s *Space) Forced(c, given Cond, match func(Atom) bool) Cond {
+	happens := s.And(given, c)
+	if happens == False {
+		return False
+	}
+	return s.And(s.Forget(happens, match), s.Forget(s.And(given, c.Not()), match).Not())
+}
+
+// Certain reports whether some configuration and some pattern of failures bring c about on every path in given,
+// whichever way the code that is not understood goes.
+func (s *Space) Certain(c, given Cond) bool { return s.Forced(c, given, Opaque.Has) != False }
+
+// Has reports whether the atom is of one of the classes.
+func (classes Class) Has(a Atom) bool { return a.Class&classes != 0 }
+
+// Atoms yields each atom that c depends on, with the formula of that atom alone, from the root down.
+func (s *Space) Atoms(c Cond) iter.Seq2[Atom, Cond] {
+	return func(yield func(Atom, Cond) bool) {
+		visited, yielded := map[Cond]bool{False: true}, map[int32]bool{}
+		for queue := []Cond{c}; len(queue) > 0; queue = queue[1:] {
+			c := queue[0] &^ 1
+			if visited[c] {
+				continue
+			}
+			visited[c] = true
+			atom, low, high := s.split(c)
+			if !yielded[atom] && !yield(s.atoms[atom], s.branch(atom, False, True)) {
+				return
+			}
+			yielded[atom] = true
+			queue = append(queue, low, high)
+		}
+	}
+}

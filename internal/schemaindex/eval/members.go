@@ -1,0 +1,309 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A selection is where a name leads in a type: through embedded fields to a field or a method.
+type selection struct {
+	via    []*Field
+	field  *Field
+	method *workspace.Decl
+	owner  *Type // the method's receiver type
+	// With neither a field nor a method, the last of via decides: it is an interface, or has no source.
+	unsure bool
+}
+
+// find looks a name up in a type, shallowest embedding first. It returns nil if the type certainly lacks it.
+func (m *Machine) find(t *Type, name string) *selection {
+	if t == nil {
+		return &selection{unsure: true}
+	}
+	key := member{t.String(), name}
+	s, ok := m.members[key]
+	if !ok {
+		s = m.search(t, name)
+		m.members[key] = s
+	}
+	return s
+}
+
+func (m *Machine) search(t *Type, name string) *selection {
+	type candidate struct {
+		typ *Type
+		via []*Field
+	}
+	var unsure *selection
+	for queue := []candidate{{typ: t}}; len(queue) > 0; queue = queue[1:] {
+		m.Spend(1)
+		t, via := queue[0].typ.Deref(), queue[0].via
+		if t.Kind() == Named && t.local == nil {
+			if d := m.lookup(t.Pkg, t.Name, name); d != nil {
+				return &selection{via: via, method: d, owner: t}
+			}
+		}
+		u := m.Underlying(t)
+		if u.Kind() == InterfaceKind {
+			if names, complete := m.methodNames(u, 0); slices.Contains(names, name) {
+				return &selection{via: via}
+			} else if !complete {
+				u = nil
+			}
+		}
+		if u == nil {
+			if unsure == nil {
+				unsure = &selection{via: via, unsure: true}
+			}
+			continue
+		}
+		for _, field := range u.Fields {
+			if field.Name == name {
+				return &selection{via: via, field: field}
+			}
+			if field.Embedded && len(via) < 8 {
+				queue = append(queue, candidate{field.Type, append(slices.Clip(via), field)})
+			}
+		}
+	}
+	return unsure
+}
+
+// methodNames lists the methods of an interface, and reports whether those are all.
+func (m *Machine) methodNames(iface *Type, depth int) (names []string, complete bool) {
+	names, complete = slices.Clone(iface.methods), true
+	for _, embedded := range iface.Args {
+		if u := m.Underlying(embedded); u.Kind() == InterfaceKind && depth < 8 {
+			more, all := m.methodNames(u, depth+1)
+			names, complete = append(names, more...), complete && all
+		} else {
+			complete = false
+		}
+	}
+	return names, complete
+}
+
+// MethodDecl returns the declaration of a type's own or promoted method, or nil.
+func (m *Machine) MethodDecl(t *Type, name string) *workspace.Decl {
+	if s := m.find(t, name); s != nil {
+		return s.method
+	}
+	return nil
+}
+
+// Method returns the method of a value, bound to it, or nil if it has none.
+func (m *Machine) Method(v Value, name string) Value {
+	v = m.Force(v)
+	if s := m.find(v.GoType(), name); s == nil || s.field != nil {
+		return nil
+	}
+	return m.member(m.temporary(v), name, workspace.Span{})
+}
+
+// Field returns a field of a struct, or of the struct that v points at.
+func (m *Machine) Field(v Value, name string) Value {
+	return m.load(m.field(m.temporary(v), name, workspace.Span{}))
+}
+
+// SetField assigns to a field of a struct, or of the struct that v points at.
+func (m *Machine) SetField(v Value, name string, value Value, site workspace.Span) {
+	m.StoreThrough(m.address(m.field(m.temporary(v), name, workspace.Span{})), value, site)
+}
+
+// Fields returns the fields of the struct's type.
+func (s *Struct) Fields() []*Field { return s.fields }
+
+// Written returns the cell of a field, or nil if nothing has touched it.
+func (s *Struct) Written(i int) *Cell { return s.cells[i] }
+
+// Cell returns the cell of one of a struct's own fields, or nil if it has no such field.
+func (m *Machine) Cell(s *Struct, name string) *Cell {
+	for i, field := range s.fields {
+		if field.Name == name {
+			return m.cell(s, i)
+		}
+	}
+	return nil
+}
+
+func (m *Machine) cell(s *Struct, i int) *Cell {
+	if s.cells[i] == nil {
+		t := s.fields[i].Type
+		s.cells[i] = &Cell{Type: t, born: s.born, value: m.own(m.Zero(t, s.Site), s.born, workspace.Span{})}
+	}
+	return s.cells[i]
+}
+
+// step moves from a place to one of its direct fields, through a pointer if there is one.
+func (m *Machine) step(p place, field *Field, use workspace.Span) place {
+	var into func(v Value) place
+	into = func(v Value) place {
+		switch v := m.Force(v).(type) {
+		case *Struct:
+			if c := m.Cell(v, field.Name); c != nil {
+				return at(c)
+			}
+		case Pointer:
+			if !is[Pointer](v.Cell.value) {
+				return m.within(m.Load(v.Cell), into)
+			}
+		case *Unknown:
+			m.touch(v, use)
+			v.written = true
+			return at(m.partOf(v, field.Name, field.Type))
+		case Nil:
+			return nil
+		}
+		return m.temporary(m.Derive(field.Type, use, v))
+	}
+	return m.within(m.load(p), into)
+}
+
+func (m *Machine) follow(p place, via []*Field, use workspace.Span) place {
+	for _, field := range via {
+		p = m.step(p, field, use)
+	}
+	return p
+}
+
+// byType splits the paths among the types that the value in a place may have. A value of one type is not split.
+func (m *Machine) byType(p place, use func(p place, v Value) Value) Value {
+	v := m.Force(m.load(p))
+	if is[*Choice](v) && v.GoType() == nil {
+		return m.Each(v, func(v Value) Value {
+			if is[Nil](v) {
+				return nil
+			}
+			return use(m.temporary(v), m.Force(v))
+		})
+	}
+	return use(p, v)
+}
+
+// field returns the place of x.name.
+func (m *Machine) field(x place, name string, use workspace.Span) place {
+	pointers := m.byType(x, func(x place, v Value) Value {
+		s := m.find(v.GoType(), name)
+		if s == nil || s.method != nil {
+			s = &selection{}
+		}
+		return m.address(m.fieldOf(x, s, name, use))
+	})
+	return m.targets(pointers, workspace.Span{})
+}
+
+func (m *Machine) fieldOf(x place, s *selection, name string, use workspace.Span) place {
+	field := s.field
+	if field == nil {
+		field = &Field{Name: name}
+	} else if m.Selected != nil && use.IsValid() {
+		m.Selected(field, use)
+	}
+	return m.step(m.follow(x, s.via, use), field, use)
+}
+
+// member evaluates x.name, which may be a field or a method.
+func (m *Machine) member(x place, name string, use workspace.Span) Value {
+	return m.byType(x, func(x place, v Value) Value {
+		if t, ok := v.(typeValue); ok {
+			return m.methodExpr(t.typ, name, use)
+		}
+		switch s := m.find(v.GoType(), name); {
+		case s == nil:
+			return m.Derive(nil, use, v)
+		case s.method != nil:
+			return m.bound(m.follow(x, s.via, use), s, name)
+		case s.field == nil && len(s.via) > 0 && m.stepsIn(x, s):
+			return m.member(m.follow(x, s.via, use), name, use)
+		default:
+			return m.load(m.fieldOf(x, s, name, use))
+		}
+	})
+}
+
+// stepsIn reports whether an embedded interface holds something other than its own container.
+func (m *Machine) stepsIn(x place, s *selection) bool {
+	m.Spend(8)
+	return !same(m.load(m.follow(x, s.via, workspace.Span{})), m.load(x))
+}
+
+// bound returns a method with its receiver: a pointer or a value, as the method wants.
+func (m *Machine) bound(x place, s *selection, name string) Value {
+	receiver := m.Force(m.load(x))
+	switch isPointer, wantsPointer := receiver.GoType().Kind() == PointerKind, m.traitsOf(s.method).pointerReceiver; {
+	case wantsPointer && !isPointer:
+		receiver = m.address(x)
+	case isPointer && !wantsPointer:
+		receiver = m.Deref(receiver)
+	}
+	return &Func{Pkg: s.owner.Pkg, Recv: s.owner.Name, Name: name, Decl: s.method, Receiver: receiver, TypeArgs: s.owner.Args}
+}
+
+// methodExpr evaluates T.name, a function whose first argument is the receiver.
+func (m *Machine) methodExpr(t *Type, name string, use workspace.Span) Value {
+	if s := m.find(t, name); s != nil && s.method != nil && len(s.via) == 0 {
+		return &Func{Pkg: s.owner.Pkg, Recv: s.owner.Name, Name: name, Decl: s.method, TypeArgs: s.owner.Args}
+	}
+	return &Unknown{Site: use}
+}
+
+// hasType returns where a type assertion succeeds.
+func (m *Machine) hasType(v Value, t *Type) cond.Cond {
+	return m.Where(m.Force(v), func(v Value) cond.Cond {
+		if is[Nil](v) && (v.GoType() == nil || m.Underlying(v.GoType()).Kind() == InterfaceKind) {
+			return cond.False
+		}
+		if answer, sure := m.assertion(v, t); sure {
+			return cond.Of(answer)
+		}
+		u, ok := v.(*Unknown)
+		if !ok {
+			u = m.Derive(nil, m.Site(), v)
+		}
+		if u.Error {
+			return m.And(m.IsNil(u).Not(), m.Ask(u, hasType(t.String())))
+		}
+		return m.Ask(u, hasType(t.String()))
+	})
+}
+
+func (m *Machine) assertion(v Value, t *Type) (answer, sure bool) {
+	dynamic, want := v.GoType(), m.Underlying(t)
+	if dynamic.Identical(t) {
+		return true, true
+	}
+	if t == nil || dynamic.Deref() == nil || is[*Unknown](v) && m.mayBeInterface(dynamic) {
+		return false, false
+	}
+	if want == nil {
+		return false, t.Kind() != Named // an interface without source, perhaps
+	}
+	if want.Kind() != InterfaceKind {
+		return false, true
+	}
+	names, _ := m.methodNames(want, 0)
+	sure = true
+	for _, name := range names {
+		s := m.find(dynamic, name)
+		if s == nil || s.field != nil || s.method != nil && len(s.via) == 0 && dynamic.Kind() != PointerKind && m.traitsOf(s.method).pointerReceiver {
+			return false, true
+		}
+		sure = sure && !s.unsure
+	}
+	return true, sure
+}
+
+func (m *Machine) mayBeInterface(t *Type) bool {
+	kind := m.Underlying(t).Kind()
+	return kind == InterfaceKind || kind == Undetermined
+}
+
+// asserted returns v after a type assertion has succeeded.
+func (m *Machine) asserted(v Value, t *Type) Value {
+	if u, ok := v.(*Unknown); ok && t != nil && (u.Type == nil || m.Underlying(t).Kind() != InterfaceKind) {
+		return u.retyped(t)
+	}
+	return v
+}

@@ -1,0 +1,292 @@
+package eval
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A scope is one local name, and through outer all those declared before it. It is immutable.
+type scope struct {
+	name  string
+	cell  *Cell // nil for a type
+	typ   *Type
+	outer *scope
+}
+
+func (s *scope) find(name string) *scope {
+	for s != nil && s.name != name {
+		s = s.outer
+	}
+	return s
+}
+
+// A frame is one running function, or the file in which a declaration is being evaluated.
+type frame struct {
+	m     *Machine
+	file  *workspace.File
+	scope *scope
+	block *scope // the scope outside the innermost block
+
+	body     *ast.BlockStmt
+	site     workspace.Span // the call
+	entry    cond.Cond
+	stmt     ast.Stmt
+	results  []*Cell
+	returned cond.Cond
+	targets  []*target
+	deferred []deferredCall
+}
+
+func (f *frame) span(n ast.Node) workspace.Span { return f.file.Span(n) }
+
+func (f *frame) declare(name string, c *Cell) {
+	if name != "_" {
+		f.scope = &scope{name: name, cell: c, outer: f.scope}
+	}
+}
+
+func (f *frame) bindTypes(names []string, types []*Type) {
+	for i, name := range names {
+		f.scope = &scope{name: name, outer: f.scope}
+		if i < len(types) {
+			f.scope.typ = types[i]
+		}
+	}
+}
+
+// inBlock returns the variable with a name in the innermost block, or nil.
+func (f *frame) inBlock(name string) *Cell {
+	for s := f.scope; s != f.block; s = s.outer {
+		if s.name == name {
+			return s.cell
+		}
+	}
+	return nil
+}
+
+// open starts a block, and returns what close needs to end it.
+func (f *frame) open() (outside *scope) {
+	outside, f.block = f.block, f.scope
+	return outside
+}
+
+func (f *frame) close(outside *scope) { f.scope, f.block = f.block, outside }
+
+func (m *Machine) lookup(pkg, recv, name string) *workspace.Decl {
+	if p := standardLibrary()[pkg]; p != nil {
+		return p.Lookup(recv, name)
+	}
+	return m.View.Lookup(pkg, recv, name)
+}
+
+// parse returns a declaration's syntax, and keeps it alive for as long as the machine.
+func (m *Machine) parse(d *workspace.Decl) *workspace.Syntax {
+	s := m.syntax[d]
+	if s == nil {
+		s = d.Syntax()
+		m.syntax[d] = s
+	}
+	return s
+}
+
+// Broken returns the declarations that the machine needed and could not read, because of syntax errors.
+func (m *Machine) Broken() (broken []*workspace.Decl) {
+	for d, s := range m.syntax {
+		if s.Broken && d.File().Local {
+			broken = append(broken, d)
+		}
+	}
+	return broken
+}
+
+func (f *frame) packageLevel(name string) *workspace.Decl {
+	d := f.m.lookup(f.file.PkgPath, "", name)
+	for _, i := range f.file.Imports {
+		if d == nil && i.Name == "." {
+			d = f.m.lookup(i.Path, "", name)
+		}
+	}
+	return d
+}
+
+// imported returns the path of the package that e names, or "".
+func (f *frame) imported(e ast.Expr) string {
+	id, ok := e.(*ast.Ident)
+	if !ok || f.scope.find(id.Name) != nil {
+		return ""
+	}
+	if i := slices.IndexFunc(f.file.Imports, func(i workspace.Import) bool { return i.Name == id.Name }); i >= 0 {
+		if i := f.file.Imports[i]; i.Aliased || !strings.HasPrefix(i.Path, f.m.View.Snapshot().ModulePath) {
+			return i.Path
+		}
+	} else if f.packageLevel(id.Name) != nil {
+		return ""
+	}
+	// A package need not be named after its folder.
+	assumed := ""
+	for _, i := range f.file.Imports {
+		if i.Aliased && i.Name == id.Name {
+			return i.Path
+		}
+		if p := f.m.View.Package(i.Path); p == nil && i.Name == id.Name {
+			assumed = i.Path
+		} else if p != nil && !i.Aliased && p.Name == id.Name {
+			return i.Path
+		}
+	}
+	return assumed
+}
+
+func (f *frame) ident(e *ast.Ident) Value {
+	if s := f.scope.find(e.Name); s != nil && s.cell != nil {
+		return f.m.Load(s.cell)
+	} else if s != nil {
+		return typeValue{s.typ}
+	}
+	switch e.Name {
+	case "true", "false":
+		return Bool{Cond: cond.Of(e.Name == "true")}
+	case "nil":
+		return Nil{}
+	}
+	if d := f.packageLevel(e.Name); d != nil {
+		return f.m.declared(d, e.Name)
+	}
+	if t := basic[e.Name]; t != nil {
+		return typeValue{t}
+	}
+	if builtins[e.Name] {
+		return &Func{Name: e.Name}
+	}
+	return &Unknown{Site: f.span(e)}
+}
+
+// declared returns what a package-level name stands for.
+func (m *Machine) declared(d *workspace.Decl, name string) Value {
+	switch pkg := d.File().PkgPath; d.Kind {
+	case token.FUNC:
+		return &Func{Pkg: pkg, Name: name, Decl: d}
+	case token.TYPE:
+		return typeValue{m.Type(pkg, name)}
+	}
+	return m.Load(m.global(d, name))
+}
+
+// Lookup returns the function, variable or constant with a name in a package.
+func (m *Machine) Lookup(pkg, name string) Value {
+	if d := m.lookup(pkg, "", name); d != nil {
+		return m.declared(d, name)
+	}
+	return &Unknown{}
+}
+
+// global returns a package-level variable or constant. On first use it evaluates the declaration, and then runs
+// those init functions of the package that mention the name.
+func (m *Machine) global(d *workspace.Decl, name string) *Cell {
+	key := member{d.File().PkgPath, name}
+	if c := m.globals[key]; c != nil {
+		return c
+	}
+	c := &Cell{born: cond.True, value: &Unknown{Site: d.Span.FirstLine()}}
+	m.globals[key] = c
+	if m.parse(d).Broken {
+		return c
+	}
+	path, repeating := m.Path, m.repeating
+	m.Path, m.repeating = cond.True, 0
+	f := &frame{m: m, file: d.File()}
+	f.valueSpecs(m.parse(d).Node.(*ast.GenDecl), name, func(declared string, value *Cell) {
+		if declared == name {
+			*c = *value
+		}
+	})
+	if d.Kind == token.VAR {
+		for _, init := range m.View.Inits(key.owner) {
+			if strings.Contains(init.Span.Text(), name) {
+				m.Init(init)
+			}
+		}
+	}
+	m.Path, m.repeating = path, repeating
+	return c
+}
+
+// Init runs an init function, unless it has run.
+func (m *Machine) Init(d *workspace.Decl) {
+	if !m.ranInit[d] {
+		m.ranInit[d] = true
+		path := m.Path
+		m.Call(&Func{Pkg: d.File().PkgPath, Name: "init", Decl: d})
+		m.Path = path
+	}
+}
+
+// valueSpecs evaluates a var or const declaration: all of it, or only the line that declares one name.
+func (f *frame) valueSpecs(decl *ast.GenDecl, only string, declare func(string, *Cell)) {
+	var last *ast.ValueSpec // a constant without a value repeats it
+	for index, spec := range decl.Specs {
+		spec := spec.(*ast.ValueSpec)
+		if len(spec.Values) > 0 || decl.Tok == token.VAR || last == nil {
+			last = spec
+		}
+		if only != "" && !slices.ContainsFunc(spec.Names, func(id *ast.Ident) bool { return id.Name == only }) {
+			continue
+		}
+		outside := f.open()
+		if decl.Tok == token.CONST {
+			f.declare("iota", f.m.NewCell(nil, &Const{Value: constant.MakeInt64(int64(index))}))
+		}
+		var values []Value
+		t := f.typeOf(last.Type)
+		if len(last.Values) > 0 {
+			values = f.values(last.Values, len(spec.Names))
+		}
+		f.close(outside)
+		for i, name := range spec.Names {
+			if values == nil {
+				declare(name.Name, f.m.NewCell(t, f.m.Zero(t, f.span(name))))
+			} else {
+				declare(name.Name, f.variable(name.Name, t, values[i], last.Type == nil))
+			}
+		}
+	}
+}
+
+// variable returns a new variable that holds v. With infer, it has the type of v.
+func (f *frame) variable(name string, t *Type, v Value, infer bool) *Cell {
+	noteError(name, v)
+	// What looks like a struct or a pointer may have come as an interface, so only other types are inferred.
+	if infer {
+		switch v.(type) {
+		case *Const, *Slice, *Map, Nil:
+			t = v.GoType()
+		}
+	}
+	return f.m.NewCell(t, v)
+}
+
+// noteError marks the result of an external call, whose type is not read, as an error if it is named like one.
+func noteError(name string, v Value) {
+	if u, ok := v.(*Unknown); ok && u.Type == nil && u.Call != nil && !u.Part {
+		u.Error = u.Error || strings.HasPrefix(name, "err") || strings.HasSuffix(name, "Err") || strings.HasSuffix(name, "err")
+	}
+}
+
+// Resolve returns the constant of an irrelevant package that v is, reading that package. Other values are returned as they are.
+func (m *Machine) Resolve(v Value) Value {
+	u, ok := v.(*Unknown)
+	if !ok || u.constant == nil || !m.Optimistic {
+		return v
+	}
+	d := m.View.Snapshot().Package(u.constant.Pkg).Lookup("", u.constant.Name)
+	if d == nil || d.Kind != token.CONST {
+		return v
+	}
+	return m.Load(m.global(d, u.constant.Name))
+}

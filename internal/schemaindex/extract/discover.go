@@ -1,0 +1,235 @@
+package extract
+
+import (
+	"context"
+	"fmt"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A Catalog is the types of a snapshot, not yet read.
+type Catalog struct {
+	Providers []*schemaindex.Provider
+	Listed    []*Entry // by a provider, and the providers themselves
+
+	// Constructors may be of types that nobody has registered: those whose Witness no listed type reaches.
+	Constructors []*Entry
+
+	schemas []*workspace.Decl
+}
+
+// An Entry is a way to make one type.
+type Entry struct {
+	Kind       schemaindex.Kind
+	Provider   *schemaindex.Provider
+	Registered schemaindex.Fact
+	Witness    *workspace.Decl
+
+	Key   string            // the same in two snapshots when the type is made the same way
+	Files []*workspace.File // where it is made
+
+	value  eval.Exported
+	prefix string
+}
+
+type discovery struct {
+	*sdk.Host
+	catalog      Catalog
+	constructors map[*workspace.Decl]bool // and whether a provider's list has it
+	seen         map[string]bool
+}
+
+// Discover finds the providers and types of a snapshot.
+func (f *Finder) Discover(ctx context.Context, s *workspace.Snapshot) *Catalog {
+	packages := s.Packages()
+	found := f.candidates(packages)
+	d := &discovery{Host: newHost(ctx, s.NewView()), constructors: map[*workspace.Decl]bool{}, seen: map[string]bool{}}
+	for _, c := range found {
+		for _, decl := range c.constructors {
+			d.constructors[decl] = false
+		}
+	}
+	d.Hooks.Call = d.deferConstructors
+	for _, p := range packages {
+		for _, name := range found[p].providers {
+			d.provider(p, name)
+		}
+	}
+	for _, p := range packages {
+		d.unlisted(found[p])
+	}
+	return &d.catalog
+}
+
+func newHost(ctx context.Context, view *workspace.View) *sdk.Host {
+	m := eval.New(ctx, view)
+	m.Optimistic = true
+	return sdk.NewHost(m)
+}
+
+// deferConstructors keeps a list of thousands of types from making them all.
+func (d *discovery) deferConstructors(c *eval.Call) (eval.Value, bool) {
+	if _, ok := d.constructors[c.Decl]; !ok {
+		return d.Answer(c)
+	}
+	d.constructors[c.Decl] = true
+	made := &eval.Deferred{Func: c.Func}
+	if header := c.Decl.Header(); strings.HasSuffix(strings.TrimSpace(header), "error)") {
+		return eval.Tuple{made, eval.Nil{}}, true
+	}
+	return made, true
+}
+
+func (d *discovery) provider(p *workspace.Package, name string) {
+	var instance eval.Value
+	provider := &schemaindex.Provider{Registers: map[schemaindex.Kind]workspace.Span{}, Open: map[schemaindex.Kind]schemaindex.Gap{}}
+	d.Run(Budget, func() {
+		if _, results := d.Signature(&eval.Func{Decl: p.Lookup(name, "Resources")}); len(results) == 1 && results[0].Kind() == eval.SliceKind {
+			instance = d.newProvider(p, d.Type(p.Path, name))
+		}
+	})
+	if instance == nil {
+		return
+	}
+	d.Run(Budget, func() { provider.Name, _ = eval.AsString(typeName(d.Host, instance, "")) })
+	d.catalog.Providers = append(d.catalog.Providers, provider)
+	d.start(p, provider)
+	d.Run(Budget, func() { d.add(&d.catalog.Listed, schemaindex.ProviderBlock, provider, schemaindex.True, instance) })
+	for kind, api := range APIs[:schemaindex.ProviderBlock] {
+		kind := schemaindex.Kind(kind)
+		if stop := d.Run(Budget, func() { d.list(provider, kind, instance, api.lister) }); stop != nil {
+			provider.Open[kind] = schemaindex.Gap{Span: stop.Site, Reason: stop.Reason}
+		}
+	}
+}
+
+// newProvider makes a provider as its constructor does, or else with every field unknown.
+func (d *discovery) newProvider(p *workspace.Package, t *eval.Type) eval.Value {
+	for _, f := range p.Files {
+		for _, decl := range f.Decls {
+			if decl.Kind != token.FUNC || decl.Recv != "" || len(decl.Names) == 0 || !strings.Contains(decl.Span.Text(), "&"+t.Name+"{") {
+				continue
+			}
+			made := d.Call(d.Lookup(p.Path, decl.Names[0]))
+			if _, isFactory := made.(*eval.Func); isFactory {
+				made = d.Call(made)
+			}
+			if d.Path == cond.True && made.GoType().Deref().Identical(t) {
+				return made
+			}
+			d.Path = cond.True
+		}
+	}
+	return unknownInstance(d.Host, t)
+}
+
+func unknownInstance(h *sdk.Host, t *eval.Type) eval.Value {
+	instance := eval.Pointer{Cell: h.NewCell(t, h.Machine.Zero(t, t.Span))}
+	h.Overwrite(instance, t.Span, nil)
+	return instance
+}
+
+func (d *discovery) list(provider *schemaindex.Provider, kind schemaindex.Kind, instance eval.Value, lister string) {
+	decl := d.MethodDecl(instance.GoType(), lister)
+	if decl == nil {
+		return
+	}
+	provider.Registers[kind] = decl.Span
+	list := d.Call(d.Method(instance, lister), eval.Context())
+	if s, ok := list.(*eval.Slice); ok {
+		provider.Registers[kind] = s.Site
+	}
+	for _, e := range d.Elems(list) {
+		if e.Cell.Expr.IsValid() && d.Must(e.When) {
+			provider.Registers[kind] = e.Cell.Expr
+		}
+		registered := schemaindex.True
+		if !d.Must(e.When) {
+			registered = schemaindex.Undetermined
+		}
+		d.Under(e.When, func() {
+			for _, alt := range d.Alts(d.Call(d.Load(e.Cell))) {
+				if _, unknown := alt.Value.(*eval.Unknown); unknown {
+					provider.Open[kind] = gapAt(d.Blame(d.Load(e.Cell)).Or(d.Blame(alt.Value)).Or(decl.Span))
+					continue
+				}
+				d.add(&d.catalog.Listed, kind, provider, registered, alt.Value)
+			}
+		})
+	}
+}
+
+func (d *discovery) add(to *[]*Entry, kind schemaindex.Kind, provider *schemaindex.Provider, registered schemaindex.Fact, v eval.Value) *Entry {
+	e := &Entry{Kind: kind, Provider: provider, Registered: registered, value: d.Export(v)}
+	if provider != nil {
+		e.prefix = provider.Name
+	}
+	e.Key, e.Files = fmt.Sprint(int(kind), e.prefix, e.value.Key), e.value.Files
+	if !d.seen[e.Key] {
+		d.seen[e.Key] = true
+		*to = append(*to, e)
+	}
+	return e
+}
+
+// unlisted adds the constructors that no provider lists. Structs wait until somebody asks, since most are listed.
+func (d *discovery) unlisted(found *candidates) {
+	d.catalog.schemas = append(d.catalog.schemas, found.schemas...)
+	d.Run(Budget, func() {
+		for _, decl := range found.constructors {
+			if d.constructors[decl] {
+				continue
+			}
+			fn := &eval.Func{Pkg: decl.File().PkgPath, Name: decl.Names[0], Decl: decl}
+			if _, results := d.Signature(fn); len(results) > 0 {
+				if kind, ok := kindOfInterface(results[0]); ok {
+					d.addUnlisted(&d.catalog.Constructors, kind, &eval.Deferred{Func: fn}, decl)
+				}
+			}
+		}
+	})
+}
+
+func (d *discovery) addUnlisted(to *[]*Entry, kind schemaindex.Kind, v eval.Value, witness *workspace.Decl) {
+	providers := d.catalog.Providers
+	isOpen := func(p *schemaindex.Provider) bool { _, open := p.Open[kind]; return open }
+	var provider *schemaindex.Provider
+	registered := schemaindex.Undetermined
+	if len(providers) > 0 {
+		provider = providers[0]
+	}
+	if provider != nil && kind != schemaindex.ProviderBlock && !slices.ContainsFunc(providers, isOpen) {
+		registered = schemaindex.False
+	}
+	d.add(to, kind, provider, registered, v).Witness = witness
+}
+
+// Structs returns an entry for each struct with a Schema method that is wanted: one that reading the other
+// entries did not reach. Such a struct is new code, which has no constructor yet.
+func (c *Catalog) Structs(ctx context.Context, s *workspace.Snapshot, wanted func(*workspace.Decl) bool) []*Entry {
+	d := &discovery{Host: newHost(ctx, s.NewView()), catalog: Catalog{Providers: c.Providers}, seen: map[string]bool{}}
+	var entries []*Entry
+	for _, decl := range c.schemas {
+		if !wanted(decl) {
+			continue
+		}
+		d.Run(Budget, func() {
+			params, _ := d.Signature(&eval.Func{Decl: decl})
+			t := d.Type(decl.File().PkgPath, decl.Recv)
+			if len(params) != 3 || strings.Contains(decl.Header(), decl.Recv+"[") {
+				return
+			}
+			if kind, ok := kindOf(params[1], func(API) string { return "" }); ok {
+				d.addUnlisted(&entries, kind, unknownInstance(d.Host, t), decl)
+			}
+		})
+	}
+	return entries
+}

@@ -1,0 +1,102 @@
+package sdk
+
+import (
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// construct answers the constructors of package types, and their twins in basetypes.
+func (h *Host) construct(c *eval.Call) eval.Value {
+	kind, form := splitConstructor(strings.TrimPrefix(c.Name, "New"))
+	if kind == "" {
+		return nil
+	}
+	v := &Value{Kind: kind, Site: h.site(c), Type: &schemaindex.DataType{Kind: kind, Span: c.Site}}
+	args := 0
+	if form == "ValueFrom" {
+		args++ // the context
+	}
+	if kind.IsCollection() || kind == schemaindex.Object || kind == schemaindex.Tuple {
+		v.typeArg = c.Arg(args)
+		v.Type = h.containerType(kind, v.typeArg, c.ArgSite(args))
+		args++
+	}
+	given := c.Arg(args)
+	switch {
+	case form == "Null":
+		v.null = cond.True
+	case form == "Unknown":
+		v.unknown = cond.True
+	case form == "PointerValue":
+		v.null = h.IsNil(given)
+		h.Under(v.null.Not(), func() { v.content = h.Deref(given) })
+	case form == "ValueFrom":
+		return h.valueFrom(c, v, given)
+	case v.typeArg == nil:
+		v.content = given
+	default:
+		v.content = h.contents(converter{h, h.event(c)}, given, kind)
+		h.Log.Built = append(h.Log.Built, Built{h.event(c), v, true})
+		if form == "Value" {
+			return eval.Tuple{v, h.conversionDiags(c, false)}
+		}
+	}
+	return v
+}
+
+func splitConstructor(name string) (schemaindex.TypeKind, string) {
+	for _, form := range [...]string{"PointerValue", "Value", "Null", "Unknown", "ValueFrom", "ValueMust"} {
+		if kind, ok := strings.CutSuffix(name, form); ok && goTypes[schemaindex.TypeKind(kind)] != nil {
+			return schemaindex.TypeKind(kind), form
+		}
+	}
+	return "", ""
+}
+
+// contents copies the framework values that are given to a constructor.
+func (h *Host) contents(c converter, given eval.Value, kind schemaindex.TypeKind) eval.Value {
+	if _, ok := given.(*eval.Unknown); ok {
+		return given
+	}
+	return c.elements(given, kind, nil, nil)
+}
+
+// valueFrom answers ListValueFrom and its relatives. The result has the declared type of shape.
+func (h *Host) valueFrom(c *eval.Call, shape *Value, given eval.Value) eval.Value {
+	result := h.Each(given, func(given eval.Value) eval.Value {
+		if u, ok := given.(*eval.Unknown); ok && !h.IsValueType(u.Type) {
+			v := *shape
+			v.null, v.content = h.IsNil(u), u
+			return &v
+		}
+		return h.Each(converter{h, h.event(c)}.fromGo(given, shape.Type, nil), func(converted eval.Value) eval.Value {
+			base, ok := converted.(*Value)
+			if !ok || base.Input != nil {
+				return converted
+			}
+			v := *base
+			v.Kind, v.Type, v.typeArg, v.Site, v.Zero, v.Custom = shape.Kind, shape.Type, shape.typeArg, shape.Site, false, false
+			h.Log.Built = append(h.Log.Built, Built{h.event(c), &v, false})
+			return &v
+		})
+	})
+	if u, ok := result.(*eval.Unknown); ok {
+		result = &eval.Unknown{Type: shape.GoType(), Taint: h.TaintOf(u), Site: u.Site}
+	}
+	return eval.Tuple{result, h.conversionDiags(c, false)}
+}
+
+// containerType reads the type argument of a constructor.
+func (h *Host) containerType(kind schemaindex.TypeKind, arg eval.Value, site workspace.Span) *schemaindex.DataType {
+	switch kind {
+	case schemaindex.Object:
+		return h.ObjectType(arg)
+	case schemaindex.Tuple:
+		return h.tupleType(arg)
+	}
+	return h.CollectionType(kind, arg, site)
+}

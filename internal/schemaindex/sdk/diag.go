@@ -1,0 +1,100 @@
+package sdk
+
+import (
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
+)
+
+// A Diag is a diagnostic that the code raises, or stands for those that a conversion could return.
+// Conversions are taken to succeed, since what makes one fail is reported where it is.
+type Diag struct {
+	Event
+	Call   *eval.Call
+	Error  bool
+	Raised bool // by the code itself
+	Tested bool // HasError has looked at it
+	Path   *Path
+
+	taint eval.Taint
+}
+
+// GoType implements eval.Value.
+func (*Diag) GoType() *eval.Type { return nil }
+
+// Parts implements eval.Native.
+func (d *Diag) Parts() (eval.Taint, []eval.Value) { return d.taint, nil }
+
+var diagnosticsType = eval.NamedType(DiagPkg, "Diagnostics")
+
+func (h *Host) newDiag(c *eval.Call, d *Diag) *Diag {
+	d.Event, d.Call = h.event(c), c
+	d.taint = h.NewSource(d)
+	h.Log.Diags = append(h.Log.Diags, d)
+	return d
+}
+
+// conversionDiags returns the diagnostics of a conversion: none, in a slice that can be followed if a valid
+// configuration or a slip in a model can make the conversion fail.
+func (h *Host) conversionDiags(c *eval.Call, fallible bool) eval.Value {
+	if !fallible || h.Optimistic {
+		return eval.Nil{Type: diagnosticsType}
+	}
+	e := h.NewElem(nil, h.newDiag(c, &Diag{}), c.Site)
+	e.Ghost = true
+	return &eval.Slice{Type: diagnosticsType, Elems: []*eval.Elem{e}}
+}
+
+func (h *Host) diagCall(c *eval.Call) eval.Value {
+	raise := func() *Diag {
+		d := &Diag{Raised: true, Error: strings.Contains(c.Name, "Error")}
+		d.Path, _ = c.Arg(0).(*Path)
+		return h.newDiag(c, d)
+	}
+	add := func(more eval.Value) eval.Value {
+		h.StoreThrough(c.Receiver, h.Append(h.Deref(c.Receiver), more, c.Site), h.site(c))
+		return eval.Tuple{}
+	}
+	switch name := c.Name; {
+	case c.Recv == "" && strings.HasPrefix(name, "New"):
+		return raise()
+	case name == "WithPath":
+		return c.Arg(1)
+	case c.Recv != "Diagnostics":
+		return nil
+	case strings.HasPrefix(name, "Add"):
+		return add(&eval.Slice{Elems: []*eval.Elem{h.NewElem(nil, raise(), c.Site)}})
+	case name == "Append":
+		return add(h.Rest(c, 0, diagnosticsType))
+	case name == "HasError":
+		return eval.Bool{Cond: h.HasError(c.Receiver, true)}
+	}
+	h.Observed = h.Observed.Union(h.TaintOf(c.Receiver))
+	if c.Name == "Errors" || c.Name == "Warnings" {
+		return c.Receiver
+	}
+	return h.Derive(nil, c.Site, c.Receiver)
+}
+
+// HasError returns where diagnostics hold an error. With mark, they count as tested.
+func (h *Host) HasError(diags eval.Value, mark bool) cond.Cond {
+	failed := cond.False
+	for _, e := range h.Elems(diags) {
+		failed = h.Or(failed, h.And(e.When, h.Where(h.Load(e.Cell), func(v eval.Value) cond.Cond {
+			switch d := v.(type) {
+			case *Diag:
+				d.Tested = d.Tested || mark
+				return cond.Of(d.Error)
+			case eval.Nil:
+				return cond.False
+			case *eval.Unknown:
+				if !e.Many && !h.Optimistic {
+					return h.Ask(d, "HasError")
+				}
+			}
+			return cond.Of(!h.Optimistic)
+		})))
+	}
+	return failed
+}

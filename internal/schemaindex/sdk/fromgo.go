@@ -1,0 +1,156 @@
+package sdk
+
+import (
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A converter turns Go values into framework values, as the framework does by reflection. The results are
+// copies, made of *Value, and of *eval.Unknown where that is undetermined.
+type converter struct {
+	*Host
+	at Event
+}
+
+// fromGo converts v for a type, and for an attribute if that is known.
+func (c converter) fromGo(v eval.Value, t *schemaindex.DataType, attribute *schemaindex.Attribute) eval.Value {
+	c.Spend(2)
+	return c.Each(v, func(v eval.Value) eval.Value {
+		made := NewInput(nil, t)
+		made.Type, made.Site = nil, c.at.Site
+		switch v := v.(type) {
+		case *Value:
+			return v
+		case eval.Nil:
+			made.null = cond.True
+		case eval.Pointer:
+			if _, loops := c.Load(v.Cell).(eval.Pointer); loops && c.Load(v.Cell) == eval.Value(v) {
+				return &eval.Unknown{}
+			}
+			return c.fromGo(c.Load(v.Cell), t, attribute)
+		case *eval.Struct:
+			if c.IsValueType(v.Type) {
+				return c.custom(v)
+			}
+			members := c.NewMap(nil, v.Site)
+			c.fields(v, members, t, attribute)
+			made.Kind, made.Model, made.Site, made.content = schemaindex.Object, v.Type, v.Site, members
+		case *eval.Slice:
+			made.content = c.elements(v, schemaindex.List, t, attribute)
+		case *eval.Map:
+			made.content = c.elements(v, schemaindex.Map, t, attribute)
+		case *eval.Unknown:
+			switch u := c.Underlying(v.Type); {
+			case u.Kind() == eval.Basic:
+			case u.Kind() == eval.SliceKind || u.Kind() == eval.MapKind || u.Kind() == eval.PointerKind && c.Underlying(u.Elem).Kind() == eval.Basic:
+				made.null = c.IsNil(v)
+			default:
+				return v
+			}
+			made.content = v
+		default:
+			made.content = v
+		}
+		return made
+	})
+}
+
+func (c converter) custom(s *eval.Struct) eval.Value {
+	via := c.embeddedBase(s.Type)
+	if via == nil || c.MethodDecl(s.Type, "IsNull").File().PkgPath != basetypesPkg {
+		return c.Derive(s.Type, c.at.Site, s) // it keeps its own state
+	}
+	return c.Each(c.Field(s, via[0].Name), func(embedded eval.Value) eval.Value {
+		if inner, ok := embedded.(*eval.Struct); ok {
+			return c.custom(inner)
+		}
+		base, ok := embedded.(*Value)
+		if !ok {
+			return embedded
+		}
+		marked := *base
+		marked.Custom = true
+		return &marked
+	})
+}
+
+func (c converter) fields(s *eval.Struct, members *eval.Map, t *schemaindex.DataType, attribute *schemaindex.Attribute) {
+	for _, field := range s.Fields() {
+		tag, mapped := Tag(field)
+		if !mapped {
+			continue
+		}
+		cell := c.Cell(s, field.Name)
+		if embedded, ok := c.Load(cell).(*eval.Struct); ok && field.Embedded {
+			c.fields(embedded, members, t, attribute)
+			continue
+		}
+		if field.Embedded || tag == "" {
+			c.Put(members, &eval.Unknown{}, &eval.Unknown{}, workspace.Span{})
+			continue
+		}
+		memberType, child := memberOf(t, attribute, tag)
+		key := eval.String(tag)
+		key.Site = field.TagSpan
+		v, site := c.held(cell, memberType, child, field)
+		c.Put(members, key, v, site)
+	}
+}
+
+func memberOf(t *schemaindex.DataType, attribute *schemaindex.Attribute, name string) (*schemaindex.DataType, *schemaindex.Attribute) {
+	var memberType *schemaindex.DataType
+	if t != nil {
+		memberType = t.Attrs[name]
+	}
+	if attribute == nil {
+		return memberType, nil
+	}
+	return memberType, attribute.Child(name)
+}
+
+// held converts what a cell holds, keeping the assignment of each alternative. The site is for a result that has only one.
+func (c converter) held(cell *eval.Cell, t *schemaindex.DataType, attribute *schemaindex.Attribute, field *eval.Field) (eval.Value, workspace.Span) {
+	reached := c.Path
+	var alts []eval.Alt
+	for _, alt := range c.Held(cell) {
+		c.Under(alt.When, func() {
+			if v, ok := alt.Value.(*Value); ok && v.Zero && (v.Kind.IsCollection() || v.Kind == schemaindex.Object) {
+				c.Log.Untyped = append(c.Log.Untyped, Untyped{Event{c.at.Site, c.Path, c.at.Time}, reached, v, field, alt.Site, attribute})
+			}
+			alts = append(alts, eval.Alt{When: alt.When, Value: c.fromGo(alt.Value, t, attribute), Site: alt.Site})
+		})
+	}
+	merged := c.Merge(alts)
+	if _, several := merged.(*eval.Choice); several || len(alts) == 0 {
+		return merged, workspace.Span{}
+	}
+	return merged, alts[0].Site
+}
+
+// elements converts the elements of a slice or the entries of a map.
+func (c converter) elements(v eval.Value, kind schemaindex.TypeKind, t *schemaindex.DataType, attribute *schemaindex.Attribute) eval.Value {
+	var elemType *schemaindex.DataType
+	if t != nil {
+		elemType = t.Elem
+	}
+	keyed := kind == schemaindex.Map || kind == schemaindex.Object
+	list, dict := &eval.Slice{}, c.NewMap(nil, workspace.Span{})
+	for _, e := range c.Elems(v) {
+		c.Under(e.When, func() {
+			converted, site := c.held(e.Cell, elemType, attribute, nil)
+			if keyed && e.Key != nil {
+				c.Put(dict, e.Key, converted, site).KeyUse = e.KeyUse
+				return
+			}
+			elem := c.NewElem(nil, converted, site)
+			elem.When, elem.Many = e.When, e.Many
+			list.Elems = append(list.Elems, elem)
+		})
+	}
+	if keyed {
+		return dict
+	}
+	return list
+}

@@ -1,0 +1,121 @@
+// Package sdk teaches the evaluator the framework: its values, types, paths and diagnostics.
+//
+// The framework's schema, request and response structs are plain Go, which the evaluator reads from source. What is
+// modelled here works by reflection or on wire values, or is better known by name, as a validator is.
+package sdk
+
+import (
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// The framework's packages.
+const (
+	Framework    = workspace.FrameworkModule
+	ResourcePkg  = Framework + "/resource"
+	TfsdkPkg     = Framework + "/tfsdk"
+	DiagPkg      = Framework + "/diag"
+	typesPkg     = Framework + "/types"
+	basetypesPkg = Framework + "/types/basetypes"
+	pathPkg      = Framework + "/path"
+	validators   = Framework + "-validators/"
+)
+
+// A Host is a machine that knows the framework.
+type Host struct {
+	*eval.Machine
+	// Log records what the running code does with the framework. Replace it to start a new record.
+	Log *Log
+
+	objectTypes map[objectTypeKey]*schemaindex.DataType
+	valueTypes  map[string]schemaindex.GoType
+	bases       map[string][]*eval.Field
+}
+
+// NewHost installs the framework in a machine.
+func NewHost(m *eval.Machine) *Host {
+	h := &Host{
+		Machine: m, Log: &Log{},
+		objectTypes: map[objectTypeKey]*schemaindex.DataType{}, valueTypes: map[string]schemaindex.GoType{}, bases: map[string][]*eval.Field{},
+	}
+	m.Hooks.Zero, m.Hooks.Call = h.zero, h.Answer
+	return h
+}
+
+func (h *Host) zero(t *eval.Type, site workspace.Span) eval.Value {
+	if kind := KindOf(t); kind != "" {
+		return zeroValue(kind, site)
+	}
+	if t.Is(pathPkg, "Path") || t.Is(pathPkg, "Expression") {
+		return &Path{typ: t, Site: site}
+	}
+	return nil
+}
+
+// Answer makes a call to the framework without its source, if it is one of those modelled here.
+func (h *Host) Answer(c *eval.Call) (eval.Value, bool) {
+	var result eval.Value
+	switch {
+	case c.Pkg == "" && c.Receiver.GoType().Is(rawType.Pkg, rawType.Name):
+		result = h.rawMethod(c)
+	case c.Pkg == "regexp" && c.Name == "MustCompile":
+		result = &Made{c}
+	case !strings.HasPrefix(c.Pkg, Framework):
+	case c.Pkg == DiagPkg:
+		result = h.diagCall(c)
+	case c.Pkg == pathPkg:
+		result = h.pathCall(c)
+	case c.Pkg == TfsdkPkg:
+		result = h.dataCall(c)
+	case c.Pkg == basetypesPkg && c.Recv != "":
+		result = h.valueMethod(c)
+	case c.Pkg == basetypesPkg || c.Pkg == typesPkg:
+		result = h.construct(c)
+	case c.Recv == "" && makesPart(c.Pkg):
+		result = &Made{c}
+	case strings.Contains(c.Pkg, "/internal/") && strings.HasPrefix(c.Pkg, Framework+"/"):
+		result = h.Derive(nil, h.Site(), c.Args...) // such as private state
+	}
+	return result, result != nil
+}
+
+// makesPart reports whether a package of the framework holds constructors of defaults, modifiers or validators.
+func makesPart(pkg string) bool {
+	if strings.HasPrefix(pkg, validators) {
+		return strings.HasSuffix(pkg, "validator")
+	}
+	return strings.HasSuffix(pkg, "planmodifier") || strings.HasSuffix(pkg, "default")
+}
+
+// Made is a default, plan modifier or validator of the framework's, or a regular expression, known by its call.
+type Made struct{ Call *eval.Call }
+
+// GoType implements eval.Value.
+func (*Made) GoType() *eval.Type { return nil }
+
+// Parts implements eval.Native.
+func (*Made) Parts() (eval.Taint, []eval.Value) { return nil, nil }
+
+// Copy implements eval.Portable.
+func (m *Made) Copy(_ func(eval.Value) eval.Value, call func(*eval.Call) *eval.Call) eval.Value {
+	return &Made{call(m.Call)}
+}
+
+// site returns where a call is made, or, for one inside a library, the user's statement that led there.
+func (h *Host) site(c *eval.Call) workspace.Span {
+	if c.Site.IsValid() && c.Site.File.Local {
+		return c.Site
+	}
+	return h.Site()
+}
+
+// GoTypeOf names a type, or the type that it points at.
+func GoTypeOf(t *eval.Type) schemaindex.GoType {
+	if t = t.Deref(); t.Kind() != eval.Named {
+		return schemaindex.GoType{}
+	}
+	return schemaindex.GoType{Package: t.Pkg, Name: t.Name, Args: eval.TypeArgs(t.Args)}
+}

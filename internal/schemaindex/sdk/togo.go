@@ -1,0 +1,181 @@
+package sdk
+
+import (
+	"go/token"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
+)
+
+// Tolerance says what a conversion turns into a zero value where it would otherwise fail.
+type Tolerance struct{ Null, Unknown bool }
+
+// tolerance reads the last argument of As or ElementsAs. What is undetermined counts as tolerant.
+func (h *Host) tolerance(c *eval.Call) Tolerance {
+	may := func(v eval.Value) bool { return h.Can(h.Truth(v)) }
+	if c.Name == "ElementsAs" {
+		return Tolerance{may(c.Arg(2)), may(c.Arg(2))}
+	}
+	return Tolerance{may(h.Field(c.Arg(2), "UnhandledNullAsEmpty")), may(h.Field(c.Arg(2), "UnhandledUnknownAsEmpty"))}
+}
+
+// ReadInto converts a value to the type that target points at, and stores it there.
+func (h *Host) ReadInto(c *eval.Call, v *Value, target eval.Value, tolerance Tolerance) {
+	h.Each(target, func(target eval.Value) eval.Value {
+		p, ok := target.(eval.Pointer)
+		if !ok {
+			h.Observed = h.Observed.Union(h.TaintOf(v))
+			h.Overwrite(target, c.Site, h.TaintOf(v))
+			return nil
+		}
+		t := p.GoType().Elem
+		if inner, ok := h.Load(p.Cell).(eval.Pointer); ok && h.Underlying(t).Kind() != eval.PointerKind {
+			t = inner.GoType() // a variable that was declared with :=
+		}
+		r := reader{Host: h, at: h.event(c), tolerance: tolerance}
+		if v.Input != nil {
+			attribute, element := v.Input.Place()
+			h.Log.Conversions = append(h.Log.Conversions, Conversion{r.at, t, attribute, element, true})
+		}
+		h.Store(p.Cell, r.toGo(v, t, nil), h.site(c))
+		return nil
+	})
+}
+
+// mayFail reports whether As or ElementsAs can fail on some valid configuration: the elements go into a Go type
+// that cannot hold a null.
+func (h *Host) mayFail(v *Value, target eval.Value) bool {
+	container := h.Underlying(target.GoType().Deref())
+	if v.Input == nil || container == nil || !v.Kind.IsCollection() {
+		return false
+	}
+	return h.Underlying(container.Elem).Kind() == eval.Basic
+}
+
+// A reader converts framework values to Go, as the framework does by reflection.
+type reader struct {
+	*Host
+	at        Event
+	tolerance Tolerance
+	depth     int
+}
+
+func (r reader) convert(v eval.Value, t *eval.Type, field *eval.Field) eval.Value {
+	return r.Each(v, func(v eval.Value) eval.Value {
+		if base := r.Base(v); base != nil {
+			return r.toGo(base, t, field)
+		}
+		return r.Derive(t, r.at.Site, v)
+	})
+}
+
+func (r reader) toGo(v *Value, t *eval.Type, field *eval.Field) eval.Value {
+	r.Spend(1)
+	u := r.Underlying(t)
+	switch r.depth++; {
+	case KindOf(t) != "":
+		read := *v
+		read.Kind, read.raw = KindOf(t), false
+		return &read
+	case u.Kind() == eval.InterfaceKind && v.Kind != "" && (v.Type == nil || v.Type.Custom == nil):
+		return v
+	case r.embeddedBase(t) != nil:
+		embedded, custom := r.embeddedBase(t)[0], r.Machine.Zero(t, r.at.Site)
+		r.SetField(custom, embedded.Name, r.toGo(v, embedded.Type, nil), r.at.Site)
+		return custom
+	case u == nil || u.Kind() == eval.InterfaceKind || r.IsValueType(t) || r.IsValueType(t.Deref()) || r.depth > 64:
+		return r.Derive(t, r.at.Site, v)
+	}
+	nullable := u.Kind() == eval.PointerKind || u.Kind() == eval.SliceKind || u.Kind() == eval.MapKind
+	if !r.tolerance.Unknown {
+		r.unfit(v, v.Unknown(), false, t, field)
+	}
+	if !r.tolerance.Null && !nullable {
+		r.unfit(v, v.Null(), true, t, field)
+	}
+	known := r.Known(v)
+	if !nullable && !r.tolerance.Null && !r.tolerance.Unknown && v.Input != nil && r.Can(known) {
+		// The call fails otherwise, which is reported once, so what follows need not consider it.
+		var result eval.Value
+		r.Under(known, func() { result = r.content(v, t, u) })
+		return result
+	}
+	alts := []eval.Alt{{When: known.Not(), Value: r.blank(v, t)}}
+	r.Under(known, func() { alts = append(alts, eval.Alt{When: known, Value: r.content(v, t, u)}) })
+	return r.Narrow(r.Merge(alts))
+}
+
+func (r reader) blank(v *Value, t *eval.Type) eval.Value {
+	if r.Must(r.Known(v)) {
+		return eval.Nil{}
+	}
+	return r.Machine.Zero(t, r.at.Site)
+}
+
+func (r reader) unfit(v *Value, when cond.Cond, null bool, t *eval.Type, field *eval.Field) {
+	if v.Input != nil && r.Can(when) {
+		at := Event{r.at.Site, r.And(r.Path, when), r.at.Time}
+		r.Log.Unfits = append(r.Log.Unfits, Unfit{at, r.Path, v, null, t, field})
+	}
+}
+
+// content converts a value that is known and not null.
+func (r reader) content(v *Value, t, u *eval.Type) eval.Value {
+	content := v.Content()
+	if content == nil {
+		return r.Derive(t, r.at.Site, v)
+	}
+	switch u.Kind() {
+	case eval.PointerKind:
+		return eval.Pointer{Cell: r.NewCell(u.Elem, r.content(v, u.Elem, r.Underlying(u.Elem)))}
+	case eval.SliceKind:
+		s := &eval.Slice{Type: t, Site: r.at.Site}
+		for _, e := range r.Elems(content) {
+			r.Under(e.When, func() {
+				elem := r.NewElem(u.Elem, r.convert(r.Load(e.Cell), u.Elem, nil), r.at.Site)
+				elem.When, elem.Many = e.When, e.Many
+				s.Elems = append(s.Elems, elem)
+			})
+		}
+		return s
+	case eval.MapKind:
+		dict := r.NewMap(t, r.at.Site)
+		for _, e := range r.Elems(content) {
+			r.Under(e.When, func() { r.Put(dict, e.Key, r.convert(r.Load(e.Cell), u.Elem, nil), r.at.Site) })
+		}
+		return dict
+	case eval.StructKind:
+		members, isObject := content.(*eval.Map)
+		if s, ok := r.Machine.Zero(t, r.at.Site).(*eval.Struct); ok && isObject {
+			r.fill(s, members, v)
+			return s
+		}
+		return r.Derive(t, r.at.Site, v)
+	case eval.Basic:
+		return content
+	}
+	return r.Derive(t, r.at.Site, v)
+}
+
+func (r reader) fill(s *eval.Struct, members *eval.Map, object *Value) {
+	for _, field := range s.Fields() {
+		tag, mapped := Tag(field)
+		if !mapped {
+			continue
+		}
+		cell := r.Cell(s, field.Name)
+		if embedded, ok := r.Load(cell).(*eval.Struct); ok && field.Embedded {
+			r.fill(embedded, members, object)
+		} else if e := members.Entry(tag); e != nil {
+			r.Store(cell, r.convert(r.Load(e.Cell), field.Type, field), r.at.Site)
+		} else {
+			r.Store(cell, &eval.Unknown{Type: field.Type, Site: r.at.Site}, r.at.Site)
+		}
+	}
+}
+
+// Tag returns the attribute name in a field's tfsdk tag, and whether the framework looks at the field at all.
+func Tag(field *eval.Field) (tag string, mapped bool) {
+	tag = field.Tag.Get("tfsdk")
+	return tag, tag != "-" && (field.Embedded || token.IsExported(field.Name))
+}

@@ -1,0 +1,184 @@
+package sdk
+
+import (
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A Value is a framework value, such as a types.String. It is immutable.
+type Value struct {
+	Kind  schemaindex.TypeKind
+	Type  *schemaindex.DataType // as it was given to the constructor, or as the schema has it
+	Site  workspace.Span        // where it was made
+	Input Input                 // set when Terraform sent it
+	Model *eval.Type            // the struct that an object was converted from
+
+	Zero   bool // it is Go's zero value, which is null and has no element types
+	Custom bool // it was converted from a custom value
+	raw    bool // Go sees it as a tftypes.Value
+
+	null, unknown cond.Cond
+	content       eval.Value
+	typeArg       eval.Value // the element type or the map of attribute types, as the program has it
+}
+
+// An Input is a value that Terraform sends. It is asked only what the code asks, which keeps conditions small.
+type Input interface {
+	Null() cond.Cond
+	Unknown() cond.Cond
+	Content() eval.Value
+	Taint() eval.Taint
+	// Place returns its attribute, and whether it is an element of that.
+	Place() (attribute *schemaindex.Attribute, element bool)
+	// Equals returns where it equals another input, if it can tell.
+	Equals(other Input) (cond.Cond, bool)
+	// Blank returns the source of the zero that unwrapping it gives when it is unknown or null.
+	Blank(unknown bool) eval.Taint
+}
+
+// NewInput returns the value of an input.
+func NewInput(in Input, t *schemaindex.DataType) *Value {
+	v := &Value{Input: in, Type: t}
+	if t != nil {
+		v.Kind = t.Kind
+	}
+	return v
+}
+
+// NewNull returns a null of a type.
+func NewNull(t *schemaindex.DataType, site workspace.Span) *Value {
+	v := NewInput(nil, t)
+	v.Site, v.null = site, cond.True
+	return v
+}
+
+func zeroValue(kind schemaindex.TypeKind, site workspace.Span) *Value {
+	return &Value{Kind: kind, Site: site, Zero: true, null: cond.True}
+}
+
+// Null returns where the value is null.
+func (v *Value) Null() cond.Cond {
+	if v.Input != nil {
+		return v.Input.Null()
+	}
+	return v.null
+}
+
+// Unknown returns where the value is unknown.
+func (v *Value) Unknown() cond.Cond {
+	if v.Input != nil {
+		return v.Input.Unknown()
+	}
+	return v.unknown
+}
+
+// Content returns what the value holds where it is neither null nor unknown: a Go scalar, a slice of values for
+// a list or set, or a map of them for a map or object. It is nil when the value is never so.
+func (v *Value) Content() eval.Value {
+	if v.Input != nil {
+		return v.Input.Content()
+	}
+	return v.content
+}
+
+// GoType implements eval.Value.
+func (v *Value) GoType() *eval.Type {
+	if v.raw {
+		return rawType
+	}
+	return goTypes[v.Kind]
+}
+
+// Parts implements eval.Native.
+func (v *Value) Parts() (eval.Taint, []eval.Value) {
+	if v.Input != nil {
+		return v.Input.Taint(), nil
+	}
+	return nil, []eval.Value{v.content}
+}
+
+// Copy implements eval.Portable.
+func (v *Value) Copy(value func(eval.Value) eval.Value, _ func(*eval.Call) *eval.Call) eval.Value {
+	if v.null > cond.True || v.unknown > cond.True {
+		return &eval.Unknown{Type: v.GoType(), Site: v.Site}
+	}
+	copied := *v
+	copied.content, copied.typeArg = value(v.content), value(v.typeArg)
+	return &copied
+}
+
+var rawType = eval.NamedType("github.com/hashicorp/terraform-plugin-go/tftypes", "Value")
+
+var goTypes = func() map[schemaindex.TypeKind]*eval.Type {
+	types := map[schemaindex.TypeKind]*eval.Type{}
+	for kind := range strings.FieldsSeq("String Bool Int64 Int32 Float64 Float32 Number Dynamic List Set Map Object Tuple") {
+		types[schemaindex.TypeKind(kind)] = eval.NamedType(basetypesPkg, kind+"Value")
+	}
+	return types
+}()
+
+// KindOf returns the kind of one of the framework's base value types, and "" for any other type.
+func KindOf(t *eval.Type) schemaindex.TypeKind {
+	if t.Kind() != eval.Named || t.Pkg != basetypesPkg {
+		return ""
+	}
+	if kind, ok := strings.CutSuffix(t.Name, "Value"); ok && goTypes[schemaindex.TypeKind(kind)] != nil {
+		return schemaindex.TypeKind(kind)
+	}
+	return ""
+}
+
+// embeddedBase returns the embedded fields that lead from a custom value type to its base value, or nil.
+func (h *Host) embeddedBase(t *eval.Type) []*eval.Field {
+	if t.Kind() != eval.Named {
+		return nil
+	}
+	via, ok := h.bases[t.String()]
+	if ok {
+		return via
+	}
+	h.bases[t.String()] = nil
+	if u := h.Underlying(t); u != nil {
+		for _, field := range u.Fields {
+			if !field.Embedded {
+				continue
+			}
+			if rest := h.embeddedBase(field.Type); rest != nil || KindOf(field.Type) != "" {
+				via = append([]*eval.Field{field}, rest...)
+				break
+			}
+		}
+	}
+	h.bases[t.String()] = via
+	return via
+}
+
+// IsValueType reports whether the framework converts a Go type as a whole, as it does an attr.Value, and not
+// by its fields or elements.
+func (h *Host) IsValueType(t *eval.Type) bool {
+	if KindOf(t) != "" || h.embeddedBase(t) != nil {
+		return true
+	}
+	return t.Kind() == eval.Named && (h.MethodDecl(t, "ToTerraformValue") != nil || h.MethodDecl(t, "FromTerraform5Value") != nil)
+}
+
+// Base returns the framework value that v is or embeds, or nil when that is undetermined.
+func (h *Host) Base(v eval.Value) *Value {
+	s, custom := v.(*eval.Struct)
+	if !custom {
+		base, _ := v.(*Value)
+		return base
+	}
+	via := h.embeddedBase(s.Type)
+	if via == nil {
+		return nil
+	}
+	return h.Base(h.Field(s, via[0].Name))
+}
+
+// Known returns where a value is neither null nor unknown.
+func (h *Host) Known(v *Value) cond.Cond { return h.And(v.Null().Not(), v.Unknown().Not()) }
