@@ -24,7 +24,7 @@ func document(data []byte) (*yaml.Node, *Error) {
 		case errors.Is(err, io.EOF):
 			return top, nil
 		case err != nil:
-			return nil, syntaxError(err)
+			return nil, adviseQuotes(syntaxError(err), data)
 		case isNull(doc.Content[0]):
 		case !isNull(top):
 			return nil, errorAt(&doc, "a second YAML document starts here; remove the --- line")
@@ -44,6 +44,16 @@ func syntaxError(err error) *Error {
 		message = m[2]
 	}
 	return &Error{Line: max(line, 1), Message: "not valid YAML: " + strings.Join(strings.Fields(message), " ")}
+}
+
+var bareWildcard = regexp.MustCompile(`[-:,[]\s*\*[*./_]`)
+
+// adviseQuotes explains the commonest syntax error: YAML takes a pattern that starts with * for an alias.
+func adviseQuotes(err *Error, data []byte) *Error {
+	if lines := bytes.Split(data, []byte("\n")); err.Line <= len(lines) && bareWildcard.Match(lines[err.Line-1]) {
+		err.Message += "; put a pattern that starts with * in quotes"
+	}
+	return err
 }
 
 // eachEntry visits a mapping in the order of its lines, with aliases and merge keys resolved.

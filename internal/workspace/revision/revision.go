@@ -78,7 +78,7 @@ func (r *reader) open(ctx context.Context, rev string) error {
 	switch id = strings.TrimSpace(id); {
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case err == nil && id != "" && !strings.HasPrefix(id, "^"):
+	case err == nil && id != "" && !strings.Contains(id, "^"): // a range is printed with a ^
 	case shallow == "true":
 		return fmt.Errorf("this shallow clone lacks revision %q: run git fetch --unshallow --tags, or give actions/checkout fetch-depth: 0", rev)
 	default:

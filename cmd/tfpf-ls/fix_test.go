@@ -1,0 +1,85 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
+)
+
+// deferred has a hint whose fix creates a file.
+const deferred = `"a": schema.StringAttribute{Optional: true, Validators: []validator.String{stringvalidator.ExactlyOneOf(path.MatchRoot("b"))}},
+"b": schema.StringAttribute{Optional: true},
+`
+
+func expectFiles(t *testing.T, dir string, want testprovider.Files) {
+	t.Helper()
+	if diff := cmp.Diff(want, testprovider.Read(t, dir)); diff != "" {
+		t.Errorf("the files differ:\n%s", diff)
+	}
+}
+
+func TestFixTakesOnlyWhatIsAskedFor(t *testing.T) {
+	t.Parallel()
+	dir := testprovider.New(t, safeError+unsafeError+justHint+deferred)
+	check := func(flags string) result {
+		return execute(t, dir, strings.Fields("check --format concise --fix "+flags)...)
+	}
+	check("").exits(1).says("applied 1 fix to 1 file").printsLines(1).prints("[invalid-flags]")
+	check("--unsafe-fixes").exits(0).says("applied 1 fix to 1 file").printsLines(0)
+	check("--unsafe-fixes --select all").exits(0).says("to 2 files").printsLines(1).prints("[set-nested-diff]")
+
+	fixed := testprovider.Read(t, dir)
+	check("--unsafe-fixes --select all").exits(0)
+	expectFiles(t, dir, fixed)
+}
+
+func TestFixKeepsModeAndForm(t *testing.T) {
+	t.Parallel()
+	dir := testprovider.New(t, safeError)
+	path := filepath.Join(dir, testprovider.File)
+	write(t, dir, testprovider.File, "\uFEFF"+strings.ReplaceAll(testprovider.Read(t, dir)[testprovider.File], "\n", "\r\n"))
+	if err := os.Chmod(path, 0o750); err != nil {
+		t.Fatal(err)
+	}
+	before, _ := os.Stat(path)
+	execute(t, dir, "check", "--fix").exits(0)
+	if after, _ := os.Stat(path); after.Mode() != before.Mode() {
+		t.Errorf("the mode went from %v to %v", before.Mode(), after.Mode())
+	}
+	text := testprovider.Read(t, dir)[testprovider.File]
+	if !strings.HasPrefix(text, "\uFEFF") || strings.Count(text, "\n") != strings.Count(text, "\r\n") || !strings.Contains(text, "Computed: true") {
+		t.Errorf("fixed to %q", text)
+	}
+}
+
+func TestDiffIsThePatchThatFixApplies(t *testing.T) {
+	t.Parallel()
+	dir, twin := testprovider.New(t, safeError+deferred), testprovider.New(t, safeError+deferred)
+	original := testprovider.Read(t, dir)
+	flags := []string{"check", "--fix", "--unsafe-fixes", "--select", "all"}
+	patch := execute(t, dir, append(flags, "--diff")...).exits(1).prints("--- /dev/null\n", "--- a/"+testprovider.File).stdout
+	expectFiles(t, dir, original)
+
+	patches := t.TempDir()
+	write(t, patches, "fix.patch", patch)
+	git(t, dir, "apply", filepath.Join(patches, "fix.patch"))
+	execute(t, twin, flags...).exits(0)
+	expectFiles(t, dir, testprovider.Read(t, twin))
+	execute(t, dir, append(flags, "--diff")...).exits(0).printsLines(0)
+}
+
+func TestFixThatWouldBringAnErrorIsWithheld(t *testing.T) {
+	t.Parallel()
+	// Once it has a valid default, the second attribute's default makes the set unstable.
+	dir := testprovider.New(t, safeError+`"rules": schema.SetNestedAttribute{Optional: true, NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
+		"port": schema.Int64Attribute{Optional: true, Computed: true, Default: int64default.StaticInt64(1)},
+		"zone": schema.StringAttribute{Optional: true, Default: stringdefault.StaticString("a")},
+	}}},`)
+	execute(t, dir, "check", "--fix", "--select", "default-without-computed", "--format", "concise").
+		exits(1).says("applied 1 fix").says("[set-nested-default]").printsLines(1).prints(`"rules.zone"`)
+}
