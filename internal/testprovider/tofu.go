@@ -75,11 +75,12 @@ func (s *Session) Run(args ...string) (status int, output string) {
 }
 
 // Apply applies configurations in order, each to the state that the last one left, and ends the test at the first
-// that does not go as expected.
-func (s *Session) Apply(steps ...Step) {
+// that does not go as expected. It returns what OpenTofu printed for the last.
+func (s *Session) Apply(steps ...Step) (output string) {
 	s.t.Helper()
 	for i, step := range steps {
-		outcome, output := s.apply(step.Config)
+		var outcome Outcome
+		outcome, output = s.apply(step.Config)
 		matched, err := regexp.MatchString(step.Output, strings.Join(strings.Fields(output), " "))
 		if err != nil {
 			s.t.Fatal(err)
@@ -88,6 +89,7 @@ func (s *Session) Apply(steps ...Step) {
 			s.t.Fatalf("step %d: got %s, want %s %s\n%s", i+1, outcome, step.Outcome, step.Output, output)
 		}
 	}
+	return output
 }
 
 func (s *Session) apply(config string) (outcome Outcome, output string) {

@@ -71,6 +71,8 @@ func TestElements(t *testing.T) {
 		"var v = T{\n\t«A: 1»,\n\tB: 2,\n}":     "var v = T{\n\tB: 2,\n}",
 		"var v = T{\n\t«a», // why\n\tb,\n}":    "var v = T{\n\t// why\n\tb,\n}",
 		"var v = [][]int{{1, «2»}, {3}} // a,b": "var v = [][]int{{1}, {3}} // a,b",
+		"func f() { a := 1; g(«a», b) }":        "withheld",
+		"func f() { a := 1; g(«a», a) }":        "func f() { a := 1; g(a) }",
 		"var v = «a» + b":                       "withheld",
 	})
 	checkEdits(t, func(c *edit.Change, s workspace.Span) { c.AppendElement(s, "x").AppendElement(s, "y") }, map[string]string{

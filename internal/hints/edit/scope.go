@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"iter"
+	"maps"
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -79,4 +80,27 @@ func declaredLocally(decl ast.Decl, name string, pos token.Pos) (found bool) {
 		return holds(n)
 	})
 	return found
+}
+
+// holdsLastUse reports whether a span mentions a local name that is otherwise mentioned only where it is declared.
+func holdsLastUse(span workspace.Span) bool {
+	nodes := span.File.Enclosing(span)
+	decl := nodes[len(nodes)-1].(ast.Decl)
+	outside := map[string]int{} // for each local name in the span
+	for n := range ast.Preorder(nodes[0]) {
+		if id, ok := n.(*ast.Ident); ok && declaredLocally(decl, id.Name, workspace.Pos(int(span.Start))) {
+			outside[id.Name] = 0
+		}
+	}
+	if len(outside) == 0 {
+		return false
+	}
+	for n := range ast.Preorder(decl) {
+		if id, ok := n.(*ast.Ident); ok && !span.Contains(span.File.Span(id)) {
+			if _, local := outside[id.Name]; local {
+				outside[id.Name]++
+			}
+		}
+	}
+	return slices.Min(slices.Collect(maps.Values(outside))) < 2
 }

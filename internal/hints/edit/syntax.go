@@ -85,9 +85,19 @@ func (c *Change) insertElement(previous workspace.Span, text string) *Change {
 	return c.Insert(previous.File, int(previous.End), ", "+text)
 }
 
-// RemoveElement takes an element or a `key: value` pair out of a composite literal or a call's arguments.
+// ReplaceElement puts text in the place of an element of a composite literal or a call's arguments. It abandons the
+// change if that leaves a local variable unused.
+func (c *Change) ReplaceElement(element workspace.Span, text string) *Change {
+	if !ListOf(element).IsValid() || holdsLastUse(element) {
+		return c.Abandon()
+	}
+	return c.Replace(element, text)
+}
+
+// RemoveElement takes an element or a `key: value` pair out of a composite literal or a call's arguments. It abandons
+// the change if that leaves a local variable unused.
 func (c *Change) RemoveElement(element workspace.Span) *Change {
-	if !ListOf(element).IsValid() {
+	if !ListOf(element).IsValid() || holdsLastUse(element) {
 		return c.Abandon()
 	}
 	rest := restOfLine(element).Text()

@@ -22,7 +22,9 @@ var _ = register(Rule{
 | Required | the configuration, always |
 | Optional | the configuration, or else it is null |
 | Optional and Computed | the configuration, or else the provider |
-| Computed | the provider, always |`,
+| Computed | the provider, always |
+
+An attribute of an identity needs ´RequiredForImport´ or ´OptionalForImport´.`,
 		Bad:  `"size": schema.Int64Attribute{Required: true, Computed: true},`,
 		Good: `"size": schema.Int64Attribute{Optional: true, Computed: true},`,
 		Fix:  "There is one fix for each valid combination that the attribute may have been meant to have.",
@@ -48,8 +50,22 @@ var _ = register(Rule{
 				f.Fix("Make it "+strings.Join(flags, " and "), hints.Unsafe, setFlags(attr, flags...))
 			}
 		}
+		if p.Type.Identity != nil {
+			checkIdentityFlags(p)
+		}
 	},
 })
+
+func checkIdentityFlags(p *Pass) {
+	for _, attr := range p.Type.Identity.Root.Children {
+		if attr.RequiredForImport.IsFalse() && attr.OptionalForImport.IsFalse() {
+			f := p.Report(nameSpan(attr), attr, "the identity's %q is neither RequiredForImport nor OptionalForImport, so the provider will not load", attr.Name)
+			for _, flag := range []string{"RequiredForImport", "OptionalForImport"} {
+				f.Fix("Make it "+flag, hints.Unsafe, editOwnLiteral(attr).SetField(attr.Literal, flag, "true"))
+			}
+		}
+	}
+}
 
 // flagReadings returns the valid combinations that an attribute with invalid flags may mean, the likeliest first.
 // Without other signs that is Required, under which the provider's code never meets a null or an unknown.

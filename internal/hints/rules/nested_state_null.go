@@ -111,7 +111,7 @@ func addedInPlace(parent *schemaindex.Attribute) schemaindex.Fact {
 		return schemaindex.False
 	}
 	// A Computed object usually has a value in the state before it is configured.
-	sure := parent.ForcesReplacement().IsFalse() && !(single && parent.Computed.IsTrue())
+	sure := parent.ForcesReplacement().IsFalse() && (!single || parent.Computed.IsFalse())
 	for _, child := range parent.Children {
 		if child.Required.IsTrue() || child.HasDefault.IsTrue() {
 			if child.ForcesReplacement().IsTrue() {

@@ -21,7 +21,7 @@ func Refactorings(s *workspace.Snapshot, helpers string, types []*schemaindex.Ty
 		p := &Pass{View: s.NewView(), Helpers: helpers, Type: t}
 		for attr := range t.Attributes() {
 			onName := sharesLine(at, attr.Key)
-			if keeper := attr.Modifier(keeping); keeper != nil && (onName || sharesLine(at, keeper.Entry)) {
+			if keeper := attr.Modifier(schemaindex.KeepsState | schemaindex.UnknownIfChanged); keeper != nil && (onName || sharesLine(at, keeper.Entry)) {
 				for _, input := range likelyInputs(attr) {
 					title, change := watchFix(p, attr, []*schemaindex.Attribute{input})
 					offers.Fix(title, hints.EditorOnly, change)

@@ -112,7 +112,7 @@ func replaceModifier(c *edit.Change, attr *schemaindex.Attribute, call *schemain
 	if !listsModifier(attr, call) {
 		return c.Abandon()
 	}
-	return c.Replace(call.Entry, modifier)
+	return c.ReplaceElement(call.Entry, modifier)
 }
 
 // removeModifier takes a modifier off an attribute, and the list too if that leaves it empty.

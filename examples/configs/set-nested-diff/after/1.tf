@@ -1,6 +1,6 @@
 resource "example_team" "ops" {
   name = "ops"
   members = {
-    first = { login = "first", role = "viewer" }
+    first = { role = "viewer" }
   }
 }

@@ -2,6 +2,6 @@
 resource "example_team" "ops" {
   name = "ops"
   members = {
-    first = { login = "first", role = "admin" }
+    first = { role = "admin" }
   }
 }
