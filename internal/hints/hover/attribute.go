@@ -111,11 +111,7 @@ func settingItems(t navigate.Target) []string {
 
 // cause points at the code that stopped the evaluator.
 func cause(gap schemaindex.Gap) string {
-	reason := text(shorten(gap.Reason, maxDescription))
-	if !gap.Span.IsValid() {
-		return reason
-	}
-	return joinSome([]string{reason, "at " + link(gap.Span)}, ", ")
+	return text(shorten(gap.Reason, maxDescription)) + located(gap.Span)
 }
 
 // sharers names the other targets, with their flags where those differ from the first one's.

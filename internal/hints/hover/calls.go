@@ -29,10 +29,8 @@ func reference(c *schemaindex.Call) string {
 		return code(c.Name)
 	case c.Package != "":
 		return code(c.String())
-	case c.Entry.Or(c.Span).IsValid():
-		return "something undetermined at " + link(c.Entry.Or(c.Span))
 	}
-	return "something undetermined"
+	return "something undetermined" + located(c.Entry.Or(c.Span))
 }
 
 func defaultValue(a *schemaindex.Attribute) string {
@@ -64,7 +62,7 @@ func modifier(c *schemaindex.Call) string {
 	case c.Effect == 0 && c.Package != "":
 		return name + " only checks the plan"
 	}
-	return name
+	return name + knownArguments(c)
 }
 
 // quotation gives the author's own words from an argument, if there are any.
@@ -77,10 +75,16 @@ func quotation(c *schemaindex.Call, index int) string {
 	return ""
 }
 
+// knownArguments continues the name of the provider's own call with its arguments, if all are determined.
+func knownArguments(c *schemaindex.Call) string {
+	undetermined := func(arg schemaindex.Arg) bool { return arg.Value == nil && (arg.Path == nil || arg.Path.Target == nil) }
+	return when(len(c.Args) > 0 && !c.Open && !slices.ContainsFunc(c.Args, undetermined), " with "+arguments(c, "and"))
+}
+
 func arguments(c *schemaindex.Call, conjunction string) string {
 	words := each(c.Args, value)
 	if c.Open {
-		words = append(words, when(len(words) > 0, "other ")+"undetermined values")
+		words = append(words, "what "+when(len(words) > 0, "else ")+"is listed"+located(c.Span)+" (undetermined)")
 	}
 	if len(words) == 0 {
 		return "nothing"
@@ -92,13 +96,24 @@ func arguments(c *schemaindex.Call, conjunction string) string {
 func value(arg schemaindex.Arg) string {
 	switch p := arg.Path; {
 	case p != nil && p.Target != nil && !p.Target.IsRoot():
-		return code(p.Target.Path())
+		return code(relativeName(p))
 	case p != nil && p.Bad != nil:
 		return code(p.String()) + " (no such attribute)"
 	case arg.Value == nil && arg.Span.IsValid():
 		return code(shorten(arg.Span.Text(), maxValue)) + " (undetermined)"
 	}
+	if n, ok := arg.Value.(int64); ok {
+		return strconv.FormatInt(n, 10)
+	}
 	return code(shorten(literal(arg), maxValue))
+}
+
+// relativeName leaves out the parent that a path's target shares with the attribute that has the path.
+func relativeName(p *schemaindex.PathUse) string {
+	if p.Owner != nil && p.Owner.Parent != nil && p.Target != p.Owner.Parent && p.Target.Within(p.Owner.Parent) {
+		return strings.TrimPrefix(p.Target.Path(), p.Owner.Parent.Path()+".")
+	}
+	return p.Target.Path()
 }
 
 func literal(arg schemaindex.Arg) string {

@@ -57,14 +57,14 @@ func header(cells ...string) string {
 var (
 	// An underscore within a word is no markup, and some editors show every backslash.
 	markup      = regexp.MustCompile("[\\\\`*\\[\\]<&~$]|\\b_+|_+\\b")
-	blockMarker = regexp.MustCompile(`^(\d*)([-+#>=.)])`)
+	blockMarker = regexp.MustCompile(`^(?:(\d+)([.)])|([-+#>=]))`)
 	backticks   = regexp.MustCompile("`+")
 )
 
 // text makes a string one line that Markdown shows as it is.
 func text(s string) string {
 	s = markup.ReplaceAllStringFunc(oneLine(s), func(run string) string { return strings.Repeat(`\`+run[:1], len(run)) })
-	return blockMarker.ReplaceAllString(s, `$1\$2`)
+	return blockMarker.ReplaceAllString(s, `$1\$2$3`)
 }
 
 // code makes a string a code span.
@@ -96,11 +96,14 @@ func shorten(s string, limit int) string {
 	return s + "…"
 }
 
-// link points at a line of source.
-func link(s workspace.Span) string {
+// located continues a sentence with a link to a line of source, if there is one.
+func located(s workspace.Span) string {
+	if !s.IsValid() {
+		return ""
+	}
 	line, _ := s.File.Position(int(s.Start))
 	target := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(s.File.Path), "/"), Fragment: fmt.Sprint("L", line)}
-	return fmt.Sprintf("[%s:%d](%s)", text(filepath.Base(s.File.Path)), line, &target)
+	return fmt.Sprintf(" at [%s:%d](%s)", text(filepath.Base(s.File.Path)), line, &target)
 }
 
 // enumerate joins words as in "a, b or c". Past a limit, it counts the rest.

@@ -25,9 +25,12 @@ func planItems(t navigate.Target, frameworkVersion string) []string {
 		return []string{withoutPlan(t)}
 	}
 	p := plan{a, frameworkVersion}
+	values := item("On create", p.onCreate()) + "\n" + item("On update", p.onUpdate())
+	if p.onCreate() == p.onUpdate() {
+		values = item("On create and update", p.onCreate())
+	}
 	return []string{
-		item("On create", p.onCreate()),
-		item("On update", p.onUpdate()),
+		values,
 		item("Inside a computed parent", p.underOptionalParent()),
 		item("Replacement", p.replacement()),
 		item("The plan may differ", p.doubts()),
@@ -40,7 +43,7 @@ func withoutPlan(t navigate.Target) string {
 	switch t.Type.Kind {
 	case schemaindex.DataSource:
 		return item("On read", configuredOr(a, when(a.Computed.IsTrue(), "what `Read` returns"))+
-			when(a.Computed.IsTrue(), "; "+unknown+" if the read must wait for apply"))
+			when(a.Computed.IsTrue(), " ("+unknown+" if the read must wait for apply)"))
 	case schemaindex.Ephemeral:
 		return item("On open", configuredOr(a, when(a.Computed.IsTrue(), "what `Open` returns"))+"; never stored in a plan or a state")
 	}
@@ -204,7 +207,7 @@ func (p plan) replacement() string {
 			}
 		}
 		if at.MayReplace.IsValid() && may == "" {
-			may = "a change may force replacement, as `ModifyPlan` decides at " + link(at.MayReplace)
+			may = "a change may force replacement, as `ModifyPlan` decides" + located(at.MayReplace)
 		}
 	}
 	return may
@@ -239,15 +242,12 @@ func (p plan) doubts() string {
 			causes = append(causes, "an undetermined default"+of+fieldLink(at, "Default"))
 		}
 		if at.ModifyPlan.IsValid() && !inModifyPlan {
-			causes, inModifyPlan = append(causes, "`ModifyPlan` at "+link(at.ModifyPlan)), true
+			causes, inModifyPlan = append(causes, "`ModifyPlan`"+located(at.ModifyPlan)), true
 		}
 	}
 	return when(len(causes) > 0, enumerate(causes, "or", maxSharers)+" may change it")
 }
 
 func fieldLink(a *schemaindex.Attribute, field string) string {
-	if span := a.Field(field).Value.Or(a.Literal).Or(a.Key); span.IsValid() {
-		return " at " + link(span)
-	}
-	return ""
+	return located(a.Field(field).Value.Or(a.Literal).Or(a.Key))
 }

@@ -14,8 +14,8 @@ import (
 // and {or} for a list of all, and {all} and {any} for nested validators.
 var attributeValidators = map[string]string{
 	"All":                      "{all}",
-	"Any":                      "either {any}",
-	"AnyWithAllWarnings":       "either {any}",
+	"Any":                      "{any}",
+	"AnyWithAllWarnings":       "{any}",
 	"AlsoRequires":             "if it is set, {and} must be too",
 	"AtLeastOneOf":             "at least one must be set: {it or}",
 	"ConflictsWith":            "cannot be set together with {or}",
@@ -67,7 +67,7 @@ var (
 	typeValidatorPackage = regexp.MustCompile(`^(resource|datasource|ephemeral|action|listresource|provider)validator$`)
 	valuesAre            = regexp.MustCompile(`^Value\w+Are$`)
 	wordSlot             = regexp.MustCompile(`\{[^}]+\}`)
-	singular             = regexp.MustCompile("(at (?:least|most) `1` (?:byte|character|element))s")
+	singular             = regexp.MustCompile(`(at (?:least|most) 1 (?:byte|character|element))s`)
 )
 
 func validator(c *schemaindex.Call) string {
@@ -76,7 +76,7 @@ func validator(c *schemaindex.Call) string {
 		words, ok = other, true
 	}
 	if !ok || !c.IsFramework() {
-		return reference(c)
+		return reference(c) + knownArguments(c)
 	}
 	return singular.ReplaceAllString(wordSlot.ReplaceAllStringFunc(words, func(slot string) string { return fill(c, slot[1:len(slot)-1]) }), "$1")
 }
