@@ -49,7 +49,7 @@ runs:
         ONLY_NEW: ${{ inputs.only-new }}
         FAIL_ON: ${{ inputs.fail-on }}
         BREAKING: ${{ inputs.breaking }}
-        ARGS: ${{ inputs.args }}
+        MORE: ${{ inputs.args }}
       run: |
         refuse() { echo "::error::$1"; exit 2; }
         [[ $ONLY_NEW =~ ^(true|false)$ ]] || refuse "only-new must be true or false"
@@ -59,7 +59,7 @@ runs:
             refuse "this clone lacks the pull request's base: give actions/checkout fetch-depth: 0"
         fi
 
-        read -ra args <<<"${ARGS//$'\n'/ }"
+        read -ra args <<<"${MORE//$'\n'/ }"
         if [[ -n $BASE && $ONLY_NEW == true ]]; then
           args+=(--new-from-rev "$BASE")
         fi

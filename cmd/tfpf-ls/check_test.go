@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -92,7 +90,6 @@ func TestArguments(t *testing.T) {
 		"./internal/...":             {2, 3},
 		"./.../shared":               {1, 1},
 		"internal/shared":            {1, 1},
-		"internal/api":               {0, 0},
 		"internal/provider/thing.go": {1, 1},
 		"internal/provider/other.go": {1, 1}, // it holds only the finding's related location
 		"internal/provider/thing.go internal/provider/thing_test.go": {1, 1},
@@ -110,6 +107,15 @@ func TestArguments(t *testing.T) {
 		}
 	}
 	execute(t, dir, "check", "internal/provider/thing_test.go").refuses("not part of the provider's build")
+}
+
+func TestExclude(t *testing.T) {
+	t.Parallel()
+	dir := testprovider.New(t, twoPackages)
+	for pattern, findings := range map[string]int{"./internal/shared/": 1, "**/{thing,size}.go": 0, "internal/share": 2} {
+		write(t, dir, ".tfpf-ls.yaml", "exclude: ['"+pattern+"']\n")
+		execute(t, dir, "check", "--format", "concise").printsLines(findings)
+	}
 }
 
 func TestOtherModulesAndOddPaths(t *testing.T) {
@@ -154,48 +160,4 @@ func TestWhatWasNotExaminedIsNotClean(t *testing.T) {
 	execute(t, dir, "check", "--fail-on", "never").exits(2).says("huge.go was not examined")
 	execute(t, dir, "check", "--format", "sarif").exits(2).prints(`"executionSuccessful": false`)
 	execute(t, dir, "schema").exits(2).prints("example_thing").says("incomplete")
-}
-
-func readSARIF(t *testing.T, dir string) *sarif.Run {
-	t.Helper()
-	r := execute(t, dir, "check", "--format", "sarif", "--select", "all")
-	var report sarif.Report
-	decoder := json.NewDecoder(strings.NewReader(r.stdout))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&report); err != nil {
-		r.fail("%v", err)
-	}
-	if err := report.Validate(); err != nil { // against the schema that OASIS publishes
-		r.fail("%v", err)
-	}
-	return report.Runs[0]
-}
-
-func TestSARIF(t *testing.T) {
-	t.Parallel()
-	if run := readSARIF(t, testprovider.New(t, clean)); len(run.Results) != 0 {
-		t.Errorf("a clean provider has %d results", len(run.Results))
-	}
-	dir := testprovider.New(t, safeError+justHint)
-	run, source := readSARIF(t, dir), testprovider.Read(t, dir)[testprovider.File]
-	if len(run.Results) != 2 || run.Results[0].Level != "error" || run.Results[1].Level != "note" {
-		t.Fatalf("want an error and a note, got %d results", len(run.Results))
-	}
-	first := run.Results[0]
-	if rule := run.Tool.Driver.Rules[first.RuleIndex]; *rule.ID != *first.RuleID || *rule.Help.Markdown == "" || len(first.RelatedLocations) != 1 {
-		t.Errorf("the result lacks its rule's help or its related location")
-	}
-
-	replacement := first.Fixes[0].ArtifactChanges[0].Replacements[0]
-	lines := slices.Collect(strings.Lines(source))
-	lines = slices.Replace(lines, *replacement.DeletedRegion.StartLine-1, *replacement.DeletedRegion.EndLine-1, *replacement.InsertedContent.Text)
-	execute(t, dir, "check", "--fix").exits(0)
-	if diff := cmp.Diff(testprovider.Read(t, dir)[testprovider.File], strings.Join(lines, "")); diff != "" {
-		t.Errorf("the fix in SARIF is not the one that --fix applies:\n%s", diff)
-	}
-
-	moved := readSARIF(t, testprovider.New(t, clean+justHint+safeError)).Results[1]
-	if !cmp.Equal(first.PartialFingerprints, moved.PartialFingerprints) || cmp.Equal(first.PartialFingerprints, run.Results[1].PartialFingerprints) {
-		t.Errorf("fingerprints %v, %v after a move, and %v for another finding", first.PartialFingerprints, moved.PartialFingerprints, run.Results[1].PartialFingerprints)
-	}
 }

@@ -78,7 +78,9 @@ func TestSchemaLeavesOutWhatIsUndetermined(t *testing.T) {
 	write(t, dir, "internal/provider/draft.go", testprovider.Expand(t, `func NewDraft() resource.Resource { return &draft{} }
 type draft struct{ resource.Resource }
 func (*draft) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) { resp.TypeName = "example_draft" }
-func (*draft) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) { resp.Schema = schema.Schema{} }`)[testprovider.File])
+func (*draft) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = schema.Schema{Attributes: map[string]schema.Attribute{"id": schema.StringAttribute{Computed: true}}}
+}`)[testprovider.File])
 
 	var got rawSchemas
 	r := execute(t, dir, "schema", "--format", "json").exits(0).prints(`"title":`).omits(`"token":`).omits("example_draft").says("1 type that no provider registers")

@@ -33,8 +33,8 @@ func (e *Env) sarif(o *outcome) object {
 	for _, r := range rules.All() {
 		descriptors = append(descriptors, object{
 			"id":                   r.Name,
-			"shortDescription":     object{"text": r.Doc.Summary},
-			"fullDescription":      object{"text": r.Doc.Why},
+			"shortDescription":     object{"text": rules.Backquoted(r.Doc.Summary)},
+			"fullDescription":      object{"text": rules.Backquoted(r.Doc.Why)},
 			"help":                 object{"text": r.Page(), "markdown": r.Page()},
 			"defaultConfiguration": object{"level": sarifLevels[r.Severity]},
 		})

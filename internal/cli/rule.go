@@ -19,7 +19,7 @@ func ListRules(e *Env) error {
 	var b strings.Builder
 	for _, r := range rules.All() {
 		name, severity := fmt.Sprintf("%-*s", width, r.Name), fmt.Sprintf("%-7s", r.Severity)
-		fmt.Fprintf(&b, "%s  %s  %s\n", e.paint(name, color.Bold), e.paint(severity, severityColors[r.Severity]), r.Doc.Summary)
+		fmt.Fprintf(&b, "%s  %s  %s\n", e.paint(name, color.Bold), e.paint(severity, severityColors[r.Severity]), rules.Backquoted(r.Doc.Summary))
 	}
 	return e.print(b.String())
 }

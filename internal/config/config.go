@@ -34,14 +34,7 @@ type Config struct {
 
 // Options returns the settings that concern analysis.
 func (c Config) Options() analysis.Options {
-	opts := analysis.Options{Severities: c.Rules, Helpers: c.Helpers}
-	for _, pattern := range c.Exclude {
-		opts.Exclude = append(opts.Exclude, pattern)
-		if !strings.HasSuffix(pattern, "**") {
-			opts.Exclude = append(opts.Exclude, pattern+"/**") // it may name a folder
-		}
-	}
-	return opts
+	return analysis.Options{Severities: c.Rules, Exclude: c.Exclude, Helpers: c.Helpers}
 }
 
 // An Error is a mistake in the settings file.

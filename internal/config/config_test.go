@@ -134,22 +134,6 @@ func TestOtherExtensionIsNotPassedOver(t *testing.T) {
 	}
 }
 
-func TestExcludeCoversFolders(t *testing.T) {
-	c, err := load(t, "exclude: [internal/legacy/, '**/*_gen.go']")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for file, want := range map[string]bool{"internal/legacy/a/b.go": true, "x/y_gen.go": true, "internal/legacy2/b.go": false} {
-		got := false
-		for _, pattern := range c.Options().Exclude {
-			got = got || doublestar.MatchUnvalidated(pattern, file)
-		}
-		if got != want {
-			t.Errorf("%s: excluded is %v", file, got)
-		}
-	}
-}
-
 func FuzzParse(f *testing.F) {
 	for _, text := range spellings {
 		f.Add(text)

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"os/exec"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	"github.com/xeipuuv/gojsonschema"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
+)
+
+// publishedSchema returns the OASIS schema that go-sarif carries in a constant. Its own Validate would judge
+// its structs' JSON, and not the bytes that were printed.
+func publishedSchema(t *testing.T) *gojsonschema.Schema {
+	t.Helper()
+	dir, err := exec.Command("go", "list", "-f", "{{.Dir}}", reflect.TypeFor[sarif.Report]().PkgPath()).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	source := testprovider.Read(t, strings.TrimSpace(string(dir)))["schema.go"]
+	schema, err := gojsonschema.NewSchema(gojsonschema.NewStringLoader(strings.Split(source, "`")[1]))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return schema
+}
+
+func readSARIF(t *testing.T, schema *gojsonschema.Schema, dir string) *sarif.Run {
+	t.Helper()
+	r := execute(t, dir, "check", "--format", "sarif", "--select", "all")
+	if verdict, err := schema.Validate(gojsonschema.NewStringLoader(r.stdout)); err != nil {
+		t.Fatal(err)
+	} else if !verdict.Valid() {
+		t.Fatal(verdict.Errors())
+	}
+	var report sarif.Report
+	r.decode(&report)
+	return report.Runs[0]
+}
+
+func TestSARIF(t *testing.T) {
+	t.Parallel()
+	schema := publishedSchema(t)
+	if run := readSARIF(t, schema, testprovider.New(t, clean)); len(run.Results) != 0 {
+		t.Errorf("a clean provider has %d results", len(run.Results))
+	}
+	dir := testprovider.New(t, safeError+justHint)
+	run, source := readSARIF(t, schema, dir), testprovider.Read(t, dir)[testprovider.File]
+	if len(run.Results) != 2 || run.Results[0].Level != "error" || run.Results[1].Level != "note" {
+		t.Fatalf("want an error and a note, got %d results", len(run.Results))
+	}
+	first := run.Results[0]
+	if rule := run.Tool.Driver.Rules[first.RuleIndex]; *rule.ID != *first.RuleID || *rule.Help.Markdown == "" || len(first.RelatedLocations) != 1 {
+		t.Errorf("the result lacks its rule's help or its related location")
+	}
+
+	replacement := first.Fixes[0].ArtifactChanges[0].Replacements[0]
+	lines := slices.Collect(strings.Lines(source))
+	lines = slices.Replace(lines, *replacement.DeletedRegion.StartLine-1, *replacement.DeletedRegion.EndLine-1, *replacement.InsertedContent.Text)
+	execute(t, dir, "check", "--fix").exits(0)
+	if diff := cmp.Diff(testprovider.Read(t, dir)[testprovider.File], strings.Join(lines, "")); diff != "" {
+		t.Errorf("the fix in SARIF is not the one that --fix applies:\n%s", diff)
+	}
+
+	moved := readSARIF(t, schema, testprovider.New(t, clean+justHint+safeError)).Results[1]
+	if !cmp.Equal(first.PartialFingerprints, moved.PartialFingerprints) || cmp.Equal(first.PartialFingerprints, run.Results[1].PartialFingerprints) {
+		t.Errorf("fingerprints %v, %v after a move, and %v for another finding", first.PartialFingerprints, moved.PartialFingerprints, run.Results[1].PartialFingerprints)
+	}
+}
