@@ -44,7 +44,7 @@ A sibling is ´MatchRelative().AtParent().AtName(...)´. Attributes that several
 	},
 	Check: func(p *Pass) {
 		for _, use := range p.Type.Paths {
-			if use.Bad != nil && !onlyLocates(use) {
+			if use.Bad != nil && !onlyLocates(use) && !neverFollowed(use) {
 				reportBadPath(p, use, "so "+use.User+" fails")
 			}
 		}
@@ -62,6 +62,16 @@ func onlyLocates(use *schemaindex.PathUse) bool {
 	return slices.Contains([]string{
 		"AddAttributeError", "AddAttributeWarning", "NewAttributeErrorDiagnostic", "NewAttributeWarningDiagnostic", "WithPath",
 	}, use.User)
+}
+
+// neverFollowed reports whether a path belongs to a validator that has nothing to validate, as when shared attributes
+// are mounted in a read-only list. Some validators look at others even when their own attribute is null.
+func neverFollowed(use *schemaindex.PathUse) bool {
+	owner := use.Owner
+	if owner == nil || slices.ContainsFunc(owner.Modifiers.List, func(m *schemaindex.Call) bool { return m.Span.Contains(use.Span) }) {
+		return false
+	}
+	return owner.Parent.Configurable().IsFalse() || owner.Configurable().IsFalse() && use.User != "ExactlyOneOf" && use.User != "AtLeastOneOf"
 }
 
 func reportBadPath(p *Pass, use *schemaindex.PathUse, consequence string) *hints.Finding {

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
@@ -32,7 +34,7 @@ a change, so changing any other argument destroys and recreates the resource. Te
 	Check: func(p *Pass) {
 		for attr := range p.Type.Attributes() {
 			replacer := attr.Modifier(schemaindex.Replaces)
-			if replacer == nil || !becomesUnknown(attr) {
+			if replacer == nil || !becomesUnknown(attr) || requiredByParent(attr) {
 				continue
 			}
 			inPlace := changesInPlace(p.Type.Schema.Root, attr)
@@ -60,6 +62,14 @@ func becomesUnknown(attr *schemaindex.Attribute) bool {
 	return attr.Computed.IsTrue() && attr.Required.IsFalse() && attr.HasDefault.IsFalse() && !attr.PlanUndetermined() &&
 		attr.Modifier(keeping|schemaindex.UnknownIfChanged) == nil && attr.Parent.Configurable().IsTrue() &&
 		holder(attr, isNestedSet) == nil // unchanged elements keep their values
+}
+
+// requiredByParent reports whether a validator of its parent keeps an attribute from being left unconfigured.
+func requiredByParent(attr *schemaindex.Attribute) bool {
+	return slices.ContainsFunc(slices.Concat(attr.Parent.Validators.List, attr.Parent.ElementValidators.List), func(v *schemaindex.Call) bool {
+		targets, _ := targetsOf(nil, v)
+		return v.Is("AlsoRequires") && slices.Contains(targets, attr)
+	})
 }
 
 // changesInPlace reports whether some argument below parent, other than except, can change without a replacement.

@@ -15,7 +15,7 @@ var _ = register(Rule{
 		Summary: "A collection or object does not say what it holds, or a collection holds a dynamic type.",
 		Error:   "Invalid Attribute Implementation",
 		Why: `A list, set or map needs an ´ElementType´ and an object needs ´AttributeTypes´, unless a ´CustomType´ supplies them. The
-elements of a collection all have one type, so none may be or contain a dynamic one. The framework rejects such a schema, and
+elements of a collection all have one type, so without a ´CustomType´ none may hold a dynamic one. The framework rejects such a schema, and
 with it the whole provider. A ´types.ListType{}´ without its ´ElemType´ fails later, when a value is read.`,
 		Bad:  `"tags": schema.ListAttribute{Optional: true},`,
 		Good: `"tags": schema.ListAttribute{Optional: true, ElementType: types.StringType},`,
@@ -33,8 +33,8 @@ with it the whole provider. A ´types.ListType{}´ without its ´ElemType´ fail
 				report("has no AttributeTypes, so the provider will not load")
 			case t.Missing && t.Custom == nil:
 				report("has no ElementType, so the provider will not load")
-			case holdsType(t, isDynamic) && holder(attr, (*schemaindex.Attribute).IsCollection) != nil,
-				holdsType(t, func(t *schemaindex.DataType) bool { return t.Kind.IsCollection() && holdsType(t.Elem, isDynamic) }):
+			case holdsType(t, isDynamic) && holder(attr, isPlainCollection) != nil,
+				t.Custom == nil && holdsType(t, func(t *schemaindex.DataType) bool { return t.Kind.IsCollection() && holdsType(t.Elem, isDynamic) }):
 				report("has a dynamic type inside a collection, so the provider will not load")
 			case holdsType(t, func(t *schemaindex.DataType) bool { return t.Missing && t.Custom == nil && t.Kind.IsCollection() }):
 				report("holds a collection type that has no ElemType, so reading a value of it fails")
@@ -42,6 +42,11 @@ with it the whole provider. A ´types.ListType{}´ without its ´ElemType´ fail
 		}
 	},
 })
+
+// isPlainCollection leaves out collections with a CustomType, whose elements the framework does not check.
+func isPlainCollection(a *schemaindex.Attribute) bool {
+	return a.IsCollection() && a.Type != nil && !a.Field("CustomType").Span.IsValid()
+}
 
 func isDynamic(t *schemaindex.DataType) bool { return t.Kind == schemaindex.Dynamic }
 

@@ -20,7 +20,7 @@ var _ = register(Rule{
 		Error:   "Provider produced inconsistent result after apply",
 		Why: `Since framework v1.15.1, ´UseStateForUnknown´ keeps the prior value even when that is null. An element that is added to a list
 or map, or an optional object that is set later, has no prior values. So its attribute is planned as null, and the apply fails
-when Update gives it a value.`,
+when Update gives it a value. For an Optional attribute, which Update may well leave null, this is a hint.`,
 		Bad: `
 "rule": schema.SingleNestedAttribute{
 	Optional: true,
@@ -61,7 +61,8 @@ inserted before others still gets its neighbour's value, which a map avoids.`,
 			}
 			f := p.Report(keeper.Entry, attr, "%q is planned as null when an update adds %s, so the apply fails if it gets a value", attr.Path(), describeAddition(parent)).
 				Relate(attr.Key, "the attribute").Relate(parent.Key, "this can be added in place")
-			if !added.IsTrue() || attr.PlanUndetermined() {
+			// An argument is often Computed only for import, and stays null when it is not configured.
+			if !added.IsTrue() || attr.PlanUndetermined() || !attr.Optional.IsFalse() {
 				f.AtMost(hints.Hint)
 			}
 			if p.hasFramework(keepsNonNullSince) {

@@ -33,8 +33,12 @@ func (p *exampleProvider) Resources(context.Context) []func() resource.Resource 
 		Fix: "Adds the type's constructor to the provider's list.",
 	},
 	CheckModule: func(p *Pass) {
+		inUse := map[workspace.Span]bool{} // a struct with several constructors needs only one listed
 		for _, t := range p.Types {
-			if t.Registered.IsFalse() && t.Provider != nil && t.Kind != schemaindex.ProviderBlock {
+			inUse[t.Decl] = inUse[t.Decl] || !t.Registered.IsFalse()
+		}
+		for _, t := range p.Types {
+			if !inUse[t.Decl] && t.Provider != nil && t.Kind != schemaindex.ProviderBlock {
 				f := p.Report(t.Constructor.Or(t.Decl), nil, "the provider does not list the %s %s, so Terraform cannot use it", t.Kind, t.Address()).
 					Relate(t.Provider.Registers[t.Kind].FirstLine(), "the provider's list").
 					Fix("Register it with the provider", hints.Unsafe, registerType(p, t))
