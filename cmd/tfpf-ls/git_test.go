@@ -139,6 +139,23 @@ func TestDiffFormats(t *testing.T) {
 		prints("### Breaking changes\n\n- `example_thing.title` is now required (`"+testprovider.File, "### Compatible changes\n\n- `example_thing.a_b` ")
 }
 
+func TestDiffFoldsWhatIsUndetermined(t *testing.T) {
+	t.Parallel()
+	r := newRepository(t, `"a": secret(), "b": secret(), "c": secret(),
+func secret() schema.Attribute { return schema.StringAttribute{Optional: true, Sensitive: os.Getenv("X") == ""} }`)
+	execute(t, r.dir, "diff", "HEAD").exits(0).printsLines(1).prints("example_thing.a is undetermined", "likewise 2 more").says("3 undetermined")
+	execute(t, r.dir, "diff", "--format", "json", "HEAD").exits(0).prints(`"attribute": "c"`)
+}
+
+func TestUnrecognisedProviderIsNeitherCleanNorRemoved(t *testing.T) {
+	t.Parallel()
+	r := newRepository(t, clean)
+	git(t, r.dir, "rm", "-r", "--quiet", "internal")
+	write(t, r.dir, "main.go", "package main\n\nimport _ \"github.com/hashicorp/terraform-plugin-framework/tfsdk\"\n")
+	execute(t, r.dir, "check").says("found no provider")
+	execute(t, r.dir, "diff", "HEAD").exits(0).prints("undetermined: example_thing was not found")
+}
+
 func TestDiffSeesChangesInAReplacedModule(t *testing.T) {
 	t.Parallel()
 	r := newRepository(t, "import \"example.com/lib\"\n\n"+`func (r *thing) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {

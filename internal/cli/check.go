@@ -116,6 +116,7 @@ func (c Check) examine(ctx context.Context, m *module, o *outcome) (err error) {
 	if err != nil {
 		return err
 	}
+	m.noteEmpty(report)
 	findings := relevant(report)
 	shown := keep(findings, c.shows)
 	o.findings = append(o.findings, shown...)

@@ -68,6 +68,7 @@ func (c Diff) Run(ctx context.Context, e *Env, rev string) error {
 			problems = append(problems, "at "+rev+": "+strings.ReplaceAll(problem, old.Snapshot.Root, m.snapshot.Root))
 		}
 	}
+	m.noteEmpty(now)
 	changes := schemadiff.Compare(old, now)
 	if len(changes) == 0 && !m.snapshot.UsesFramework() {
 		m.noteIdle()
@@ -100,6 +101,9 @@ func (c Diff) print(e *Env, rev string, changes []changeJSON) error {
 	for _, status := range statuses {
 		group := keep(changes, func(c changeJSON) bool { return c.Status == status.String() })
 		counts = append(counts, fmt.Sprintf("%d %s", len(group), status))
+		if status.Status == schemadiff.Undetermined {
+			group = fold(group)
+		}
 		if c.Format == "markdown" {
 			b.WriteString(changesMarkdown(status.heading, group))
 			continue
@@ -115,6 +119,24 @@ func (c Diff) print(e *Env, rev string, changes []changeJSON) error {
 	err := e.print(b.String())
 	e.note("schema changes since %s: %s", rev, strings.Join(counts, ", "))
 	return err
+}
+
+// fold lets the first of a type's attributes stand for the rest that are undetermined for the same reason,
+// because one helper that cannot be evaluated affects hundreds.
+func fold(changes []changeJSON) (folded []changeJSON) {
+	more := map[[2]string]int{}
+	for _, c := range changes {
+		key := [2]string{c.Type, c.Message}
+		if more[key]++; more[key] == 1 {
+			folded = append(folded, c)
+		}
+	}
+	for i, c := range folded {
+		if n := more[[2]string{c.Type, c.Message}] - 1; n > 0 {
+			folded[i].Message += fmt.Sprintf("; likewise %s", count(n, "more attribute"))
+		}
+	}
+	return folded
 }
 
 func changesMarkdown(heading string, changes []changeJSON) string {

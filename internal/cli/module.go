@@ -124,6 +124,13 @@ func (m *module) noteIdle() {
 	}
 }
 
+// noteEmpty keeps a provider that was not recognised at all from passing as clean.
+func (m *module) noteEmpty(r *analysis.Report) {
+	if s := r.Snapshot; len(r.Types) == 0 && s.UsesFramework() {
+		m.env.note("found no provider, resource or data source in %s, which uses terraform-plugin-framework %s", s.ModulePath, s.FrameworkVersion)
+	}
+}
+
 func filesOf(s *workspace.Snapshot) iter.Seq[*workspace.File] {
 	return func(yield func(*workspace.File) bool) {
 		for _, p := range s.Packages() {

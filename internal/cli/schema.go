@@ -42,6 +42,7 @@ func (c Schema) Run(ctx context.Context, e *Env, args []string) error {
 		if err != nil {
 			return err
 		}
+		m.noteEmpty(report)
 		l.types = append(l.types, m.types(report)...)
 		l.providers = append(l.providers, report.Providers...)
 		problems = append(problems, problemsOf(report)...)

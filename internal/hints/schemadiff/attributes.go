@@ -88,6 +88,8 @@ func (c comparison) added(a, oldParent *schemaindex.Attribute) {
 		c.at(Undetermined, a, "was not found in the old version, which may have had more attributes")
 	case mandatory(a) && oldParent.Configurable().IsTrue() && a.Configurable().IsTrue(), a.RequiredForImport.IsTrue():
 		c.at(Breaking, a, "is a new required "+noun(a))
+	case demandsChild(a):
+		c.at(Breaking, a, "is a new single block with a required argument, which the framework demands even when the block is absent")
 	case mandatory(a) && a.Configurable().IsTrue():
 		c.at(Compatible, a, "is a new required "+noun(a)+", in a parent that could not be set before")
 	case a.Configurable().IsTrue() || a.OptionalForImport.IsTrue():
@@ -107,6 +109,12 @@ func noun(a *schemaindex.Attribute) string {
 // mandatory reports whether a configuration that has an attribute's parent must have it too.
 func mandatory(a *schemaindex.Attribute) bool {
 	return a.Required.IsTrue() || slices.ContainsFunc(a.Validators.List, func(call *schemaindex.Call) bool { return call.Is("IsRequired") })
+}
+
+func demandsChild(a *schemaindex.Attribute) bool {
+	return a.Block && a.Nesting == schemaindex.SingleNested && slices.ContainsFunc(a.Children, func(child *schemaindex.Attribute) bool {
+		return child.Required.IsTrue() || demandsChild(child)
+	})
 }
 
 func (c comparison) compareAttributes(old, now *schemaindex.Attribute) {

@@ -91,6 +91,8 @@ func TestAttributes(t *testing.T) {
 		"new required child":  {nested("Optional: true", kept+"«|"+str("Required: true")+"»"), "breaking n.a is a new required argument"},
 		"under read-only":     {nested("Computed: true", kept+"«|"+str("Required: true")+"»"), "compatible n.a is a new read-only attribute"},
 		"new required block":  {kept + `«|"b": schema.ListNestedBlock{Validators: []validator.List{listvalidator.IsRequired()}},»`, "breaking b is a new required block"},
+		"new single block":    {kept + `«|"b": schema.SingleNestedBlock{Attributes: map[string]schema.Attribute{` + str("Required: true") + "}},»", "breaking b is a new single block"},
+		"new list block":      {kept + `«|"b": schema.ListNestedBlock{NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{` + str("Required: true") + "}}},»", "compatible b is a new optional block"},
 		"made required":       {str("«Optional|Required»: true"), "breaking a is now required"},
 		"made optional":       {str("«Required|Optional»: true"), "compatible a is now optional"},
 		"made read-only":      {str("«Optional: true, |»Computed: true"), "breaking a is now read-only"},

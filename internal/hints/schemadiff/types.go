@@ -14,12 +14,17 @@ import (
 type version struct {
 	providers []*schemaindex.Provider
 	types     map[string]*schemaindex.Type // those that may be registered, by address
-	partial   bool                         // some code could not be examined
+	blind     string                       // why any type may have been missed, or ""
 	sdk       *sdkHalf
 }
 
 func newVersion(r *analysis.Report) *version {
-	v := &version{providers: r.Providers, types: map[string]*schemaindex.Type{}, partial: len(r.Problems) > 0, sdk: newSDKHalf(r.Snapshot)}
+	v := &version{providers: r.Providers, types: map[string]*schemaindex.Type{}, sdk: newSDKHalf(r.Snapshot)}
+	if len(r.Problems) > 0 {
+		v.blind = "some code could not be examined"
+	} else if len(r.Providers) == 0 && r.Snapshot != nil && r.Snapshot.UsesFramework() {
+		v.blind = "the provider itself was not found"
+	}
 	for _, t := range r.Types {
 		if first := v.types[t.Address()]; !t.Registered.IsFalse() && (first == nil || !first.Registered.IsTrue()) {
 			v.types[t.Address()] = t
@@ -33,8 +38,8 @@ func (v *version) mayHide(t *schemaindex.Type, other *version) string {
 	if t.Name == "" {
 		return "its name is undetermined"
 	}
-	if v.partial {
-		return "some code could not be examined"
+	if v.blind != "" {
+		return v.blind
 	}
 	for _, p := range v.providers {
 		if gap, open := p.Open[t.Kind]; open {
