@@ -112,7 +112,9 @@ var mistakes = []struct {
 	{"helpers: tools/mods\n", 1, "does not enter tools"},
 	{"helpers: vendor/mods\n", 1, "does not enter vendor"},
 	{"helpers: [a]\n", 1, "one folder"},
-	{"rules:\n\tbad-path: off\n", 2, "not valid YAML"},
+	{"rules:\n\tbad-path: off\n", 2, "not tabs"},
+	{"rules:\n  bad-path:\u00a0off\n  invalid-flags: off\n", 2, "no-break space"},
+	{"tags: [a\n", 1, "not valid YAML"},
 	{"tags: [a]\n---\ntags: [b]\n", 2, "second YAML document"},
 }
 

@@ -24,7 +24,7 @@ func document(data []byte) (*yaml.Node, *Error) {
 		case errors.Is(err, io.EOF):
 			return top, nil
 		case err != nil:
-			return nil, adviseQuotes(syntaxError(err), data)
+			return nil, advise(syntaxError(err), data)
 		case isNull(doc.Content[0]):
 		case !isNull(top):
 			return nil, errorAt(&doc, "a second YAML document starts here; remove the --- line")
@@ -46,12 +46,25 @@ func syntaxError(err error) *Error {
 	return &Error{Line: max(line, 1), Message: "not valid YAML: " + strings.Join(strings.Fields(message), " ")}
 }
 
-var bareWildcard = regexp.MustCompile(`[-:,[]\s*\*[*./_]`)
+// slips are common causes of syntax errors, which the parser's messages do not name.
+var slips = []struct {
+	pattern *regexp.Regexp
+	advice  string
+}{
+	{regexp.MustCompile(`^ *\t`), "indent with spaces, not tabs"},
+	{regexp.MustCompile(`[-:,[]\s*\*[*./_]`), "put a pattern that starts with * in quotes"},
+	{regexp.MustCompile(`^[^#]*\x{A0}`), "replace the no-break space with a plain one"},
+}
 
-// adviseQuotes explains the commonest syntax error: YAML takes a pattern that starts with * for an alias.
-func adviseQuotes(err *Error, data []byte) *Error {
-	if lines := bytes.Split(data, []byte("\n")); err.Line <= len(lines) && bareWildcard.Match(lines[err.Line-1]) {
-		err.Message += "; put a pattern that starts with * in quotes"
+// advise names the slip behind a syntax error, which the parser may notice a line late.
+func advise(err *Error, data []byte) *Error {
+	lines := bytes.Split(data, []byte("\n"))
+	for line := min(err.Line, len(lines)); line >= max(err.Line-1, 1); line-- {
+		for _, slip := range slips {
+			if slip.pattern.Match(lines[line-1]) {
+				return &Error{Line: line, Message: err.Message + "; " + slip.advice}
+			}
+		}
 	}
 	return err
 }
