@@ -94,13 +94,11 @@ func (m *module) reload(cfg *config.Config) bool {
 	if err == nil {
 		*cfg = fresh
 	}
-	m.s.setProblem(topic{m.root, "config"}, err)
+	m.s.setProblem(topic{m, "config"}, err)
 
 	tags := slices.Concat(cfg.Tags, m.s.settings.Load().Tags)
 	err = m.s.guard("loading "+m.root, func() error { return m.update(cfg.Options(), tags) })
-	if m.ctx.Err() == nil {
-		m.s.setProblem(topic{m.root, "load"}, err)
-	}
+	m.s.setProblem(topic{m, "load"}, err)
 	return err == nil
 }
 
@@ -170,9 +168,7 @@ func (m *module) await(ctx context.Context, docs *documents) (*view, error) {
 }
 
 func (m *module) setStatus(state state, format string, args ...any) {
-	if m.ctx.Err() == nil {
-		m.s.setStatus(topic{m.root, "index"}, state, fmt.Sprintf(format, args...))
-	}
+	m.s.setStatus(topic{m, "index"}, state, fmt.Sprintf(format, args...))
 }
 
 // forget withdraws all that was said of a module that has been dropped.
@@ -180,6 +176,6 @@ func (m *module) forget() {
 	m.progress.end()
 	m.publish(m.s.ctx, nil, true)
 	for _, kind := range []string{"index", "config", "load"} {
-		m.s.setProblem(topic{m.root, kind}, nil)
+		m.s.setProblem(topic{m, kind}, nil)
 	}
 }

@@ -30,7 +30,10 @@ type status struct {
 }
 
 // A topic has at most one status at a time.
-type topic struct{ root, kind string }
+type topic struct {
+	module *module // nil for the server as a whole
+	kind   string
+}
 
 // A board holds what the user has been told, so that nothing is said twice.
 type board struct {
@@ -55,11 +58,14 @@ func (s *server) setProblem(t topic, err error) {
 	}
 }
 
-// setStatus replaces a topic's status. An empty state withdraws it.
+// setStatus replaces a topic's status. An empty state withdraws it, as does any about a module that has been dropped.
 func (s *server) setStatus(t topic, state state, message string) {
 	b := &s.board
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if t.module != nil && t.module.ctx.Err() != nil {
+		state, message = "", ""
+	}
 	if old := b.statuses[t]; old.State == state && old.Message == message {
 		return
 	}
@@ -68,8 +74,9 @@ func (s *server) setStatus(t topic, state state, message string) {
 		b.statuses = map[topic]status{}
 	}
 	if delete(b.statuses, t); state != "" {
-		b.statuses[t] = status{t.root, state, message}
-		s.log.Info(message, zap.String("module", t.root))
+		root := cmp.Or(t.module, &module{}).root
+		b.statuses[t] = status{root, state, message}
+		s.log.Info(message, zap.String("module", root))
 	}
 	switch {
 	case said:

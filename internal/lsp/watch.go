@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -23,6 +24,7 @@ const settleTime = 50 * time.Millisecond
 type watcher struct {
 	s      *server
 	notify *fsnotify.Watcher // nil when the system has none to give
+	dirs   sync.Map          // those that have been watched, and their parents
 	warned atomic.Bool
 	poke   chan struct{}
 }
@@ -45,10 +47,14 @@ func (w *watcher) failed(err error) {
 
 // add watches the entries of a folder. It does nothing for "".
 func (w *watcher) add(dir string) {
-	if w.notify != nil && dir != "" {
-		if err := w.notify.Add(dir); err != nil {
-			w.failed(err)
-		}
+	if w.notify == nil || dir == "" {
+		return
+	}
+	if err := w.notify.Add(dir); err != nil {
+		w.failed(err)
+	}
+	for known := false; !known; dir = filepath.Dir(dir) {
+		_, known = w.dirs.LoadOrStore(dir, true)
 	}
 }
 
@@ -111,7 +117,8 @@ func (w *watcher) classify(event fsnotify.Event) (source, layout bool) {
 	case workspace.IsSource(base), slices.Contains([]string{"go.sum", "go.work", "modules.txt", config.FileName}, base):
 		return true, false
 	case event.Has(fsnotify.Remove | fsnotify.Rename):
-		return false, true // it may have been a folder
+		_, wasDir := w.dirs.Load(event.Name)
+		return false, wasDir
 	case event.Has(fsnotify.Create):
 		if info, err := os.Stat(event.Name); err == nil && info.IsDir() {
 			w.add(event.Name)
