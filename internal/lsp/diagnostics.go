@@ -3,8 +3,10 @@ package lsp
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -58,10 +60,14 @@ func (m *module) run(ctx context.Context, v *view) {
 	if ctx.Err() != nil {
 		return
 	}
-	for _, problem := range report.Problems {
-		m.s.warnOnce(problem)
+	// Syntax errors come and go with every keystroke, and gopls shows them, so only the status names those.
+	failures := slices.DeleteFunc(slices.Clone(report.Problems), func(p string) bool { return strings.Contains(p, "syntax error") })
+	m.s.warnOnce(failures...)
+	status := fmt.Sprintf("%d types indexed", len(report.Types))
+	if len(report.Problems) > 0 {
+		status += "; " + summarize(report.Problems)
 	}
-	m.setStatus(ready, "%d types indexed", len(report.Types))
+	m.setStatus(ready, status)
 	m.progress.end()
 	m.noteInlayHints(v, report)
 }

@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"context"
-	"fmt"
 	"reflect"
 	"slices"
 	"sync"
@@ -167,8 +166,8 @@ func (m *module) await(ctx context.Context, docs *documents) (*view, error) {
 	return nil, ctx.Err()
 }
 
-func (m *module) setStatus(state state, format string, args ...any) {
-	m.s.setStatus(topic{m, "index"}, state, fmt.Sprintf(format, args...))
+func (m *module) setStatus(state state, message string) {
+	m.s.setStatus(topic{m, "index"}, state, message)
 }
 
 // forget withdraws all that was said of a module that has been dropped.

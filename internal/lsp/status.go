@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -90,12 +91,25 @@ func (s *server) setStatus(t topic, state state, message string) {
 	}
 }
 
-// warnOnce shows a message unless it has been shown before.
-func (s *server) warnOnce(message string) {
-	if _, said := s.board.warned.LoadOrStore(message, true); !said {
-		s.log.Warn(message)
-		s.show(protocol.MessageTypeWarning, message)
+// warnOnce logs the warnings that are new, and shows one message for them all.
+func (s *server) warnOnce(warnings ...string) {
+	var fresh []string
+	for _, warning := range warnings {
+		if _, said := s.board.warned.LoadOrStore(warning, true); !said {
+			s.log.Warn(warning)
+			fresh = append(fresh, warning)
+		}
 	}
+	if len(fresh) > 0 {
+		s.show(protocol.MessageTypeWarning, summarize(fresh))
+	}
+}
+
+func summarize(messages []string) string {
+	if len(messages) == 1 {
+		return messages[0]
+	}
+	return fmt.Sprintf("%s (and %d more)", messages[0], len(messages)-1)
 }
 
 func (s *server) show(kind protocol.MessageType, message string) {
