@@ -1,22 +1,162 @@
-// Package flow runs a type's methods on every path at once.
+// Package flow runs a type's methods as Terraform would call them, on every path at once, and tells what they
+// do with each attribute: whether it ends up known, null or unknown, and what it is derived from.
 package flow
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/extract"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// An Analysis is what one type's methods do.
-type Analysis struct{}
+// Budget bounds the run of one method, and the questions of one rule.
+var Budget = eval.Budget{Steps: 300_000, Conditions: 1_000_000}
 
-// Analyze runs the methods of a type.
-func Analyze(*extract.Instance) *Analysis { return &Analysis{} }
+// An Analysis is what one type's methods do. Through its machine it answers questions about conditions and taints.
+type Analysis struct {
+	*eval.Machine
+
+	// Each of these is nil when the type lacks the method, Terraform never calls it, or it exhausted the budget.
+	Configure                    *Run // without provider data
+	ModifyPlan                   *Run
+	Create, Read, Update, Delete *Run
+	Import                       *Run
+	ReadAfterImport              *Run
+
+	Runs      []*Run // all that finished: those above, validators, modifiers, upgraders and the rest
+	Abandoned []*Run
+	Misfits   []Misfit
+
+	instance *extract.Instance
+	typ      *schemaindex.Type
+	refs     refs
+	demanded map[*schemaindex.Attribute]bool // optional, but validation may not accept it left out
+	bound    map[bindingKey]*schemaindex.Binding
+	models   map[string]*schemaindex.Model
+}
 
 // None returns the analysis of a type whose methods were not run.
-func None(*extract.Instance) *Analysis { return &Analysis{} }
+func None(in *extract.Instance) *Analysis {
+	return &Analysis{Machine: in.Machine, instance: in, typ: in.Model}
+}
 
-// Ask runs questions within a budget.
-func (a *Analysis) Ask(questions func()) { questions() }
+// Analyze runs the methods of a type, and completes its model with what only they can tell.
+func Analyze(in *extract.Instance) *Analysis {
+	a := None(in)
+	if in.Value == nil || len(a.typ.Schema.Root.Children) == 0 && a.typ.Schema.Root.Open {
+		return a
+	}
+	a.Reset(false)
+	a.Follows = a.follows
+	a.watchRefs()
+	if a.typ.Kind != schemaindex.ProviderBlock {
+		a.Configure = a.method("Configure", Configuring, nil)
+	}
+	a.Run(Budget, func() { a.configure(in.Value, 0) })
+	a.validate()
+	if a.typ.Kind == schemaindex.Resource {
+		a.plan()
+		a.lifecycle()
+	} else {
+		a.others()
+	}
+	a.Ask(a.bind)
+	a.Ask(a.derive)
+	a.collectRefs()
+	return a
+}
 
-// ChecksAtPlan reports whether ModifyPlan or a plan modifier may raise a diagnostic that depends on all of attrs.
-func (a *Analysis) ChecksAtPlan(_ ...*schemaindex.Attribute) bool { return false }
+// Ask calls questions, which use the analysis, and gives them up if they exhaust the budget.
+func (a *Analysis) Ask(questions func()) { a.Run(Budget, questions) }
+
+// follows says which functions are interpreted. The others are the API client, or as good as.
+func (a *Analysis) follows(d *workspace.Decl) bool {
+	return a.View.Package(d.File().PkgPath).UsesFramework || d.Recv == "" && !strings.Contains(d.Header(), ".Context")
+}
+
+// configure stands in for the Configure method: whatever the constructor left unset may come from the provider.
+func (a *Analysis) configure(v eval.Value, depth int) {
+	if v = a.Force(v); eval.StructOf(v) == nil {
+		if p, ok := v.(eval.Pointer); ok && depth < 4 {
+			a.configure(a.Load(p.Cell), depth+1)
+		}
+		return
+	}
+	s := eval.StructOf(v)
+	if depth > 4 || strings.HasPrefix(s.Type.Pkg, workspace.FrameworkModule) {
+		return
+	}
+	for _, field := range s.Fields() {
+		cell, kind := a.Cell(s, field.Name), a.Underlying(field.Type).Kind()
+		_, isNil := a.Load(cell).(eval.Nil)
+		switch {
+		case kind == eval.StructKind && (field.Embedded || cell.Site.IsValid()), cell.Site.IsValid() && !isNil:
+			a.configure(a.Load(cell), depth+1)
+		case kind != eval.FuncKind && !strings.HasPrefix(field.Type.Deref().String(), workspace.FrameworkModule):
+			a.Store(cell, &eval.Unknown{Type: field.Type, Site: field.Span, Client: true}, workspace.Span{})
+		}
+	}
+}
+
+func (a *Analysis) lifecycle() {
+	a.Create = a.method("Create", Creating, nil)
+	a.Read = a.method("Read", Reading, nil)
+	if update := a.method("Update", Updating, nil); !InPlace(a.typ.Schema.Root).IsFalse() {
+		a.Update = update
+	} else if update != nil {
+		update.Unreachable = true
+	}
+	a.Delete = a.method("Delete", Reading, nil)
+	if a.Import = a.method("ImportState", Importing, nil); a.Import != nil {
+		a.ReadAfterImport = a.method("Read", Reading, func(r *Run) { r.prior = a.Import.imported() })
+	}
+	for _, version := range a.typ.Upgraders {
+		r := &Run{Method: "UpgradeState", Phase: Upgrading, Span: a.typ.Methods["UpgradeState"], priorRoot: &schemaindex.Attribute{Open: true}}
+		if prior := a.typ.PriorSchemas[version]; prior != nil {
+			r.priorRoot = prior.Root
+		}
+		a.run(r, func() eval.Value { return a.instance.Upgraders[version] })
+	}
+}
+
+func (a *Analysis) others() {
+	switch a.typ.Kind {
+	case schemaindex.DataSource:
+		a.Read = a.method("Read", Querying, nil)
+	case schemaindex.Ephemeral:
+		a.method("Open", Querying, nil)
+	case schemaindex.Action:
+		a.method("Invoke", Querying, nil)
+	case schemaindex.ListResource:
+		a.method("List", Querying, nil)
+	default:
+		a.method("Configure", Querying, nil)
+	}
+}
+
+// InPlace reports whether an update can change some argument at or below an attribute without a replacement.
+func InPlace(attribute *schemaindex.Attribute) schemaindex.Fact {
+	replaces := attribute.ForcesReplacement()
+	if attribute.Configurable().IsFalse() || attribute.WriteOnly.IsTrue() || replaces.IsTrue() {
+		return schemaindex.False
+	}
+	sure := attribute.Configurable().IsTrue() && replaces.IsFalse()
+	facts := []schemaindex.Fact{schemaindex.False}
+	if attribute.Open || !attribute.IsRoot() && (attribute.Nesting != schemaindex.SingleNested || !attribute.Required.IsTrue()) {
+		// Adding or removing a nested object may itself be a change in place, whatever its children do.
+		facts[0] = schemaindex.Undetermined
+		if attribute.Nesting == schemaindex.NotNested && sure {
+			return schemaindex.True
+		}
+	}
+	for _, child := range attribute.Children {
+		facts = append(facts, InPlace(child))
+	}
+	if slices.Contains(facts, schemaindex.True) {
+		return schemaindex.True
+	}
+	return slices.Min(facts)
+}

@@ -30,10 +30,11 @@ const (
 
 // A Binding is a Go struct that some method reads from or writes to the children of an attribute.
 type Binding struct {
-	Model  *Model
-	Object *Attribute     // a schema's root, or a nested attribute or block
-	Site   workspace.Span // the first call that converts between them
-	Read   bool           // some call reads into the struct, which needs exact types, while writing does not
+	Model       *Model
+	Object      *Attribute     // a schema's root, or a nested attribute or block
+	Site        workspace.Span // the first call that converts between them
+	Unreachable bool           // only a method that Terraform never calls converts between them
+	Read        bool           // some call reads into the struct, which needs exact types, while writing does not
 }
 
 // A Model is a struct with tfsdk tags.
@@ -47,8 +48,9 @@ type Model struct {
 
 // A ModelField is a field of a Model.
 type ModelField struct {
-	Name string
-	Tag  string // "" when it has none
+	Name     string
+	Tag      string // "" when it has none
+	Embedded bool   // by pointer or with a tag, neither of which the framework accepts
 
 	Span     workspace.Span // the whole field
 	NameSpan workspace.Span

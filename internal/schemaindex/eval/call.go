@@ -2,8 +2,6 @@ package eval
 
 import (
 	"go/ast"
-	"go/token"
-	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -293,36 +291,3 @@ func (m *Machine) Force(v Value) Value {
 func Context() Value { return &Unknown{Type: contextType, NonNil: true} }
 
 var contextType = NamedType("context", "Context")
-
-// The traits of a function are what a glance at its text tells.
-type traits struct {
-	pointerReceiver bool
-	opaque          bool // it uses reflection or goto, which the machine does not follow
-}
-
-func (m *Machine) traitsOf(d *workspace.Decl) traits {
-	t, ok := m.traits[d]
-	if !ok {
-		receiver, _, _ := strings.Cut(d.Header(), ")")
-		t = traits{pointerReceiver: d.Recv != "" && strings.Contains(receiver, "*")}
-		if text := d.Span.Text(); strings.Contains(text, "reflect.") || strings.Contains(text, "goto ") {
-			t.opaque = m.parse(d).Broken || defeats(m.parse(d).Node)
-		}
-		m.traits[d] = t
-	}
-	return t
-}
-
-// defeats reports whether a function has a goto, or reads or writes values through reflection.
-func defeats(decl ast.Node) (found bool) {
-	for n := range ast.Preorder(decl) {
-		switch n := n.(type) {
-		case *ast.BranchStmt:
-			found = found || n.Tok == token.GOTO
-		case *ast.SelectorExpr:
-			id, ok := n.X.(*ast.Ident)
-			found = found || ok && id.Name == "reflect" && n.Sel.Name != "DeepEqual"
-		}
-	}
-	return found
-}

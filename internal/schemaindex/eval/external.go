@@ -158,6 +158,8 @@ func (m *Machine) havoc(v Value, by *Unknown) {
 	switch v := v.(type) {
 	case Pointer:
 		m.havocCell(v.Cell, by)
+	case mirror:
+		m.havocCell(v.cell, by)
 	case Tuple:
 		for _, part := range v {
 			m.havoc(part, by)

@@ -91,6 +91,12 @@ func New(ctx context.Context, view *workspace.View) *Machine {
 	}
 }
 
+// Reset changes whether the machine is optimistic, and keeps its store.
+func (m *Machine) Reset(optimistic bool) {
+	m.Optimistic = optimistic
+	clear(m.traits)
+}
+
 // A Stop is the reason that a run was abandoned.
 type Stop struct {
 	Site   workspace.Span
@@ -191,8 +197,13 @@ func (m *Machine) Under(c cond.Cond, work func()) {
 }
 
 func (m *Machine) panics(site workspace.Span) {
-	if m.Panicked != nil && m.Path != cond.False {
+	m.mayPanic(site)
+	m.Path = cond.False
+}
+
+// mayPanic reports a panic and goes on, for a nil that may only be so because some code was not followed.
+func (m *Machine) mayPanic(site workspace.Span) {
+	if m.Panicked != nil && m.Path != cond.False && site.IsValid() {
 		m.Panicked(site)
 	}
-	m.Path = cond.False
 }

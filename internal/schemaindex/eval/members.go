@@ -154,6 +154,7 @@ func (m *Machine) step(p place, field *Field, use workspace.Span) place {
 			v.written = true
 			return at(m.partOf(v, field.Name, field.Type))
 		case Nil:
+			m.mayPanic(use)
 			return nil
 		}
 		return m.temporary(m.Derive(field.Type, use, v))

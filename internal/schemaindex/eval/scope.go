@@ -95,6 +95,9 @@ func (m *Machine) parse(d *workspace.Decl) *workspace.Syntax {
 	return s
 }
 
+// Reached reports whether the machine has read a declaration's body.
+func (m *Machine) Reached(d *workspace.Decl) bool { return m.syntax[d] != nil }
+
 // Broken returns the declarations that the machine needed and could not read, because of syntax errors.
 func (m *Machine) Broken() (broken []*workspace.Decl) {
 	for d, s := range m.syntax {

@@ -68,7 +68,7 @@ func (m *Machine) standard(c *Call) (Value, bool) {
 			return m.callPure(reflect.ValueOf(fn), c)
 		}
 	}
-	return nil, false
+	return m.reflection(c)
 }
 
 func (m *Machine) sort(v Value, site workspace.Span) {
@@ -93,6 +93,13 @@ func (m *Machine) sort(v Value, site workspace.Span) {
 
 func (m *Machine) callPure(fn reflect.Value, c *Call) (Value, bool) {
 	args, signature := c.Args, fn.Type()
+	if len(args) > 0 && is[*Choice](args[0]) && c.Pkg != "fmt" {
+		return m.Each(args[0], func(first Value) Value {
+			one := *c
+			one.Args = append([]Value{first}, args[1:]...)
+			return m.Proceed(&one)
+		}), true
+	}
 	if c.Spread && len(args) > 0 {
 		elems := m.Elems(args[len(args)-1])
 		if !m.Exact(elems) {

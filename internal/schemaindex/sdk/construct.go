@@ -26,6 +26,7 @@ func (h *Host) construct(c *eval.Call) eval.Value {
 		args++
 	}
 	given := c.Arg(args)
+	h.Log.Made = append(h.Log.Made, v)
 	switch {
 	case form == "Null":
 		v.null = cond.True
@@ -35,6 +36,7 @@ func (h *Host) construct(c *eval.Call) eval.Value {
 		v.null = h.IsNil(given)
 		h.Under(v.null.Not(), func() { v.content = h.Deref(given) })
 	case form == "ValueFrom":
+		v.content = given
 		return h.valueFrom(c, v, given)
 	case v.typeArg == nil:
 		v.content = given

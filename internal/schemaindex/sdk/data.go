@@ -157,7 +157,7 @@ func (h *Host) write(c *eval.Call, data *Data, use *schemaindex.PathUse, arg int
 	if ok {
 		w.Attribute = use.Target
 		t, element := use.Target.Type, len(direct) > 0 && direct[len(direct)-1].Kind != schemaindex.NameStep
-		if element && t != nil {
+		if w.Element = element; element && t != nil {
 			t = t.Elem
 		}
 		w.Value, _ = converter{h, w.Event}.held(h.NewCell(nil, w.Source), t, use.Target, nil)

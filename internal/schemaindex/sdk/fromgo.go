@@ -58,7 +58,7 @@ func (c converter) fromGo(v eval.Value, t *schemaindex.DataType, attribute *sche
 }
 
 func (c converter) custom(s *eval.Struct) eval.Value {
-	via := c.embeddedBase(s.Type)
+	via := c.EmbeddedBase(s.Type)
 	if via == nil || c.MethodDecl(s.Type, "IsNull").File().PkgPath != basetypesPkg {
 		return c.Derive(s.Type, c.at.Site, s) // it keeps its own state
 	}

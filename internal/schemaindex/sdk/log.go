@@ -1,6 +1,8 @@
 package sdk
 
 import (
+	"strings"
+
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
@@ -14,6 +16,7 @@ type Log struct {
 	Unfits      []Unfit
 	Untyped     []Untyped
 	Built       []Built
+	Made        []*Value // by constructors
 	Writes      []Write
 	Diags       []*Diag
 	Paths       []*schemaindex.PathUse
@@ -35,6 +38,14 @@ type Use struct {
 	Name   workspace.Span // the method's name in the call
 	Value  *Value
 	Result eval.Taint // of String: a source that stands for the quoted text
+}
+
+// IsTest reports whether the use only asks if the value is null or unknown.
+func (u Use) IsTest() bool { return u.Method == "IsNull" || u.Method == "IsUnknown" }
+
+// Unwraps reports whether the use takes the Go value out, which is zero for a null or unknown one.
+func (u Use) Unwraps() bool {
+	return strings.HasPrefix(u.Method, "Value") || u.Method == "Elements" || u.Method == "Attributes"
 }
 
 // A Conversion is a call that converts between a Go type and an attribute, or each element of one.
@@ -79,8 +90,9 @@ type Write struct {
 	Data      *Data
 	Method    string
 	Attribute *schemaindex.Attribute // the root for all of it; nil when undetermined
-	Value     eval.Value             // as converted
-	Source    eval.Value             // as given
+	Element   bool
+	Value     eval.Value // as converted
+	Source    eval.Value // as given
 	Arg       workspace.Span
 	Callers   []workspace.Span
 }

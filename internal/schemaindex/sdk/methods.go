@@ -49,8 +49,9 @@ func (h *Host) method(c *eval.Call, v *Value, use Use) eval.Value {
 	case name == "Elements", name == "Attributes":
 		return h.unwrap(v, func(eval.Taint) eval.Value { return eval.Nil{} }, func(content eval.Value) eval.Value { return h.exposed(content, v) })
 	case name == "ElementsAs", name == "As":
-		h.ReadInto(c, v, c.Arg(1), h.tolerance(c))
-		return h.conversionDiags(c, h.mayFail(v, c.Arg(1)))
+		unfits, tolerance := len(h.Log.Unfits), h.tolerance(c)
+		h.ReadInto(c, v, c.Arg(1), tolerance)
+		return h.conversionDiags(c, len(h.Log.Unfits) > unfits || !tolerance.Null && h.mayFail(v, c.Arg(1)))
 	case name == "ElementType", name == "AttributeTypes":
 		return h.typeArgOf(v)
 	case name == "Type":

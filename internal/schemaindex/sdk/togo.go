@@ -28,7 +28,7 @@ func (h *Host) ReadInto(c *eval.Call, v *Value, target eval.Value, tolerance Tol
 			h.Overwrite(target, c.Site, h.TaintOf(v))
 			return nil
 		}
-		t := p.GoType().Elem
+		t := p.GoType().Deref()
 		if inner, ok := h.Load(p.Cell).(eval.Pointer); ok && h.Underlying(t).Kind() != eval.PointerKind {
 			t = inner.GoType() // a variable that was declared with :=
 		}
@@ -79,8 +79,8 @@ func (r reader) toGo(v *Value, t *eval.Type, field *eval.Field) eval.Value {
 		return &read
 	case u.Kind() == eval.InterfaceKind && v.Kind != "" && (v.Type == nil || v.Type.Custom == nil):
 		return v
-	case r.embeddedBase(t) != nil:
-		embedded, custom := r.embeddedBase(t)[0], r.Machine.Zero(t, r.at.Site)
+	case r.EmbeddedBase(t) != nil:
+		embedded, custom := r.EmbeddedBase(t)[0], r.Machine.Zero(t, r.at.Site)
 		r.SetField(custom, embedded.Name, r.toGo(v, embedded.Type, nil), r.at.Site)
 		return custom
 	case u == nil || u.Kind() == eval.InterfaceKind || r.IsValueType(t) || r.IsValueType(t.Deref()) || r.depth > 64:

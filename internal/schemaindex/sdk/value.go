@@ -132,8 +132,8 @@ func KindOf(t *eval.Type) schemaindex.TypeKind {
 	return ""
 }
 
-// embeddedBase returns the embedded fields that lead from a custom value type to its base value, or nil.
-func (h *Host) embeddedBase(t *eval.Type) []*eval.Field {
+// EmbeddedBase returns the embedded fields that lead from a custom value type to its base value, or nil.
+func (h *Host) EmbeddedBase(t *eval.Type) []*eval.Field {
 	if t.Kind() != eval.Named {
 		return nil
 	}
@@ -147,7 +147,7 @@ func (h *Host) embeddedBase(t *eval.Type) []*eval.Field {
 			if !field.Embedded {
 				continue
 			}
-			if rest := h.embeddedBase(field.Type); rest != nil || KindOf(field.Type) != "" {
+			if rest := h.EmbeddedBase(field.Type); rest != nil || KindOf(field.Type) != "" {
 				via = append([]*eval.Field{field}, rest...)
 				break
 			}
@@ -157,10 +157,18 @@ func (h *Host) embeddedBase(t *eval.Type) []*eval.Field {
 	return via
 }
 
+// BaseKind returns the kind of a base value type or of the one that a custom value type embeds, and else "".
+func (h *Host) BaseKind(t *eval.Type) schemaindex.TypeKind {
+	if via := h.EmbeddedBase(t); via != nil {
+		t = via[len(via)-1].Type
+	}
+	return KindOf(t)
+}
+
 // IsValueType reports whether the framework converts a Go type as a whole, as it does an attr.Value, and not
 // by its fields or elements.
 func (h *Host) IsValueType(t *eval.Type) bool {
-	if KindOf(t) != "" || h.embeddedBase(t) != nil {
+	if KindOf(t) != "" || h.EmbeddedBase(t) != nil {
 		return true
 	}
 	return t.Kind() == eval.Named && (h.MethodDecl(t, "ToTerraformValue") != nil || h.MethodDecl(t, "FromTerraform5Value") != nil)
@@ -173,7 +181,7 @@ func (h *Host) Base(v eval.Value) *Value {
 		base, _ := v.(*Value)
 		return base
 	}
-	via := h.embeddedBase(s.Type)
+	via := h.EmbeddedBase(s.Type)
 	if via == nil {
 		return nil
 	}

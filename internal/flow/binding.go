@@ -1,0 +1,238 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A Misfit is a Go type that cannot be converted to or from its attribute's type.
+type Misfit struct {
+	Attribute *schemaindex.Attribute
+	GoType    *eval.Type
+	Field     *eval.Field // nil when it is the target of the call itself
+	Site      workspace.Span
+}
+
+type bindingKey struct {
+	model  string
+	object *schemaindex.Attribute
+}
+
+// bind finds the structs that the runs convert to and from the schema.
+func (a *Analysis) bind() {
+	a.bound, a.models = map[bindingKey]*schemaindex.Binding{}, map[string]*schemaindex.Model{}
+	for _, r := range slices.Concat(a.Runs, a.Abandoned) {
+		for _, c := range r.Conversions {
+			t := c.Attribute.Type
+			if c.Element && t != nil {
+				t = t.Elem
+			}
+			binder{a, c.Site, c.Read, r.Unreachable}.fit(c.Type, t, c.Attribute, nil)
+		}
+	}
+	for _, r := range a.Runs {
+		for _, w := range r.Writes {
+			for _, o := range a.Outcomes(w) {
+				a.refs.outcome(o)
+				if o.Made() && o.Value.Model != nil && o.Attribute.Nesting != schemaindex.NotNested && (o.Element || !o.Attribute.IsCollection()) {
+					binder{a, o.Value.Site, false, r.Unreachable}.object(o.Value.Model, o.Attribute)
+				}
+			}
+		}
+	}
+}
+
+// A binder matches Go types with attributes for one call.
+type binder struct {
+	*Analysis
+	site        workspace.Span
+	read        bool
+	unreachable bool
+}
+
+func (b binder) fit(goType *eval.Type, t *schemaindex.DataType, attribute *schemaindex.Attribute, field *eval.Field) {
+	if !b.fits(goType, t, attribute, 0) && !b.unreachable {
+		misfit := Misfit{attribute, goType, field, b.site}
+		if !slices.ContainsFunc(b.Misfits, func(m Misfit) bool { return m.Attribute == attribute && m.GoType.Identical(goType) }) {
+			b.Misfits = append(b.Misfits, misfit)
+		}
+	}
+}
+
+// fits reports whether the framework can convert between the types, or that is undetermined. It binds each
+// struct on the way.
+func (b binder) fits(goType *eval.Type, t *schemaindex.DataType, attribute *schemaindex.Attribute, depth int) bool {
+	u := b.Underlying(goType)
+	if t == nil || depth > 8 {
+		return true
+	}
+	if b.instance.IsValueType(goType) {
+		b.typeArgument(goType, attribute)
+		return b.valueFits(goType, t)
+	}
+	switch u.Kind() {
+	case eval.PointerKind:
+		if b.read && sdk.KindOf(u.Elem) != "" && t.Custom == nil {
+			return false
+		}
+		return b.instance.IsValueType(u.Elem) || b.fits(u.Elem, t, attribute, depth+1)
+	case eval.SliceKind:
+		return t.Kind == schemaindex.Tuple || (t.Kind == schemaindex.List || t.Kind == schemaindex.Set) && b.fits(u.Elem, t.Elem, attribute, depth+1)
+	case eval.MapKind:
+		return t.Kind == schemaindex.Map && b.fits(u.Elem, t.Elem, attribute, depth+1)
+	case eval.StructKind:
+		if t.Kind == schemaindex.Object && attribute.Nesting != schemaindex.NotNested {
+			b.object(goType, attribute)
+		}
+		return t.Kind == schemaindex.Object || slices.ContainsFunc(u.Fields, b.unreadable)
+	case eval.Basic:
+		return t.Kind == schemaindex.Dynamic || t.Kind.Wire() == u.Name || t.Kind.IsNumber() && u.Name != "string" && u.Name != "bool"
+	}
+	return true
+}
+
+// unreadable reports whether a field embeds a type without source, which may be a framework value.
+func (b binder) unreadable(field *eval.Field) bool {
+	return field.Embedded && b.Underlying(field.Type.Deref()).Kind() != eval.StructKind
+}
+
+// valueFits compares a framework value type with an attribute's. Reading needs the very type, and writing only
+// the same type on the wire.
+func (b binder) valueFits(goType *eval.Type, t *schemaindex.DataType) bool {
+	kind := b.instance.BaseKind(goType)
+	switch {
+	case kind == "" || t.Kind == schemaindex.Dynamic && !b.read:
+		return true
+	case !b.read:
+		return kind.Wire() == t.Kind.Wire() || kind == schemaindex.Dynamic
+	case t.Custom == nil:
+		return sdk.KindOf(goType) == t.Kind || b.MethodDecl(goType, "FromTerraform5Value") != nil
+	}
+	want, have := t.Custom.Value, sdk.GoTypeOf(goType)
+	if strings.Contains(want.Args+have.Args, "?") {
+		want.Args = have.Args
+	}
+	return want == have || want.Name == "" && kind == t.Kind
+}
+
+// typeArgument binds the model in a custom type such as NestedObject[Model].
+func (b binder) typeArgument(goType *eval.Type, attribute *schemaindex.Attribute) {
+	if len(goType.Args) != 1 || attribute.Nesting == schemaindex.NotNested || attribute.Type.Custom == nil {
+		return
+	}
+	if model := goType.Args[0]; b.Underlying(model).Kind() == eval.StructKind && !b.instance.IsValueType(model) {
+		b.read = false // whether anything ever converts to it is not known
+		b.object(model, attribute)
+	}
+}
+
+func (b binder) object(goType *eval.Type, object *schemaindex.Attribute) {
+	b.Spend(1)
+	key := bindingKey{goType.String(), object}
+	binding := b.bound[key]
+	if binding != nil && (binding.Read || !b.read) && (!binding.Unreachable || b.unreachable) {
+		return
+	}
+	if binding == nil {
+		binding = &schemaindex.Binding{Model: b.model(goType), Object: object, Site: b.site, Unreachable: true}
+		b.bound[key], b.typ.Bindings = binding, append(b.typ.Bindings, binding)
+	}
+	binding.Read, binding.Unreachable = binding.Read || b.read, binding.Unreachable && b.unreachable
+	fields, _ := b.fieldsOf(goType, 0)
+	for _, field := range fields {
+		if tag, _ := sdk.Tag(field); object.Child(tag) != nil {
+			b.fit(field.Type, object.Child(tag).Type, object.Child(tag), field)
+		}
+	}
+}
+
+// fieldsOf lists the fields that the framework maps, with those of embedded structs, and reports whether those are all.
+func (a *Analysis) fieldsOf(t *eval.Type, depth int) (fields []*eval.Field, complete bool) {
+	u := a.Underlying(t)
+	if u.Kind() != eval.StructKind || depth > 8 {
+		return nil, false
+	}
+	complete = true
+	for _, field := range u.Fields {
+		switch tag, mapped := sdk.Tag(field); {
+		case !mapped:
+		case field.Embedded && tag == "" && field.Type.Kind() != eval.PointerKind:
+			more, all := a.fieldsOf(field.Type, depth+1)
+			fields, complete = append(fields, more...), complete && all
+		default:
+			fields, complete = append(fields, field), complete && !field.Embedded
+		}
+	}
+	return fields, complete
+}
+
+func (a *Analysis) model(t *eval.Type) *schemaindex.Model {
+	if known := a.models[t.String()]; known != nil {
+		return known
+	}
+	body := a.Underlying(t).Span
+	fields, complete := a.fieldsOf(t, 0)
+	model := &schemaindex.Model{GoType: sdk.GoTypeOf(t), Decl: body.FirstLine(), Body: body, Open: !complete}
+	if t.Kind() == eval.Named {
+		model.Decl = t.Span.Or(model.Decl)
+	}
+	for _, field := range fields {
+		tag, _ := sdk.Tag(field)
+		model.Fields = append(model.Fields, &schemaindex.ModelField{
+			Name: field.Name, Tag: tag, Embedded: field.Embedded,
+			Span: field.Span, NameSpan: field.NameSpan, TypeSpan: field.TypeSpan, TagSpan: tagName(field.TagSpan, tag),
+		})
+	}
+	a.models[t.String()] = model
+	return model
+}
+
+// tagName returns where a struct tag has its tfsdk name.
+func tagName(tag workspace.Span, name string) workspace.Span {
+	for _, opening := range [...]string{`tfsdk:"`, `tfsdk:\"`} {
+		if i := strings.Index(tag.Text(), opening+name); i >= 0 {
+			start := int(tag.Start) + i + len(opening)
+			return tag.File.Range(start, start+len(name))
+		}
+	}
+	return workspace.Span{}
+}
+
+// A Step is one field on the way from a model to an attribute.
+type Step struct {
+	*eval.Field
+	Pointer bool // the field points at the next model
+	Slice   bool // the field is a slice of the next model, or of pointers to it
+}
+
+// Access returns the fields that lead from a model to an attribute, or nil when it lies within a framework value or a map.
+func (a *Analysis) Access(model *eval.Type, attribute *schemaindex.Attribute) (steps []Step) {
+	for _, at := range slices.Backward(slices.Collect(attribute.Lineage())) {
+		fields, _ := a.fieldsOf(model.Deref().Deref(), 0)
+		i := slices.IndexFunc(fields, func(f *eval.Field) bool { tag, _ := sdk.Tag(f); return tag == at.Name })
+		if i < 0 || a.instance.IsValueType(model.Deref()) {
+			return nil
+		}
+		model = fields[i].Type
+		step := Step{fields[i], model.Kind() == eval.PointerKind, model.Kind() == eval.SliceKind}
+		if step.Slice {
+			model = model.Elem
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+// BaseField returns the names of the embedded fields that lead from a custom value type to its base value, and
+// reports whether the type is a framework value with such a base, or is one itself.
+func (a *Analysis) BaseField(t *eval.Type) (names []string, ok bool) {
+	for _, field := range a.instance.EmbeddedBase(t) {
+		names = append(names, field.Name)
+	}
+	return names, a.instance.BaseKind(t) != ""
+}

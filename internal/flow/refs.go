@@ -1,0 +1,105 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// refs gathers the places that name attributes, each once.
+type refs struct {
+	list      []schemaindex.Ref
+	seen      map[schemaindex.Ref]bool
+	fieldUses map[workspace.Span][]workspace.Span // by the field's name in its declaration
+	typed     map[typedKey]bool
+}
+
+type typedKey struct {
+	t         *schemaindex.DataType
+	attribute *schemaindex.Attribute
+}
+
+func (r *refs) add(kind schemaindex.RefKind, attribute *schemaindex.Attribute, span, use workspace.Span) {
+	ref := schemaindex.Ref{Kind: kind, Attribute: attribute, Span: span, Use: use}
+	if attribute != nil && use.IsValid() && use.File.Local && !r.seen[ref] {
+		r.seen[ref], r.list = true, append(r.list, ref)
+	}
+}
+
+func (a *Analysis) watchRefs() {
+	a.refs = refs{seen: map[schemaindex.Ref]bool{}, fieldUses: map[workspace.Span][]workspace.Span{}, typed: map[typedKey]bool{}}
+	a.Selected = func(field *eval.Field, use workspace.Span) {
+		if uses := a.refs.fieldUses; field.Tag != "" && !slices.Contains(uses[field.NameSpan], use) {
+			uses[field.NameSpan] = append(uses[field.NameSpan], use)
+		}
+	}
+	a.Indexed = func(e *eval.Elem, key eval.Value, use workspace.Span) {
+		attribute, _ := e.Tag.(*schemaindex.Attribute)
+		a.refs.add(schemaindex.MapKey, attribute, sdk.LiteralOf(key), use)
+	}
+}
+
+// outcome records the keys of the maps from which a value was made.
+func (r *refs) outcome(o Outcome) {
+	if o.Key != nil && !o.Element {
+		r.add(schemaindex.MapKey, o.Attribute, sdk.LiteralOf(o.Key.Key), o.Key.KeyUse)
+	}
+	if o.Made() {
+		r.dataType(o.Value.Type, o.Attribute)
+	}
+}
+
+func (r *refs) dataType(t *schemaindex.DataType, attribute *schemaindex.Attribute) {
+	if t == nil || attribute == nil || attribute.Nesting == schemaindex.NotNested || r.typed[typedKey{t, attribute}] {
+		return
+	}
+	r.typed[typedKey{t, attribute}] = true
+	r.dataType(t.Elem, attribute)
+	for _, child := range attribute.Children {
+		if key, ok := t.Keys[child.Name]; ok {
+			r.add(schemaindex.MapKey, child, key.Literal, key.Use)
+			r.dataType(t.Attrs[child.Name], child)
+		}
+	}
+}
+
+// collectRefs completes the type's paths and refs.
+func (a *Analysis) collectRefs() {
+	type pathKey struct {
+		span       workspace.Span
+		text, user string
+	}
+	seen := map[pathKey]bool{}
+	for _, r := range slices.Concat(a.Runs, a.Abandoned) {
+		for _, use := range r.Paths {
+			if r.Unreachable {
+				use.Bad = nil
+			}
+			if key := (pathKey{use.Span, use.String(), use.User}); !seen[key] {
+				seen[key], a.typ.Paths = true, append(a.typ.Paths, use)
+			}
+		}
+	}
+	for _, use := range a.typ.Paths {
+		for _, step := range use.Steps {
+			a.refs.add(schemaindex.PathName, step.Attribute, step.Span, step.Use)
+		}
+	}
+	for _, binding := range a.typ.Bindings {
+		for _, field := range binding.Model.Fields {
+			attribute := binding.Object.Child(field.Tag)
+			a.refs.add(schemaindex.Tag, attribute, field.TagSpan, field.TagSpan)
+			a.refs.add(schemaindex.FieldName, attribute, field.NameSpan, field.NameSpan)
+			for _, use := range a.refs.fieldUses[field.NameSpan] {
+				a.refs.add(schemaindex.FieldUse, attribute, use, use)
+			}
+		}
+	}
+	a.typ.Refs = slices.Concat(a.typ.Refs, a.refs.list)
+}
+
+// IsUsed reports whether any code that the type reaches names a field, given by its name in its declaration.
+func (a *Analysis) IsUsed(field workspace.Span) bool { return len(a.refs.fieldUses[field]) > 0 }
