@@ -148,7 +148,11 @@ func (s *session) position(offset int) object {
 }
 
 func (s *session) hover() error {
-	var hover struct{ Contents struct{ Value string } }
+	var hover struct {
+		Contents struct {
+			Value string `json:"value"`
+		} `json:"contents"`
+	}
 	err := s.call("textDocument/hover", object{"textDocument": object{"uri": s.file}, "position": s.position(s.typed + 1)}, &hover)
 	if err == nil && hover.Contents.Value == "" {
 		return fmt.Errorf("the hover on line %d is empty", s.line+1)
