@@ -150,6 +150,13 @@ func TestTags(t *testing.T) {
 	execute(t, dir, "check").exits(1)
 }
 
+func TestSyntaxErrorIsNamedAndHidesNothingElse(t *testing.T) {
+	t.Parallel()
+	dir := testprovider.New(t, twoPackages)
+	write(t, dir, "internal/shared/size.go", strings.Replace(testprovider.Read(t, dir)["internal/shared/size.go"], "return", "return (", 1))
+	execute(t, dir, "check").exits(2).prints("[invalid-flags]").says("tfpf-ls: " + filepath.FromSlash("internal/shared/size.go")).says("syntax error")
+}
+
 func TestWhatWasNotExaminedIsNotClean(t *testing.T) {
 	t.Parallel()
 	dir := testprovider.New(t, clean)

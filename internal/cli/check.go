@@ -141,7 +141,7 @@ func (c Check) repair(ctx context.Context, m *module, o *outcome, wanted func(*a
 		return nil, err
 	}
 	for _, w := range r.withheld {
-		m.env.note("%s: did not apply %q: %s", m.env.position(w.finding.Span), w.fix.Title, w.refusal)
+		m.env.note("%s: did not apply %q: %s", m.env.position(w.finding.Span).place(), w.fix.Title, w.refusal)
 	}
 	o.changes = append(o.changes, r.changes()...)
 	o.fixed += r.applied

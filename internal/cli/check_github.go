@@ -36,7 +36,7 @@ func (e *Env) annotation(f *hints.Finding) string {
 	_, column := characterPosition(span.File, span.Start)
 	message := f.Message
 	for _, r := range f.Related[:min(len(f.Related), maxRelated)] {
-		message += fmt.Sprintf("\n%s: %s", e.position(r.Span), r.Message)
+		message += fmt.Sprintf("\n%s: %s", e.position(r.Span).place(), r.Message)
 	}
 	return fmt.Sprintf("::%s file=%s,line=%d,endLine=%d,col=%d,endColumn=%d,title=%s::%s\n",
 		annotationLevels[f.Severity], annotationProperty.Replace(at.File), at.Line, at.Line,

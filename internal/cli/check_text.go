@@ -27,7 +27,7 @@ var (
 // concise writes a finding on one line, as compilers do.
 func (e *Env) concise(f *hints.Finding) string {
 	return fmt.Sprintf("%s: %s: %s %s\n",
-		e.paint(printable(e.position(f.Span).String()), color.Bold),
+		e.paint(printable(e.position(f.Span).place()), color.Bold),
 		e.paint(f.Severity.String(), color.Bold, severityColors[f.Severity]),
 		printable(f.Message),
 		e.paint("["+f.Rule+"]", color.Faint))
@@ -43,7 +43,7 @@ func (e *Env) full(f *hints.Finding) string {
 	fmt.Fprintf(&b, "  %s %s\n", e.paint(number+" |", color.Faint), source)
 	fmt.Fprintf(&b, "  %s %s\n", e.paint(margin+" |", color.Faint), e.paint(underline, severityColors[f.Severity]))
 	for _, r := range f.Related[:min(len(f.Related), maxRelated)] {
-		fmt.Fprintf(&b, "  %s\n", printable(fmt.Sprintf("%s: %s", e.position(r.Span), r.Message)))
+		fmt.Fprintf(&b, "  %s\n", printable(fmt.Sprintf("%s: %s", e.position(r.Span).place(), r.Message)))
 	}
 	if more := len(f.Related) - maxRelated; more > 0 {
 		fmt.Fprintf(&b, "  and %s\n", count(more, "more place"))

@@ -65,7 +65,7 @@ type position struct {
 	Column int    `json:"column"`
 }
 
-func (p position) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
+func (p position) place() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
 
 // position returns where a span starts, or the zero position for one that is nowhere.
 func (e *Env) position(s workspace.Span) position {

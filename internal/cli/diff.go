@@ -63,10 +63,8 @@ func (c Diff) Run(ctx context.Context, e *Env, rev string) error {
 		return err
 	}
 	problems := problemsOf(now)
-	if old.Snapshot != nil {
-		for _, problem := range problemsOf(old) {
-			problems = append(problems, "at "+rev+": "+strings.ReplaceAll(problem, old.Snapshot.Root, m.snapshot.Root))
-		}
+	for _, problem := range problemsOf(old) {
+		problems = append(problems, "at "+rev+": "+strings.ReplaceAll(problem, old.Snapshot.Root, m.snapshot.Root))
 	}
 	m.noteEmpty(now)
 	changes := schemadiff.Compare(old, now)
@@ -109,7 +107,7 @@ func (c Diff) print(e *Env, rev string, changes []changeJSON) error {
 			continue
 		}
 		for _, change := range group {
-			fmt.Fprintf(&b, "%s: %s: %s %s\n", printable(change.position.String()), e.paint(change.Status, color.Bold, status.color),
+			fmt.Fprintf(&b, "%s: %s: %s %s\n", printable(change.place()), e.paint(change.Status, color.Bold, status.color),
 				e.paint(printable(qualified(change.Type, change.Attribute)), color.Bold), printable(change.Message))
 		}
 	}

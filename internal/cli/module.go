@@ -2,8 +2,10 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -179,17 +181,17 @@ func (m *module) types(r *analysis.Report) []*schemaindex.Type {
 
 // problemsOf lists what a report could not examine.
 func problemsOf(r *analysis.Report) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Problems, r.Snapshot.Problems()))))
+	return slices.Compact(slices.Sorted(slices.Values(r.Problems)))
 }
 
 // conclude ends a command whose results have been printed. Whatever they were, it fails if they are incomplete.
 func (e *Env) conclude(problems []string, found bool) error {
 	for _, problem := range problems {
-		e.note("%s", problem)
+		e.note("%s", strings.TrimPrefix(problem, e.Dir+string(filepath.Separator)))
 	}
 	switch {
 	case len(problems) > 0:
-		return fmt.Errorf("the result is incomplete, for the %s above", count(len(problems), "reason"))
+		return errors.New("the result is incomplete, because not all the code was examined")
 	case found:
 		return ErrFound
 	}

@@ -108,7 +108,7 @@ func omissionsMarkdown(heading string, list []omission) string {
 	}
 	text := heading + "\n\n"
 	for _, o := range list {
-		text += fmt.Sprintf("- %s: %s (%s)\n", code(qualified(o.Type, o.Attribute)), escapeMarkdown(printable(o.Reason)), code(o.position.String()))
+		text += fmt.Sprintf("- %s: %s (%s)\n", code(qualified(o.Type, o.Attribute)), escapeMarkdown(printable(o.Reason)), code(o.place()))
 	}
 	return text + "\n"
 }
