@@ -14,6 +14,7 @@ import (
 const (
 	maxDescription = 200 // characters
 	maxValue       = 80  // characters of one value or type
+	maxColumn      = 60  // characters to which a column is padded
 	maxValues      = 10
 	maxSharers     = 2
 )
@@ -91,7 +92,7 @@ func settingItems(t navigate.Target) []string {
 	a := t.Attribute
 	items := []string{
 		item("Default", defaultValue(a)),
-		item("Plan modifiers", describeAll(a.Modifiers, modifier)),
+		item("Plan modifiers", describeAll(a.Modifiers, func(c *schemaindex.Call) string { return ownModifier(a, c) })),
 		item("Plan modifiers of each element", describeAll(a.ElementModifiers, modifier)),
 		item("Validators", describeAll(validatorsOf(t), validator)),
 		item("Validators of each element", describeAll(a.ElementValidators, validator)),
@@ -136,7 +137,7 @@ func flagTable(t navigate.Target) []string {
 		return nil
 	}
 	computes := kind == schemaindex.Resource || kind == schemaindex.DataSource || kind == schemaindex.Ephemeral
-	lines := []string{header("", "Flags", "Configuration", "When unset")}
+	rows := [][]string{{"", "Flags", "Configuration", "When unset"}}
 	for _, c := range []struct {
 		required, optional, computed bool
 		cells                        [3]string
@@ -148,10 +149,10 @@ func flagTable(t navigate.Target) []string {
 	} {
 		switch of := schemaindex.FactOf; {
 		case a.Required == of(c.required) && a.Optional == of(c.optional) && a.Computed == of(c.computed):
-			lines = append(lines, row(append([]string{"→"}, each(c.cells[:], func(s string) string { return "**" + s + "**" })...)...))
+			rows = append(rows, append([]string{"→"}, each(c.cells[:], func(s string) string { return "**" + s + "**" })...))
 		case computes || !c.computed:
-			lines = append(lines, row(append([]string{""}, c.cells[:]...)...))
+			rows = append(rows, append([]string{""}, c.cells[:]...))
 		}
 	}
-	return lines
+	return table(rows)
 }

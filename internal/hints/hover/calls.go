@@ -44,6 +44,15 @@ func defaultValue(a *schemaindex.Attribute) string {
 	}
 }
 
+// ownModifier is like modifier, but knows when an attribute gives it nothing to do.
+func ownModifier(a *schemaindex.Attribute, c *schemaindex.Call) string {
+	keeps := c.Effect&(schemaindex.KeepsState|schemaindex.KeepsNonNullState) != 0
+	if keeps && (a.Computed.IsFalse() || a.HasDefault.IsTrue()) && !a.PlanUndetermined() {
+		return reference(c) + " does nothing here, since an unset value is never unknown"
+	}
+	return modifier(c)
+}
+
 func modifier(c *schemaindex.Call) string {
 	name := reference(c)
 	switch {

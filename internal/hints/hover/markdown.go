@@ -5,8 +5,10 @@ import (
 	"net/url"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -42,17 +44,29 @@ func item(label, content string) string {
 	return "- **" + label + ":** " + content
 }
 
-// row is a line of a table, where even a code span may not have a bare bar.
-func row(cells ...string) string {
-	for i, cell := range cells {
-		cells[i] = strings.ReplaceAll(cell, "|", `\|`)
+// table lays out a header and rows. Some editors show a table as text with the emphasis and backquotes concealed, so
+// each column is padded to the width that is then visible.
+func table(rows [][]string) []string {
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = min(max(widths[i], visibleWidth(cell), 1), maxColumn)
+		}
 	}
-	return "| " + strings.Join(cells, " | ") + " |"
+	rule := each(widths, func(width int) string { return strings.Repeat("-", width) })
+	return each(slices.Insert(slices.Clone(rows), 1, rule), func(row []string) string {
+		line := "|"
+		for i, cell := range row {
+			padding := strings.Repeat(" ", max(widths[i]-visibleWidth(cell), 0))
+			line += " " + strings.ReplaceAll(cell, "|", `\|`) + padding + " |" // even in a code span, a bare bar ends the cell
+		}
+		return line
+	})
 }
 
-func header(cells ...string) string {
-	return row(cells...) + "\n|" + strings.Repeat(" --- |", len(cells))
-}
+var concealed = strings.NewReplacer("**", "", "`", "")
+
+func visibleWidth(cell string) int { return utf8.RuneCountInString(concealed.Replace(cell)) }
 
 var (
 	// An underscore within a word is no markup, and some editors show every backslash.

@@ -26,6 +26,8 @@ func shown(t *testing.T, markdown string) string {
 	return html.UnescapeString(element.ReplaceAllString(out.String(), ""))
 }
 
+func cell(markdown string) string { return strings.Join(table([][]string{{markdown}}), "\n") }
+
 func FuzzSourceStaysText(f *testing.F) {
 	for _, s := range []string{
 		"# title", "- item", "1. item", "2) item", "> quote", "---", "~~~", "===", "a\n\n    b", "a | b", `a\|b`, `ends in \`,
@@ -38,9 +40,9 @@ func FuzzSourceStaysText(f *testing.F) {
 		if !utf8.ValidString(s) || want == "" {
 			t.Skip()
 		}
-		forms := []string{text(s), code(s), header(text(s))}
+		forms := []string{text(s), code(s), cell(text(s))}
 		if !strings.Contains(s, `\|`) { // renderers disagree on that in a code span in a table
-			forms = append(forms, header(code(s)))
+			forms = append(forms, cell(code(s)))
 		}
 		for _, markdown := range forms {
 			if got := shown(t, markdown); got != want {

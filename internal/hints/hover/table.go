@@ -28,7 +28,7 @@ func typePage(roots []navigate.Target, limit int) (p page) {
 	p.add(typeItems(t, full)...)
 	all := slices.Collect(t.Attributes())
 	shown := shallowest(all, limit)
-	p.add(table(shown, full)...)
+	p.add(attributeTable(shown, full)...)
 	switch {
 	case len(shown) < len(all):
 		p.add(fmt.Sprintf("%d of %d attributes. The *show schema* command and `tfpf-ls schema` list them all.", len(shown), len(all)))
@@ -73,7 +73,7 @@ func shallowest(attributes []*schemaindex.Attribute, limit int) []*schemaindex.A
 	return attributes
 }
 
-func table(attributes []*schemaindex.Attribute, described bool) []string {
+func attributeTable(attributes []*schemaindex.Attribute, described bool) []string {
 	if len(attributes) == 0 {
 		return nil
 	}
@@ -81,10 +81,10 @@ func table(attributes []*schemaindex.Attribute, described bool) []string {
 	if described {
 		columns = append(columns, "Description")
 	}
-	lines := []string{header(columns...)}
+	rows := [][]string{columns}
 	for _, a := range attributes {
 		cells := []string{code(a.Path()), navigate.TypeName(a), navigate.Flags(a), text(navigate.Description(a))}
-		lines = append(lines, row(cells[:len(columns)]...))
+		rows = append(rows, cells[:len(columns)])
 	}
-	return lines
+	return table(rows)
 }

@@ -47,7 +47,7 @@ func Flags(a *schemaindex.Attribute) string {
 		{a.Sensitive.IsTrue(), "sensitive"},
 		{a.WriteOnly.IsTrue(), "write-only"},
 		{a.HasDefault.IsTrue(), "has a default"},
-		{a.ForcesReplacement().IsTrue() && a.Configurable().IsTrue(), "forces replacement"},
+		{a.ForcesReplacement().IsTrue() && a.Configurable().IsTrue() && !a.WriteOnly.IsTrue(), "forces replacement"},
 		{a.Deprecation.Value != "", "deprecated"},
 		{a.Gap != nil, "undetermined"},
 	} {

@@ -66,6 +66,7 @@ func checkReport(r *analysis.Report) error {
 
 // checkRefs makes sure that each place can be edited, and that editing it changes nothing but this name.
 func (s *symbol) checkRefs(r *analysis.Report) error {
+	uses := s.places()
 	for _, ref := range s.refs {
 		use := ref.Use.Or(ref.Span)
 		switch {
@@ -75,11 +76,11 @@ func (s *symbol) checkRefs(r *analysis.Report) error {
 			return fmt.Errorf("it is named by a dependency, %s", ref.Span.File.PkgPath)
 		case ref.Span.File.Generated:
 			return fmt.Errorf("it is named in a generated file, at %s", where(r, ref.Span))
-		case use.Contains(ref.Span):
 		case inConstant(ref.Span):
 			return fmt.Errorf("its name is the Go constant %s at %s, which may have other uses", use.Text(), where(r, use))
-		default:
-			return fmt.Errorf("its name reaches %s through %s, which may have other uses", where(r, use), use.FirstLine().Text())
+		case !use.Contains(ref.Span) && !onlyRelayed(ref.Ref, uses):
+			return fmt.Errorf("the string at %s names it only through %s at %s, and may have other uses",
+				where(r, ref.Span), use.FirstLine().Text(), where(r, use))
 		}
 	}
 	return nil
@@ -106,13 +107,6 @@ func (s *symbol) checkTargets(r *analysis.Report) error {
 		}
 		if t.Attribute.Parent.Open {
 			return fmt.Errorf("%s may have attributes that could not be determined", Target{t.Type, t.Attribute.Parent})
-		}
-		for _, p := range t.Type.Paths {
-			for _, step := range p.Steps {
-				if step.Attribute == t.Attribute && !step.Span.IsValid() {
-					return fmt.Errorf("its name is computed at %s", where(r, step.Use))
-				}
-			}
 		}
 	}
 	return nil

@@ -3,9 +3,7 @@ package navigate
 import (
 	"fmt"
 	"go/ast"
-	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/analysis"
@@ -88,7 +86,7 @@ func (x *straySearch) checkFile(f *workspace.File) error {
 		if decl.Syntax().Broken {
 			return fmt.Errorf("the declaration at %s has a syntax error", where(x.report, decl.Span))
 		}
-		if x.mayMean(f.Enclosing(literal)) {
+		if x.mayMean(f, f.Enclosing(literal)) {
 			return fmt.Errorf("%s may name it too, in code that could not be followed", where(x.report, literal))
 		}
 	}
@@ -130,7 +128,7 @@ func (x *straySearch) belongsElsewhere(decl *workspace.Decl) bool {
 }
 
 // mayMean judges a string by where it stands, given the nodes around it.
-func (x *straySearch) mayMean(nodes []ast.Node) bool {
+func (x *straySearch) mayMean(f *workspace.File, nodes []ast.Node) bool {
 	if len(nodes) < 3 {
 		return false
 	}
@@ -138,16 +136,25 @@ func (x *straySearch) mayMean(nodes []ast.Node) bool {
 	if !ok {
 		return false
 	}
+	around := scope{x.report.Snapshot.Package(f.PkgPath), f, nodes[len(nodes)-1]}
 	switch parent := nodes[1].(type) {
 	case *ast.Field:
 		fields, ok := nodes[2].(*ast.FieldList)
 		return ok && tagOf(parent) == x.name && x.resembles(tagsOf(fields))
 	case *ast.KeyValueExpr:
 		entries, ok := nodes[2].(*ast.CompositeLit)
-		return ok && parent.Key == literal && holdsAttributes(entries.Type) && x.resembles(keysOf(entries))
+		return ok && parent.Key == literal && !isPlainMap(entries.Type) && x.resembles(keysOf(entries))
 	case *ast.IndexExpr:
-		return indexesAttributes(parent.X, nodes[len(nodes)-1])
+		return around.mayHoldAttributes(parent.X)
+	case *ast.BinaryExpr:
+		return around.mayBeName(parent.X) || around.mayBeName(parent.Y)
+	case *ast.CaseClause:
+		statement, ok := nodes[3].(*ast.SwitchStmt)
+		return ok && around.mayBeName(statement.Tag)
 	case *ast.CallExpr:
+		if isIdent(parent.Fun, "delete") {
+			return around.mayHoldAttributes(parent.Args[0])
+		}
 		switch selected(parent.Fun) {
 		case "Root", "MatchRoot":
 			return slices.ContainsFunc(x.targets, func(t Target) bool { return t.Attribute.Parent.IsRoot() })
@@ -169,83 +176,4 @@ func overlap(object *schemaindex.Attribute, names []string) (n int) {
 		n += rank(object.Child(name) != nil)
 	}
 	return n
-}
-
-func stringOf(e ast.Expr) string {
-	literal, ok := e.(*ast.BasicLit)
-	if !ok || literal == nil {
-		return ""
-	}
-	value, _ := strconv.Unquote(literal.Value) // anything but a string is no name
-	return value
-}
-
-func tagOf(field *ast.Field) string { return reflect.StructTag(stringOf(field.Tag)).Get("tfsdk") }
-
-func tagsOf(fields *ast.FieldList) (tags []string) {
-	for _, field := range fields.List {
-		if tag := tagOf(field); tag != "" && tag != "-" {
-			tags = append(tags, tag)
-		}
-	}
-	return tags
-}
-
-func keysOf(entries *ast.CompositeLit) (keys []string) {
-	for _, e := range entries.Elts {
-		if entry, ok := e.(*ast.KeyValueExpr); ok {
-			keys = append(keys, stringOf(entry.Key))
-		}
-	}
-	return keys
-}
-
-func selected(e ast.Expr) string {
-	if selector, ok := e.(*ast.SelectorExpr); ok {
-		return selector.Sel.Name
-	}
-	return ""
-}
-
-// holdsAttributes reports whether a type is a map of attr.Type, attr.Value or the like.
-func holdsAttributes(typ ast.Expr) bool {
-	m, ok := typ.(*ast.MapType)
-	return ok && slices.Contains([]string{"Type", "Value", "Attribute", "Block"}, selected(m.Value))
-}
-
-// indexesAttributes reports whether an expression is, or is a variable that was given, a map of attributes.
-func indexesAttributes(e ast.Expr, decl ast.Node) bool {
-	variable, ok := e.(*ast.Ident)
-	if !ok {
-		return isAttributeMap(e)
-	}
-	named := func(n ast.Expr) bool { id, ok := n.(*ast.Ident); return ok && id.Name == variable.Name }
-	declares := func(names []*ast.Ident) bool {
-		return slices.ContainsFunc(names, func(id *ast.Ident) bool { return named(id) })
-	}
-	for n := range ast.Preorder(decl) {
-		found := false
-		switch n := n.(type) {
-		case *ast.AssignStmt:
-			found = slices.ContainsFunc(n.Lhs, named) && slices.ContainsFunc(n.Rhs, isAttributeMap)
-		case *ast.ValueSpec:
-			found = declares(n.Names) && (holdsAttributes(n.Type) || slices.ContainsFunc(n.Values, isAttributeMap))
-		case *ast.Field:
-			found = declares(n.Names) && holdsAttributes(n.Type)
-		}
-		if found {
-			return true
-		}
-	}
-	return false
-}
-
-func isAttributeMap(e ast.Expr) bool {
-	switch e := e.(type) {
-	case *ast.CompositeLit:
-		return holdsAttributes(e.Type)
-	case *ast.CallExpr:
-		return isAttributeMap(e.Fun) || len(e.Args) > 0 && holdsAttributes(e.Args[0])
-	}
-	return slices.Contains([]string{"Attributes", "Blocks", "AttributeTypes", "AttrTypes"}, selected(e))
 }

@@ -101,7 +101,7 @@ func (x *nameIndex) read(t *schemaindex.Type) {
 		return
 	}
 	x.types[t] = true
-	for _, ref := range t.Refs {
+	for ref := range refsOf(t) {
 		if ref.Attribute.Name == x.name && !isField(ref) {
 			target := Target{t, ref.Attribute}
 			x.bySpan[ref.Span] = append(x.bySpan[ref.Span], target)

@@ -109,16 +109,30 @@ func spelledAt(r *analysis.Report, f *workspace.File, offset int) (workspace.Spa
 
 func findTargets(r *analysis.Report, cursor workspace.Span, spanOf func(schemaindex.Ref) workspace.Span) (found workspace.Span, targets []Target) {
 	for _, t := range r.Involving(cursor.File) {
-		for _, ref := range t.Refs {
-			if !ref.Span.Contains(cursor) && !ref.Use.Contains(cursor) {
-				continue
-			}
+		for ref := range refsOf(t) {
 			if span := spanOf(ref); span.Contains(cursor) && span == found.Or(span) {
 				found, targets = span, append(targets, Target{t, ref.Attribute})
 			}
 		}
 	}
 	return found, SortTargets(targets)
+}
+
+// refsOf yields a type's refs. Where branches build a map with the same key, one ref has both strings, and counts as two.
+func refsOf(t *schemaindex.Type) iter.Seq[schemaindex.Ref] {
+	return func(yield func(schemaindex.Ref) bool) {
+		for _, ref := range t.Refs {
+			if use := ref.Use; use != ref.Span && use.Text() == ref.Span.Text() && isQuoted(use.Text()) {
+				if !yield(schemaindex.Ref{Kind: ref.Kind, Attribute: ref.Attribute, Span: use, Use: use}) {
+					return
+				}
+				ref.Use = ref.Span
+			}
+			if !yield(ref) {
+				return
+			}
+		}
+	}
 }
 
 // isField reports whether a ref is a Go field, which stands for an attribute without spelling its name.

@@ -1,0 +1,81 @@
+package navigate
+
+import (
+	"go/ast"
+	"regexp"
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// onlyRelayed reports whether a string that names an attribute through a variable does nothing else: it goes straight
+// to a helper, alone or in a list or map, and the helper uses it only at the given places and in messages.
+// Any other such string may well double as the API's name for the value.
+func onlyRelayed(ref schemaindex.Ref, places map[workspace.Span]bool) bool {
+	helper := ref.Use.File.DeclAt(int(ref.Use.Start))
+	if helper == nil || !isName(ref.Use.Text()) || !slices.Contains(helper.Names, calleeOf(ref.Span)) {
+		return false
+	}
+	declared := false
+	for _, mention := range mentions(helper, ref.Use.Text()) {
+		nodes := mention.File.Enclosing(mention)
+		switch parent := nodes[1].(type) {
+		case *ast.Field:
+			declared = true
+		case *ast.RangeStmt:
+			list, ok := parent.X.(*ast.Ident)
+			if declared = ok && len(mentions(helper, list.Name)) == 2; !declared { // as a parameter, and here
+				return false
+			}
+		default:
+			if _, known := places[mention]; !known && !inMessage(nodes) {
+				return false
+			}
+		}
+	}
+	return declared
+}
+
+// calleeOf returns the name of the function that takes a literal, or a composite literal that holds it.
+func calleeOf(literal workspace.Span) string {
+	for _, n := range literal.File.Enclosing(literal) {
+		switch n := n.(type) {
+		case *ast.BasicLit, *ast.KeyValueExpr, *ast.CompositeLit:
+			continue
+		case *ast.CallExpr:
+			if id, ok := n.Fun.(*ast.Ident); ok {
+				return id.Name
+			}
+			return selected(n.Fun)
+		}
+		break
+	}
+	return ""
+}
+
+func mentions(d *workspace.Decl, name string) (spans []workspace.Span) {
+	if root := d.Syntax().Node; root != nil {
+		for n := range ast.Preorder(root) {
+			if id, ok := n.(*ast.Ident); ok && id.Name == name {
+				spans = append(spans, d.File().Span(id))
+			}
+		}
+	}
+	return spans
+}
+
+var diagnosticFunc = regexp.MustCompile(`^(Add|New)(Attribute)?(Error|Warning)(Diagnostic)?$`)
+
+// inMessage reports whether the innermost of some nodes goes into a log or a diagnostic.
+func inMessage(nodes []ast.Node) bool {
+	for _, n := range nodes {
+		if call, ok := n.(*ast.CallExpr); ok {
+			f, ok := call.Fun.(*ast.SelectorExpr)
+			if !ok || !isIdent(f.X, "fmt") {
+				return ok && (isIdent(f.X, "tflog") || diagnosticFunc.MatchString(f.Sel.Name))
+			}
+		}
+	}
+	return false
+}
