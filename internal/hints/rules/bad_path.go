@@ -3,12 +3,11 @@ package rules
 import (
 	"fmt"
 	"go/ast"
-	"maps"
+	"go/token"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/agext/levenshtein"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
@@ -24,7 +23,7 @@ var _ = register(Rule{
 		Error:   "Invalid Path Expression for Schema",
 		Why: `Paths are made of strings that the compiler cannot check. A wrong one fails when it is used: in ´GetAttribute´ and
 ´SetAttribute´ with a read or write error, and in a validator often only once the attribute is set. In ´AddAttributeError´ it
-just loses the line of the configuration, so there it is a warning.
+just loses the line of the configuration, so there it is a warning, as it is where the error is only tested.
 
 ´MatchRoot´ starts at the top of the schema, even in a nested attribute, and ´MatchRelative´ starts at the attribute itself.
 A sibling is ´MatchRelative().AtParent().AtName(...)´. Attributes that several schemas share are judged in each.`,
@@ -43,19 +42,70 @@ A sibling is ´MatchRelative().AtParent().AtName(...)´. Attributes that several
 		Fix: "Reaches a sibling through `AtParent`, or corrects a name to the nearest one that exists.",
 	},
 	Check: func(p *Pass) {
+		var lesser []*schemaindex.PathUse
 		for _, use := range p.Type.Paths {
-			if use.Bad != nil && !onlyLocates(use) && !neverFollowed(use) {
+			switch {
+			case use.Bad == nil || neverFollowed(use) || mayBeForOthers(p.Type, use):
+			case onlyLocates(use) || probes(use):
+				lesser = append(lesser, use)
+			default:
 				reportBadPath(p, use, "so "+use.User+" fails")
 			}
 		}
-		for _, use := range p.Type.Paths {
-			reported := func(f *hints.Finding) bool { return f.Span == use.Bad.Use.Or(use.Span) }
-			if use.Bad != nil && onlyLocates(use) && !slices.ContainsFunc(p.Findings, reported) {
-				reportBadPath(p, use, "so the diagnostic will not point at its line of the configuration").AtMost(hints.Warning)
+		for _, use := range lesser {
+			consequence := "so " + use.User + " fails unnoticed"
+			if onlyLocates(use) {
+				consequence = "so the diagnostic will not point at its line of the configuration"
+			}
+			if !slices.ContainsFunc(p.Findings, func(f *hints.Finding) bool { return f.Span == use.Bad.Use.Or(use.Span) }) {
+				reportBadPath(p, use, consequence).AtMost(hints.Warning)
 			}
 		}
 	},
 })
+
+// writtenFor reports whether a span is in a type's own methods or beside its schema, and not in code that others may share.
+func writtenFor(t *schemaindex.Type, span workspace.Span) bool {
+	if !span.IsValid() {
+		return false
+	}
+	decl := span.File.DeclAt(int(span.Start))
+	return decl != nil && decl.Recv == t.GoName && span.File.PkgPath == t.GoPackage ||
+		span.File == t.Methods["Schema"].File || sameDecl(span, t.Schema.Root.Literal)
+}
+
+// mayBeForOthers reports whether shared code seems to know that not every schema has a path: it uses the path under
+// a condition, or tests whether reading it failed, and the name is no slip for another.
+func mayBeForOthers(t *schemaindex.Type, use *schemaindex.PathUse) bool {
+	at := use.Bad.Use.Or(use.Span)
+	if use.Owner != nil || !at.IsValid() || writtenFor(t, at) || use.Bad.Kind == schemaindex.NameStep && nearestName(t, use) != "" {
+		return false
+	}
+	return probes(use) || onlyLocates(use) || slices.ContainsFunc(at.File.Enclosing(at), func(n ast.Node) bool {
+		branch, isIf := n.(*ast.IfStmt)
+		_, isCase := n.(*ast.CaseClause)
+		return isCase || isIf && workspace.Offset(branch.Body.Pos()) < int(at.Start)
+	})
+}
+
+// probes reports whether the diagnostics of the call that takes a path go no further than a test.
+func probes(use *schemaindex.PathUse) bool {
+	call := edit.ListOf(use.Span)
+	if use.Owner != nil || !call.IsValid() || !strings.Contains(call.Text(), "."+use.User+"(") {
+		return false
+	}
+	nodes := call.File.Enclosing(call)
+	switch parent := nodes[1].(type) {
+	case *ast.SelectorExpr, *ast.ExprStmt:
+		return true
+	case *ast.AssignStmt:
+		name := regexp.QuoteMeta(call.File.Span(parent.Lhs[len(parent.Lhs)-1]).Text())
+		rest := call.File.Text[call.End:call.File.Span(nodes[len(nodes)-1]).End]
+		passedOn := regexp.MustCompile(`\b` + name + `(\.\.\.|\.Errors|\s*[,)\n])`)
+		return parent.Tok == token.DEFINE && !passedOn.MatchString(rest) || name == "_"
+	}
+	return false
+}
 
 // onlyLocates reports whether a path does no more than say what a diagnostic is about.
 func onlyLocates(use *schemaindex.PathUse) bool {
@@ -106,87 +156,4 @@ func describeBadStep(t *schemaindex.Type, use *schemaindex.PathUse) string {
 		return fmt.Sprintf("%s is a collection, and this path names %q without stepping into an element", at, bad.Name)
 	}
 	return fmt.Sprintf("%s has no attribute %q", at, use.Bad.Name)
-}
-
-// resolvesWith reports whether a path would match with other steps in the place of its bad one.
-func resolvesWith(t *schemaindex.Type, use *schemaindex.PathUse, relative bool, steps ...schemaindex.Step) bool {
-	i := slices.Index(use.Steps, *use.Bad)
-	if i < 0 {
-		return false
-	}
-	trial := schemaindex.PathUse{Steps: slices.Concat(use.Steps[:i], steps, use.Steps[i+1:]), Relative: relative, Owner: use.Owner, Depth: use.Depth}
-	trial.Resolve(t.Schema.Root)
-	return trial.Target != nil && trial.Target != use.Owner
-}
-
-// offerParent offers to look for the name among the attributes around the one that has the path.
-func offerParent(f *hints.Finding, t *schemaindex.Type, use *schemaindex.PathUse) {
-	function := stepFunction(use.Bad)
-	if use.Owner == nil || !sameDecl(function, use.Owner.Literal) {
-		return
-	}
-	start := ""
-	if function.Text() == "MatchRoot" {
-		start = "MatchRelative()."
-	} else if !use.Relative {
-		return
-	}
-	steps := []schemaindex.Step{*use.Bad}
-	for up := 1; up <= use.Depth+2*strings.Count(use.Owner.Path(), ".")+1; up++ {
-		steps = slices.Insert(steps, 0, schemaindex.Step{Kind: schemaindex.ParentStep})
-		if resolvesWith(t, use, true, steps...) {
-			f.Fix("Reach "+use.Bad.Name+" through AtParent", hints.Unsafe,
-				new(edit.Change).Replace(function, start+strings.Repeat("AtParent().", up)+"AtName"))
-			return
-		}
-	}
-}
-
-// stepFunction returns the name of the function or method that takes a step's name, or else the zero Span.
-func stepFunction(step *schemaindex.Step) workspace.Span {
-	call, ok := edit.NodeAt(edit.ListOf(step.Use)).(*ast.CallExpr)
-	if !ok {
-		return workspace.Span{}
-	}
-	name := ast.Node(call.Fun)
-	if sel, ok := name.(*ast.SelectorExpr); ok {
-		name = sel.Sel
-	}
-	if span := step.Use.File.Span(name); span.Text() == "MatchRoot" || span.Text() == "AtName" {
-		return span
-	}
-	return workspace.Span{}
-}
-
-// offerNearestName offers to correct a slip of the keys. It leaves alone code that other types may share, for which
-// the name may be right.
-func offerNearestName(f *hints.Finding, t *schemaindex.Type, use *schemaindex.PathUse) {
-	bad := use.Bad
-	if !bad.Span.IsValid() || bad.Span != bad.Use || bad.Span.File != t.Decl.File && !sameDecl(bad.Span, t.Schema.Root.Literal) {
-		return
-	}
-	var names []string
-	for _, child := range use.At.Children {
-		names = append(names, child.Name)
-	}
-	if use.At.Type != nil && len(names) == 0 {
-		names = slices.Sorted(maps.Keys(use.At.Type.Attrs))
-	}
-	best, least := "", max(len(bad.Name)/4, 1)+1
-	for _, name := range names {
-		distance := levenshtein.Distance(snakeCased(bad.Name), name, nil)
-		if sameLetters(bad.Name, name) {
-			distance = min(distance, 1)
-		}
-		if distance < least && resolvesWith(t, use, use.Relative, schemaindex.Step{Name: name}) {
-			best, least = name, distance
-		}
-	}
-	if best != "" {
-		f.Fix("Change it to "+best, hints.Unsafe, new(edit.Change).Replace(bad.Span, strconv.Quote(best)))
-	}
-}
-
-func sameLetters(a, b string) bool {
-	return slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
 }

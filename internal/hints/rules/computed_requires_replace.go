@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 )
 
 var _ = register(Rule{
@@ -32,6 +33,9 @@ a change, so changing any other argument destroys and recreates the resource. Te
 		Fix: "Adds `UseStateForUnknown`, or its non-null variant in an object that an update can add.",
 	},
 	Check: func(p *Pass) {
+		if update := p.Flow.Update; update != nil && update.Succeeds() == cond.False {
+			return // replacement is all that the resource can do
+		}
 		for attr := range p.Type.Attributes() {
 			replacer := attr.Modifier(schemaindex.Replaces)
 			if replacer == nil || !becomesUnknown(attr) || requiredByParent(attr) {
@@ -47,7 +51,7 @@ a change, so changing any other argument destroys and recreates the resource. Te
 				f.AtMost(hints.Hint)
 			}
 			keeper := "UseStateForUnknown"
-			if _, added := addedParent(attr); !added.IsFalse() && p.hasFramework(keepsNullSince) {
+			if _, added := addedParent(p, attr); !added.IsFalse() && p.hasFramework(keepsNullSince) {
 				if keeper = "UseNonNullStateForUnknown"; !p.hasFramework(keepsNonNullSince) {
 					continue
 				}

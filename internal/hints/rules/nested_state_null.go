@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
@@ -55,7 +57,7 @@ inserted before others still gets its neighbour's value, which a map avoids.`,
 			if keeper == nil || !attr.Computed.IsTrue() || !attr.HasDefault.IsFalse() || holder(attr, isNestedSet) != nil {
 				continue
 			}
-			parent, added := addedParent(attr)
+			parent, added := addedParent(p, attr)
 			if added.IsFalse() || attr.Modifiers.Open || attr.Modifier(schemaindex.MayChangePlan|schemaindex.UnknownIfChanged) != nil {
 				continue
 			}
@@ -85,13 +87,13 @@ func describeAddition(parent *schemaindex.Attribute) string {
 }
 
 // addedParent returns the object or collection above attr to which an update can most surely add one of attr.
-func addedParent(attr *schemaindex.Attribute) (parent *schemaindex.Attribute, added schemaindex.Fact) {
+func addedParent(p *Pass, attr *schemaindex.Attribute) (parent *schemaindex.Attribute, added schemaindex.Fact) {
 	added = schemaindex.False
 	if !attr.Parent.Configurable().IsTrue() {
 		return nil, added // the framework skips the modifiers below an unknown parent
 	}
 	for at := range attr.Parent.Lineage() {
-		switch addedInPlace(at) {
+		switch addedInPlace(p, at) {
 		case schemaindex.True:
 			return at, schemaindex.True
 		case schemaindex.Undetermined:
@@ -102,7 +104,7 @@ func addedParent(attr *schemaindex.Attribute) (parent *schemaindex.Attribute, ad
 }
 
 // addedInPlace reports whether an update can set an object that was null, or add an element to a collection.
-func addedInPlace(parent *schemaindex.Attribute) schemaindex.Fact {
+func addedInPlace(p *Pass, parent *schemaindex.Attribute) schemaindex.Fact {
 	always, single := parent.Required.IsTrue() || parent.HasDefault.IsTrue(), !parent.IsCollection()
 	for _, v := range parent.Validators.List {
 		always = always || v.Is("IsRequired")
@@ -112,17 +114,29 @@ func addedInPlace(parent *schemaindex.Attribute) schemaindex.Fact {
 		return schemaindex.False
 	}
 	// A Computed object usually has a value in the state before it is configured.
-	sure := parent.ForcesReplacement().IsFalse() && (!single || parent.Computed.IsFalse())
+	sure := setFreely(p, parent) && (!single || parent.Computed.IsFalse() || p.Flow.StoresNull(parent))
 	for _, child := range parent.Children {
 		if child.Required.IsTrue() || child.HasDefault.IsTrue() {
 			if child.ForcesReplacement().IsTrue() {
 				return schemaindex.False
 			}
-			sure = sure && child.ForcesReplacement().IsFalse()
+			sure = sure && setFreely(p, child)
 		}
 	}
 	if sure {
 		return schemaindex.True
 	}
 	return schemaindex.Undetermined
+}
+
+// setFreely reports whether giving a value to an attribute that was null certainly forces no replacement.
+func setFreely(p *Pass, attr *schemaindex.Attribute) bool {
+	for at := range attr.Lineage() {
+		replaces := func(m *schemaindex.Call) bool { return m.Effect&replacing != 0 && !p.Flow.SparesNull(at, m) }
+		if at.Gap != nil || at.MayReplace.IsValid() || at.Modifiers.Open || at.ElementModifiers.Open ||
+			slices.ContainsFunc(slices.Concat(at.Modifiers.List, at.ElementModifiers.List), replaces) {
+			return false
+		}
+	}
+	return true
 }

@@ -1,0 +1,102 @@
+package rules
+
+import (
+	"go/ast"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agext/levenshtein"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// resolvesWith reports whether a path would match with other steps in the place of its bad one.
+func resolvesWith(t *schemaindex.Type, use *schemaindex.PathUse, relative bool, steps ...schemaindex.Step) bool {
+	i := slices.Index(use.Steps, *use.Bad)
+	if i < 0 {
+		return false
+	}
+	trial := schemaindex.PathUse{Steps: slices.Concat(use.Steps[:i], steps, use.Steps[i+1:]), Relative: relative, Owner: use.Owner, Depth: use.Depth}
+	trial.Resolve(t.Schema.Root)
+	return trial.Target != nil && trial.Target != use.Owner
+}
+
+// offerParent offers to look for the name among the attributes around the one that has the path.
+func offerParent(f *hints.Finding, t *schemaindex.Type, use *schemaindex.PathUse) {
+	function := stepFunction(use.Bad)
+	if use.Owner == nil || !sameDecl(function, use.Owner.Literal) {
+		return
+	}
+	start := ""
+	if function.Text() == "MatchRoot" {
+		start = "MatchRelative()."
+	} else if !use.Relative {
+		return
+	}
+	steps := []schemaindex.Step{*use.Bad}
+	for up := 1; up <= use.Depth+2*strings.Count(use.Owner.Path(), ".")+1; up++ {
+		steps = slices.Insert(steps, 0, schemaindex.Step{Kind: schemaindex.ParentStep})
+		if resolvesWith(t, use, true, steps...) {
+			f.Fix("Reach "+use.Bad.Name+" through AtParent", hints.Unsafe,
+				new(edit.Change).Replace(function, start+strings.Repeat("AtParent().", up)+"AtName"))
+			return
+		}
+	}
+}
+
+// stepFunction returns the name of the function or method that takes a step's name, or else the zero Span.
+func stepFunction(step *schemaindex.Step) workspace.Span {
+	call, ok := edit.NodeAt(edit.ListOf(step.Use)).(*ast.CallExpr)
+	if !ok {
+		return workspace.Span{}
+	}
+	name := ast.Node(call.Fun)
+	if sel, ok := name.(*ast.SelectorExpr); ok {
+		name = sel.Sel
+	}
+	if span := step.Use.File.Span(name); span.Text() == "MatchRoot" || span.Text() == "AtName" {
+		return span
+	}
+	return workspace.Span{}
+}
+
+// offerNearestName offers to correct a name. It leaves alone code that other types may share, for which
+// the name may be right.
+func offerNearestName(f *hints.Finding, t *schemaindex.Type, use *schemaindex.PathUse) {
+	bad := use.Bad
+	if name := nearestName(t, use); name != "" && bad.Span == bad.Use && writtenFor(t, bad.Span) {
+		f.Fix("Change it to "+name, hints.Unsafe, new(edit.Change).Replace(bad.Span, strconv.Quote(name)))
+	}
+}
+
+// nearestName returns the name with which a path would match, if its bad one is a slip of the keys for that.
+func nearestName(t *schemaindex.Type, use *schemaindex.PathUse) string {
+	bad := use.Bad
+	var names []string
+	for _, child := range use.At.Children {
+		names = append(names, child.Name)
+	}
+	if use.At.Type != nil && len(names) == 0 {
+		names = slices.Sorted(maps.Keys(use.At.Type.Attrs))
+	}
+	best, least := "", max(len(bad.Name)/4, 1)+1
+	for _, name := range names {
+		distance := levenshtein.Distance(snakeCased(bad.Name), name, nil)
+		if sameLetters(bad.Name, name) {
+			distance = min(distance, 1)
+		}
+		if distance < least && resolvesWith(t, use, use.Relative, schemaindex.Step{Name: name}) {
+			best, least = name, distance
+		}
+	}
+	return best
+}
+
+func sameLetters(a, b string) bool {
+	return slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
+}
