@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"go/ast"
 	"slices"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 var _ = register(Rule{
@@ -45,10 +47,11 @@ it as a warning, with which such a configuration still applies.`,
 		var reported []combination
 		for _, c := range combinations(p.Type) {
 			if i := slices.IndexFunc(reported, c.same); i >= 0 {
-				p.Findings[i].Relate(c.validator.Entry.FirstLine(), "the same check")
+				p.Findings[i].Relate(c.span, "the same check")
 			} else if !c.checked(p) {
 				reported = append(reported, c)
-				p.Report(c.validator.Entry.FirstLine(), c.members[0], "%s passes the plan while one of %s is unknown, and then fails during apply", c.validator.Name, c.names()).
+				p.Report(c.span, c.members[0], "%s passes the plan while one of %s is unknown, and then fails during apply", c.validator.Name, c.names()).
+					Relate(c.validator.Span.FirstLine(), "the validator").
 					Fix("Also check at plan time (rejects an unknown that would turn out null)", hints.Unsafe, c.addCheck(p, "SeverityError")).
 					Fix("Also warn at plan time", hints.Unsafe, c.addCheck(p, "SeverityWarning"))
 			}
@@ -71,6 +74,7 @@ func isPlanCheck(call *schemaindex.Call) bool {
 type combination struct {
 	validator *schemaindex.Call
 	members   []*schemaindex.Attribute // first the one that has the validator, or can have the check
+	span      workspace.Span
 }
 
 func combinations(t *schemaindex.Type) (all []combination) {
@@ -78,7 +82,7 @@ func combinations(t *schemaindex.Type) (all []combination) {
 		for _, v := range validators {
 			members, known := targetsOf(owner, v)
 			if known && v.IsFramework() && planChecks[v.Name] != "" && len(members) > 1 {
-				all = append(all, combination{v, members})
+				all = append(all, combination{v, members, validatorSpan(owner, v)})
 			}
 		}
 	}
@@ -87,6 +91,17 @@ func combinations(t *schemaindex.Type) (all []combination) {
 	}
 	add(nil, t.ConfigValidators)
 	return all
+}
+
+// validatorSpan returns where an attribute gets a validator: not inside a helper that makes them for many.
+func validatorSpan(owner *schemaindex.Attribute, v *schemaindex.Call) workspace.Span {
+	switch {
+	case owner == nil || owner.Literal.Contains(v.Entry) && sameDecl(owner.Key, owner.Literal):
+		return v.Entry.FirstLine()
+	case sameDecl(owner.Key, owner.Field("Validators").Span):
+		return fieldSpan(owner, "Validators")
+	}
+	return nameSpan(owner)
 }
 
 // targetsOf returns the attribute that has a call, unless that is nil, and those that the call's paths name.
@@ -150,9 +165,12 @@ func (c combination) checked(p *Pass) bool {
 }
 
 func (c combination) names() string {
-	names := make([]string, len(c.members))
+	var names []string
 	for i, attr := range c.members {
-		names[i] = strconv.Quote(attr.Path())
+		if i == 2 && len(c.members) > 3 {
+			return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(c.members)-i)
+		}
+		names = append(names, strconv.Quote(attr.Path()))
 	}
 	return strings.Join(names, ", ")
 }
@@ -175,5 +193,5 @@ func (c combination) addCheck(p *Pass, severity string) *edit.Change {
 		}
 	}
 	check := p.useHelper(change, planCheckHelper, planChecks[c.validator.Name], host)
-	return appendModifier(change, host, check+"("+strings.Join(args, ", ")+")")
+	return appendModifier(change, host, check+"("+argumentList(args)+")")
 }

@@ -95,13 +95,15 @@ const (
 func appendModifier(c *edit.Change, attr *schemaindex.Attribute, modifier string) *edit.Change {
 	field := attr.Field("PlanModifiers")
 	switch {
+	case field.Span.IsValid() && !attr.Literal.Contains(field.Span):
+		// Other code sets the list later, and would undo the change.
 	case !field.Span.IsValid() || field.Value.Text() == "nil":
 		list := "[]" + c.Framework(attr.Literal.File, "resource/schema/planmodifier", modifierKind(attr))
 		if attr.Literal == attr.Literal.FirstLine() {
 			return c.SetField(attr.Literal, "PlanModifiers", list+"{"+modifier+"}")
 		}
 		return c.SetField(attr.Literal, "PlanModifiers", list+"{\n"+modifier+",\n}")
-	case attr.Literal.Contains(field.Span) && edit.IsLiteral(field.Value):
+	case edit.IsLiteral(field.Value):
 		return c.AppendElement(field.Value, modifier)
 	}
 	return c.Abandon()
@@ -166,4 +168,12 @@ func nameSpan(attr *schemaindex.Attribute) workspace.Span {
 // fieldSpan returns where a field of an attribute's literal is set, or else where the attribute is named.
 func fieldSpan(attr *schemaindex.Attribute, name string) workspace.Span {
 	return attr.Field(name).Span.FirstLine().Or(nameSpan(attr))
+}
+
+// argumentList joins the arguments of a call, one to a line if there are many.
+func argumentList(args []string) string {
+	if len(args) > 3 {
+		return "\n" + strings.Join(args, ",\n") + ",\n"
+	}
+	return strings.Join(args, ", ")
 }

@@ -24,14 +24,14 @@ func watchFix(p *Pass, attr *schemaindex.Attribute, watched []*schemaindex.Attri
 	if len(paths) == 0 {
 		c.Abandon()
 	}
-	list, args := strings.Join(names, ", "), strings.Join(paths, ", ")
+	list := strings.Join(names, ", ")
 	if existing != nil {
 		if !attr.Literal.Contains(existing.Span) {
 			c.Abandon()
 		}
-		return fmt.Sprintf("Add %s to UnknownIfChanged", list), c.AppendElement(existing.Span, args)
+		return fmt.Sprintf("Add %s to UnknownIfChanged", list), c.AppendElement(existing.Span, strings.Join(paths, ", "))
 	}
-	call := p.useHelper(c, unknownIfChangedHelper, "UnknownIfChanged", attr) + "(" + args + ")"
+	call := p.useHelper(c, unknownIfChangedHelper, "UnknownIfChanged", attr) + "(" + argumentList(paths) + ")"
 	keeper := attr.Modifier(schemaindex.KeepsState)
 	if keeper != nil && attr.Modifier(replacing|schemaindex.MayChangePlan) == nil {
 		return fmt.Sprintf("Replace UseStateForUnknown with UnknownIfChanged(%s)", list), replaceModifier(c, attr, keeper, call)
