@@ -50,7 +50,7 @@ func Analyze(in *extract.Instance) *Analysis {
 		return a
 	}
 	a.Reset(false)
-	a.Follows = a.follows
+	a.Follows, in.Root = a.follows, a.typ.Schema.Root
 	a.watchRefs()
 	if a.typ.Kind != schemaindex.ProviderBlock {
 		a.Configure = a.method("Configure", Configuring, nil)

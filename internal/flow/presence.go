@@ -261,6 +261,12 @@ func RejectsEmpty(a *schemaindex.Attribute) bool {
 	})
 }
 
+// IsPresence reports whether an atom only asks if an attribute is there, known or changed.
+func IsPresence(atom cond.Atom) bool {
+	about, ok := atom.About.(fact)
+	return ok && about.question != empty && about.question != storedEmpty
+}
+
 // Concerns returns a test for the atoms that are about an attribute: its presence, its value or what it holds.
 func (a *Analysis) Concerns(attribute *schemaindex.Attribute) func(cond.Atom) bool {
 	return func(atom cond.Atom) bool {

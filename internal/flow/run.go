@@ -69,6 +69,13 @@ func (r *Run) Succeeds() cond.Cond { return r.a.And(r.Returns, r.Fails.Not()) }
 // Delivers reports whether a diagnostic can reach the response.
 func (r *Run) Delivers(d *sdk.Diag) bool { return r.delivered[d] }
 
+// Heeds reports whether a diagnostic can reach the response, or the code looks at it.
+func (r *Run) Heeds(d *sdk.Diag) bool {
+	own, _ := d.Parts()
+	logged := func(x *eval.External) bool { return x.Takes.Meets(own) }
+	return r.delivered[d] || d.Tested || r.Observed.Meets(own) || slices.ContainsFunc(r.Externals, logged)
+}
+
 // Remote returns the calls to the API.
 func (r *Run) Remote() []*eval.External {
 	return slices.DeleteFunc(slices.Clone(r.Externals), func(x *eval.External) bool { return !x.Remote })

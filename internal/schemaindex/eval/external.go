@@ -15,6 +15,7 @@ type External struct {
 	When    cond.Cond
 	Time    int
 	Takes   Taint   // what its receiver and arguments are derived from
+	Direct  Taint   // the part of that which is in its arguments themselves, and not in fields of a request
 	Results []Value // set when there are several
 
 	// Remote says that it probably reaches the API, since it takes a context or is made on a client. Its results
@@ -33,6 +34,9 @@ func (m *Machine) external(c *Call, resultTypes []*Type) Value {
 		return m.getter(x, receiver, resultTypes)
 	}
 	x.Takes = m.TaintOf(append(m.callBack(c), c.Receiver, Tuple(c.Args))...)
+	if x.Remote {
+		x.Direct = m.direct(c.Args)
+	}
 	result := m.Derive(nil, c.Site)
 	result.Call, result.Taint = x, x.Takes
 	if blame := slices.IndexFunc(c.Args, func(v Value) bool { return m.Blame(v).IsValid() }); blame >= 0 && readsOnly(c) {
@@ -64,6 +68,22 @@ func (m *Machine) external(c *Call, resultTypes []*Type) Value {
 	}
 	result.Client = receiver != nil && receiver.Client && !slices.ContainsFunc(c.Args, isContext) && len(c.Args) == 0
 	return m.typed(result, resultTypes)
+}
+
+func (m *Machine) direct(args []Value) (t Taint) {
+	for _, arg := range args {
+		for _, alt := range m.Alts(arg) {
+			switch v := alt.Value.(type) {
+			case *Const:
+				t = t.Union(v.Taint)
+			case *Unknown:
+				if !v.written && !v.absorbed && (v.Call == nil || readsOnly(v.Call.Call) && !strings.HasPrefix(v.Call.Name, "Marshal") || strings.HasPrefix(v.Call.Name, "Parse")) {
+					t = t.Union(v.Taint)
+				}
+			}
+		}
+	}
+	return t
 }
 
 // getter answers a method without arguments as if it were a field, so that two calls give the same value.
@@ -142,7 +162,7 @@ func (m *Machine) absorb(receiver Value, t Taint) {
 	}
 	for _, alt := range alternatives(receiver, workspace.Span{}) {
 		if u, ok := alt.Value.(*Unknown); ok && !u.Client && !isContext(u) {
-			u.Taint = u.Taint.Union(t)
+			u.Taint, u.absorbed = u.Taint.Union(t), true
 		}
 	}
 }

@@ -23,10 +23,11 @@ type Unknown struct {
 	isLength bool
 	position *Elem // when it is the index of a range statement: the element that it has reached
 
-	parts   []part
-	written bool // parts may hold more than its own taint
-	answers map[any]cond.Cond
-	matched cond.Cond // where it equals any of the constants asked about so far
+	parts    []part
+	written  bool // parts may hold more than its own taint
+	absorbed bool // its methods have been given things to keep
+	answers  map[any]cond.Cond
+	matched  cond.Cond // where it equals any of the constants asked about so far
 }
 
 type part struct {
@@ -88,7 +89,7 @@ func (m *Machine) Ask(u *Unknown, question any) cond.Cond {
 	return answer
 }
 
-// Failed returns where an error is not nil, if anything has asked.
+// Failed returns where u is not nil, which for an error is where the call failed, if anything has asked.
 func (u *Unknown) Failed() (cond.Cond, bool) {
 	answer, ok := u.answers[isNil{}]
 	return answer.Not(), ok

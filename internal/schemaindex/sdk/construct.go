@@ -41,7 +41,7 @@ func (h *Host) construct(c *eval.Call) eval.Value {
 	case v.typeArg == nil:
 		v.content = given
 	default:
-		v.content = h.contents(converter{h, h.event(c)}, given, kind)
+		v.content = h.contents(h.converter(h.event(c)), given, kind)
 		h.Log.Built = append(h.Log.Built, Built{h.event(c), v, true})
 		if form == "Value" {
 			return eval.Tuple{v, h.conversionDiags(c, false)}
@@ -75,7 +75,7 @@ func (h *Host) valueFrom(c *eval.Call, shape *Value, given eval.Value) eval.Valu
 			v.null, v.content = h.IsNil(u), u
 			return &v
 		}
-		return h.Each(converter{h, h.event(c)}.fromGo(given, shape.Type, nil), func(converted eval.Value) eval.Value {
+		return h.Each(h.converter(h.event(c)).fromGo(given, shape.Type, nil), func(converted eval.Value) eval.Value {
 			base, ok := converted.(*Value)
 			if !ok || base.Input != nil {
 				return converted

@@ -45,7 +45,7 @@ func (h *Host) dataCall(c *eval.Call) eval.Value {
 		h.read(c, c.Arg(1), c.Arg(2))
 		return h.conversionDiags(c, false)
 	case "ValueFrom":
-		h.StoreThrough(c.Arg(3), converter{h, h.event(c)}.fromGo(c.Arg(1), h.DataType(c.Arg(2)), nil), h.site(c))
+		h.StoreThrough(c.Arg(3), h.converter(h.event(c)).fromGo(c.Arg(1), h.DataType(c.Arg(2)), nil), h.site(c))
 		return h.conversionDiags(c, false)
 	}
 	if c.Receiver == nil {
@@ -160,10 +160,10 @@ func (h *Host) write(c *eval.Call, data *Data, use *schemaindex.PathUse, arg int
 		if w.Element = element; element && t != nil {
 			t = t.Elem
 		}
-		w.Value, _ = converter{h, w.Event}.held(h.NewCell(nil, w.Source), t, use.Target, nil)
+		w.Value, _ = h.converter(w.Event).held(h.NewCell(nil, w.Source), t, use.Target, nil)
 		for _, alt := range h.Alts(w.Source) {
 			if len(direct) == 0 || element || direct[len(direct)-1].Attribute != nil {
-				h.Log.Conversions = append(h.Log.Conversions, Conversion{w.Event, h.typeOfSource(alt.Value), use.Target, element, false})
+				h.Log.Conversions = append(h.Log.Conversions, Conversion{w.Event, h.TypeOfSource(alt.Value), use.Target, element, false})
 			}
 		}
 		raw = h.asRaw(h.replace(h.Field(c.Receiver, "Raw"), direct, data, data.Root, w))
@@ -174,7 +174,8 @@ func (h *Host) write(c *eval.Call, data *Data, use *schemaindex.PathUse, arg int
 	h.SetField(c.Receiver, "Raw", raw, w.Site)
 }
 
-func (h *Host) typeOfSource(v eval.Value) *eval.Type {
+// TypeOfSource returns the type of what is given to Set, looking through pointers to variables of no declared type.
+func (h *Host) TypeOfSource(v eval.Value) *eval.Type {
 	for range 2 {
 		if p, ok := v.(eval.Pointer); ok && p.Cell.Type == nil {
 			v = h.Load(p.Cell)

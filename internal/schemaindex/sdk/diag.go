@@ -1,23 +1,37 @@
 package sdk
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // A Diag is a diagnostic that the code raises, or stands for those that a conversion could return.
 // Conversions are taken to succeed, since what makes one fail is reported where it is.
 type Diag struct {
 	Event
-	Call   *eval.Call
-	Error  bool
-	Raised bool // by the code itself
-	Tested bool // HasError has looked at it
-	Path   *Path
+	Call    *eval.Call
+	Error   bool
+	Raised  bool             // by the code itself
+	Tested  bool             // HasError has looked at it
+	Callers []workspace.Span // outermost first
 
 	taint eval.Taint
+}
+
+// SiteIn returns the call that raised the diagnostic, or led to it, within the declaration that holds a place.
+func (d *Diag) SiteIn(place workspace.Span) workspace.Span {
+	if place.IsValid() {
+		if decl := place.File.DeclAt(int(place.Start)); decl != nil && !decl.Span.Contains(d.Site) {
+			if i := slices.IndexFunc(d.Callers, decl.Span.Contains); i >= 0 {
+				return d.Callers[i]
+			}
+		}
+	}
+	return d.Site
 }
 
 // GoType implements eval.Value.
@@ -31,6 +45,9 @@ var diagnosticsType = eval.NamedType(DiagPkg, "Diagnostics")
 func (h *Host) newDiag(c *eval.Call, d *Diag) *Diag {
 	d.Event, d.Call = h.event(c), c
 	d.taint = h.NewSource(d)
+	if d.Raised {
+		d.Callers = h.Callers()
+	}
 	h.Log.Diags = append(h.Log.Diags, d)
 	return d
 }
@@ -48,9 +65,10 @@ func (h *Host) conversionDiags(c *eval.Call, fallible bool) eval.Value {
 
 func (h *Host) diagCall(c *eval.Call) eval.Value {
 	raise := func() *Diag {
-		d := &Diag{Raised: true, Error: strings.Contains(c.Name, "Error")}
-		d.Path, _ = c.Arg(0).(*Path)
-		return h.newDiag(c, d)
+		if strings.Contains(c.Name, "Attribute") {
+			h.usePath(c, c.Arg(0), h.Root)
+		}
+		return h.newDiag(c, &Diag{Raised: true, Error: strings.Contains(c.Name, "Error")})
 	}
 	add := func(more eval.Value) eval.Value {
 		h.StoreThrough(c.Receiver, h.Append(h.Deref(c.Receiver), more, c.Site), h.site(c))

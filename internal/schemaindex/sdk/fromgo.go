@@ -11,12 +11,16 @@ import (
 // copies, made of *Value, and of *eval.Unknown where that is undetermined.
 type converter struct {
 	*Host
-	at Event
+	at       Event
+	embedded bool // it is reading the fields of an embedded struct
 }
+
+func (h *Host) converter(at Event) converter { return converter{Host: h, at: at} }
 
 // fromGo converts v for a type, and for an attribute if that is known.
 func (c converter) fromGo(v eval.Value, t *schemaindex.DataType, attribute *schemaindex.Attribute) eval.Value {
 	c.Spend(2)
+	c.embedded = false
 	return c.Each(v, func(v eval.Value) eval.Value {
 		made := NewInput(nil, t)
 		made.Type, made.Site = nil, c.at.Site
@@ -84,7 +88,7 @@ func (c converter) fields(s *eval.Struct, members *eval.Map, t *schemaindex.Data
 		}
 		cell := c.Cell(s, field.Name)
 		if embedded, ok := c.Load(cell).(*eval.Struct); ok && field.Embedded {
-			c.fields(embedded, members, t, attribute)
+			converter{c.Host, c.at, true}.fields(embedded, members, t, attribute)
 			continue
 		}
 		if field.Embedded || tag == "" {
@@ -117,7 +121,7 @@ func (c converter) held(cell *eval.Cell, t *schemaindex.DataType, attribute *sch
 	for _, alt := range c.Held(cell) {
 		c.Under(alt.When, func() {
 			if v, ok := alt.Value.(*Value); ok && v.Zero && (v.Kind.IsCollection() || v.Kind == schemaindex.Object) {
-				c.Log.Untyped = append(c.Log.Untyped, Untyped{Event{c.at.Site, c.Path, c.at.Time}, reached, v, field, alt.Site, attribute})
+				c.Log.Untyped = append(c.Log.Untyped, Untyped{Event{c.at.Site, c.Path, c.at.Time}, reached, v, field, !c.embedded, alt.Site, attribute})
 			}
 			alts = append(alts, eval.Alt{When: alt.When, Value: c.fromGo(alt.Value, t, attribute), Site: alt.Site})
 		})

@@ -29,6 +29,8 @@ type Host struct {
 	*eval.Machine
 	// Log records what the running code does with the framework. Replace it to start a new record.
 	Log *Log
+	// Root is the schema to which the paths of diagnostics refer, once it is known.
+	Root *schemaindex.Attribute
 
 	objectTypes map[objectTypeKey]*schemaindex.DataType
 	valueTypes  map[string]schemaindex.GoType

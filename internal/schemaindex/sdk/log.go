@@ -73,6 +73,7 @@ type Untyped struct {
 	Reached   cond.Cond // where the struct that holds it is converted
 	Value     *Value
 	Field     *eval.Field            // nil when it is not a struct's field
+	Direct    bool                   // it is the struct's own field, not an embedded one's
 	Assigned  workspace.Span         // invalid when the field was left out
 	Attribute *schemaindex.Attribute // nil when it is not yet known which it is for
 }

@@ -1,0 +1,56 @@
+package flow
+
+import (
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
+)
+
+// TypeOfContents returns the type that the contents of a list, set, map or object imply on the current paths.
+// A member that may be there counts as there, and one whose type is not the same on all paths is undetermined.
+func (a *Analysis) TypeOfContents(v *sdk.Value, declared *schemaindex.DataType) *schemaindex.DataType {
+	content := v.Content()
+	if _, unknown := content.(*eval.Unknown); unknown || content == nil || declared == nil {
+		return nil
+	}
+	t := &schemaindex.DataType{Kind: declared.Kind, Attrs: map[string]*schemaindex.DataType{}}
+	for _, e := range a.Elems(content) {
+		a.Under(e.When, func() {
+			name, named := eval.AsString(e.Key)
+			switch {
+			case t.Kind != schemaindex.Object:
+				if t.Elem == nil {
+					t.Elem = a.typeOf(a.Load(e.Cell), declared.Elem)
+				}
+			case named:
+				t.Attrs[name] = a.typeOf(a.Load(e.Cell), declared.Attrs[name])
+			default:
+				t.Open = true
+			}
+		})
+	}
+	return t
+}
+
+func (a *Analysis) typeOf(v eval.Value, declared *schemaindex.DataType) (t *schemaindex.DataType) {
+	for i, alt := range a.Alts(v) {
+		value, ok := alt.Value.(*sdk.Value)
+		if !ok || value.Custom {
+			return nil
+		}
+		this := value.Type
+		if this == nil && value.Model != nil {
+			a.Under(alt.When, func() { this = a.TypeOfContents(value, declared) })
+		} else if this == nil && value.Zero && !value.Kind.IsCollection() && value.Kind != schemaindex.Object {
+			this = sdk.ScalarType(value.Kind)
+		}
+		if i > 0 && this.String() != t.String() {
+			return nil
+		}
+		t = this
+	}
+	return t
+}
+
+// TypeOf returns the type of a value, looking through pointers to variables that were declared without one.
+func (a *Analysis) TypeOf(v eval.Value) *eval.Type { return a.instance.TypeOfSource(v) }

@@ -1,0 +1,67 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
+)
+
+var _ = register(Rule{
+	Name:     "attribute-not-sent",
+	Severity: hints.Warning,
+	Doc: Doc{
+		Summary: "Create sends an argument to the API, but Update never looks at it.",
+		Why: `The argument can change in place, so Terraform plans an update and the provider reports success, while the remote object stays
+as it was. The state then says one thing and the API another, or the apply fails as inconsistent. An argument that no method looks at
+is a hint.`,
+		Bad:  fmt.Sprintf(notSentExample, ""),
+		Good: fmt.Sprintf(notSentExample, ", plan.Zone.ValueString()"),
+		Fix:  "Adds `RequiresReplace`. If the API can change the argument, send it in Update instead.",
+	},
+	Check: func(p *Pass) {
+		a := p.Flow
+		create, update := a.Create, a.Update
+		if create == nil || update == nil || update.Succeeds() == cond.False || len(a.Abandoned) > 0 {
+			return
+		}
+		sent, unsaved := create.Sent(), unsaved(p)
+		for attr := range p.Type.Attributes() {
+			if attr.Nesting != schemaindex.NotNested || !flow.InPlace(attr).IsTrue() || attr.PlanUndetermined() || attr.Deprecation != (schemaindex.Text{}) ||
+				slices.ContainsFunc(unsaved, attr.Within) || update.Considers(attr, flow.Plan, flow.Config) || a.ChecksAtPlan(attr) || !attr.Literal.File.Local {
+				continue
+			}
+			switch {
+			case slices.ContainsFunc(a.Inputs(sent), func(in *flow.Input) bool { return in.Attribute == attr }):
+				f := p.Report(nameSpan(attr), attr, "Create sends %q but Update never does, so changing it does not reach the API", attr.Path()).
+					Relate(update.Span, "Update").Fix("Add RequiresReplace", hints.Unsafe, replaceOnChange(attr))
+				if allowsOneValue(attr) && len(attr.Validators.List) > 0 && attr.Validators.List[0].IsFramework() {
+					f.AtMost(hints.Hint)
+				}
+			case len(sent) > 0 && !slices.ContainsFunc(a.Runs, func(r *flow.Run) bool { return r.Considers(attr, flow.Plan, flow.Config, flow.State) }):
+				p.Report(nameSpan(attr), attr, "no method looks at %q, so setting it does nothing", attr.Path()).AtMost(hints.Hint)
+			}
+		}
+	},
+})
+
+const notSentExample = `
+"name": schema.StringAttribute{Required: true},
+"zone": schema.StringAttribute{Required: true},
+
+func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	var plan thingModel
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
+	_ = r.client.Send(ctx, plan.Name.ValueString(), plan.Zone.ValueString())
+	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
+}
+
+func (r *thing) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	var plan thingModel
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
+	_ = r.client.Send(ctx, plan.Name.ValueString()%s)
+	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
+}`

@@ -1,0 +1,221 @@
+package rules
+
+import (
+	"fmt"
+	"go/ast"
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+var _ = register(Rule{
+	Name:     "config-overwritten",
+	Severity: hints.Warning,
+	Doc: Doc{
+		Summary: "A method replaces what the configuration set, or fills in what it left null.",
+		Error:   "Provider produced inconsistent result after apply",
+		Why: `What the configuration says of an argument must come out of apply unchanged, and for one that is not Computed, that includes null.
+´types.StringValue(reply.Note)´ is never null, so it turns a missing ´note´ into ´""´. A constant, or a lower-cased copy, replaces a
+configured value. In Read and ImportState, the same mistakes give a plan that never becomes empty.
+
+Echoing a configured value from the reply is fine, and so is any assignment that first looks at the value that it replaces.`,
+		Bad:  fmt.Sprintf(overwriteExample, "types.StringValue(reply.Endpoint)"),
+		Good: fmt.Sprintf(overwriteExample, "types.StringPointerValue(reply.Note)"),
+		Fix:  "Guards the assignment, so that it leaves a null or a configured value alone.",
+	},
+	Check: func(p *Pass) {
+		a := p.Flow
+		if p.Type.Kind != schemaindex.Resource {
+			return
+		}
+		reported := map[*schemaindex.Attribute]*hints.Finding{}
+		for _, r := range finished(a.Create, a.Update, a.Read, a.ModifyPlan, a.Import) {
+			outcomes := r.Saved()
+			if r == a.ModifyPlan {
+				outcomes = r.Planned()
+			}
+			for _, o := range outcomes {
+				attr := o.Attribute
+				if !o.Made() || o.Element || attr.IsRoot() || !attr.Configurable().IsTrue() || !attr.WriteOnly.IsFalse() || attr.Gap != nil {
+					continue
+				}
+				problem, guard := overwrites(p, r, o)
+				switch f := reported[attr]; {
+				case problem == "":
+				case f != nil:
+					f.Relate(o.Site(), "%s does so too", r.Method)
+				default:
+					reported[attr] = p.Report(o.Site(), attr, "%s %s, so %s", r.Method, problem, consequenceIn(r)).Relate(attr.Key, "the attribute").
+						Fix("Guard the assignment", hints.Unsafe, guardAssignments(p, attr, guard))
+				}
+			}
+		}
+	},
+})
+
+const overwriteExample = `
+"note": schema.StringAttribute{Optional: true},
+
+func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	var plan thingModel
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
+	reply, err := r.client.Create(ctx, plan.Note.ValueString())
+	if err != nil {
+		resp.Diagnostics.AddError("Create failed", err.Error())
+		return
+	}
+	plan.Note = %s
+	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
+}`
+
+func consequenceIn(r *flow.Run) string {
+	switch r.Phase {
+	case flow.Planning:
+		return "Terraform rejects the plan"
+	case flow.Reading, flow.Importing:
+		return "the next plan shows a change"
+	}
+	return "Terraform reports an inconsistent result"
+}
+
+// overwrites describes how an outcome goes against the configuration, if it does, and gives the guard that would stop it.
+func overwrites(p *Pass, r *flow.Run, o flow.Outcome) (problem, guard string) {
+	a, attr, v := p.Flow, o.Attribute, o.Value
+	if !needsType(v.Kind) || r.Phase == flow.Importing {
+		if fillsNull(p, r, o) {
+			return fmt.Sprintf("never leaves %q null, even when it is not configured", attr.Path()), "!%s.IsNull()"
+		}
+	}
+	if r.Phase == flow.Reading || r.Phase == flow.Importing || attr.Nesting != schemaindex.NotNested && v.Null() != cond.True {
+		return "", ""
+	}
+	constant := v.Null() == cond.True || eval.AsGo(v.Content()) != nil && len(a.Inputs(o.Taint)) == 0
+	transform := normalizerOf(a, o)
+	if !constant && transform == "" || r.Echoes(o, flow.Plan) {
+		return "", ""
+	}
+	config := r.Input(flow.Config, attr)
+	set := a.All(config.Unset().Not(), config.Pending().Not(), o.Reached, r.Succeeds())
+	if constant && looksAtValue(a, o.When, attr) || !a.Certain(a.And(o.When, set), set) || constant && allowsOneValue(attr) {
+		return "", ""
+	}
+	if attr.Computed.IsTrue() {
+		guard = "%s.IsUnknown()"
+	}
+	switch {
+	case transform != "":
+		return fmt.Sprintf("replaces the configured %q with the result of %s", attr.Path(), transform), ""
+	case v.Null() == cond.True:
+		return fmt.Sprintf("sets %q to null, even when it is configured", attr.Path()), guard
+	}
+	return fmt.Sprintf("replaces the configured %q with a constant", attr.Path()), guard
+}
+
+// fillsNull reports whether an optional attribute that is null certainly ends up with a value.
+func fillsNull(p *Pass, r *flow.Run, o flow.Outcome) bool {
+	a, attr := p.Flow, o.Attribute
+	if !attr.Computed.IsFalse() || attr.Required.IsTrue() || o.Value.Null() == cond.True || o.Value.Unknown() != cond.False {
+		return false
+	}
+	if r.Phase == flow.Importing {
+		// Read usually follows with the truth, and a value taken from the ID is meant.
+		kept := func(after flow.Outcome) bool { return after.Value == o.Value }
+		return needsType(o.Value.Kind) && a.IsEmpty(o.Value.Content()) == cond.True && slices.ContainsFunc(a.ReadAfterImport.Saved(), kept)
+	}
+	source := flow.Config
+	if r.Phase == flow.Reading {
+		source = flow.State
+	}
+	null := a.All(r.Input(source, attr).Null(), o.Reached, r.Succeeds())
+	return a.Certain(a.All(null, o.When, o.Value.Null().Not()), null) && !mustBeSet(p.Type, attr)
+}
+
+// mustBeSet reports whether a validator may demand the attribute in a way that the analysis does not follow.
+func mustBeSet(t *schemaindex.Type, attr *schemaindex.Attribute) bool {
+	return slices.ContainsFunc(t.Paths, func(use *schemaindex.PathUse) bool {
+		return use.User == "AlsoRequires" && use.Target == attr && use.Owner == attr.Parent
+	})
+}
+
+// looksAtValue reports whether a condition depends on what an attribute's value is, beyond null and unknown.
+func looksAtValue(a *flow.Analysis, when cond.Cond, attr *schemaindex.Attribute) bool {
+	concerns := a.Concerns(attr)
+	for atom := range a.Atoms(when) {
+		if concerns(atom) && !flow.IsPresence(atom) {
+			return true
+		}
+	}
+	return false
+}
+
+func allowsOneValue(attr *schemaindex.Attribute) bool {
+	return attr.Validators.Open || slices.ContainsFunc(attr.Validators.List, func(c *schemaindex.Call) bool {
+		return !c.IsFramework() || c.Is("OneOf", "Equals") && len(c.Args) <= 1
+	})
+}
+
+var normalizers = []string{"ToLower", "ToUpper", "TrimSpace", "TrimSuffix", "TrimPrefix", "TrimRight", "Trim", "ReplaceAll"}
+
+// normalizerOf names the function of package strings that made an outcome from the attribute's own value, or returns "".
+func normalizerOf(a *flow.Analysis, o flow.Outcome) string {
+	attr := o.Attribute
+	if o.Value.Content() == nil || attr.Type == nil || attr.Type.Custom != nil || len(attr.Validators.List) > 0 {
+		return "" // a custom type may hold the two equal, and a validator may allow only what the function leaves alone
+	}
+	for _, alt := range a.Alts(o.Value.Content()) {
+		u, ok := alt.Value.(*eval.Unknown)
+		if ok && u.Call != nil && !u.Part && u.Call.Pkg == "strings" && slices.Contains(normalizers, u.Call.Name) && a.Carries(u.Taint, attr, flow.Plan, flow.Config) {
+			return "strings." + u.Call.Name
+		}
+	}
+	return ""
+}
+
+// guardAssignments wraps each assignment that overwrites an attribute in a test of the value that it replaces.
+// It is withheld unless all of them are plain assignments to the model that the method itself read.
+func guardAssignments(p *Pass, attr *schemaindex.Attribute, guard string) *edit.Change {
+	a, c := p.Flow, new(edit.Change)
+	for _, r := range finished(a.Create, a.Update, a.Read) {
+		for _, o := range r.Saved() {
+			if o.Attribute != attr || !o.Made() || guard == "" {
+				continue
+			}
+			if _, needed := overwrites(p, r, o); needed != guard {
+				continue
+			}
+			assignment, ok := edit.NodeAt(o.Assigned).(*ast.AssignStmt)
+			if !ok || len(assignment.Lhs) != 1 || !attr.Parent.IsRoot() || a.DependsOn(o.When, attr) {
+				return nil
+			}
+			field := o.Assigned.File.Span(assignment.Lhs[0]).Text()
+			if model, _ := modelReadIn(r, o.Assigned); model == "" || !strings.HasPrefix(field, model+".") {
+				return nil
+			}
+			c.Replace(o.Assigned, fmt.Sprintf("if "+guard+" {\n%s\n}", field, o.Assigned.Text()))
+		}
+	}
+	return c
+}
+
+// modelReadIn returns the variable into which the declaration around a place reads the whole plan, or else the
+// state, and the conversion that does so.
+func modelReadIn(r *flow.Run, place workspace.Span) (string, sdk.Conversion) {
+	source := ".State"
+	if r.Phase == flow.Creating || r.Phase == flow.Updating {
+		source = ".Plan"
+	}
+	for _, c := range r.Conversions {
+		if c.Read && c.Attribute.IsRoot() && sameDecl(c.Site, place) && strings.HasSuffix(receiverOf(c.Site).Text(), source) {
+			return variableIn(lastArgument(c.Site)), c
+		}
+	}
+	return "", sdk.Conversion{}
+}

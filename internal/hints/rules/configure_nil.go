@@ -1,0 +1,49 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
+)
+
+var _ = register(Rule{
+	Name:     "configure-nil",
+	Severity: hints.Error,
+	Doc: Doc{
+		Summary: "Configure panics or reports an error when ProviderData is nil.",
+		Error:   "Plugin did not respond, or Configure's own error",
+		Why:     "The framework also calls ´Configure´ for validation, before the provider is configured. ´ProviderData´ is nil then, in every plan.",
+		Bad:     fmt.Sprintf(configureExample, ""),
+		Good:    fmt.Sprintf(configureExample, "if req.ProviderData == nil {\n\t\treturn\n\t}\n\t"),
+		Fix:     "Returns at once when `ProviderData` is nil.",
+	},
+	Check: func(p *Pass) {
+		r := p.Flow.Configure
+		if r == nil {
+			return
+		}
+		var f *hints.Finding
+		if i := slices.IndexFunc(r.Panics, func(e sdk.Event) bool { return e.When == cond.True }); i >= 0 {
+			f = p.Report(r.Panics[i].Site.FirstLine(), nil, "this panics when ProviderData is nil, as it is during validation, so every plan fails")
+		} else if i := slices.IndexFunc(r.Diags, func(d *sdk.Diag) bool { return d.Error && d.When == cond.True && r.Delivers(d) }); i >= 0 {
+			f = p.Report(r.Diags[i].Site.FirstLine(), nil, "this error is raised when ProviderData is nil, as it is during validation, so every plan fails")
+		} else {
+			return
+		}
+		if c, fn := new(edit.Change), functionAround(r.Span); fn.body != nil && len(fn.body.List) > 0 {
+			guard := fmt.Sprintf("if %s.ProviderData == nil {\nreturn\n}", fn.param(c, "Request"))
+			f.Relate(r.Span, "Configure has no guard").Fix("Return when ProviderData is nil", hints.Safe, c.InsertBefore(fn.file.Span(fn.body.List[0]), guard))
+		}
+	},
+})
+
+const configureExample = `
+"name": schema.StringAttribute{Required: true},
+
+func (r *thing) Configure(_ context.Context, req resource.ConfigureRequest, _ *resource.ConfigureResponse) {
+	%sr.client = req.ProviderData.(*api.Client)
+}`

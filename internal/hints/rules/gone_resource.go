@@ -1,0 +1,68 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
+)
+
+var _ = register(Rule{
+	Name:     "gone-resource",
+	Severity: hints.Warning,
+	Doc: Doc{
+		Summary: "Read removes a resource that is gone, but also reports an error.",
+		Error:   "Read's own error, in every plan from then on",
+		Why: `When an object has been deleted elsewhere, Read should call ´RemoveResource´ and return, so that Terraform plans to create it again.
+With an error, Terraform stops and keeps the old state. A Read that looks its object up by an id and can never remove it is a hint.`,
+		Bad:  fmt.Sprintf(goneExample, ""),
+		Good: fmt.Sprintf(goneExample, "\n\t\treturn"),
+		Fix:  "Returns after `RemoveResource`, where the error comes later.",
+	},
+	Check: func(p *Pass) {
+		a, read := p.Flow, p.Flow.Read
+		if read == nil || p.Type.Kind != schemaindex.Resource {
+			return
+		}
+		mayRemove := slices.ContainsFunc(read.Saved(), func(o flow.Outcome) bool { return o.Attribute.IsRoot() && o.Value == nil })
+		for _, w := range read.Writes {
+			if w.Method != "RemoveResource" {
+				continue
+			}
+			if mayRemove = true; !a.Possible(w.When, read.Returns) || a.Possible(w.When, read.Succeeds()) {
+				continue
+			}
+			f := p.Report(w.Site, nil, "Read removes the resource but also reports an error, so the refresh fails instead of planning to create it again")
+			for _, d := range read.Diags {
+				if !d.Error || !a.Possible(d.When, w.When) {
+					continue
+				}
+				if c := new(edit.Change); d.Time > w.Time && len(f.Related) == 0 && sameDecl(w.Site, read.Span) {
+					f.Fix("Return after removing it", hints.Unsafe, c.InsertAfter(w.Site, functionAround(w.Site).bareReturn(c)))
+				}
+				f.Relate(d.Site.FirstLine(), "the error")
+			}
+		}
+		byID := func(x *eval.External) bool { return len(a.Inputs(x.Direct)) > 0 }
+		if !mayRemove && slices.ContainsFunc(read.Remote(), byID) && a.Possible(read.Fails) {
+			p.Report(read.Span, nil, "Read never removes the resource, so once it is deleted elsewhere every plan fails").AtMost(hints.Hint)
+		}
+	},
+})
+
+const goneExample = `
+"name": schema.StringAttribute{Required: true},
+
+func (r *thing) Read(ctx context.Context, _ resource.ReadRequest, resp *resource.ReadResponse) {
+	_, err := r.client.Get(ctx, "one")
+	if errors.Is(err, os.ErrNotExist) {
+		resp.State.RemoveResource(ctx)%s
+	}
+	if err != nil {
+		resp.Diagnostics.AddError("Read failed", err.Error())
+	}
+}`

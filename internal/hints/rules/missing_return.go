@@ -1,0 +1,65 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
+)
+
+var _ = register(Rule{
+	Name:     "missing-return",
+	Severity: hints.Warning,
+	Doc: Doc{
+		Summary: "After reporting that a call failed, the code goes on to use its result.",
+		Error:   "Plugin did not respond",
+		Why: `´AddError´ does not stop the method. The result of the failed call is usually nil, so the provider panics and the user never
+sees the error. Gathering errors before one test of ´HasError´ is fine.`,
+		Bad:  fmt.Sprintf(returnExample, ""),
+		Good: fmt.Sprintf(returnExample, "\n\t\treturn"),
+		Fix:  "Returns after the error.",
+	},
+	Check: func(p *Pass) {
+		for r := range p.reachable {
+			for _, d := range r.Diags {
+				if i := slices.IndexFunc(r.Touches, func(t flow.Touch) bool { return d.Error && usedAfterFailure(p.Flow, d, t) }); i >= 0 {
+					c, site := new(edit.Change), d.SiteIn(r.Touches[i].Result.Call.Site)
+					p.Report(site.FirstLine(), nil, "%s goes on after this error, and uses the result of the call that failed", r.Method).
+						Relate(r.Touches[i].Site.FirstLine(), "the result is used here").
+						Fix("Return after the error", hints.Unsafe, c.InsertAfter(site, functionAround(site).bareReturn(c)))
+				}
+			}
+		}
+	},
+})
+
+const returnExample = `
+"name": schema.StringAttribute{Computed: true},
+
+func (r *thing) Create(ctx context.Context, _ resource.CreateRequest, resp *resource.CreateResponse) {
+	reply, err := r.client.Create(ctx, "one")
+	if err != nil {
+		resp.Diagnostics.AddError("Create failed", err.Error())%s
+	}
+	resp.Diagnostics.Append(resp.State.Set(ctx, thingModel{Name: types.StringValue(reply.Name)})...)
+}`
+
+// usedAfterFailure reports whether an error says that a call failed, and a touch then uses its first result
+// just as it would after a success.
+func usedAfterFailure(a *flow.Analysis, d *sdk.Diag, t flow.Touch) bool {
+	call := t.Result.Call
+	err, _ := call.Results[len(call.Results)-1].(*eval.Unknown)
+	if d.Time < call.Time || t.Time < d.Time || call.Results[0] != eval.Value(t.Result) || err == nil || !err.Error {
+		return false
+	}
+	failed, tested := err.Failed()
+	if !tested || !a.Implies(d.When, failed) || !a.Possible(t.When, d.When) || !a.Possible(t.When, failed.Not()) {
+		return false
+	}
+	present, tested := t.Result.Failed()
+	return !tested || !a.Implies(t.When, present)
+}

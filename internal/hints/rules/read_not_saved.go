@@ -1,0 +1,81 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
+)
+
+var _ = register(Rule{
+	Name:     "read-not-saved",
+	Severity: hints.Warning,
+	Doc: Doc{
+		Summary: "Read refreshes a model from the API, but never saves it.",
+		Why: `Read starts with the prior state in its response, so nothing fails: Terraform just never sees a change made elsewhere, and an
+import stays empty. Writing to ´req.State´ has the same effect. A Read that only checks that the object exists is fine.`,
+		Bad:  fmt.Sprintf(readExample, ""),
+		Good: fmt.Sprintf(readExample, "\n\tresp.Diagnostics.Append(resp.State.Set(ctx, &state)...)"),
+		Fix:  "Saves the model in the response.",
+	},
+	Check: func(p *Pass) {
+		a, read := p.Flow, p.Flow.Read
+		if read == nil || read.Succeeds() == cond.False || slices.ContainsFunc(read.Saved(), func(o flow.Outcome) bool { return refreshes(read, o) }) {
+			return
+		}
+		for _, w := range read.Writes {
+			if w.Data.Name == "req.State" && w.Method != "RemoveResource" {
+				c, state := new(edit.Change), receiverOf(w.Site)
+				p.Report(w.Site.FirstLine(), nil, "Read writes to the request's state, which Terraform never sees").
+					Fix("Write to the response", hints.Unsafe, c.Replace(state, functionAround(w.Site).param(c, "Response")+".State"))
+				return
+			}
+		}
+		i := slices.IndexFunc(read.Made, func(v *sdk.Value) bool { return len(a.Replies(a.TaintOf(v))) > 0 })
+		if i < 0 {
+			return
+		}
+		f := p.Report(read.Span, nil, "Read takes values from the API but never saves them, so Terraform does not see them").
+			Relate(read.Made[i].Site.FirstLine(), "a value is taken here")
+		if j := slices.IndexFunc(read.Writes, func(w sdk.Write) bool { return w.Method == "Set" }); j >= 0 {
+			f.Relate(read.Writes[j].Site.FirstLine(), "this saves the prior values")
+			return
+		}
+		c, fn := new(edit.Change), functionAround(read.Span)
+		if model, _ := modelReadIn(read, read.Span); model != "" {
+			last := fn.file.Span(fn.body.List[len(fn.body.List)-1])
+			f.Relate(last.FirstLine(), "Read ends here")
+			if strings.Contains(last.Text(), model) && !strings.HasPrefix(last.Text(), "return") {
+				f.Fix("Save "+model, hints.Unsafe,
+					c.InsertAfter(last, fn.report(c, fmt.Sprintf("%s.State.Set(%s, &%s)", fn.param(c, "Response"), fn.param(c, "Context"), model))))
+			}
+		}
+	},
+})
+
+const readExample = `
+"name": schema.StringAttribute{Required: true},
+
+func (r *thing) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	var state thingModel
+	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+	reply, err := r.client.Get(ctx, state.Name.ValueString())
+	if err != nil {
+		resp.Diagnostics.AddError("Read failed", err.Error())
+		return
+	}
+	state.Name = types.StringValue(reply.Name)%s
+}`
+
+// refreshes reports whether an outcome may be anything but what Read was given.
+func refreshes(read *flow.Run, o flow.Outcome) bool {
+	if o.Attribute.IsRoot() {
+		return o.Value == nil
+	}
+	return !read.Echoes(o, flow.State) && !read.Echoes(o, flow.Config)
+}

@@ -1,0 +1,117 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+var _ = register(Rule{
+	Name:     "unknown-after-apply",
+	Severity: hints.Error,
+	Doc: Doc{
+		Summary: "A method saves an attribute that is still unknown.",
+		Error:   "Provider returned invalid result object after apply",
+		Why: `The plan has every unconfigured Computed attribute as unknown, and a model read from the plan keeps that until something assigns
+it. Nothing in the state may be unknown, even when the method also reports an error.
+
+It is a warning when the save is on a path that may never be taken, and a hint when the attribute is assigned under a condition such as
+´reply.X != nil´, which may always hold.`,
+		Bad:  fmt.Sprintf(unknownExample, ""),
+		Good: fmt.Sprintf(unknownExample, "if plan.Endpoint.IsUnknown() {\n\t\t\tplan.Endpoint = types.StringNull()\n\t\t}\n\t\t"),
+		Fix: `In Create, sets each such attribute to null just before the save, if it is unknown. In Update, takes it from the prior state.
+Where ´UseStateForUnknown´ would then pin the null against a later update, it becomes ´UseNonNullStateForUnknown´.`,
+	},
+	Check: func(p *Pass) {
+		leaks := unknownLeaks(p)
+		reported := map[*schemaindex.Attribute]*hints.Finding{}
+		for _, l := range leaks {
+			if f := reported[l.Attribute]; f != nil {
+				f.Relate(l.Save, "%s saves it unknown here too", l.run.Method)
+				continue
+			}
+			f := p.Report(l.site(), l.Attribute, "%s saves %q while it %s unknown, which Terraform rejects as an invalid result",
+				l.run.Method, l.Attribute.Path(), map[bool]string{true: "may be", false: "is"}[l.severity == hints.Hint]).
+				Relate(l.Attribute.Key, "%s", map[bool]string{true: "it is declared here", false: "it is Computed, so the plan has it unknown"}[l.Made()]).
+				AtMost(l.severity)
+			offerKnown(p, f, l, leaks)
+			reported[l.Attribute] = f
+		}
+	},
+})
+
+const unknownExample = `
+"name":     schema.StringAttribute{Required: true},
+"endpoint": schema.StringAttribute{Computed: true},
+
+func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	var plan thingModel
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
+	if err := r.client.Wait(ctx, plan.Name.ValueString()); err != nil {
+		resp.Diagnostics.AddError("Not ready", err.Error())
+		%sresp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
+		return
+	}
+	plan.Endpoint = types.StringValue("ready")
+	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
+}`
+
+// A leak is an unknown value in the state that a method returns.
+type leak struct {
+	flow.Outcome
+	run      *flow.Run
+	unknown  cond.Cond
+	severity hints.Severity
+}
+
+func (l leak) site() workspace.Span {
+	if l.Made() {
+		return l.Site()
+	}
+	return l.Save.FirstLine()
+}
+
+// unknownLeaks returns the leaks of all methods, the surest first.
+func unknownLeaks(p *Pass) (leaks []leak) {
+	a := p.Flow
+	for _, r := range finished(a.Create, a.Update, a.Read) {
+		for _, o := range r.Saved() {
+			if o.Value == nil || o.Attribute.IsRoot() || !o.Made() && flow.InputOf(o.Value).Attribute.PlanUndetermined() {
+				continue
+			}
+			l := leak{Outcome: o, run: r, unknown: a.And(o.When, o.Value.Unknown())}
+			if l.unknown != cond.False {
+				l.severity = leakSeverity(a, l)
+			}
+			if l.severity != hints.Off {
+				leaks = append(leaks, l)
+			}
+		}
+	}
+	slices.SortStableFunc(leaks, func(a, b leak) int { return cmp.Compare(b.severity, a.severity) })
+	return leaks
+}
+
+func leakSeverity(a *flow.Analysis, l leak) hints.Severity {
+	switch {
+	case a.Certain(l.unknown, l.run.Returns):
+		return hints.Error
+	case l.Made():
+		// Helpers return an unknown beside their errors, so only an outright assignment counts.
+		if l.Assigned.Contains(l.Value.Site) && a.Possible(l.unknown, l.run.Succeeds()) && l.Value.Unknown() == cond.True {
+			return hints.Warning
+		}
+		return hints.Off
+	case !a.Certain(l.Value.Unknown(), l.When):
+		return hints.Off
+	case a.Certain(l.unknown, l.Reached):
+		return hints.Warning
+	}
+	return hints.Hint
+}

@@ -1,0 +1,166 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// offerKnown adds the fix for a leak, which also mends all others that are as sure, in the methods where its attribute leaks.
+func offerKnown(p *Pass, f *hints.Finding, first leak, leaks []leak) {
+	if first.Made() {
+		if name := callAt(first.Value.Site); name != nil && strings.HasSuffix(first.Value.Site.File.Span(name.Fun).Text(), "Unknown") {
+			function := first.Value.Site.File.Span(name.Fun)
+			f.Fix("Store null instead", hints.Unsafe, new(edit.Change).Replace(function, strings.TrimSuffix(function.Text(), "Unknown")+"Null"))
+		}
+		return
+	}
+	type save struct {
+		attr *schemaindex.Attribute
+		site workspace.Span
+	}
+	var attrs []*schemaindex.Attribute
+	all, safety, done := new(edit.Change), hints.Safe, map[save]bool{}
+	for _, l := range leaks {
+		sameMethod := slices.ContainsFunc(leaks, func(own leak) bool { return own.Attribute == first.Attribute && own.run == l.run })
+		if l.Made() || !sameMethod || l.Attribute != first.Attribute && l.severity < min(first.severity, hints.Warning) || done[save{l.Attribute, l.Save}] {
+			continue
+		}
+		if trial := new(edit.Change); !makeKnown(p, trial, l).Applicable() {
+			if l.Attribute == first.Attribute {
+				return
+			}
+			continue
+		}
+		makeKnown(p, all, l)
+		if done[save{l.Attribute, l.Save}] = true; !slices.Contains(attrs, l.Attribute) {
+			attrs = append(attrs, l.Attribute)
+		}
+		if p.Flow.Possible(l.unknown, l.run.Succeeds()) {
+			safety = hints.Unsafe // perhaps the value should have been fetched
+		}
+	}
+	names := strings.ReplaceAll(listed(attrs), `"`, "")
+	if first.run == p.Flow.Update && holder(first.Attribute, (*schemaindex.Attribute).IsCollection) == nil {
+		f.Fix(fmt.Sprintf("Keep the prior value of %s in Update", names), safety, all)
+	} else {
+		f.Fix(fmt.Sprintf("Initialize %s to null in %s", names, first.run.Method), safety, all)
+	}
+}
+
+// makeKnown adds a guard at the save of a leak.
+func makeKnown(p *Pass, c *edit.Change, l leak) *edit.Change {
+	a, attr, file := p.Flow, l.Attribute, l.Save.File
+	i := slices.IndexFunc(l.run.Writes, func(w sdk.Write) bool { return w.Site == l.Save && w.Method == "Set" })
+	if i < 0 || !l.From(flow.Plan) {
+		return c.Abandon()
+	}
+	write, fn := l.run.Writes[i], functionAround(l.Save)
+	model, steps := variableIn(write.Arg), a.Access(a.TypeOf(write.Source), attr)
+	if model == "" || steps == nil || !onlyServes(l.run, fn) && l.run == a.Update {
+		return c.Abandon()
+	}
+	last := steps[len(steps)-1]
+	embedded, isValue := a.BaseField(last.Type)
+	if !isValue || attr.Type == nil {
+		return c.Abandon()
+	}
+	unpin(p, c, l)
+	value, wrap := reach(model, steps)
+	inCollection := holder(attr, (*schemaindex.Attribute).IsCollection) != nil
+	null := baseNull(c, fn, attr.Type, value)
+
+	mend := strings.Join(append([]string{value}, embedded...), ".") + " = " + null
+	switch {
+	case l.run == a.Update && !inCollection:
+		mend = fn.report(c, fmt.Sprintf("%s.State.GetAttribute(%s, %s, &%s)", fn.param(c, "UpdateRequest"), fn.param(c, "Context"), rootPath(c, file, attr), value))
+	case l.run == a.Update && createAssigns(a, attr):
+		return c.Abandon() // null would erase what Create stored, and elements cannot be matched with the state's
+	case testedAfter(a, l, write):
+		// Later code relies on the model still having it unknown, so the null goes into the state alone.
+		mend = fn.report(c, fmt.Sprintf("%s.SetAttribute(%s, %s, %s)", receiverOf(l.Save).Text(), fn.param(c, "Context"), rootPath(c, file, attr), null))
+		return c.InsertAfter(l.Save, wrap(fmt.Sprintf("if %s.IsUnknown() {\n%s\n}", value, mend)))
+	}
+	return c.InsertBefore(l.Save, wrap(fmt.Sprintf("if %s.IsUnknown() {\n%s\n}", value, mend)))
+}
+
+// onlyServes reports whether a function is the run's own, or takes its request, so no other method calls it.
+func onlyServes(r *flow.Run, fn function) bool { return fn.paramNamed(r.Method+"Request") != "" }
+
+// reach spells an attribute's field, and returns a function that wraps statements in the loops and tests that lead to it.
+func reach(model string, steps []flow.Step) (value string, wrap func(string) string) {
+	value = model
+	var openers []string
+	for i, step := range steps {
+		value += "." + step.Name
+		switch {
+		case i == len(steps)-1:
+		case step.Slice:
+			index := string(rune('i' + len(openers)))
+			openers, value = append(openers, fmt.Sprintf("for %s := range %s {\n", index, value)), value+"["+index+"]"
+		case step.Pointer:
+			openers = append(openers, fmt.Sprintf("if %s != nil {\n", value))
+		}
+	}
+	return value, func(body string) string {
+		return strings.Join(openers, "") + body + strings.Repeat("\n}", len(openers))
+	}
+}
+
+// baseNull spells a null of the base type of a value, which lends it its element types.
+func baseNull(c *edit.Change, fn function, t *schemaindex.DataType, value string) string {
+	null := c.Framework(fn.file, "types", string(t.Kind)+"Null")
+	switch {
+	case t.Kind.IsCollection():
+		return fmt.Sprintf("%s(%s.ElementType(%s))", null, value, fn.param(c, "Context"))
+	case t.Kind == schemaindex.Object:
+		return fmt.Sprintf("%s(%s.AttributeTypes(%s))", null, value, fn.param(c, "Context"))
+	}
+	return null + "()"
+}
+
+func createAssigns(a *flow.Analysis, attr *schemaindex.Attribute) bool {
+	return a.Create == nil || slices.ContainsFunc(a.Create.Saved(), func(o flow.Outcome) bool {
+		return attr.Within(o.Attribute) && o.Value == nil || o.Attribute == attr && o.Made()
+	})
+}
+
+// testedAfter reports whether a path through the save goes on to ask if the attribute is null or unknown.
+func testedAfter(a *flow.Analysis, l leak, save sdk.Write) bool {
+	return slices.ContainsFunc(l.run.Uses, func(use sdk.Use) bool {
+		return use.Value.Input == l.Value.Input && use.Time > save.Time && a.Possible(use.When, save.When) &&
+			(use.IsTest() || strings.HasSuffix(use.Method, "Pointer"))
+	})
+}
+
+// unpin deals with UseStateForUnknown, when a successful Create is about to store a null that it has never stored.
+func unpin(p *Pass, c *edit.Change, l leak) {
+	a, attr := p.Flow, l.Attribute
+	keeper := attr.Modifier(schemaindex.KeepsState)
+	if keeper == nil || l.run != a.Create || a.Update == nil || !a.Possible(l.unknown, l.run.Succeeds()) {
+		return
+	}
+	assigned, left := false, false
+	for _, o := range a.Update.Saved() {
+		if o.Attribute == attr && a.Possible(o.When, a.Update.Succeeds(), a.Update.Input(flow.Plan, attr).Unset()) {
+			assigned, left = assigned || !o.From(flow.Plan, flow.State), left || o.From(flow.Plan)
+		}
+	}
+	switch {
+	case !p.hasFramework(keepsNullSince):
+		if left {
+			c.Abandon() // the plan would have it unknown, and Update would leave it so
+		}
+	case assigned && !left && p.hasFramework(keepsNonNullSince) && sameDecl(attr.Key, attr.Literal):
+		replaceModifier(c, attr, keeper, frameworkModifier(c, attr, "UseNonNullStateForUnknown"))
+	case assigned:
+		c.Abandon()
+	}
+}

@@ -1,0 +1,115 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+var _ = register(Rule{
+	Name:     "untyped-collection",
+	Severity: hints.Error,
+	Doc: Doc{
+		Summary: "A zero List, Set, Map or Object is saved, or used as a Default.",
+		Error:   "Value Conversion Error",
+		Why: `The zero value of these types has no element or attribute types, so it matches no attribute. It is what a field holds when a
+fresh model leaves it out. A zero String, Bool or number is a valid null.`,
+		Bad:  fmt.Sprintf(untypedExample, ""),
+		Good: fmt.Sprintf(untypedExample, ", Tags: types.ListNull(types.StringType)"),
+		Fix:  "Gives it a null of the attribute's type.",
+	},
+	Check: func(p *Pass) {
+		for r := range p.reachable {
+			for _, u := range r.Untyped {
+				checkUntyped(p, r, u)
+			}
+		}
+		for attr := range p.Type.Attributes() {
+			if d := attr.Default; d != nil && d.Is("StaticValue") && len(d.Args) == 1 && d.Args[0].Type != nil && d.Args[0].Type.Missing {
+				c := new(edit.Change)
+				p.Report(d.Args[0].Span, attr, "the Default of %q is a zero value without element types, so the provider will not load", attr.Path()).
+					Fix("Use a typed null", hints.Safe, c.Replace(d.Args[0].Span, c.Null(d.Args[0].Span.File, attr.Type)))
+			}
+		}
+	},
+})
+
+const untypedExample = `
+"name": schema.StringAttribute{Computed: true},
+"tags": schema.ListAttribute{Computed: true, ElementType: types.StringType},
+
+func (r *thing) Create(ctx context.Context, _ resource.CreateRequest, resp *resource.CreateResponse) {
+	state := thingModel{Name: types.StringValue("one")%s}
+	resp.Diagnostics.Append(resp.State.Set(ctx, &state)...)
+}`
+
+func checkUntyped(p *Pass, r *flow.Run, u sdk.Untyped) {
+	a, attr := p.Flow, u.Attribute
+	// A helper that fails returns a zero value beside its error.
+	zero := a.And(u.When, r.Fails.Not())
+	if zero == cond.False || !u.Value.Site.IsValid() || !u.Value.Site.File.Local {
+		return
+	}
+	what := "a value"
+	if u.Field != nil {
+		what = u.Field.Name
+		attr = cmp.Or(attr, attributeOfField(p.Type, u.Field.NameSpan))
+	}
+	f := p.Report(u.Value.Site.FirstLine(), attr, "%s is a zero types.%s, which has no element types, so converting it fails", what, u.Value.Kind).
+		Relate(u.Site.FirstLine(), "%s converts it here", r.Method)
+	switch succeeds := r.Succeeds(); {
+	case a.Certain(zero, a.And(u.Reached, succeeds)):
+		if !a.Certain(zero, succeeds) {
+			f.AtMost(hints.Warning)
+		}
+	case u.Field != nil && !u.Assigned.IsValid() && attr != nil && attr.Optional.IsTrue():
+		f.AtMost(hints.Warning) // it is set only if the reply has it, and the configuration may leave it out
+	default:
+		f.AtMost(hints.Hint)
+	}
+	if attr != nil {
+		f.Relate(attr.Key, "the attribute").Fix("Use a typed null", hints.Safe, typedNull(u, attr))
+	} else if u.Field != nil {
+		f.Attribute, _ = sdk.Tag(u.Field)
+	}
+}
+
+// attributeOfField returns the attribute of a model's field, given by its name, or nil.
+func attributeOfField(t *schemaindex.Type, field workspace.Span) *schemaindex.Attribute {
+	for _, ref := range t.Refs {
+		if ref.Kind == schemaindex.FieldName && ref.Span == field {
+			return ref.Attribute
+		}
+	}
+	return nil
+}
+
+func typedNull(u sdk.Untyped, attr *schemaindex.Attribute) *edit.Change {
+	c, site := new(edit.Change), u.Value.Site
+	if attr.Type == nil || attr.Type.Kind != u.Value.Kind || attr.Type.Custom != nil {
+		return nil
+	}
+	null := c.Null(site.File, attr.Type)
+	switch node := edit.NodeAt(site).(type) {
+	case *ast.CompositeLit:
+		if u.Assigned.Contains(site) && len(node.Elts) == 0 {
+			return c.Replace(site, null)
+		}
+		if u.Field != nil && !u.Assigned.IsValid() && u.Direct {
+			return c.SetField(site, u.Field.Name, null)
+		}
+	case *ast.Ident: // var model T
+		if u.Field != nil && !u.Assigned.IsValid() {
+			return c.InsertAfter(site, fmt.Sprintf("%s.%s = %s", node.Name, u.Field.Name, null))
+		}
+	}
+	return nil
+}

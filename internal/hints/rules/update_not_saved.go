@@ -1,0 +1,106 @@
+package rules
+
+import (
+	"fmt"
+	"go/ast"
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
+)
+
+var _ = register(Rule{
+	Name:     "update-not-saved",
+	Severity: hints.Error,
+	Doc: Doc{
+		Summary: "An argument can change in place, but Update leaves its old value in the state.",
+		Error:   "Provider produced inconsistent result after apply",
+		Why: `Update starts with the prior state in its response, and must leave the plan there. An empty Update is right only if every
+argument forces replacement, ´timeouts´ included.`,
+		Bad:  fmt.Sprintf(updateExample, ""),
+		Good: fmt.Sprintf(updateExample, ", PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()}"),
+		Fix:  "Saves the plan, where Update has read it and sent it. Otherwise adds `RequiresReplace`.",
+	},
+	Check: func(p *Pass) {
+		update := p.Flow.Update
+		stale := unsaved(p)
+		if len(stale) == 0 {
+			return
+		}
+		if !slices.ContainsFunc(update.Saved(), func(o flow.Outcome) bool { return o.Attribute.IsRoot() && o.Made() }) {
+			f := p.Report(update.Span, stale[0], "Update never saves the plan, so changing %s gives an inconsistent result", listed(stale))
+			for _, attr := range stale {
+				f.Relate(attr.Key, "%q can change in place", attr.Path())
+			}
+			f.Fix("Save the plan", hints.Unsafe, savePlan(p)).Fix("Add RequiresReplace", hints.Unsafe, replaceOnChange(stale...))
+			return
+		}
+		for _, attr := range stale {
+			save := update.Writes[len(update.Writes)-1].Site
+			p.Report(save.FirstLine(), attr, "Update saves the prior value of %q, so changing it gives an inconsistent result", attr.Path()).
+				Relate(attr.Key, "it can change in place").Fix("Add RequiresReplace", hints.Unsafe, replaceOnChange(attr))
+		}
+	},
+})
+
+const updateExample = `
+"name": schema.StringAttribute{Required: true%s},
+
+func (r *thing) Update(context.Context, resource.UpdateRequest, *resource.UpdateResponse) {}`
+
+// unsaved returns the outermost attributes that hold an argument whose change Update certainly loses.
+func unsaved(p *Pass) (stale []*schemaindex.Attribute) {
+	a, update := p.Flow, p.Flow.Update
+	for _, o := range update.Saved() {
+		attr := o.Attribute
+		if attr.IsRoot() || o.Element || !o.From(flow.State) || !flow.InPlace(attr).IsTrue() || slices.ContainsFunc(stale, attr.Within) {
+			continue
+		}
+		// Every successful update that changes it must lose it: one that returns early may have compared it another way.
+		planned := update.Input(flow.Plan, attr)
+		changed := a.All(update.Succeeds(), planned.Changed(), planned.Unset().Not())
+		if a.Certain(a.And(o.When, changed), changed) && !looksAtValue(a, o.When, attr) && !a.ChecksAtPlan(attr) {
+			stale = append(stale, attr)
+		}
+	}
+	return stale
+}
+
+// savePlan ends Update with a save of the model into which it read the plan.
+func savePlan(p *Pass) *edit.Change {
+	update := p.Flow.Update
+	c, fn := new(edit.Change), functionAround(update.Span)
+	model, _ := modelReadIn(update, update.Span)
+	if model == "" || len(update.Sent()) == 0 || len(fn.body.List) == 0 {
+		return nil
+	}
+	for attr := range p.Type.Attributes() {
+		if update.Input(flow.Plan, attr).Unknown() != cond.False {
+			return nil // it would be saved unknown
+		}
+	}
+	last := fn.body.List[len(fn.body.List)-1]
+	if _, returns := last.(*ast.ReturnStmt); returns {
+		return nil
+	}
+	return c.InsertAfter(fn.file.Span(last), fn.report(c, fmt.Sprintf("%s.State.Set(%s, &%s)", fn.param(c, "Response"), fn.param(c, "Context"), model)))
+}
+
+// replaceOnChange adds RequiresReplace, unless an attribute would then be replaced in every update, or is a library's.
+func replaceOnChange(attrs ...*schemaindex.Attribute) *edit.Change {
+	var changes []*edit.Change
+	for _, attr := range attrs {
+		name := "RequiresReplace"
+		if !attr.Computed.IsFalse() && !attr.HasDefault.IsTrue() && attr.Modifier(keeping) == nil {
+			name = "RequiresReplaceIfConfigured"
+		}
+		changes = append(changes, addModifier(attr, name))
+	}
+	if merged, taken := edit.Merge(changes...); !slices.Contains(taken, false) {
+		return merged
+	}
+	return nil
+}

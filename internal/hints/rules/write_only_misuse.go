@@ -1,0 +1,92 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
+)
+
+var _ = register(Rule{
+	Name:     "write-only-misuse",
+	Severity: hints.Error,
+	Doc: Doc{
+		Summary: "A write-only attribute is read from the plan or the state, or declared where it may not be.",
+		Error:   "Invalid Attribute Definition, Invalid Schema Implementation, or nothing at all",
+		Why: `A write-only value is only in the configuration. The plan and the state always have it null, so code that reads it there sends
+an empty secret. It may not be Computed, lie in a set or under a Computed parent, or hold attributes that are not write-only.`,
+		Bad:  fmt.Sprintf(writeOnlyExample, "Plan"),
+		Good: fmt.Sprintf(writeOnlyExample, "Config"),
+		Fix:  "Tops the model up from the configuration, or corrects the schema.",
+	},
+	Check: func(p *Pass) {
+		writeOnlySchemaMisuse(p)
+		for attr := range p.Type.Attributes() {
+			if attr.WriteOnly.IsTrue() && attr.Nesting == schemaindex.NotNested {
+				checkWriteOnlyReads(p, attr)
+			}
+		}
+	},
+})
+
+const writeOnlyExample = `
+"password_wo": schema.StringAttribute{Required: true, WriteOnly: true},
+
+func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	var data thingModel
+	resp.Diagnostics.Append(req.%s.Get(ctx, &data)...)
+	_ = r.client.Send(ctx, data.PasswordWo.ValueString())
+	resp.Diagnostics.Append(resp.State.Set(ctx, &data)...)
+}`
+
+func checkWriteOnlyReads(p *Pass, attr *schemaindex.Attribute) {
+	a, c := p.Flow, new(edit.Change)
+	var f *hints.Finding
+	for _, r := range p.applies() {
+		if r.Considers(attr, flow.Config) {
+			continue
+		}
+		sent := a.Carries(r.Sent(), attr, flow.Plan, flow.State)
+		// A test for null alone matters if nothing ever fetches the value.
+		neverFetched := !a.Create.Considers(attr, flow.Config) && (a.Update == nil || !a.Update.Considers(attr, flow.Config))
+		i := slices.IndexFunc(r.Uses, func(use sdk.Use) bool {
+			in := flow.InputOf(use.Value)
+			return in != nil && in.Attribute == attr && in.Source != flow.Config && (use.Unwraps() && sent || neverFetched)
+		})
+		if i < 0 {
+			continue
+		}
+		use := r.Uses[i]
+		if f == nil {
+			f = p.Report(use.Site.FirstLine(), attr, "%q is write-only, so it is always null in the %s that %s reads", attr.Path(), flow.InputOf(use.Value).Source, r.Method).
+				Relate(attr.Key, "the attribute")
+			if !sent || !use.Unwraps() {
+				f.AtMost(hints.Warning)
+			}
+		}
+		f.Relate(use.Site.FirstLine(), "%s reads it here too", r.Method)
+		topUp(p, c, r, attr)
+	}
+	if f != nil {
+		f.Fix("Read it from the configuration", hints.Unsafe, c)
+	}
+}
+
+// topUp follows the statement that reads the plan with one that reads an attribute from the configuration.
+func topUp(p *Pass, c *edit.Change, r *flow.Run, attr *schemaindex.Attribute) {
+	model, get := modelReadIn(r, r.Span)
+	steps := p.Flow.Access(get.Type, attr)
+	if model == "" || len(steps) != 1 || get.Type.Kind() == eval.PointerKind || !strings.Contains(edit.StatementAt(get.Site).Text(), ".Append(") {
+		c.Abandon()
+		return
+	}
+	fn := functionAround(get.Site)
+	c.InsertAfter(get.Site, fn.report(c, fmt.Sprintf("%s.Config.GetAttribute(%s, %s, &%s.%s)",
+		fn.param(c, "Request"), fn.param(c, "Context"), rootPath(c, fn.file, attr), model, steps[0].Name)))
+}
