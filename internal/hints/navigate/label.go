@@ -32,6 +32,7 @@ func shortType(t *schemaindex.DataType) string {
 }
 
 // Flags sums up how an attribute behaves, such as "optional, computed, forces replacement".
+// What matters most comes first, since editors cut a long hint short.
 func Flags(a *schemaindex.Attribute) string {
 	var words []string
 	for _, flag := range []struct {
@@ -42,12 +43,12 @@ func Flags(a *schemaindex.Attribute) string {
 		{a.Required.IsTrue(), "required"},
 		{a.Optional.IsTrue(), "optional"},
 		{a.Computed.IsTrue(), "computed"},
+		{a.ForcesReplacement().IsTrue() && a.Configurable().IsTrue() && !a.WriteOnly.IsTrue(), "forces replacement"},
 		{a.RequiredForImport.IsTrue(), "required for import"},
 		{a.OptionalForImport.IsTrue(), "optional for import"},
 		{a.Sensitive.IsTrue(), "sensitive"},
 		{a.WriteOnly.IsTrue(), "write-only"},
 		{a.HasDefault.IsTrue(), "has a default"},
-		{a.ForcesReplacement().IsTrue() && a.Configurable().IsTrue() && !a.WriteOnly.IsTrue(), "forces replacement"},
 		{a.Deprecation.Value != "", "deprecated"},
 		{a.Gap != nil, "undetermined"},
 	} {

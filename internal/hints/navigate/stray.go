@@ -86,7 +86,7 @@ func (x *straySearch) checkFile(f *workspace.File) error {
 		if decl.Syntax().Broken {
 			return fmt.Errorf("the declaration at %s has a syntax error", where(x.report, decl.Span))
 		}
-		if x.mayMean(f, f.Enclosing(literal)) {
+		if x.mayMean(literal) {
 			return fmt.Errorf("%s may name it too, in code that could not be followed", where(x.report, literal))
 		}
 	}
@@ -127,8 +127,9 @@ func (x *straySearch) belongsElsewhere(decl *workspace.Decl) bool {
 	return elsewhere
 }
 
-// mayMean judges a string by where it stands, given the nodes around it.
-func (x *straySearch) mayMean(f *workspace.File, nodes []ast.Node) bool {
+// mayMean judges a string by where it stands.
+func (x *straySearch) mayMean(at workspace.Span) bool {
+	f, nodes := at.File, at.File.Enclosing(at)
 	if len(nodes) < 3 {
 		return false
 	}
@@ -140,10 +141,10 @@ func (x *straySearch) mayMean(f *workspace.File, nodes []ast.Node) bool {
 	switch parent := nodes[1].(type) {
 	case *ast.Field:
 		fields, ok := nodes[2].(*ast.FieldList)
-		return ok && tagOf(parent) == x.name && x.resembles(tagsOf(fields))
+		return ok && strings.HasSuffix(f.Text[:at.Start], "tfsdk:") && x.resembles(tagsOf(fields))
 	case *ast.KeyValueExpr:
 		entries, ok := nodes[2].(*ast.CompositeLit)
-		return ok && parent.Key == literal && !isPlainMap(entries.Type) && x.resembles(keysOf(entries))
+		return ok && parent.Key == literal && !isPlainMap(entries.Type) && !isPlainValue(parent.Value) && x.resembles(keysOf(entries))
 	case *ast.IndexExpr:
 		return around.mayHoldAttributes(parent.X)
 	case *ast.BinaryExpr:

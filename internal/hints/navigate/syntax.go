@@ -57,6 +57,13 @@ func isPlainMap(typ ast.Expr) bool {
 	return ok && !slices.Contains([]string{"Type", "Value", "Attribute", "Block"}, selected(m.Value))
 }
 
+// isPlainValue reports whether an element of a map shows that the map's values are no interface, as attr.Type is.
+func isPlainValue(e ast.Expr) bool {
+	_, basic := e.(*ast.BasicLit)
+	composite, ok := e.(*ast.CompositeLit)
+	return basic || ok && composite.Type == nil
+}
+
 // A scope judges expressions by the syntax of one declaration. Where that does not tell, it assumes the worst.
 type scope struct {
 	pkg  *workspace.Package
