@@ -36,13 +36,13 @@ type actionKey struct {
 	Document protocol.TextDocumentIdentifier `json:"document"`
 	Range    protocol.Range                  `json:"range"`
 	Version  int32                           `json:"version"`
-	Finding  int32                           `json:"finding"` // the offset of the action's finding, or 0
+	Finding  string                          `json:"finding"` // tells apart actions with one title
 }
 
-func (t *target) key(params protocol.TextDocumentIdentifier, r protocol.Range, a action) actionKey {
-	key := actionKey{Document: params, Range: r, Version: orZero(t.view.docs.byPath[t.file.Path]).version}
+func (t *target) key(id protocol.TextDocumentIdentifier, r protocol.Range, a action) actionKey {
+	key := actionKey{Document: id, Range: r, Version: orZero(t.view.docs.byPath[t.file.Path]).version}
 	if a.finding != nil {
-		key.Finding = a.finding.Span.Start
+		key.Finding = fmt.Sprint(a.finding.Span.Start, " ", a.finding.Message)
 	}
 	return key
 }
@@ -109,14 +109,17 @@ func (t *target) actions(only []protocol.CodeActionKind) []action {
 			for i, fix := range f.Fixes {
 				actions = append(actions, action{quickFix, fix.Title, fix.Change, f, i == 0 && fix.Safety == hints.Safe})
 			}
-			suppressions = append(suppressions, action{quickFix, fmt.Sprintf("Suppress %s on this line", f.Rule), suppress.Change(f), f, false})
+			line, _ := t.file.Position(int(f.Span.Start))
+			if title := fmt.Sprintf("Suppress %s on line %d", f.Rule, line); !hasTitle(suppressions, title) {
+				suppressions = append(suppressions, action{quickFix, title, suppress.Change(f), f, false})
+			}
 		}
 	}
 	if wanted(rewrite) {
 		refactorings := rules.Refactorings(t.view.snapshot, t.report.Options.Helpers, t.report.Involving(t.file), t.span)
 		for _, fix := range append(refactorings, generate.Actions(t.report, t.file, t.offset)...) {
 			// A refactoring may also be the fix of a finding.
-			if !slices.ContainsFunc(actions, func(a action) bool { return a.title == fix.Title }) {
+			if !hasTitle(actions, fix.Title) {
 				actions = append(actions, action{kind: rewrite, title: fix.Title, change: fix.Change})
 			}
 		}
@@ -125,6 +128,10 @@ func (t *target) actions(only []protocol.CodeActionKind) []action {
 		actions = append(actions, action{kind: fixAll, title: "Apply all safe fixes in this file", change: safeFixes(inFile)})
 	}
 	return slices.DeleteFunc(append(actions, suppressions...), func(a action) bool { return !a.change.Applicable() })
+}
+
+func hasTitle(actions []action, title string) bool {
+	return slices.ContainsFunc(actions, func(a action) bool { return a.title == title })
 }
 
 // nearest returns the findings that the target touches or, failing those, the ones on its lines.

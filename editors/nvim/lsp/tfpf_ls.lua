@@ -1,6 +1,6 @@
 ---@type vim.lsp.Config
 return {
-  cmd = { 'tfpf-ls', 'serve' },
+  cmd = { 'tfpf-ls', 'serve', '--log-level=warn' }, -- Neovim logs all of stderr as errors
   filetypes = { 'go' },
   root_dir = function(buffer, attach)
     local root = require('tfpf_ls').provider_root(buffer)

@@ -1,0 +1,139 @@
+package lsp
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
+)
+
+var seeds = flag.Int("seeds", 6, "how many seeds TestRandomEdits tries")
+
+var keystrokes = []string{
+	"{", "}", "(", ")", `"`, "`", ",", ".", ":", "\n", "/*", "//", "é😀", "func ", "if ", "for {", "return\n", "nil", "&", "*",
+	`path.Root("`, "`tfsdk:\"", "Computed: true,\n", "//tfpf:ignore ", "type x struct{ x }\n",
+}
+
+// TestRandomEdits types at random while asking for every feature. Nothing may panic or hang, and the findings at the
+// end, both of the damaged text and after undoing it, must be those of a fresh start.
+func TestRandomEdits(t *testing.T) {
+	fixtures := []testprovider.Files{testprovider.Read(t, "../../examples"), fixture(t, "testdata/names.txtar")}
+	for seed := range *seeds {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			random, files := rand.New(rand.NewPCG(uint64(seed), 0)), fixtures[seed%len(fixtures)]
+			names := slices.DeleteFunc(files.GoFiles(), func(name string) bool { return !strings.HasPrefix(name, "internal/") })
+			e := start(t, files.Write(t))
+			for step := 1; step <= 60; step++ {
+				name := names[random.IntN(len(names))]
+				if e.buffers[name] == nil {
+					e.open(name)
+				}
+				e.askEverything(name, e.damage(name, random))
+				if step%20 == 0 {
+					e.wantFindingsOfFreshStart(files)
+				}
+				// Without repairs there would soon be no provider left to ask about.
+				if random.IntN(3) > 0 {
+					e.splice(name, 0, len(e.text(name)), files[name])
+				}
+			}
+			for name := range e.buffers {
+				e.close(name)
+			}
+			e.wantFindingsOfFreshStart(files)
+			e.wantMessages()
+		})
+	}
+}
+
+// damage makes one random edit, and returns where it leaves the cursor.
+func (e *editor) damage(name string, random *rand.Rand) int {
+	text := e.text(name)
+	boundary := func(i int) int {
+		for i = min(i, len(text)); i < len(text) && !utf8.RuneStart(text[i]); {
+			i++
+		}
+		return i
+	}
+	start := boundary(random.IntN(len(text) + 1))
+	end, inserted := start, ""
+	switch kind := random.IntN(10); {
+	case kind == 0:
+		end = len(text)
+	case kind < 5:
+		end = boundary(start + 1 + random.IntN(60))
+	case kind < 7:
+		from := boundary(random.IntN(len(text) + 1))
+		inserted = text[from:boundary(from+random.IntN(120))]
+	default:
+		inserted = keystrokes[random.IntN(len(keystrokes))]
+	}
+	e.splice(name, start, end, inserted)
+	return start + len(inserted)
+}
+
+// askEverything asks about the cursor and about the next string, where most features have something to say.
+func (e *editor) askEverything(name string, cursor int) {
+	e.t.Helper()
+	text := e.text(name)
+	ask := func(method string, params, result any) {
+		e.t.Helper()
+		err := e.try(method, params, result)
+		if wire, ok := errors.AsType[*jsonrpc2.Error](err); err != nil && (!ok || wire.Code != jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed)) {
+			e.t.Fatalf("%s with %s: %v\n%s", method, rawJSON(params), err, text)
+		}
+	}
+	all := rangeIn(text, 0, len(text))
+	for _, offset := range []int{cursor, cursor + strings.Index(text[cursor:], `"`) + 1} {
+		place := protocol.Location{URI: e.uri(name), Range: rangeIn(text, offset, offset)}
+		params := e.at(place, object{"newName": "renamed", "range": all, "context": object{}})
+		for _, method := range strings.Fields("hover definition references documentHighlight prepareRename rename completion inlayHint documentSymbol") {
+			ask("textDocument/"+method, params, nil)
+		}
+		ask("workspace/executeCommand", object{"command": schemaCommand, "arguments": []object{params}}, nil)
+		for _, action := range e.actions(place) {
+			ask("codeAction/resolve", &action, nil)
+		}
+	}
+	for _, action := range e.actions(protocol.Location{URI: e.uri(name), Range: all}) {
+		ask("codeAction/resolve", &action, nil)
+	}
+	ask("workspace/symbol", object{"query": "name"}, nil)
+}
+
+// wantFindingsOfFreshStart compares with a new server, to which the buffers are files on disk.
+func (e *editor) wantFindingsOfFreshStart(saved testprovider.Files) {
+	e.t.Helper()
+	files := maps.Clone(saved)
+	for name, b := range e.buffers {
+		files[name] = b.text
+	}
+	fresh := start(e.t, files.Write(e.t))
+	fresh.awaitStates(ready)
+	fresh.mu.Lock()
+	want := fresh.findings()
+	fresh.mu.Unlock()
+	fresh.call("shutdown", nil, nil)
+	e.await("the findings", want, func() any { return e.findings() })
+}
+
+// findings needs the lock.
+func (e *editor) findings() string {
+	var b strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(e.published)) {
+		for _, d := range e.latest(name).Diagnostics {
+			fmt.Fprintf(&b, "%s: %s\n", name, strings.ReplaceAll(string(rawJSON(&d)), string(e.uri(".")), ""))
+		}
+	}
+	return b.String()
+}
