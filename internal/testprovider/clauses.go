@@ -135,8 +135,8 @@ func wrapEntries(body string) string {
 // goName turns "rule_id" into "RuleID".
 func goName(name string) (result string) {
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '_' }) {
-		if word == "id" {
-			word = "ID"
+		if slices.Contains([]string{"api", "id", "ip", "url"}, word) {
+			word = strings.ToUpper(word)
 		}
 		result += strings.ToUpper(word[:1]) + word[1:]
 	}
