@@ -99,17 +99,19 @@ func (c Check) options(m *module) analysis.Options {
 }
 
 func (c Check) examine(ctx context.Context, m *module, o *outcome) (err error) {
-	old := &analysis.Report{}
+	var old, report *analysis.Report
 	if c.NewFromRev != "" {
-		// What was not examined then can only make a finding count as new, so its problems do not matter.
-		if old, err = m.analyzeAt(ctx, c.NewFromRev, c.options(m)); err != nil {
-			return err
-		}
+		// What was not examined then can only make a finding count as new, so the old problems do not matter.
+		old, report, err = m.analyzeSince(ctx, c.NewFromRev, c.options(m))
+	} else {
+		report, err = m.analyze(ctx, "checking", m.snapshot, c.options(m))
 	}
 	relevant := func(r *analysis.Report) []*hints.Finding {
+		if old == nil {
+			return keep(r.Findings, m.coversFinding)
+		}
 		return keep(newFindings(old.Findings, r.Findings), m.coversFinding)
 	}
-	report, err := m.analyze(ctx, "checking", m.snapshot, c.options(m))
 	if err == nil && c.Fix {
 		report, err = c.repair(ctx, m, o, func(r *analysis.Report) []*hints.Finding { return keep(relevant(r), c.shows) })
 	}

@@ -52,13 +52,8 @@ func (c Diff) Run(ctx context.Context, e *Env, rev string) error {
 	if err != nil {
 		return err
 	}
-	// No rule runs, but the types' methods do: they tell what may force replacement.
-	opts := analysis.Options{Ignore: config.RuleNames()}
-	old, err := m.analyzeAt(ctx, rev, opts)
-	if err != nil {
-		return err
-	}
-	now, err := m.analyze(ctx, "examining the work tree", m.snapshot, opts)
+	// No finding is wanted, but the types' methods are: they tell what may force replacement.
+	old, now, err := m.analyzeSince(ctx, rev, analysis.Options{Ignore: config.RuleNames()})
 	if err != nil {
 		return err
 	}

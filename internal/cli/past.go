@@ -2,30 +2,40 @@ package cli
 
 import (
 	"context"
+	"path/filepath"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace/revision"
 )
 
-// analyzeAt reports on the module as it was at a git revision. A report on a module that did not exist then is
-// empty, and has no snapshot.
-func (m *module) analyzeAt(ctx context.Context, rev string, opts analysis.Options) (*analysis.Report, error) {
+// analyzeSince reports on the module as it was at a git revision, and as it is. When the module did not exist
+// then, the old report is empty and has no snapshot.
+func (m *module) analyzeSince(ctx context.Context, rev string, opts analysis.Options) (old, now *analysis.Report, err error) {
+	commit, err := revision.Resolve(ctx, m.snapshot.Root, rev)
+	if err != nil {
+		return nil, nil, err
+	}
+	// The work tree goes first, so that the revision inherits the dependencies that were read for it.
+	if now, err = m.analyze(ctx, "checking", m.snapshot, opts); err != nil {
+		return nil, nil, err
+	}
 	p := m.env.startProgress("reading " + rev)
-	old, err := revision.Read(ctx, m.snapshot, rev)
+	past, err := commit.Read(ctx, m.snapshot)
 	p.stop()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	defer old.Close()
-	if old.Snapshot == nil {
-		m.env.note("%s has no %s, so everything is new", rev, m.env.relative(m.snapshot.Root)+"/go.mod")
-		return &analysis.Report{}, nil
+	defer past.Close()
+	if past.Snapshot == nil {
+		m.env.note("%s has no %s, so everything is new", rev, m.env.relative(filepath.Join(m.snapshot.Root, "go.mod")))
+		return &analysis.Report{}, now, nil
 	}
-	if old.Approximate != nil {
-		m.env.note("%s is read with today's dependencies, because its own did not load: %v", rev, old.Approximate)
+	if past.Approximate != nil {
+		m.env.note("%s is read with today's dependencies, because its own did not load: %v", rev, past.Approximate)
 	}
-	if old.Exported {
+	if past.Exported {
 		m = &module{env: m.env} // an analyzer serves one folder
 	}
-	return m.analyze(ctx, "examining "+rev, old.Snapshot, opts)
+	old, err = m.analyze(ctx, "checking "+rev, past.Snapshot, opts)
+	return old, now, err
 }

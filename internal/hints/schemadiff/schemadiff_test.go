@@ -26,6 +26,8 @@ func (c change) sides() (old, now string) {
 	return old, now
 }
 
+const sdkFile = "internal/sdk/sdk.go"
+
 func verify(t *testing.T, changes map[string]change) {
 	t.Parallel()
 	base, err := workspace.Load(t.Context(), testprovider.New(t, `"a": schema.StringAttribute{Optional: true},`), workspace.Options{})
@@ -41,6 +43,7 @@ func verify(t *testing.T, changes map[string]change) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		base = s.Remove(filepath.Join(base.Root, sdkFile)) // which keeps the framework's packages that were read
 		return report
 	}
 	for name, c := range changes {
@@ -204,7 +207,7 @@ func TestTypes(t *testing.T) {
 		return "func (r *thing) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) { resp.TypeName = " + name + " }\n"
 	}
 	sdk := func(entries string) string {
-		return `-- internal/sdk/sdk.go --
+		return "-- " + sdkFile + ` --
 package sdk
 
 import "github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"

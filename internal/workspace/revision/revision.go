@@ -32,19 +32,48 @@ func (r *Revision) Close() {
 	}
 }
 
-// A reader compares the current snapshot with a commit.
-type reader struct {
+// A Commit is a revision that a repository is known to have.
+type Commit struct {
 	repository
+	id     string
+	prefix string // the module's folder in the repository: "" or ending with a slash
+}
+
+// Resolve finds a revision in the repository that holds the module at root. Its errors name the remedy.
+func Resolve(ctx context.Context, root, rev string) (*Commit, error) {
+	r := repository{root}
+	out, err := r.run(ctx, "rev-parse", "--is-shallow-repository", "--show-prefix")
+	if err != nil {
+		return nil, err
+	}
+	shallow, prefix, _ := strings.Cut(strings.TrimSuffix(out, "\n"), "\n")
+	id, err := r.run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}")
+	switch id = strings.TrimSpace(id); {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case err == nil && id != "" && !strings.Contains(id, "^"): // a range is printed with a ^
+		return &Commit{r, id, prefix}, nil
+	case shallow == "true":
+		return nil, fmt.Errorf("this shallow clone lacks revision %q: run git fetch --unshallow --tags, or give actions/checkout fetch-depth: 0", rev)
+	}
+	return nil, fmt.Errorf("unknown revision %q: name one commit, branch or tag, and run git fetch --tags if it is on a remote", rev)
+}
+
+// A reader compares the current snapshot with a commit. Its maps are by path in the repository.
+type reader struct {
+	*Commit
 	current *workspace.Snapshot
-	prefix  string           // the module's folder in the repository: "" or ending with a slash
-	commit  map[string]entry // by path in the repository
+	commit  map[string]entry
 	ignored map[string]bool
 }
 
-// Read returns the module of the current snapshot as it was at rev.
-func Read(ctx context.Context, current *workspace.Snapshot, rev string) (*Revision, error) {
-	r := &reader{repository: repository{current.Root}, current: current}
-	if err := r.open(ctx, rev); err != nil {
+// Read returns the module of the current snapshot as it was in the commit.
+func (c *Commit) Read(ctx context.Context, current *workspace.Snapshot) (_ *Revision, err error) {
+	r := &reader{Commit: c, current: current}
+	if r.commit, err = c.tree(ctx, c.id); err != nil {
+		return nil, err
+	}
+	if r.ignored, err = c.ignored(ctx); err != nil {
 		return nil, err
 	}
 	revision := &Revision{}
@@ -61,34 +90,8 @@ func Read(ctx context.Context, current *workspace.Snapshot, rev string) (*Revisi
 		}
 		revision.Close()
 	}
-	if revision.Snapshot, err = r.overlay(ctx); err != nil {
-		return nil, fmt.Errorf("reading %s: %w", rev, err)
-	}
-	return revision, nil
-}
-
-func (r *reader) open(ctx context.Context, rev string) error {
-	out, err := r.run(ctx, "rev-parse", "--is-shallow-repository", "--show-prefix")
-	if err != nil {
-		return err
-	}
-	shallow, prefix, _ := strings.Cut(strings.TrimSuffix(out, "\n"), "\n")
-	r.prefix = prefix
-	id, err := r.run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}")
-	switch id = strings.TrimSpace(id); {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case err == nil && id != "" && !strings.Contains(id, "^"): // a range is printed with a ^
-	case shallow == "true":
-		return fmt.Errorf("this shallow clone lacks revision %q: run git fetch --unshallow --tags, or give actions/checkout fetch-depth: 0", rev)
-	default:
-		return fmt.Errorf("unknown revision %q: name one commit, branch or tag, and run git fetch --tags if it is on a remote", rev)
-	}
-	if r.commit, err = r.tree(ctx, id); err != nil {
-		return err
-	}
-	r.ignored, err = r.repository.ignored(ctx)
-	return err
+	revision.Snapshot, err = r.overlay(ctx)
+	return revision, err
 }
 
 // files returns the current snapshot's files, by path in the repository.

@@ -40,7 +40,11 @@ func changed(t *testing.T, old, now testprovider.Files, initFlags ...string) (*w
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, err := revision.Read(t.Context(), current, "HEAD")
+	commit, err := revision.Resolve(t.Context(), after, "HEAD")
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := commit.Read(t.Context(), current)
 	if err != nil {
 		t.Fatal(err)
 	}
