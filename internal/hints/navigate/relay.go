@@ -14,7 +14,7 @@ import (
 // Any other such string may well double as the API's name for the value.
 func onlyRelayed(ref schemaindex.Ref, places map[workspace.Span]bool) bool {
 	helper := ref.Use.File.DeclAt(int(ref.Use.Start))
-	if helper == nil || !isName(ref.Use.Text()) || !slices.Contains(helper.Names, calleeOf(ref.Span)) {
+	if helper == nil || !slices.Contains(helper.Names, relayOf(ref)) {
 		return false
 	}
 	declared := false
@@ -35,6 +35,14 @@ func onlyRelayed(ref schemaindex.Ref, places map[workspace.Span]bool) bool {
 		}
 	}
 	return declared
+}
+
+// relayOf returns the name of the function that a ref's string is passed to, when it names the attribute from there.
+func relayOf(ref schemaindex.Ref) string {
+	if !ref.Span.IsValid() || ref.Use.Contains(ref.Span) || !isName(ref.Use.Text()) {
+		return ""
+	}
+	return calleeOf(ref.Span)
 }
 
 // calleeOf returns the name of the function that takes a literal, or a composite literal that holds it.

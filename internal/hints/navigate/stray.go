@@ -14,9 +14,19 @@ import (
 // checkStrays looks for the name in code that the analysis did not reach or understand. A rename would leave such a
 // place behind, so one that may mean this symbol stops it.
 func (s *symbol) checkStrays(r *analysis.Report) error {
-	x := &straySearch{symbol: s, report: r, index: newNameIndex(r, s.name), types: map[*schemaindex.Type]bool{}, packages: map[string]bool{}}
+	x := &straySearch{
+		symbol: s, report: r, index: newNameIndex(r, s.name),
+		types: map[*schemaindex.Type]bool{}, packages: map[string]bool{}, relays: map[string]bool{},
+	}
 	for _, ref := range s.refs {
 		x.types[ref.owner], x.packages[ref.Span.File.PkgPath], x.packages[ref.owner.GoPackage] = true, true, true
+	}
+	for t := range x.types {
+		for _, ref := range t.Refs {
+			if helper := relayOf(ref); helper != "" {
+				x.relays[helper] = true
+			}
+		}
 	}
 	if err := x.checkMembers(); err != nil {
 		return err
@@ -37,6 +47,7 @@ type straySearch struct {
 	index    *nameIndex
 	types    map[*schemaindex.Type]bool
 	packages map[string]bool
+	relays   map[string]bool // the helpers that these types give names to
 }
 
 // checkMembers finds a map of attribute types that also gives an ObjectAttribute its members, which have no refs.
@@ -86,7 +97,7 @@ func (x *straySearch) checkFile(f *workspace.File) error {
 		if decl.Syntax().Broken {
 			return fmt.Errorf("the declaration at %s has a syntax error", where(x.report, decl.Span))
 		}
-		if x.mayMean(literal) {
+		if x.relays[calleeOf(literal)] || x.mayMean(literal) {
 			return fmt.Errorf("%s may name it too, in code that could not be followed", where(x.report, literal))
 		}
 	}
