@@ -5,6 +5,7 @@ import * as vscode from 'vscode';
 import { ExecuteCommandRequest, LanguageClient, RevealOutputChannelOn, State } from 'vscode-languageclient/node';
 import type { StaticFeature } from 'vscode-languageclient/node';
 
+import { forwardLog } from './log';
 import { StatusItem } from './status';
 import type { Status } from './status';
 
@@ -82,6 +83,7 @@ export class Server {
         initializationOptions: () => vscode.workspace.getConfiguration('tfpf-ls'),
         synchronize: { configurationSection: 'tfpf-ls' },
         outputChannel: this.output,
+        stdioOptions: { stdout: forwardLog, stderr: forwardLog },
         revealOutputChannelOn: RevealOutputChannelOn.Never,
       },
     );

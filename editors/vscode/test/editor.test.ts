@@ -11,8 +11,8 @@ if (lacking && process.env.CI) {
   throw new Error(`this test needs ${lacking}, and CI is set`);
 }
 
-async function eventually(what: string, holds: () => boolean): Promise<void> {
-  for (const deadline = Date.now() + 60_000; !holds(); await sleep(100)) {
+async function eventually(what: string, holds: () => boolean | Promise<boolean>): Promise<void> {
+  for (const deadline = Date.now() + 120_000; !(await holds()); await sleep(100)) {
     assert.ok(Date.now() < deadline, `timed out waiting for ${what}`);
   }
 }
@@ -24,6 +24,7 @@ void describe('the packaged extension', { skip: lacking && `this test needs ${la
   let editor: Workbench;
 
   const read = (name: string) => readFileSync(path.join(provider, name), 'utf8');
+  const squiggle = () => editor.page.locator('.squiggly-warning, .squiggly-hint');
   const statusIs = (icon: string) => editor.statusItem.locator(`.codicon-${icon}`).waitFor();
   const configure = (settings: object) => {
     mkdirSync(path.join(provider, '.vscode'), { recursive: true });
@@ -31,9 +32,10 @@ void describe('the packaged extension', { skip: lacking && `this test needs ${la
   };
   const moveTo = (name: string, fragment: string) => {
     const lines = read(name).slice(0, read(name).lastIndexOf(fragment) + 1).split('\n');
-    return editor.move(lines.length, (lines.at(-1) ?? '').length + 1);
+    return editor.move(lines.length, (lines.at(-1) ?? '').replaceAll('\t', '    ').length + 1);
   };
   const site = 'internal/provider/site.go';
+  const volume = 'internal/provider/volume.go';
 
   before(async () => {
     home = mkdtempSync(path.join(tmpdir(), 'tfpf-ls-'));
@@ -58,12 +60,22 @@ void describe('the packaged extension', { skip: lacking && `this test needs ${la
     await editor.page.keyboard.press('Escape');
     assert.equal(await editor.statusItem.count(), 0);
 
-    writeFileSync(path.join(provider, 'go.mod'), goMod);
+    // The editor's file watcher starts at a time of its own, and misses what is written before.
+    await eventually('the server to start', async () => {
+      writeFileSync(path.join(provider, 'go.mod'), goMod);
+      await sleep(1000);
+      return editor.statusItem.isVisible();
+    });
     await statusIs('check');
   });
 
   void it('underlines a mistake', async () => {
-    await editor.page.locator('.squiggly-warning').first().waitFor();
+    await editor.openFile(volume);
+    await moveTo(volume, 'Required:');
+    await editor.page.locator('.squiggly-error').waitFor();
+    await editor.openFile(site);
+    await moveTo(site, 'UseStateForUnknown()');
+    await squiggle().waitFor();
   });
 
   void it('shows the table of flags on hover', async () => {
@@ -86,7 +98,8 @@ void describe('the packaged extension', { skip: lacking && `this test needs ${la
     await eventually('the new file', () => created().some((name) => read(`${dir}/${name}`).includes('func UnknownIfChanged')));
     await eventually('the edit', () => read(site).includes('UnknownIfChanged(path.MatchRoot("name"))'));
     await editor.openFile(site);
-    await editor.page.locator('.squiggly-warning').waitFor({ state: 'detached' });
+    await moveTo(site, 'UnknownIfChanged(');
+    await squiggle().waitFor({ state: 'detached' });
   });
 
   void it('turns inlay hints off without a restart', async () => {

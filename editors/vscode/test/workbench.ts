@@ -83,7 +83,7 @@ export class Workbench {
     await this.page.locator(`.monaco-editor.focused[data-uri$="${name}"]`).waitFor();
   }
 
-  /** Puts the cursor at a line and column, counted from 1. */
+  /** Puts the cursor at a line and column, counted from 1 as the status bar does: a tab takes four. */
   async move(line: number, column: number): Promise<void> {
     await this.pick(`:${line}:${column}`, `line ${line}`);
   }
@@ -92,20 +92,29 @@ export class Workbench {
     await this.pick(`>${title}`, title);
   }
 
-  async hover(): Promise<Locator> {
-    await this.page.keyboard.press('Control+K');
-    await this.page.keyboard.press('Control+I');
-    return this.page.locator('.monaco-hover:visible');
+  hover(): Promise<Locator> {
+    return this.summon('Show or Focus Hover', this.page.locator('.monaco-hover:visible'));
   }
 
   /** Opens the menu of code actions, and returns the row that Enter would choose. */
-  async quickFix(): Promise<Locator> {
-    await this.page.keyboard.press('Control+.');
-    return this.page.locator('.action-widget .monaco-list-row.focused');
+  quickFix(): Promise<Locator> {
+    return this.summon('Quick Fix', this.page.locator('.action-widget .monaco-list-row.focused'));
   }
 
   get statusItem(): Locator {
     return this.page.locator('[id="tfpf-ls.tfpf-ls.status"]');
+  }
+
+  /** Runs a command until its pop-up stays: scrolling or new diagnostics close one. */
+  private async summon(title: string, popup: Locator): Promise<Locator> {
+    for (let attempt = 0; attempt < 20; attempt++) {
+      await this.command(title);
+      await this.page.waitForTimeout(1000 + 250 * attempt);
+      if (await popup.isVisible()) {
+        return popup;
+      }
+    }
+    throw new Error(`${title} showed nothing`);
   }
 
   private async pick(query: string, choice: string): Promise<void> {
