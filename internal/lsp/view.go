@@ -16,6 +16,7 @@ type view struct {
 	docs     *documents
 
 	reports sync.Map // by the path in focus, or "" for a report that is whole
+	turns   sync.Map // by the same key, a channel that is full while that report is being made
 }
 
 // with returns the view in which docs are open, be they newer or older than its own.
@@ -47,11 +48,21 @@ func (v *view) whole(ctx context.Context, progress func(done, total int)) (*anal
 	return v.report(ctx, "", progress)
 }
 
+// report lets callers with one focus take turns, so that the first does the work unless it is cancelled.
 func (v *view) report(ctx context.Context, focus string, progress func(done, total int)) (*analysis.Report, error) {
-	for _, key := range []string{"", focus} {
-		if report, ok := v.reports.Load(key); ok {
-			return report.(*analysis.Report), nil
-		}
+	if report := v.remembered(focus); report != nil {
+		return report, nil
+	}
+	stored, _ := v.turns.LoadOrStore(focus, make(chan struct{}, 1))
+	turn := stored.(chan struct{})
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case turn <- struct{}{}:
+		defer func() { <-turn }()
+	}
+	if report := v.remembered(focus); report != nil {
+		return report, nil
 	}
 	options := v.options
 	options.Focus, options.Progress = focus, progress
@@ -61,4 +72,13 @@ func (v *view) report(ctx context.Context, focus string, progress func(done, tot
 	}
 	v.reports.Store(focus, report)
 	return report, nil
+}
+
+func (v *view) remembered(focus string) *analysis.Report {
+	for _, key := range []string{"", focus} {
+		if report, ok := v.reports.Load(key); ok {
+			return report.(*analysis.Report)
+		}
+	}
+	return nil
 }
