@@ -15,7 +15,7 @@ func (m *module) analyzeSince(ctx context.Context, rev string, opts analysis.Opt
 	if err != nil {
 		return nil, nil, err
 	}
-	// The work tree goes first, so that the revision inherits the dependencies that were read for it.
+	// The work tree goes first, because it shows which dependencies matter.
 	if now, err = m.analyze(ctx, "checking", m.snapshot, opts); err != nil {
 		return nil, nil, err
 	}

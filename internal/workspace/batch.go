@@ -15,3 +15,13 @@ func (s *Snapshot) EditAll(ctx context.Context, texts map[string]string, removed
 	next.inheritImports(s, func(*Package) bool { return false })
 	return next.Refresh(ctx)
 }
+
+// Consulted reports whether anybody has asked the snapshot for a package of a dependency so far.
+func (s *Snapshot) Consulted(modulePath string) bool {
+	for importPath := range s.imported.Range {
+		if _, ok := within(modulePath, importPath.(string)); ok {
+			return true
+		}
+	}
+	return false
+}

@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/mod/modfile"
 
@@ -31,19 +32,24 @@ func (r *reader) sameDependencies(ctx context.Context) (bool, error) {
 	err = r.read(ctx, map[string]entry{"go.mod": r.commit[r.prefix+"go.mod"]}, func(name, text string) error {
 		old, oldErr := modfile.Parse(name, []byte(text), nil)
 		now, nowErr := modfile.Parse(name, data, nil)
-		same = oldErr == nil && nowErr == nil && provides(now, old)
+		same = oldErr == nil && nowErr == nil && r.provides(now, old)
 		return nil
 	})
 	return same, err
 }
 
-// provides reports whether now gives the same code for every import that old was written for.
-func provides(now, old *modfile.File) bool {
+// provides reports whether now serves for every import that old was written for. Another version of a module
+// serves if nothing was read from it, as nothing usually is from a cloud's API client.
+func (r *reader) provides(now, old *modfile.File) bool {
 	if old.Module == nil || now.Module == nil || old.Module.Mod.Path != now.Module.Mod.Path {
 		return false
 	}
 	for _, need := range old.Require {
-		if !need.Indirect && !slices.ContainsFunc(now.Require, func(r *modfile.Require) bool { return r.Mod == need.Mod }) {
+		matters := strings.HasPrefix(need.Mod.Path, workspace.FrameworkModule) || r.current.Consulted(need.Mod.Path)
+		serves := func(have *modfile.Require) bool {
+			return have.Mod == need.Mod || have.Mod.Path == need.Mod.Path && !matters
+		}
+		if !need.Indirect && !slices.ContainsFunc(now.Require, serves) {
 			return false
 		}
 	}

@@ -67,7 +67,8 @@ type reader struct {
 	ignored map[string]bool
 }
 
-// Read returns the module of the current snapshot as it was in the commit.
+// Read returns the module of the current snapshot as it was in the commit. Examine the current snapshot first:
+// the dependencies which that consults are the ones whose old versions are fetched.
 func (c *Commit) Read(ctx context.Context, current *workspace.Snapshot) (_ *Revision, err error) {
 	r := &reader{Commit: c, current: current}
 	if r.commit, err = c.tree(ctx, c.id); err != nil {

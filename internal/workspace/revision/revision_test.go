@@ -29,6 +29,7 @@ func git(t *testing.T, args ...string) {
 func changed(t *testing.T, old, now testprovider.Files, initFlags ...string) (*workspace.Snapshot, *revision.Revision) {
 	t.Helper()
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	t.Setenv("GOPROXY", "off")
 	before, after := old.Write(t), now.Write(t)
 	git(t, append([]string{"-C", before, "init", "--quiet"}, initFlags...)...)
 	git(t, "-C", before, "add", "--all")
@@ -40,6 +41,7 @@ func changed(t *testing.T, old, now testprovider.Files, initFlags ...string) (*w
 	if err != nil {
 		t.Fatal(err)
 	}
+	current.Package("example.com/lib/consts")
 	commit, err := revision.Resolve(t.Context(), after, "HEAD")
 	if err != nil {
 		t.Fatal(err)
@@ -63,16 +65,18 @@ func filesOf(s *workspace.Snapshot) testprovider.Files {
 }
 
 func TestRead(t *testing.T) {
-	const required = goMod + "require example.com/lib v1.0.0\n"
+	const required = goMod + "require example.com/lib v1.0.0\nrequire example.com/client v1.0.0\n"
 	for name, c := range map[string]struct {
 		oldMod, nowMod, format string
 		exported               bool
 	}{
-		"same go.mod":          {goMod, goMod, "sha1", false},
-		"SHA-256":              {goMod, goMod, "sha256", false},
-		"a dependency added":   {goMod, required, "sha1", false},
-		"a dependency updated": {required, strings.Replace(required, "v1.0.0", "v1.1.0", 1), "sha1", true},
-		"a new module path":    {goMod, strings.Replace(goMod, "/p", "/p/v2", 1), "sha1", true},
+		"same go.mod":           {goMod, goMod, "sha1", false},
+		"SHA-256":               {goMod, goMod, "sha256", false},
+		"a dependency added":    {goMod, required, "sha1", false},
+		"a dependency updated":  {required, strings.Replace(required, "v1.0.0", "v1.1.0", 1), "sha1", true},
+		"an unread one updated": {required, strings.Replace(required, "client v1.0.0", "client v1.1.0", 1), "sha1", false},
+		"a dependency dropped":  {required, goMod, "sha1", true},
+		"a new module path":     {goMod, strings.Replace(goMod, "/p", "/p/v2", 1), "sha1", true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			current, r := changed(t, testprovider.Files{
