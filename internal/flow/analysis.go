@@ -13,7 +13,7 @@ import (
 )
 
 // Budget bounds the run of one method, and the questions of one rule.
-var Budget = eval.Budget{Steps: 300_000, Conditions: 1_000_000}
+var Budget = eval.Budget{Steps: 300_000, Conditions: 400_000}
 
 // An Analysis is what one type's methods do. Through its machine it answers questions about conditions and taints.
 type Analysis struct {

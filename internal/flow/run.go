@@ -35,6 +35,7 @@ type Run struct {
 	Owner  *schemaindex.Attribute // of a validator or a modifier
 	// Unreachable says that Terraform never makes this call, so the run serves only to find names.
 	Unreachable bool
+	Stop        *eval.Stop // why it was abandoned
 
 	sdk.Log
 	Externals []*eval.External
@@ -47,6 +48,7 @@ type Run struct {
 
 	a         *Analysis
 	response  eval.Value
+	partial   bool // some helper was given up halfway
 	delivered map[*sdk.Diag]bool
 	inputs    map[inputKey]*Input
 	facts     map[fact]cond.Cond
@@ -73,7 +75,7 @@ func (r *Run) Delivers(d *sdk.Diag) bool { return r.delivered[d] }
 func (r *Run) Heeds(d *sdk.Diag) bool {
 	own, _ := d.Parts()
 	logged := func(x *eval.External) bool { return x.Takes.Meets(own) }
-	return r.delivered[d] || d.Tested || r.Observed.Meets(own) || slices.ContainsFunc(r.Externals, logged)
+	return r.partial || r.delivered[d] || d.Tested || r.Observed.Meets(own) || slices.ContainsFunc(r.Externals, logged)
 }
 
 // Remote returns the calls to the API.
@@ -110,13 +112,14 @@ func (a *Analysis) run(r *Run, method func() eval.Value) *Run {
 			r.Touches = append(r.Touches, Touch{here(site), u})
 		}
 	}
-	stop := a.Run(Budget, func() {
+	gaveUp := a.GaveUp
+	r.Stop = a.Run(Budget, func() {
 		if r.response = extract.Exchange(h, method(), r.prepare); r.response != nil {
 			r.finish()
 		}
 	})
 	h.Log, a.External, a.Panicked, a.Touched = &sdk.Log{}, nil, nil, nil
-	if stop != nil || r.response == nil {
+	if r.partial = a.GaveUp > gaveUp; r.Stop != nil || r.response == nil {
 		a.Abandoned = append(a.Abandoned, r)
 		return nil
 	}

@@ -6,7 +6,6 @@ package cond
 
 import (
 	"errors"
-	"slices"
 )
 
 // A Cond is a formula in some Space. Its lowest bit negates it, and the others index a node.
@@ -45,20 +44,24 @@ type Atom struct {
 	About any // what was tested
 }
 
-// ErrTooComplex is the value of the panic with which a Space refuses to exceed its Budget.
+// ErrTooComplex is the value of the panic with which a Space refuses an operation: it is too large, or
+// the Budget is spent.
 var ErrTooComplex = errors.New("too many conditions")
 
-// A Space holds formulas. It is not safe for concurrent use.
+// maxOperation bounds one operation, so that diagrams which have begun to grow exponentially are noticed early.
+const maxOperation = 4000
+
+// A Space holds formulas. The zero Space is ready to use, given a Budget. It is not safe for concurrent use.
 type Space struct {
 	// Budget is how many more steps its operations may take.
 	Budget int
 
-	atoms  []Atom
-	order  []int32 // atoms from the leaves of a diagram to its root
-	rank   []int32 // the inverse of order
-	nodes  []node
-	unique map[node]Cond
-	memo   []conjunction // direct-mapped by a hash of the operands
+	floor int // the budget at which the running operation is refused
+	steps int
+	atoms []Atom
+	nodes []node
+	table []int32       // indexes of nodes, by their hash, with open addressing
+	memo  []conjunction // by the hash of the operands; a newer one evicts an older
 }
 
 type node struct {
@@ -68,24 +71,28 @@ type node struct {
 
 type conjunction struct{ a, b, result Cond }
 
-// NewAtom returns a new atom. A diagram stays small when related atoms are neighbours, so it is ordered next to
-// those of near, the condition under which it arises.
-func (s *Space) NewAtom(atom Atom, near Cond) Cond {
-	if s.nodes == nil {
-		s.nodes, s.unique, s.memo = make([]node, 1, 64), map[node]Cond{}, make([]conjunction, 256)
-	}
-	id, at := int32(len(s.atoms)), len(s.order)
-	if near > True {
-		at = int(s.level(near)) + 1
-	}
-	s.atoms, s.rank, s.order = append(s.atoms, atom), append(s.rank, 0), slices.Insert(s.order, at, id)
-	for i := at; i < len(s.order); i++ {
-		s.rank[s.order[i]] = int32(i)
-	}
-	return s.branch(id, False, True)
+// The memo grows with the work done, since recomputing what it has evicted can take exponential time.
+const maxMemo = 1 << 17
+
+// someResult stands in the memo for a conjunction that is known only not to be False.
+const someResult Cond = -1
+
+func hash(a, b Cond, salt int32) uint32 {
+	return uint32((uint64(a)<<32 | uint64(b) + uint64(salt)<<16) * 0x9E3779B97F4A7C15 >> 32)
 }
 
-func (s *Space) level(c Cond) int32 { return s.rank[s.nodes[c>>1].atom] }
+// NewAtom returns a new atom. It goes at the root of every diagram that has it, so that narrowing a path by a new
+// condition takes one step, and conditions that arise together, which are the related ones, are neighbours.
+func (s *Space) NewAtom(atom Atom) Cond {
+	if s.nodes == nil {
+		s.nodes, s.table, s.memo = make([]node, 1, 64), make([]int32, 128), make([]conjunction, 128)
+	}
+	s.atoms = append(s.atoms, atom)
+	return s.branch(int32(len(s.atoms)-1), False, True)
+}
+
+// Size returns how many atoms there are.
+func (s *Space) Size() int { return len(s.atoms) }
 
 func (s *Space) branch(atom int32, low, high Cond) Cond {
 	if low == high {
@@ -93,15 +100,32 @@ func (s *Space) branch(atom int32, low, high Cond) Cond {
 	}
 	negated := low & 1
 	n := node{atom, low ^ negated, high ^ negated}
-	c, ok := s.unique[n]
-	if !ok {
-		c = Cond(len(s.nodes) << 1)
-		s.nodes, s.unique[n] = append(s.nodes, n), c
-		if len(s.nodes) > len(s.memo) {
-			s.memo = make([]conjunction, 4*len(s.memo))
+	slot := s.slot(n)
+	index := *slot
+	if index == 0 {
+		index = int32(len(s.nodes))
+		*slot, s.nodes = index, append(s.nodes, n)
+		if 2*len(s.nodes) > len(s.table) {
+			s.grow()
 		}
 	}
-	return c ^ negated
+	return Cond(index<<1) ^ negated
+}
+
+func (s *Space) slot(n node) *int32 {
+	mask := uint32(len(s.table) - 1)
+	for i := hash(n.low, n.high, n.atom); ; i++ {
+		if slot := &s.table[i&mask]; *slot == 0 || s.nodes[*slot] == n {
+			return slot
+		}
+	}
+}
+
+func (s *Space) grow() {
+	s.table = make([]int32, 4*len(s.table))
+	for i := 1; i < len(s.nodes); i++ {
+		*s.slot(s.nodes[i]) = int32(i)
+	}
 }
 
 func (s *Space) split(c Cond) (atom int32, low, high Cond) {
@@ -109,36 +133,76 @@ func (s *Space) split(c Cond) (atom int32, low, high Cond) {
 	return n.atom, n.low ^ c&1, n.high ^ c&1
 }
 
+// splitBoth splits two formulas on the topmost atom of either.
+func (s *Space) splitBoth(a, b Cond) (atom int32, aLow, aHigh, bLow, bHigh Cond) {
+	if s.Budget--; s.Budget < s.floor {
+		panic(ErrTooComplex)
+	}
+	if s.steps++; s.steps > 2*len(s.memo) && len(s.memo) < maxMemo {
+		s.memo = make([]conjunction, 4*len(s.memo))
+	}
+	aLow, aHigh, bLow, bHigh = a, a, b, b
+	aLevel, bLevel := s.nodes[a>>1].atom, s.nodes[b>>1].atom
+	if aLevel >= bLevel {
+		atom, aLow, aHigh = s.split(a)
+	}
+	if bLevel >= aLevel {
+		atom, bLow, bHigh = s.split(b)
+	}
+	return atom, aLow, aHigh, bLow, bHigh
+}
+
+func (s *Space) remembered(a, b Cond) *conjunction {
+	return &s.memo[hash(a, b, 0)&uint32(len(s.memo)-1)]
+}
+
 // And returns the conjunction of a and b.
 func (s *Space) And(a, b Cond) Cond {
-	if a > b {
-		a, b = b, a
-	}
-	switch a {
+	s.begin()
+	return s.and(a, b)
+}
+
+func (s *Space) begin() { s.floor = max(s.Budget-maxOperation, 0) }
+
+func (s *Space) and(a, b Cond) Cond {
+	switch a, b = min(a, b), max(a, b); a {
 	case False, b.Not():
 		return False
 	case True, b:
 		return b
 	}
-	hash := (uint64(a)<<32 | uint64(b)) * 0x9E3779B97F4A7C15 >> 32
-	if known := s.memo[hash&uint64(len(s.memo)-1)]; known.a == a && known.b == b {
+	if known := s.remembered(a, b); known.a == a && known.b == b && known.result != someResult {
 		return known.result
 	}
-	if s.Budget--; s.Budget < 0 {
-		panic(ErrTooComplex)
-	}
-	top, other := a, b
-	if s.level(top) < s.level(other) {
-		top, other = other, top
-	}
-	atom, low, high := s.split(top)
-	otherLow, otherHigh := other, other
-	if s.level(other) == s.level(top) {
-		_, otherLow, otherHigh = s.split(other)
-	}
-	result := s.branch(atom, s.And(low, otherLow), s.And(high, otherHigh))
-	s.memo[hash&uint64(len(s.memo)-1)] = conjunction{a, b, result}
+	atom, aLow, aHigh, bLow, bHigh := s.splitBoth(a, b)
+	result := s.branch(atom, s.and(aLow, bLow), s.and(aHigh, bHigh))
+	*s.remembered(a, b) = conjunction{a, b, result}
 	return result
+}
+
+// Meet reports whether a and b can hold together. It is much quicker than And, since one way is enough.
+func (s *Space) Meet(a, b Cond) bool {
+	s.begin()
+	return s.meet(a, b)
+}
+
+func (s *Space) meet(a, b Cond) bool {
+	switch a, b = min(a, b), max(a, b); a {
+	case False, b.Not():
+		return false
+	case True, b:
+		return true
+	}
+	if known := s.remembered(a, b); known.a == a && known.b == b {
+		return known.result != False
+	}
+	_, aLow, aHigh, bLow, bHigh := s.splitBoth(a, b)
+	result := False
+	if s.meet(aLow, bLow) || s.meet(aHigh, bHigh) {
+		result = someResult
+	}
+	*s.remembered(a, b) = conjunction{a, b, result}
+	return result != False
 }
 
 // Or returns the disjunction of a and b.
@@ -158,8 +222,8 @@ func (s *Space) If(c, then, otherwise Cond) Cond {
 	return s.Or(s.And(c, then), s.And(c.Not(), otherwise))
 }
 
-// Possible reports whether conds can all hold together.
-func (s *Space) Possible(conds ...Cond) bool { return s.All(conds...) != False }
+// Possible reports whether c and the others can all hold together.
+func (s *Space) Possible(c Cond, others ...Cond) bool { return s.Meet(c, s.All(others...)) }
 
 // Implies reports whether b holds wherever a does.
-func (s *Space) Implies(a, b Cond) bool { return s.And(a, b.Not()) == False }
+func (s *Space) Implies(a, b Cond) bool { return !s.Meet(a, b.Not()) }

@@ -172,7 +172,34 @@ func (m *Machine) Proceed(c *Call) Value {
 		f.declare(fieldNames(decl.Recv)[0], m.NewCell(f.typeOf(decl.Recv.List[0].Type), c.Receiver))
 	}
 	f.body = decl.Body
-	return m.enter(c, f, decl.Type)
+	if result, ok := m.attempt(c, f, decl.Type); ok {
+		return result
+	}
+	return m.external(c, f.typesOf(fieldTypes(decl.Type.Results)...))
+}
+
+// minBlame is how many conditions a function must have met before it is blamed for formulas that grow too large.
+const minBlame = 12
+
+// attempt runs a function, and gives up on it alone if its conditions become too many to follow. All that it
+// could write is then overwritten by the caller, so the rest of the run stays true.
+func (m *Machine) attempt(c *Call, f *frame, signature *ast.FuncType) (result Value, ok bool) {
+	if m.Optimistic || len(m.stack) == 0 {
+		return m.enter(c, f, signature), true
+	}
+	path, depth, repeating, atoms, scope := m.Path, len(m.stack), m.repeating, m.Size(), f.scope
+	defer func() {
+		if ok || m.Budget <= 0 || m.steps <= 0 || m.Size()-atoms < minBlame {
+			return
+		}
+		if cause := recover(); cause != any(cond.ErrTooComplex) {
+			panic(cause)
+		}
+		m.Path, m.stack, m.repeating, f.scope = path, m.stack[:depth], repeating, scope
+		m.traits[c.Decl] = traits{m.traitsOf(c.Decl).pointerReceiver, true}
+		m.GaveUp++
+	}()
+	return m.enter(c, f, signature), true
 }
 
 // enter runs a function's body.

@@ -58,14 +58,15 @@ type Machine struct {
 	Optimistic bool
 	// Observed is all that has decided a branch or reached an external call other than logging.
 	Observed Taint
+	// GaveUp counts the calls that were begun, proved too complex, and were then treated as external.
+	GaveUp int
 
 	ctx       context.Context
 	steps     int
 	stack     []*frame
-	branch    cond.Cond // the innermost undecided branch
-	repeating int       // how many loops of unknown length are running
-	clock     int       // counts calls, to order things in time
-	visit     int       // marks the values that one traversal has seen
+	repeating int // how many loops of unknown length are running
+	clock     int // counts calls, to order things in time
+	visit     int // marks the values that one traversal has seen
 	sources   []any
 
 	syntax     map[*workspace.Decl]*workspace.Syntax
@@ -106,7 +107,7 @@ type Stop struct {
 // Run starts afresh on all paths and calls work, which uses the machine. It returns nil if that finished within
 // the budget and before the machine's context was cancelled.
 func (m *Machine) Run(budget Budget, work func()) (stop *Stop) {
-	m.Path, m.branch, m.stack, m.repeating = cond.True, cond.True, m.stack[:0], 0
+	m.Path, m.stack, m.repeating = cond.True, m.stack[:0], 0
 	m.steps, m.Budget = budget.Steps, budget.Conditions
 	defer func() {
 		switch r := recover().(type) {
@@ -167,29 +168,26 @@ func (m *Machine) Callers() []workspace.Span {
 func (m *Machine) Now() int { return m.clock }
 
 // Can reports whether c can hold on the current paths.
-func (m *Machine) Can(c cond.Cond) bool { return m.And(m.Path, c) != cond.False }
+func (m *Machine) Can(c cond.Cond) bool { return m.Meet(m.Path, c) }
 
 // Must reports whether c holds on all the current paths.
 func (m *Machine) Must(c cond.Cond) bool { return !m.Can(c.Not()) }
 
 // Atom returns a new condition.
 func (m *Machine) Atom(class cond.Class, about any) cond.Cond {
-	return m.NewAtom(cond.Atom{Class: class, About: about}, m.branch)
+	return m.NewAtom(cond.Atom{Class: class, About: about})
 }
 
 // Under calls work on those of the current paths where c holds, if there are any.
 func (m *Machine) Under(c cond.Cond, work func()) {
-	before, outer := m.Path, m.branch
+	before := m.Path
 	inside := m.And(before, c)
 	if inside == cond.False {
 		return
 	}
-	if inside != before {
-		m.branch = c
-	}
 	m.Path = inside
 	work()
-	if m.branch = outer; m.Path == inside {
+	if m.Path == inside {
 		m.Path = before
 	} else {
 		m.Path = m.Or(m.Path, m.And(before, c.Not()))

@@ -9,7 +9,7 @@ import (
 // clauses runs the first clause with a case that matches, or else the default.
 func (f *frame) clauses(body *ast.BlockStmt, t *target, matches func(ast.Expr) cond.Cond, run func(*ast.CaseClause)) {
 	m := f.m
-	entries, tests := make([]cond.Cond, len(body.List)), make([]cond.Cond, len(body.List))
+	entries := make([]cond.Cond, len(body.List))
 	fallback := -1
 	for i, clause := range body.List {
 		cases := clause.(*ast.CaseClause).List
@@ -18,25 +18,24 @@ func (f *frame) clauses(body *ast.BlockStmt, t *target, matches func(ast.Expr) c
 		}
 		for _, e := range cases {
 			if m.Path != cond.False {
-				tests[i] = matches(e)
-				entries[i] = m.Or(entries[i], m.And(m.Path, tests[i]))
-				m.Path = m.And(m.Path, tests[i].Not())
+				match := matches(e)
+				entries[i] = m.Or(entries[i], m.And(m.Path, match))
+				m.Path = m.And(m.Path, match.Not())
 			}
 		}
 	}
 	if fallback >= 0 {
 		entries[fallback], m.Path = m.Path, cond.False
 	}
-	done, outer := m.Path, m.branch
+	done := m.Path
 	for i, clause := range body.List {
 		m.Path, t.fellThrough = m.Or(entries[i], t.fellThrough), cond.False
 		if m.Path != cond.False {
-			m.branch = max(tests[i], cond.True)
 			run(clause.(*ast.CaseClause))
 			done = m.Or(done, m.Path)
 		}
 	}
-	m.Path, m.branch = done, outer
+	m.Path = done
 }
 
 func (f *frame) switchStmt(s *ast.SwitchStmt, t *target) {
