@@ -122,7 +122,7 @@ func sharers(targets []navigate.Target) string {
 	}
 	others := each(targets[1:], func(t navigate.Target) string {
 		if version, prior := t.PriorVersion(); prior {
-			return fmt.Sprintf("%s (version %d)", code(t.String()), version)
+			return fmt.Sprintf("the prior schema of version %d", version) + when(t.Type != targets[0].Type, " of "+code(t.Type.Address()))
 		}
 		flags := navigate.Flags(t.Attribute)
 		return code(t.String()) + when(flags != navigate.Flags(targets[0].Attribute), " ("+flags+")")
@@ -149,10 +149,10 @@ func flagTable(t navigate.Target) []string {
 	} {
 		switch of := schemaindex.FactOf; {
 		case a.Required == of(c.required) && a.Optional == of(c.optional) && a.Computed == of(c.computed):
-			rows = append(rows, append([]string{"→"}, each(c.cells[:], func(s string) string { return "**" + s + "**" })...))
+			rows = append(rows, []string{"→", "**" + c.cells[0] + "**", c.cells[1], c.cells[2]})
 		case computes || !c.computed:
 			rows = append(rows, append([]string{""}, c.cells[:]...))
 		}
 	}
-	return table(rows)
+	return table(spaced(rows))
 }

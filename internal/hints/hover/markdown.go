@@ -50,10 +50,10 @@ func table(rows [][]string) []string {
 	widths := make([]int, len(rows[0]))
 	for _, row := range rows {
 		for i, cell := range row {
-			widths[i] = min(max(widths[i], visibleWidth(cell), 1), maxColumn)
+			widths[i] = min(max(widths[i], visibleWidth(cell), 2), maxColumn)
 		}
 	}
-	rule := each(widths, func(width int) string { return strings.Repeat("-", width) })
+	rule := each(widths, func(width int) string { return ":" + strings.Repeat("-", width-1) })
 	return each(slices.Insert(slices.Clone(rows), 1, rule), func(row []string) string {
 		line := "|"
 		for i, cell := range row {
@@ -64,7 +64,17 @@ func table(rows [][]string) []string {
 	})
 }
 
-var concealed = strings.NewReplacer("**", "", "`", "")
+// spaced widens each column but the last, for editors whose hovers draw cells with no room between them.
+// It takes an entity, since renderers trim any kind of space from a cell.
+func spaced(rows [][]string) [][]string {
+	for i := range len(rows[0]) - 1 {
+		widest := slices.MaxFunc(rows, func(a, b []string) int { return visibleWidth(a[i]) - visibleWidth(b[i]) })
+		widest[i] += "&emsp;"
+	}
+	return rows
+}
+
+var concealed = strings.NewReplacer("**", "", "`", "", "&emsp;", " ")
 
 func visibleWidth(cell string) int { return utf8.RuneCountInString(concealed.Replace(cell)) }
 

@@ -14,7 +14,7 @@ import (
 
 var (
 	renderer = goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough))
-	element  = regexp.MustCompile(`</?(p|code|table|thead|tr|th)>|\n`)
+	element  = regexp.MustCompile(`</?(p|code|table|thead|tr|th)( style="text-align:left")?>|\n`)
 )
 
 // shown renders Markdown and takes away the elements that the test itself asked for.

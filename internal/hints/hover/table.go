@@ -86,5 +86,8 @@ func attributeTable(attributes []*schemaindex.Attribute, described bool) []strin
 		cells := []string{code(a.Path()), navigate.TypeName(a), navigate.Flags(a), text(navigate.Description(a))}
 		rows = append(rows, cells[:len(columns)])
 	}
+	if !described {
+		rows = spaced(rows)
+	}
 	return table(rows)
 }
