@@ -144,8 +144,8 @@ func flagTable(t navigate.Target) []string {
 	}{
 		{true, false, false, [...]string{"Required", "must set it", "an error"}},
 		{false, true, false, [...]string{"Optional", "may set it", "null"}},
-		{false, true, true, [...]string{"Optional + Computed", "may set it", "the provider sets it"}},
-		{false, false, true, [...]string{"Computed", "cannot set it", "the provider sets it"}},
+		{false, true, true, [...]string{"Optional + Computed", "may set it", "provider sets it"}},
+		{false, false, true, [...]string{"Computed", "cannot set it", "provider sets it"}},
 	} {
 		switch of := schemaindex.FactOf; {
 		case a.Required == of(c.required) && a.Optional == of(c.optional) && a.Computed == of(c.computed):

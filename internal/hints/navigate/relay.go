@@ -1,10 +1,13 @@
 package navigate
 
 import (
+	"fmt"
 	"go/ast"
 	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -35,6 +38,26 @@ func onlyRelayed(ref schemaindex.Ref, places map[workspace.Span]bool) bool {
 		}
 	}
 	return declared
+}
+
+// checkLoops finds a loop over the keys of a package's map of attribute types, which may take them for the API's names.
+func (s *symbol) checkLoops(r *analysis.Report) error {
+	checked := map[*workspace.Decl]bool{nil: true}
+	for _, ref := range s.refs {
+		decl := ref.Span.File.DeclAt(int(ref.Span.Start))
+		if ref.Kind != schemaindex.MapKey || checked[decl] || decl.Recv != "" || len(decl.Names) == 0 {
+			continue
+		}
+		checked[decl] = true
+		loop := regexp.MustCompile(`for \pL\w*(?:, \w+)? := range (` + strings.Join(decl.Names, "|") + `)\b`)
+		for _, f := range r.Snapshot.Package(decl.File().PkgPath).Files {
+			if at := loop.FindStringSubmatchIndex(f.Text); at != nil {
+				name := f.Range(at[2], at[3])
+				return fmt.Errorf("the loop at %s reads the keys of %s, which may have other uses", where(r, name), name.Text())
+			}
+		}
+	}
+	return nil
 }
 
 // relayOf returns the name of the function that a ref's string is passed to, when it names the attribute from there.

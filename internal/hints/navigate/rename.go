@@ -49,7 +49,7 @@ func renamableAt(r *analysis.Report, f *workspace.File, offset int) (*symbol, er
 	if len(s.targets) == 0 || isQuoted(s.origin.Text()) && offset == int(s.origin.End) {
 		return nil, nil
 	}
-	for _, check := range []func(*analysis.Report) error{checkReport, s.checkRefs, s.checkTargets, s.checkStrays} {
+	for _, check := range []func(*analysis.Report) error{checkReport, s.checkRefs, s.checkTargets, s.checkLoops, s.checkStrays} {
 		if err := check(r); err != nil {
 			return nil, fmt.Errorf("cannot rename %q: %w", s.name, err)
 		}
