@@ -45,7 +45,7 @@ A sibling is ´MatchRelative().AtParent().AtName(...)´. Attributes that several
 		var lesser []*schemaindex.PathUse
 		for _, use := range p.Type.Paths {
 			switch {
-			case use.Bad == nil || neverFollowed(use) || mayBeForOthers(p.Type, use):
+			case use.Bad == nil || neverFollowed(use) || mayBeForOthers(p.Type, use) || namesPriorAttribute(p.Type, use):
 			case onlyLocates(use) || probes(use):
 				lesser = append(lesser, use)
 			default:
@@ -112,6 +112,17 @@ func onlyLocates(use *schemaindex.PathUse) bool {
 	return slices.Contains([]string{
 		"AddAttributeError", "AddAttributeWarning", "NewAttributeErrorDiagnostic", "NewAttributeWarningDiagnostic", "WithPath",
 	}, use.User)
+}
+
+// namesPriorAttribute reports whether a diagnostic is about an attribute that an older schema had, as an upgrader's may be.
+func namesPriorAttribute(t *schemaindex.Type, use *schemaindex.PathUse) bool {
+	for _, prior := range t.PriorSchemas {
+		trial := schemaindex.PathUse{Steps: slices.Clone(use.Steps)}
+		if trial.Resolve(prior.Root); onlyLocates(use) && trial.Target != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // neverFollowed reports whether a path belongs to a validator that has nothing to validate, as when shared attributes
