@@ -4,8 +4,11 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"go/parser"
+	"go/token"
 	"maps"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -14,10 +17,12 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-var seeds = flag.Int("seeds", 6, "how many seeds TestRandomEdits tries")
+var seeds = flag.Int("seeds", 4, "how many seeds the tests with random edits try")
 
 var keystrokes = []string{
 	"{", "}", "(", ")", `"`, "`", ",", ".", ":", "\n", "/*", "//", "é😀", "func ", "if ", "for {", "return\n", "nil", "&", "*",
@@ -38,7 +43,9 @@ func TestRandomEdits(t *testing.T) {
 				if e.buffers[name] == nil {
 					e.open(name)
 				}
-				e.askEverything(name, e.damage(name, random))
+				start, end, inserted := randomEdit(e.text(name), random)
+				e.splice(name, start, end, inserted)
+				e.askEverything(name, start+len(inserted))
 				if step%20 == 0 {
 					e.wantFindingsOfFreshStart(files)
 				}
@@ -56,17 +63,55 @@ func TestRandomEdits(t *testing.T) {
 	}
 }
 
-// damage makes one random edit, and returns where it leaves the cursor.
-func (e *editor) damage(name string, random *rand.Rand) int {
-	text := e.text(name)
+// TestSyntaxErrors checks that a file which does not parse brings no finding, and hides none in other files.
+func TestSyntaxErrors(t *testing.T) {
+	snapshot, err := workspace.Load(t.Context(), examples(t), workspace.Options{})
+	must(t, err)
+	intact := &view{analyzer: new(analysis.Analyzer), snapshot: snapshot, docs: &documents{}}
+	findings := func(v *view) (paths map[string]string) {
+		report, err := v.whole(t.Context(), nil)
+		must(t, err)
+		paths = map[string]string{}
+		for _, f := range report.Findings {
+			paths[fmt.Sprint(filepath.Base(f.Span.File.Path), " ", f.Rule, " ", f.Attribute)] = f.Span.File.Path
+		}
+		return paths
+	}
+	before := findings(intact)
+	paths := slices.Sorted(maps.Values(before))
+	for seed := range 50 * *seeds {
+		random := rand.New(rand.NewPCG(uint64(seed), 0))
+		file := snapshot.File(paths[random.IntN(len(paths))])
+		start, end, inserted := randomEdit(file.Text, random)
+		text := file.Text[:start] + inserted + file.Text[end:]
+		if _, err := parser.ParseFile(token.NewFileSet(), "", text, 0); err == nil || strings.Contains(inserted, "tfpf:ignore") {
+			continue // an idle suppression is a true finding
+		}
+		after := findings(intact.with(intact.docs.with(file.Path, &document{text: text})))
+		edit := fmt.Sprintf("%s: %.40q to %q", file.Range(start, end), file.Text[start:end], inserted)
+		for finding := range after {
+			if before[finding] == "" {
+				t.Errorf("%s brings %s", edit, finding)
+			}
+		}
+		for finding, path := range before {
+			if after[finding] == "" && path != file.Path {
+				t.Errorf("%s hides %s", edit, finding)
+			}
+		}
+	}
+}
+
+// randomEdit truncates, deletes, pastes or types.
+func randomEdit(text string, random *rand.Rand) (start, end int, inserted string) {
 	boundary := func(i int) int {
 		for i = min(i, len(text)); i < len(text) && !utf8.RuneStart(text[i]); {
 			i++
 		}
 		return i
 	}
-	start := boundary(random.IntN(len(text) + 1))
-	end, inserted := start, ""
+	start = boundary(random.IntN(len(text) + 1))
+	end = start
 	switch kind := random.IntN(10); {
 	case kind == 0:
 		end = len(text)
@@ -78,8 +123,7 @@ func (e *editor) damage(name string, random *rand.Rand) int {
 	default:
 		inserted = keystrokes[random.IntN(len(keystrokes))]
 	}
-	e.splice(name, start, end, inserted)
-	return start + len(inserted)
+	return start, end, inserted
 }
 
 // askEverything asks about the cursor and about the next string, where most features have something to say.

@@ -67,7 +67,8 @@ func (s *server) setStatus(t topic, state state, message string) {
 	if t.module != nil && t.module.ctx.Err() != nil {
 		state, message = "", ""
 	}
-	if old := b.statuses[t]; old.State == state && old.Message == message {
+	old := b.statuses[t]
+	if old.State == state && old.Message == message {
 		return
 	}
 	said := slices.ContainsFunc(b.list(), func(other status) bool { return other.Message == message })
@@ -77,7 +78,9 @@ func (s *server) setStatus(t topic, state state, message string) {
 	if delete(b.statuses, t); state != "" {
 		root := cmp.Or(t.module, &module{}).root
 		b.statuses[t] = status{root, state, message}
-		s.log.Info(message, zap.String("module", root))
+		if state != ready || old.State != ready { // that one changes as the user types
+			s.log.Info(message, zap.String("module", root))
+		}
 	}
 	switch {
 	case said:
