@@ -6,14 +6,11 @@ import (
 	"strings"
 )
 
-// A Site is a web site, whose URL follows its name.
-type Site struct{ ID, URL string }
+// CreateSite makes a web site, and returns its ID.
+func CreateSite(name string) string { return "site-" + name }
 
-// CreateSite makes a site.
-func CreateSite(name string) Site { return RenameSite("site-"+name, name) }
-
-// RenameSite gives a site another name, and with it another URL.
-func RenameSite(id, name string) Site { return Site{ID: id, URL: "https://" + name + ".example.com"} }
+// RenameSite gives a site another name, and with it another host name.
+func RenameSite(id, name string) {}
 
 // CreateServer starts a server booting, and returns its ID.
 func CreateServer(name string) string { return "server-" + name }

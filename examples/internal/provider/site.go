@@ -61,9 +61,8 @@ func (r *siteResource) Create(ctx context.Context, req resource.CreateRequest, r
 		return
 	}
 
-	site := api.CreateSite(plan.Name.ValueString())
-	plan.ID = types.StringValue(site.ID)
-	plan.URL = types.StringValue(site.URL)
+	plan.ID = types.StringValue(api.CreateSite(plan.Name.ValueString()))
+	plan.URL = types.StringValue(siteURL(plan.Name.ValueString()))
 
 	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
 }
@@ -75,8 +74,10 @@ func (r *siteResource) Update(ctx context.Context, req resource.UpdateRequest, r
 		return
 	}
 
-	site := api.RenameSite(plan.ID.ValueString(), plan.Name.ValueString())
-	plan.URL = types.StringValue(site.URL)
+	api.RenameSite(plan.ID.ValueString(), plan.Name.ValueString())
+	plan.URL = types.StringValue(siteURL(plan.Name.ValueString()))
 
 	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
 }
+
+func siteURL(name string) string { return "https://" + name + ".example.com" }

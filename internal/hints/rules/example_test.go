@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
 )
 
@@ -15,6 +16,9 @@ func TestExampleProvider(t *testing.T) {
 	b, files := newBench(t), testprovider.Read(t, dir)
 	report := b.analyze(t, files, "")
 	for _, f := range report.Findings {
+		if f.Rule == "stale-computed" && f.Severity != hints.Warning {
+			t.Errorf("%s is a %s, so a plain check does not show it", f.Rule, f.Severity)
+		}
 		if !slices.Contains(mistakes, f.Rule) {
 			t.Errorf("unexpected %s at %s: %s", f.Rule, f.Span, f.Message)
 		}

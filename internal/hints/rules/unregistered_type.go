@@ -3,6 +3,7 @@ package rules
 import (
 	"go/ast"
 	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
@@ -38,7 +39,7 @@ func (p *exampleProvider) Resources(context.Context) []func() resource.Resource 
 			inUse[t.Decl] = inUse[t.Decl] || !t.Registered.IsFalse()
 		}
 		for _, t := range p.Types {
-			if !inUse[t.Decl] && t.Provider != nil && t.Kind != schemaindex.ProviderBlock {
+			if !inUse[t.Decl] && t.Provider != nil && t.Kind != schemaindex.ProviderBlock && !mayBeHidden(p, t) {
 				f := p.Report(t.Constructor.Or(t.Decl), nil, "the provider does not list the %s %s, so Terraform cannot use it", t.Kind, t.Address()).
 					Relate(t.Provider.Registers[t.Kind].FirstLine(), "the provider's list").
 					Fix("Register it with the provider", hints.Unsafe, registerType(p, t))
@@ -47,6 +48,17 @@ func (p *exampleProvider) Resources(context.Context) []func() resource.Resource 
 		}
 	},
 })
+
+// mayBeHidden reports whether half-typed code, or a listed type that was not understood, may be what registers t.
+func mayBeHidden(p *Pass, t *schemaindex.Type) bool {
+	halfTyped := func(s workspace.Span) bool {
+		return s.IsValid() && (s.File.Damaged || slices.ContainsFunc(s.File.Decls, func(d *workspace.Decl) bool { return d.Syntax().Broken }))
+	}
+	return halfTyped(t.Decl) || halfTyped(t.Constructor) || halfTyped(t.Provider.Registers[t.Kind]) ||
+		slices.ContainsFunc(p.Types, func(other *schemaindex.Type) bool {
+			return other.Kind == t.Kind && !other.Registered.IsFalse() && !other.Decl.IsValid()
+		})
+}
 
 // registerType adds a type's constructor to the provider's list, if it has just the signature that the list holds
 // and its name is free.
