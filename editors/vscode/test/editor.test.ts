@@ -71,14 +71,17 @@ void describe('the packaged extension', { skip: lacking && `this test needs ${la
 
   void it('underlines a mistake', async () => {
     await editor.openFile(volume);
-    await moveTo(volume, 'Required:');
+    await moveTo(volume, '"size_gb":');
     await editor.page.locator('.squiggly-error').waitFor();
-    await editor.openFile(site);
-    await moveTo(site, 'UseStateForUnknown()');
-    await squiggle().waitFor();
+  });
+
+  void it('lists the findings of closed files', async () => {
+    await editor.command('Problems: Focus on Problems View');
+    await editor.page.locator('.markers-panel').getByText('unknown-after-apply').waitFor();
   });
 
   void it('shows the table of flags on hover', async () => {
+    await editor.openFile(site);
     await moveTo(site, '"url":');
     const table = (await editor.hover()).locator('table').last();
     assert.match(await table.innerText(), /Required[^]*Optional[^]*Computed/);
@@ -91,6 +94,7 @@ void describe('the packaged extension', { skip: lacking && `this test needs ${la
 
   void it('creates the file of UnknownIfChanged', async () => {
     await moveTo(site, 'UseStateForUnknown()');
+    await squiggle().waitFor();
     assert.match(await (await editor.quickFix()).innerText(), /UnknownIfChanged/);
     await editor.page.keyboard.press('Enter');
     const dir = 'internal/planmodifiers';

@@ -57,7 +57,7 @@ export class Workbench {
     try {
       const url = await listening(server);
       const browser = await chromium.launch({ executablePath: browserPath, args: ['--disable-gpu', '--disable-quic'] });
-      const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+      const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
       page.setDefaultTimeout(120_000);
       return new Workbench(page, browser, server, url);
     } catch (error) {
