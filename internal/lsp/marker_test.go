@@ -75,7 +75,6 @@ func TestMarkers(t *testing.T) {
 			t.Run(filepath.Base(archive)+"/"+form, func(t *testing.T) {
 				files := fixture(t, archive)
 				e := start(t, write(t, maps.Clone(files)))
-				e.awaitStates(ready)
 				markers := e.markers(files.GoFiles())
 				for _, m := range markers {
 					if check := checks[m.kind]; check != nil {
@@ -315,6 +314,7 @@ func (e *editor) checkDiagnostics(markers []marker) {
 		}
 	}
 	slices.Sort(want)
+	e.awaitStates(ready)
 	e.await("the diagnostics", strings.Join(want, "\n"), func() any {
 		var got []string
 		for _, file := range slices.Sorted(maps.Keys(e.published)) {
