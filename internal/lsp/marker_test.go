@@ -75,6 +75,7 @@ func TestMarkers(t *testing.T) {
 			t.Run(filepath.Base(archive)+"/"+form, func(t *testing.T) {
 				files := fixture(t, archive)
 				e := start(t, write(t, maps.Clone(files)))
+				e.awaitStates(ready) // until then, which types use a model in another package is a guess
 				markers := e.markers(files.GoFiles())
 				for _, m := range markers {
 					if check := checks[m.kind]; check != nil {
@@ -314,7 +315,6 @@ func (e *editor) checkDiagnostics(markers []marker) {
 		}
 	}
 	slices.Sort(want)
-	e.awaitStates(ready)
 	e.await("the diagnostics", strings.Join(want, "\n"), func() any {
 		var got []string
 		for _, file := range slices.Sorted(maps.Keys(e.published)) {
