@@ -46,7 +46,11 @@ func TestClientWithNoAbilities(t *testing.T) {
 		}
 	}
 	e.awaitRules(host, "unknown-after-apply")
-	e.apply(e.actions(e.locate(host, "package"), "source")[0].Edit)
+	all := e.actions(e.locate(host, "package"), "source")
+	if len(all) != 1 {
+		t.Fatalf("got source actions %s for %s", rawJSON(all), rawJSON(e.diagnostics(host)))
+	}
+	e.apply(all[0].Edit)
 	e.awaitRules(host)
 
 	var symbols []protocol.SymbolInformation
