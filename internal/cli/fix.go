@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
+
 
 // maxAttempts is how often a finding may come back after its fix before the fix counts as one that does not work.
 const maxAttempts = 10
@@ -222,11 +224,22 @@ func harm(before, after []*hints.Finding, fixed []candidate) *hints.Finding {
 		add(+1, c.finding)
 	}
 	for _, f := range newFindings(before, after) {
-		if f.Severity > hints.Hint && growth[group{f.Rule, f.Type}] > 0 {
+		if f.Severity > hints.Hint && growth[group{f.Rule, f.Type}] > 0 && !uncovered(f, fixed) {
 			return f
 		}
 	}
 	return nil
+}
+
+// uncovered reports whether a warning was only hidden by an error that is now cured: it is in the same type,
+// on a line that the file had before.
+func uncovered(f *hints.Finding, fixed []candidate) bool {
+	line, _ := f.Span.File.Position(int(f.Span.Start))
+	return f.Severity == hints.Warning && slices.ContainsFunc(fixed, func(c candidate) bool {
+		old := c.finding.Span.File
+		return c.finding.Severity == hints.Error && c.finding.Type == f.Type && old.Path == f.Span.File.Path &&
+			strings.Contains(old.Text, f.Span.File.Line(line).Text())
+	})
 }
 
 // fix repairs a module in memory. wanted chooses among a report's findings.

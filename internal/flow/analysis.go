@@ -59,8 +59,12 @@ func Analyze(in *extract.Instance) *Analysis {
 	a.validate()
 	if a.typ.Kind == schemaindex.Resource {
 		a.plan()
+	}
+	switch {
+	case a.schemaDriven():
+	case a.typ.Kind == schemaindex.Resource:
 		a.lifecycle()
-	} else {
+	default:
 		a.others()
 	}
 	a.Ask(a.bind)
@@ -95,10 +99,24 @@ func (a *Analysis) configure(v eval.Value, depth int) {
 		switch {
 		case kind == eval.StructKind && (field.Embedded || cell.Site.IsValid()), cell.Site.IsValid() && !isNil:
 			a.configure(a.Load(cell), depth+1)
+		case kind == eval.InterfaceKind && field.Embedded: // the place of a wrapped type, in a base that also serves as a wrapper
 		case kind != eval.FuncKind && !strings.HasPrefix(field.Type.Deref().String(), workspace.FrameworkModule):
 			a.Store(cell, &eval.Unknown{Type: field.Type, Site: field.Span, Client: true}, workspace.Span{})
 		}
 	}
+}
+
+// schemaDriven reports whether the type is one of many generated schemas that a common engine serves without any
+// model. Such an engine walks raw values, so running it for each type would cost much and tell nothing.
+func (a *Analysis) schemaDriven() bool {
+	schema := a.typ.Schema.Root.Literal.File
+	if schema == nil || !schema.Generated || schema.PkgPath == a.typ.GoPackage {
+		return false
+	}
+	hasModels := func(p *workspace.Package) bool {
+		return p == nil || slices.ContainsFunc(p.Files, func(f *workspace.File) bool { return f.Tagged })
+	}
+	return !hasModels(a.View.Package(schema.PkgPath)) && !hasModels(a.View.Package(a.typ.GoPackage))
 }
 
 func (a *Analysis) lifecycle() {

@@ -56,12 +56,17 @@ type binder struct {
 }
 
 func (b binder) fit(goType *eval.Type, t *schemaindex.DataType, attribute *schemaindex.Attribute, field *eval.Field) {
-	if !b.fits(goType, t, attribute, 0) && !b.unreachable {
+	if !uncertain(attribute) && !b.fits(goType, t, attribute, 0) && !b.unreachable {
 		misfit := Misfit{attribute, goType, field, b.site}
 		if !slices.ContainsFunc(b.Misfits, func(m Misfit) bool { return m.Attribute == attribute && m.GoType.Identical(goType) }) {
 			b.Misfits = append(b.Misfits, misfit)
 		}
 	}
+}
+
+// uncertain reports whether an attribute or one that holds it may not be as the model has it.
+func uncertain(attribute *schemaindex.Attribute) bool {
+	return attribute != nil && (attribute.Gap != nil || uncertain(attribute.Parent))
 }
 
 // fits reports whether the framework can convert between the types, or that is undetermined. It binds each
@@ -132,7 +137,9 @@ func (b binder) typeArgument(goType *eval.Type, attribute *schemaindex.Attribute
 }
 
 func (b binder) object(goType *eval.Type, object *schemaindex.Attribute) {
-	b.Spend(1)
+	if b.Spend(1); uncertain(object) {
+		return
+	}
 	key := bindingKey{goType.String(), object}
 	binding := b.bound[key]
 	if binding != nil && (binding.Read || !b.read) && (!binding.Unreachable || b.unreachable) {

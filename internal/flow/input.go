@@ -148,7 +148,14 @@ func (in *Input) Equals(other sdk.Input) (cond.Cond, bool) {
 	case o.Source == in.Source:
 		return cond.True, true
 	case min(o.Source, in.Source) == Plan && max(o.Source, in.Source) == State:
-		return in.run.a.And(in.Changed().Not(), in.run.Input(Plan, in.Attribute).Unknown().Not()), true
+		// The state holds no unknowns, at any depth.
+		equal := in.run.a.And(in.Changed().Not(), in.run.Input(Plan, in.Attribute).Unknown().Not())
+		for inner := range in.Attribute.Descendants() {
+			if in.run.Phase == Updating && !inner.Computed.IsFalse() {
+				equal = in.run.a.And(equal, in.run.Input(Plan, inner).Unknown().Not())
+			}
+		}
+		return equal, true
 	}
 	return cond.False, false
 }

@@ -16,6 +16,7 @@ type Outcome struct {
 	Taint     eval.Taint
 
 	When    cond.Cond
+	Saved   cond.Cond // where the save that it comes from is the last
 	Reached cond.Cond // where the object that holds it is in the response
 
 	Assigned workspace.Span // the statement or the field of a literal that gave it this value; else invalid
@@ -51,6 +52,25 @@ func (o Outcome) Site() workspace.Span {
 // Saved returns what the method leaves in its response's state, parents first and starting with the root.
 // A nil run leaves nothing.
 func (r *Run) Saved() []Outcome { return r.left("State") }
+
+// Of returns what Left has for one attribute, and not for its elements, on the successful paths where c holds.
+// An undetermined object that may hold the attribute stands in for it.
+func (r *Run) Of(attribute *schemaindex.Attribute, c cond.Cond) (own []Outcome) {
+	for _, o := range r.Left() {
+		if (o.Attribute == attribute && !o.Element || o.Value == nil && attribute.Parent.Within(o.Attribute)) && r.a.Possible(o.When, c, r.Succeeds()) {
+			own = append(own, o)
+		}
+	}
+	return own
+}
+
+// Left returns Planned for a run of the plan, and Saved for any other.
+func (r *Run) Left() []Outcome {
+	if r.Phase == Planning {
+		return r.Planned()
+	}
+	return r.Saved()
+}
 
 // Planned is like Saved for the plan of ModifyPlan, or for the one attribute of a modifier.
 func (r *Run) Planned() []Outcome {
@@ -107,7 +127,7 @@ func (a *Analysis) walk(cell *eval.Cell, o Outcome, top bool, outcomes *[]Outcom
 			o := o
 			o.When, o.Value, o.Assigned = a.Path, a.instance.Base(alt.Value), alt.Site
 			if top {
-				o.Save = alt.Site
+				o.Save, o.Saved = alt.Site, a.Path
 			}
 			if o.Attribute.Nesting == schemaindex.NotNested || o.Value == nil {
 				o.Taint = a.TaintOf(alt.Value)
@@ -126,7 +146,7 @@ func (a *Analysis) walkInto(parent Outcome, outcomes *[]Outcome) {
 		return
 	}
 	for _, e := range a.Elems(content) {
-		child := Outcome{Attribute: parent.Attribute, Element: true, Save: parent.Save, Key: e}
+		child := Outcome{Attribute: parent.Attribute, Element: true, Save: parent.Save, Saved: parent.Saved, Key: e}
 		if parent.Element || !parent.Attribute.IsCollection() {
 			name, _ := eval.AsString(e.Key)
 			child.Attribute, child.Element = parent.Attribute.Child(name), false

@@ -70,7 +70,7 @@ func (in *Input) Unset() cond.Cond {
 		return cond.True
 	case configurable == schemaindex.Undetermined:
 		return in.ask(unset, cond.Opaque)
-	case slices.ContainsFunc(a.Validators.List, func(c *schemaindex.Call) bool { return c.Is("IsRequired") }) && in.run.Phase != Validating:
+	case slices.ContainsFunc(a.Validators.List, func(c *schemaindex.Call) bool { return c.Is("IsRequired") }):
 		return cond.False
 	}
 	return in.run.a.And(in.Pending().Not(), in.ask(unset, in.freedom()))
@@ -87,13 +87,17 @@ func (in *Input) freedom() cond.Class {
 
 // Changed returns where the plan for the attribute differs from its state.
 func (in *Input) Changed() cond.Cond {
+	parent := cond.True
+	if a := in.Attribute; !a.IsRoot() && !a.Parent.IsRoot() {
+		parent = in.run.Input(in.Source, a.Parent).Changed()
+	}
 	switch inPlace := InPlace(in.Attribute); {
 	case in.run.Phase == Updating && in.Attribute.ForcesReplacement().IsTrue() && !in.Attribute.Computed.IsTrue():
 		return cond.False
 	case inPlace.IsTrue():
-		return in.ask(changed, cond.Input)
+		return in.run.a.And(parent, in.ask(changed, cond.Input))
 	}
-	return in.ask(changed, cond.Opaque)
+	return in.run.a.And(parent, in.ask(changed, cond.Opaque))
 }
 
 // Null implements sdk.Input.
@@ -265,6 +269,15 @@ func RejectsEmpty(a *schemaindex.Attribute) bool {
 func IsPresence(atom cond.Atom) bool {
 	about, ok := atom.About.(fact)
 	return ok && about.question != empty && about.question != storedEmpty
+}
+
+// Owns is like Concerns, but leaves out the atoms that concern other attributes too.
+func (a *Analysis) Owns(attribute *schemaindex.Attribute) func(cond.Atom) bool {
+	concerns := a.Concerns(attribute)
+	return func(atom cond.Atom) bool {
+		u, ok := atom.About.(*eval.Unknown)
+		return concerns(atom) && (!ok || !slices.ContainsFunc(a.Inputs(u.Taint), func(in *Input) bool { return !in.Attribute.Within(attribute) }))
+	}
 }
 
 // Concerns returns a test for the atoms that are about an attribute: its presence, its value or what it holds.

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
@@ -52,6 +53,33 @@ func (r *refs) outcome(o Outcome) {
 	}
 }
 
+func (r *refs) path(use *schemaindex.PathUse) {
+	for _, step := range use.Steps {
+		r.add(schemaindex.PathName, step.Attribute, step.Span, step.Use)
+	}
+}
+
+// argument records the keys in the value of a Default.
+func (r *refs) argument(arg schemaindex.Arg, attribute *schemaindex.Attribute) {
+	r.dataType(arg.Type, attribute)
+	switch value := arg.Value.(type) {
+	case []schemaindex.Arg:
+		for _, element := range value {
+			r.argument(element, attribute)
+		}
+	case map[string]schemaindex.Arg:
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			member := value[name]
+			if child := attribute.Child(name); arg.Type != nil && arg.Type.Kind == schemaindex.Map {
+				r.argument(member, attribute)
+			} else if child != nil && member.Key != nil {
+				r.add(schemaindex.MapKey, child, member.Key.Literal, member.Key.Use)
+				r.argument(member, child)
+			}
+		}
+	}
+}
+
 func (r *refs) dataType(t *schemaindex.DataType, attribute *schemaindex.Attribute) {
 	if t == nil || attribute == nil || attribute.Nesting == schemaindex.NotNested || r.typed[typedKey{t, attribute}] {
 		return
@@ -72,20 +100,24 @@ func (a *Analysis) collectRefs() {
 		span       workspace.Span
 		text, user string
 	}
+	for _, use := range a.typ.Paths {
+		a.refs.path(use)
+	}
 	seen := map[pathKey]bool{}
 	for _, r := range slices.Concat(a.Runs, a.Abandoned) {
 		for _, use := range r.Paths {
 			if r.Unreachable {
 				use.Bad = nil
 			}
+			a.refs.path(use)
 			if key := (pathKey{use.Span, use.String(), use.User}); !seen[key] {
 				seen[key], a.typ.Paths = true, append(a.typ.Paths, use)
 			}
 		}
 	}
-	for _, use := range a.typ.Paths {
-		for _, step := range use.Steps {
-			a.refs.add(schemaindex.PathName, step.Attribute, step.Span, step.Use)
+	for attribute := range a.typ.Attributes() {
+		if d := attribute.Default; d != nil && len(d.Args) == 1 {
+			a.refs.argument(d.Args[0], attribute)
 		}
 	}
 	for _, binding := range a.typ.Bindings {

@@ -78,6 +78,20 @@ func (r *Run) Heeds(d *sdk.Diag) bool {
 	return r.partial || r.delivered[d] || d.Tested || r.Observed.Meets(own) || slices.ContainsFunc(r.Externals, logged)
 }
 
+// Ignores reports whether every run drops the diagnostics of a call, so that its failure goes unnoticed.
+func (a *Analysis) Ignores(call workspace.Span) bool {
+	dropped := false
+	for _, r := range a.Runs {
+		for _, d := range r.Diags {
+			if d.Site == call && r.Heeds(d) {
+				return false
+			}
+			dropped = dropped || d.Site == call
+		}
+	}
+	return dropped
+}
+
 // Remote returns the calls to the API.
 func (r *Run) Remote() []*eval.External {
 	return slices.DeleteFunc(slices.Clone(r.Externals), func(x *eval.External) bool { return !x.Remote })
@@ -98,7 +112,7 @@ func (a *Analysis) method(name string, phase Phase, adjust func(*Run)) *Run {
 func (a *Analysis) run(r *Run, method func() eval.Value) *Run {
 	h := a.instance.Host
 	r.a, r.inputs, r.facts = a, map[inputKey]*Input{}, map[fact]cond.Cond{}
-	h.Log, a.Observed = &r.Log, nil
+	h.Log, a.Observed, r.Trace = &r.Log, nil, r.Phase == Validating
 	here := func(site workspace.Span) sdk.Event {
 		if !site.IsValid() || !site.File.Local {
 			site = a.Site()
@@ -114,12 +128,12 @@ func (a *Analysis) run(r *Run, method func() eval.Value) *Run {
 	}
 	gaveUp := a.GaveUp
 	r.Stop = a.Run(Budget, func() {
-		if r.response = extract.Exchange(h, method(), r.prepare); r.response != nil {
+		if r.response = extract.Exchange(h, method(), r.prepare); eval.StructOf(r.response) != nil {
 			r.finish()
 		}
 	})
 	h.Log, a.External, a.Panicked, a.Touched = &sdk.Log{}, nil, nil, nil
-	if r.partial = a.GaveUp > gaveUp; r.Stop != nil || r.response == nil {
+	if r.partial = a.GaveUp > gaveUp; r.Stop != nil || eval.StructOf(r.response) == nil {
 		a.Abandoned = append(a.Abandoned, r)
 		return nil
 	}
@@ -130,7 +144,7 @@ func (a *Analysis) run(r *Run, method func() eval.Value) *Run {
 func (r *Run) finish() {
 	a := r.a
 	r.Returns, r.Observed, r.delivered = a.Path, a.Observed, map[*sdk.Diag]bool{}
-	if eval.StructOf(r.response) == nil || a.Cell(eval.StructOf(r.response), "Diagnostics") == nil {
+	if a.Cell(eval.StructOf(r.response), "Diagnostics") == nil {
 		return
 	}
 	diagnostics := a.Field(r.response, "Diagnostics")
@@ -147,7 +161,7 @@ func (r *Run) prepare(request, response eval.Value) {
 	r.fill("req.", eval.StructOf(request))
 	r.fill("resp.", eval.StructOf(response))
 	if r.prior != nil {
-		r.a.Path = r.a.Import.Succeeds()
+		r.a.Path = r.a.And(r.a.Import.Succeeds(), r.a.Where(r.prior, func(eval.Value) cond.Cond { return cond.True }))
 	}
 }
 
@@ -247,7 +261,7 @@ func (r *Run) imported() (state eval.Value) {
 			isNull := func(alt eval.Alt) bool { v, ok := alt.Value.(*sdk.Value); return ok && v.Null() == cond.True }
 			raw := a.Field(a.Field(r.response, "State"), "Raw")
 			if alts := slices.DeleteFunc(slices.Clone(a.Alts(raw)), isNull); len(alts) > 0 {
-				state = a.Merge(alts)
+				state = &eval.Choice{Alts: alts}
 			}
 		})
 	})

@@ -4,6 +4,7 @@ package hints
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -58,9 +59,9 @@ type Fix struct {
 	Change *edit.Change
 }
 
-// Relate adds a related location, unless it is nowhere or the finding's own.
+// Relate adds a related location, unless it is nowhere or the finding has it already.
 func (f *Finding) Relate(span workspace.Span, format string, args ...any) *Finding {
-	if span.IsValid() && span != f.Span {
+	if span.IsValid() && span != f.Span && !slices.ContainsFunc(f.Related, func(r Related) bool { return r.Span == span }) {
 		f.Related = append(f.Related, Related{span, fmt.Sprintf(format, args...)})
 	}
 	return f

@@ -28,6 +28,7 @@ type Arg struct {
 	// Null for a null framework value; or a Regexp.
 	Value any
 	Type  *DataType // of a framework value
+	Key   *Key      // of a member of a map or object
 	Path  *PathUse
 	Call  *Call // a nested validator
 }

@@ -55,7 +55,7 @@ func (s *Snapshot) Refresh(ctx context.Context) (*Snapshot, error) {
 	if err := next.locateImports(ctx); err != nil {
 		return nil, err
 	}
-	changed := next.inheritImports(s, s.mutable)
+	changed := next.inheritImports(s, func(p *Package) bool { return !p.frozen })
 	if !changed && maps.Equal(s.local, next.local) && slices.Equal(s.problems, next.problems) && s.FrameworkVersion == next.FrameworkVersion {
 		return s, nil
 	}

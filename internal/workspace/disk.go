@@ -132,14 +132,27 @@ func (s *Snapshot) readSource(importPath, path string, old source) (src source, 
 	if now.size > MaxFileSize {
 		return tooLarge(path, now), true
 	}
-	var data []byte
+	var text string
 	if err == nil {
-		data, err = os.ReadFile(path)
+		text, err = readText(path, now.size)
 	}
 	if err != nil {
 		return source{problem: fmt.Sprintf("a file was not examined: %v", err)}, !errors.Is(err, fs.ErrNotExist)
 	}
-	return s.sourceOf(importPath, path, string(data), now, old), true
+	return s.sourceOf(importPath, path, text, now, old), true
+}
+
+// readText reads a file into a string without the copy that a conversion would make.
+func readText(path string, size int64) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = f.Close() }() // it was only read
+	var text strings.Builder
+	text.Grow(int(size))
+	_, err = io.CopyBuffer(&text, io.LimitReader(f, MaxFileSize+1), make([]byte, min(size+1, 32<<10)))
+	return text.String(), err
 }
 
 func tooLarge(path string, now stamp) source {

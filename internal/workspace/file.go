@@ -25,7 +25,11 @@ type File struct {
 
 	Local     bool // it belongs to the main module
 	Generated bool // it has Go's standard "Code generated" header
+	Tagged    bool // it has tfsdk struct tags
 	Damaged   bool // it is half typed, and some of its declarations may not have been recognised
+
+	// Derived lets the layers above keep what they have worked out from the file, for as long as it lives.
+	Derived sync.Map
 
 	linesOnce sync.Once
 	lines     []int32
@@ -40,13 +44,18 @@ type Import struct {
 
 // NewFile outlines source text as a file of the package pkgPath.
 func NewFile(filename, pkgPath, text string) *File {
-	f := &File{Path: filename, PkgPath: pkgPath, Text: text}
+	f := &File{Path: filename, PkgPath: pkgPath, Text: text, Tagged: strings.Contains(text, `tfsdk:"`)}
 	f.outline()
 	return f
 }
 
 // Editable reports whether a fix may change the file.
 func (f *File) Editable() bool { return f != nil && f.Local && !f.Generated }
+
+// HasImport reports whether the file imports a package.
+func (f *File) HasImport(importPath string) bool {
+	return slices.ContainsFunc(f.Imports, func(i Import) bool { return i.Path == importPath })
+}
 
 // readHeader takes the package clause and the imports from the text before the first other declaration.
 func (f *File) readHeader(end int) {

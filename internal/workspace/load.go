@@ -132,6 +132,6 @@ func (s *Snapshot) locateImports(ctx context.Context) error {
 			reason = oneLine(l.Error.Err)
 		}
 	}
-	delete(m.asked, probe)
+	clear(m.asked)
 	return fmt.Errorf("terraform-plugin-framework is imported but cannot be found: %s", reason)
 }

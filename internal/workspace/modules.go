@@ -130,7 +130,7 @@ func (m *modules) locate(ctx context.Context, importPaths ...string) ([]listed, 
 	covered := map[string]bool{}
 	for _, path := range importPaths {
 		owner := m.owner(path)
-		if owner != "" && !covered[owner] && m.found[owner] == nil && !m.asked[path] && module.CheckImportPath(path) == nil {
+		if owner != "" && !covered[owner] && m.found[owner] == nil && !m.asked[path] && !m.asked[owner] && module.CheckImportPath(path) == nil {
 			covered[owner], m.asked[path] = true, true
 			query = append(query, path)
 		}
@@ -142,6 +142,8 @@ func (m *modules) locate(ctx context.Context, importPaths ...string) ([]listed, 
 	for _, l := range results {
 		if l.Module != nil && l.Dir != "" {
 			m.found[l.Module.Path] = newDependency(l)
+		} else if owner := m.owner(l.ImportPath); l.Error != nil && !strings.Contains(l.Error.Err, "no required module provides") {
+			m.asked[owner] = true // the module cannot be had, so its other packages need no search
 		}
 	}
 	return results, err

@@ -17,11 +17,12 @@ type Package struct {
 	Dir   string
 	Name  string
 	Files []*File // sorted by path
-	Inits []*Decl
+	Inits []*Decl // init functions, and declarations such as var _ = register()
 
 	Local         bool // it belongs to the main module
 	UsesFramework bool // it imports the framework or a companion module, or is part of one
 
+	frozen  bool // it is in the module cache, where nothing changes
 	decls   map[declName]*Decl
 	sources map[string]source // every Go file of the directory by base name, in the build or not
 }
@@ -52,7 +53,7 @@ func NewPackage(importPath string, files ...*File) *Package {
 func (p *Package) add(d *Decl) {
 	for _, name := range d.Names {
 		key := declName{d.Recv, name}
-		if d.Kind == token.FUNC && key == (declName{"", "init"}) {
+		if d.Kind == token.FUNC && key == (declName{"", "init"}) || d.Kind == token.VAR && strings.HasPrefix(d.Span.Text(), "var _ = ") {
 			p.Inits = append(p.Inits, d)
 		} else if p.decls[key] == nil {
 			p.decls[key] = d

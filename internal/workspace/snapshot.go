@@ -24,12 +24,33 @@ type Snapshot struct {
 	local    map[string]*Package // what ./... matches, by import path
 	problems []string
 
+	initializersOnce sync.Once
+	initializers     map[string][]*Decl
+
 	imported sync.Map // import path to func() *Package, for every other package that somebody asked for
 }
 
 // Packages returns the packages of the main module, sorted by path.
 func (s *Snapshot) Packages() []*Package {
 	return slices.SortedFunc(maps.Values(s.local), func(a, b *Package) int { return strings.Compare(a.Path, b.Path) })
+}
+
+// Initializers returns the init functions of the main module's packages that import a package, which may fill a
+// registry in it.
+func (s *Snapshot) Initializers(importPath string) []*Decl {
+	s.initializersOnce.Do(func() {
+		s.initializers = map[string][]*Decl{}
+		for _, p := range s.Packages() {
+			for _, d := range p.Inits {
+				for _, i := range d.File().Imports {
+					if s.local[i.Path] != nil {
+						s.initializers[i.Path] = append(s.initializers[i.Path], d)
+					}
+				}
+			}
+		}
+	})
+	return s.initializers[importPath]
 }
 
 // UsesFramework reports whether any package of the main module imports the framework.
@@ -64,15 +85,10 @@ func (s *Snapshot) Relevant(importPath string) *Package {
 	if d, _ := s.modules.lookup(importPath); d != nil && d.plain && !d.mutable {
 		return nil
 	}
-	if p := s.Package(importPath); p != nil && (p.UsesFramework || s.mutable(p)) {
+	if p := s.Package(importPath); p != nil && (p.UsesFramework || !p.frozen) {
 		return p
 	}
 	return nil
-}
-
-func (s *Snapshot) mutable(p *Package) bool {
-	d, _ := s.modules.lookup(p.Path)
-	return d == nil || d.mutable
 }
 
 func (s *Snapshot) readImport(importPath string, old *Package) *Package {
@@ -83,6 +99,9 @@ func (s *Snapshot) readImport(importPath string, old *Package) *Package {
 		return nil
 	}
 	if p := s.readPackage(importPath, dir, old); len(p.Files) > 0 {
+		if p != old {
+			p.frozen = d != nil && !d.mutable
+		}
 		return p
 	}
 	return nil

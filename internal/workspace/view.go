@@ -8,17 +8,18 @@ import (
 // A View looks names up in a snapshot and remembers the answers, so that what was computed from them can be
 // reused with any later snapshot that gives the same ones. It is not safe for concurrent use.
 type View struct {
-	snapshot *Snapshot
-	packages map[string]*Package
-	answers  map[question]*Decl
-	inits    map[string][]*Decl
+	snapshot     *Snapshot
+	packages     map[string]*Package
+	answers      map[question]*Decl
+	inits        map[string][]*Decl
+	initializers map[string][]*Decl
 }
 
 type question struct{ pkg, recv, name string }
 
 // NewView returns a view that has looked nothing up.
 func (s *Snapshot) NewView() *View {
-	return &View{snapshot: s, packages: map[string]*Package{}, answers: map[question]*Decl{}, inits: map[string][]*Decl{}}
+	return &View{snapshot: s, packages: map[string]*Package{}, answers: map[question]*Decl{}, inits: map[string][]*Decl{}, initializers: map[string][]*Decl{}}
 }
 
 // Snapshot returns the snapshot behind the view. What is read from it directly is not remembered.
@@ -36,8 +37,11 @@ func (v *View) Package(importPath string) *Package {
 
 // Lookup finds a declaration in a relevant package: a method when recv names a type.
 func (v *View) Lookup(importPath, recv, name string) *Decl {
-	d := v.Package(importPath).Lookup(recv, name)
-	v.answers[question{importPath, recv, name}] = d
+	p := v.Package(importPath)
+	d := p.Lookup(recv, name)
+	if p == nil && v.snapshot.mayAppear(importPath) || p != nil && !p.frozen {
+		v.answers[question{importPath, recv, name}] = d
+	}
 	return d
 }
 
@@ -49,14 +53,22 @@ func (v *View) Inits(importPath string) []*Decl {
 	return v.inits[importPath]
 }
 
+// Initializers is [Snapshot.Initializers].
+func (v *View) Initializers(importPath string) []*Decl {
+	v.initializers[importPath] = v.snapshot.Initializers(importPath)
+	return v.initializers[importPath]
+}
+
 // Reads are the answers that a view gave.
 type Reads struct {
-	origin   *modules
-	packages []packageReads
+	origin       *modules
+	packages     []packageReads
+	initializers map[string][]*Decl
 }
 
 type packageReads struct {
 	path          string
+	name          string
 	usesFramework bool
 	answers       []answer
 	inits         []*Decl
@@ -72,9 +84,12 @@ type answer struct {
 func (v *View) Reads() *Reads {
 	byPath := map[string]*packageReads{}
 	for path, p := range v.packages {
-		if p == nil && v.snapshot.mayAppear(path) || p != nil && (p.Local || v.snapshot.mutable(p)) {
+		if p == nil && v.snapshot.mayAppear(path) || p != nil && !p.frozen {
 			inits, readInits := v.inits[path]
-			byPath[path] = &packageReads{path: path, usesFramework: p != nil && p.UsesFramework, inits: inits, readInits: readInits}
+			byPath[path] = &packageReads{path: path, inits: inits, readInits: readInits}
+			if p != nil {
+				byPath[path].name, byPath[path].usesFramework = p.Name, p.UsesFramework
+			}
 		}
 	}
 	for q, d := range v.answers {
@@ -82,7 +97,7 @@ func (v *View) Reads() *Reads {
 			r.answers = append(r.answers, answer{declName{q.recv, q.name}, d})
 		}
 	}
-	reads := &Reads{origin: v.snapshot.modules}
+	reads := &Reads{origin: v.snapshot.modules, initializers: v.initializers}
 	for r := range maps.Values(byPath) {
 		reads.packages = append(reads.packages, *r)
 	}
@@ -99,6 +114,11 @@ func (r *Reads) Hold(last, s *Snapshot) bool {
 	if r.origin != s.modules {
 		return false
 	}
+	for importPath, decls := range r.initializers {
+		if last != s && !slices.Equal(decls, s.Initializers(importPath)) {
+			return false
+		}
+	}
 	for _, read := range r.packages {
 		if p := s.local[read.path]; p != nil && p == last.local[read.path] {
 			continue
@@ -111,7 +131,7 @@ func (r *Reads) Hold(last, s *Snapshot) bool {
 }
 
 func (r *packageReads) hold(p *Package) bool {
-	if p != nil && (p.UsesFramework != r.usesFramework || r.readInits && !slices.Equal(p.Inits, r.inits)) {
+	if p != nil && (p.Name != r.name || p.UsesFramework != r.usesFramework || r.readInits && !slices.Equal(p.Inits, r.inits)) {
 		return false
 	}
 	return !slices.ContainsFunc(r.answers, func(a answer) bool { return p.Lookup(a.recv, a.name) != a.decl })

@@ -137,9 +137,9 @@ func (r *run) examine(entries []*extract.Entry) {
 }
 
 // wanted returns the indexes of the entries to examine now. With a focus, those are the ones that involve its
-// file, or failing that its package.
+// file, or failing that its package, or a few that import it.
 func (r *run) wanted(entries []*extract.Entry, results, outdated []*result) []int {
-	var missing, inFile, inPackage []int
+	var missing, inFile, inPackage, importers []int
 	covered := false
 	for i, e := range entries {
 		if results[i] != nil {
@@ -155,6 +155,8 @@ func (r *run) wanted(entries []*extract.Entry, results, outdated []*result) []in
 			inFile = append(inFile, i)
 		} else if slices.ContainsFunc(e.Files, func(f *workspace.File) bool { return f.PkgPath == r.focus.PkgPath }) {
 			inPackage = append(inPackage, i)
+		} else if slices.ContainsFunc(e.Files, r.importsFocus) {
+			importers = append(importers, i)
 		}
 	}
 	switch {
@@ -162,9 +164,19 @@ func (r *run) wanted(entries []*extract.Entry, results, outdated []*result) []in
 		return missing
 	case len(inFile) > 0 || covered:
 		return inFile
+	case len(inPackage) > 0 || r.focus == nil:
+		return inPackage
 	}
-	return inPackage
+	return importers[:min(len(importers), maxImporters)]
 }
+
+func (r *run) importsFocus(f *workspace.File) bool {
+	p := r.snapshot.Package(f.PkgPath)
+	return p != nil && slices.ContainsFunc(p.Files, func(f *workspace.File) bool { return f.HasImport(r.focus.PkgPath) })
+}
+
+// maxImporters is how many types are examined for a file in a package that only serves other packages.
+const maxImporters = 8
 
 func (r *run) keep(e *extract.Entry, result *result, total int) {
 	r.mu.Lock()

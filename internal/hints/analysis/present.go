@@ -72,7 +72,7 @@ func (r *run) excluded(f *workspace.File) bool {
 // and those in dependencies are dropped.
 func merge(raw []*hints.Finding) []*hints.Finding {
 	type mistake struct {
-		rule, name string
+		rule, about string // the attribute's name, or the message
 		span       workspace.Span
 	}
 	var merged []*hints.Finding
@@ -82,11 +82,11 @@ func merge(raw []*hints.Finding) []*hints.Finding {
 			continue
 		}
 		key := mistake{f.Rule, f.Attribute[strings.LastIndexByte(f.Attribute, '.')+1:], f.Span}
-		known := first[key]
+		known := cmp.Or(first[key], first[mistake{f.Rule, f.Message, f.Span}])
 		if known == nil {
 			known = new(*f)
 			known.Related = slices.Clip(known.Related)
-			first[key], merged = known, append(merged, known)
+			first[key], first[mistake{f.Rule, f.Message, f.Span}], merged = known, known, append(merged, known)
 			continue
 		}
 		if f.Severity > known.Severity {

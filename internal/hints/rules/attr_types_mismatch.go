@@ -114,6 +114,9 @@ func checkBuilt(p *Pass, b sdk.Built) {
 }
 
 func checkSavedTypes(p *Pass, w sdk.Write) {
+	if w.Source == nil || p.Flow.TypeOf(w.Source) == nil {
+		return // code that picks a value by type may well pick the right one
+	}
 	var wrong []*schemaindex.Attribute
 	for _, o := range p.Flow.Outcomes(w) {
 		attr, want := o.Attribute, o.Attribute.Type

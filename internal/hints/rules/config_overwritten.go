@@ -38,11 +38,7 @@ Echoing a configured value from the reply is fine, and so is any assignment that
 		}
 		reported := map[*schemaindex.Attribute]*hints.Finding{}
 		for _, r := range finished(a.Create, a.Update, a.Read, a.ModifyPlan, a.Import) {
-			outcomes := r.Saved()
-			if r == a.ModifyPlan {
-				outcomes = r.Planned()
-			}
-			for _, o := range outcomes {
+			for _, o := range r.Left() {
 				attr := o.Attribute
 				if !o.Made() || o.Element || attr.IsRoot() || !attr.Configurable().IsTrue() || !attr.WriteOnly.IsFalse() || attr.Gap != nil {
 					continue
@@ -55,6 +51,9 @@ Echoing a configured value from the reply is fine, and so is any assignment that
 				default:
 					reported[attr] = p.Report(o.Site(), attr, "%s %s, so %s", r.Method, problem, consequenceIn(r)).Relate(attr.Key, "the attribute").
 						Fix("Guard the assignment", hints.Unsafe, guardAssignments(p, attr, guard))
+					if guard == nullGuard && mayBeNeeded(attr) {
+						reported[attr].AtMost(hints.Hint)
+					}
 				}
 			}
 		}
@@ -76,6 +75,14 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
 }`
 
+const nullGuard = "!%s.IsNull()"
+
+// mayBeNeeded reports whether an attribute may be Optional only in name. One in a single nested block has to be,
+// or the block could not be left out.
+func mayBeNeeded(attr *schemaindex.Attribute) bool {
+	return attr.Parent.Block && attr.Parent.Nesting == schemaindex.SingleNested
+}
+
 func consequenceIn(r *flow.Run) string {
 	switch r.Phase {
 	case flow.Planning:
@@ -91,7 +98,7 @@ func overwrites(p *Pass, r *flow.Run, o flow.Outcome) (problem, guard string) {
 	a, attr, v := p.Flow, o.Attribute, o.Value
 	if !needsType(v.Kind) || r.Phase == flow.Importing {
 		if fillsNull(p, r, o) {
-			return fmt.Sprintf("never leaves %q null, even when it is not configured", attr.Path()), "!%s.IsNull()"
+			return fmt.Sprintf("never leaves %q null, even when it is not configured", attr.Path()), nullGuard
 		}
 	}
 	if r.Phase == flow.Reading || r.Phase == flow.Importing || attr.Nesting != schemaindex.NotNested && v.Null() != cond.True {
@@ -104,7 +111,14 @@ func overwrites(p *Pass, r *flow.Run, o flow.Outcome) (problem, guard string) {
 	}
 	config := r.Input(flow.Config, attr)
 	set := a.All(config.Unset().Not(), config.Pending().Not(), o.Reached, r.Succeeds())
-	if constant && looksAtValue(a, o.When, attr) || !a.Certain(a.And(o.When, set), set) || constant && allowsOneValue(attr) {
+	if !a.Inevitable(a.And(o.When, set), set) {
+		return "", ""
+	}
+	// An object that is built in several ways, one for each kind of reply, leaves out what the other kinds have.
+	otherwise := func(other flow.Outcome) bool {
+		return !other.Made() || other.Value.Null() != cond.True && other.Value != v
+	}
+	if constant && (looksAtValue(a, o.When, attr) || allowsOneValue(attr) || slices.ContainsFunc(r.Of(attr, config.Unset().Not()), otherwise)) {
 		return "", ""
 	}
 	if attr.Computed.IsTrue() {
@@ -134,8 +148,18 @@ func fillsNull(p *Pass, r *flow.Run, o flow.Outcome) bool {
 	if r.Phase == flow.Reading {
 		source = flow.State
 	}
-	null := a.All(r.Input(source, attr).Null(), o.Reached, r.Succeeds())
-	return a.Certain(a.All(null, o.When, o.Value.Null().Not()), null) && !mustBeSet(p.Type, attr)
+	unset := r.Input(source, attr).Null()
+	null := a.All(unset, o.Reached, r.Succeeds())
+	if pointee, ok := o.Value.Content().(*eval.Unknown); ok && pointee.Pointee || mustBeSet(p.Type, attr) {
+		return false // the API can leave it out, and the code has made sure that it did not
+	}
+	mayStayNull := func(other flow.Outcome) bool {
+		return other.Value == nil || a.Possible(other.When, unset, other.Value.Null())
+	}
+	if !attr.Parent.IsRoot() && slices.ContainsFunc(r.Of(attr, unset), mayStayNull) {
+		return false
+	}
+	return a.Inevitable(a.All(null, o.When, o.Value.Null().Not()), null)
 }
 
 // mustBeSet reports whether a validator may demand the attribute in a way that the analysis does not follow.

@@ -3,10 +3,13 @@ package rules
 import (
 	"fmt"
 	"go/ast"
+	"slices"
 	"strings"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -18,27 +21,25 @@ var _ = register(Rule{
 		Summary: "Diagnostics are discarded, overwritten, or added to a copy.",
 		Why: `An error that never reaches the response lets the method go on with a zero value, and Terraform reports success. A failed
 ´ElementsAs´ sends an empty list; a failed ´State.Set´ shows up as missing state. A ´diag.Diagnostics´ parameter is a copy, so what is
-added to it is lost. A conversion that cannot fail is left alone, and one that is assigned to ´_´ is a hint.`,
+added to it is lost. A conversion that cannot fail is left alone, and it is a hint where the result is assigned to ´_´, or the
+function has no diagnostics to add it to.`,
 		Bad:  fmt.Sprintf(droppedExample, "plan.Tags.ElementsAs(ctx, &tags, false)"),
 		Good: fmt.Sprintf(droppedExample, "resp.Diagnostics.Append(plan.Tags.ElementsAs(ctx, &tags, false)...)"),
 		Fix:  "Appends them to the response, and returns if they hold an error.",
 	},
 	Check: func(p *Pass) {
-		var dropped []*sdk.Diag
 		heeded := map[workspace.Span]bool{}
 		for r := range p.reachable {
 			for _, d := range r.Diags {
-				if r.Heeds(d) {
-					heeded[d.Site] = true
-				} else if (d.Error || !d.Raised) && d.Call.Site == d.Site {
-					dropped = append(dropped, d)
-				}
+				heeded[d.Site] = heeded[d.Site] || r.Heeds(d)
 			}
 		}
-		for _, d := range dropped {
-			if !heeded[d.Site] {
-				heeded[d.Site] = true
-				reportDropped(p, d)
+		for r := range p.reachable {
+			for _, d := range r.Diags {
+				if !heeded[d.Site] && (d.Error || !d.Raised) && d.Call.Site == d.Site {
+					heeded[d.Site] = true
+					reportDropped(p, r, d)
+				}
 			}
 		}
 	},
@@ -59,7 +60,7 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
 }`
 
-func reportDropped(p *Pass, d *sdk.Diag) {
+func reportDropped(p *Pass, r *flow.Run, d *sdk.Diag) {
 	if d.Raised {
 		f := p.Report(d.Site.FirstLine(), nil, "this error never reaches the response, so Terraform reports success")
 		for _, caller := range d.Callers[:min(len(d.Callers), 2)] {
@@ -89,8 +90,31 @@ func reportDropped(p *Pass, d *sdk.Diag) {
 			c.Replace(statement, fn.report(c, d.Site.Text())+stop())
 		}
 	}
-	if strings.HasSuffix(d.Call.Name, "Attribute") {
+	if strings.HasSuffix(d.Call.Name, "Attribute") || alreadyConverted(p, r, d) {
 		f.AtMost(hints.Hint) // it fails only on a wrong path or type, which other rules find
 	}
+	if r.Phase == flow.Creating && d.Call.Recv == "State" && d.Call.Name == "Get" {
+		c.Abandon() // there is no state yet, so it always fails
+	}
+	if decl := d.Site.File.DeclAt(int(d.Site.Start)); !strings.Contains(decl.Header(), "Response") && !strings.Contains(strings.ToLower(decl.Span.Text()), "diag") {
+		f.AtMost(hints.Hint) // the function is written not to fail, so this is no slip
+	}
 	f.Fix("Append the diagnostics", hints.Unsafe, c)
+}
+
+// alreadyConverted reports whether a Get or Set repeats a conversion that was checked. Only a model's collections
+// and objects can have gone wrong since.
+func alreadyConverted(p *Pass, r *flow.Run, d *sdk.Diag) bool {
+	i := slices.IndexFunc(r.Conversions, func(c sdk.Conversion) bool { return c.Site == d.Site && c.Attribute.IsRoot() })
+	if i < 0 {
+		return false
+	}
+	this := r.Conversions[i]
+	checked := func(c sdk.Conversion) bool {
+		return c.Attribute == this.Attribute && c.Type.Deref().Deref().Identical(this.Type.Deref().Deref()) && !p.Flow.Ignores(c.Site)
+	}
+	typed := func(attr *schemaindex.Attribute) bool {
+		return attr.Type == nil || needsType(attr.Type.Kind) && attr.Name != "timeouts"
+	}
+	return slices.ContainsFunc(r.Conversions[:i], checked) && (this.Read || !slices.ContainsFunc(this.Attribute.Children, typed))
 }

@@ -38,7 +38,7 @@ With an error, Terraform stops and keeps the old state. A Read that looks its ob
 			}
 			f := p.Report(w.Site, nil, "Read removes the resource but also reports an error, so the refresh fails instead of planning to create it again")
 			for _, d := range read.Diags {
-				if !d.Error || !a.Possible(d.When, w.When) {
+				if !d.Error || !d.Raised || !a.Possible(d.When, w.When) {
 					continue
 				}
 				if c := new(edit.Change); d.Time > w.Time && len(f.Related) == 0 && sameDecl(w.Site, read.Span) {
@@ -47,7 +47,7 @@ With an error, Terraform stops and keeps the old state. A Read that looks its ob
 				f.Relate(d.Site.FirstLine(), "the error")
 			}
 		}
-		byID := func(x *eval.External) bool { return len(a.Inputs(x.Direct)) > 0 }
+		byID := func(x *eval.External) bool { return len(a.Inputs(x.Arguments())) > 0 }
 		if !mayRemove && slices.ContainsFunc(read.Remote(), byID) && a.Possible(read.Fails) {
 			p.Report(read.Span, nil, "Read never removes the resource, so once it is deleted elsewhere every plan fails").AtMost(hints.Hint)
 		}

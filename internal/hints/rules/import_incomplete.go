@@ -9,6 +9,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 )
 
 var _ = register(Rule{
@@ -25,19 +26,25 @@ attribute asks the API about ´""´. One that parses the id, or falls back to it
 	},
 	Check: func(p *Pass) {
 		a, read := p.Flow, p.Flow.ReadAfterImport
-		if read == nil || read.Returns == cond.False || p.Type.Identity != nil && a.Import.ImportedID() == nil {
+		if read == nil || read.Returns == cond.False {
 			return
 		}
 		var needed eval.Taint
 		if remote := read.Remote(); len(remote) > 0 && a.Certain(remote[0].When, read.Succeeds()) {
-			needed = remote[0].Direct
+			for _, argument := range remote[0].Direct {
+				if !argument.Meets(a.Import.ImportedID()) { // otherwise it falls back to the ID
+					needed = needed.Union(argument)
+				}
+			}
 		}
 		if len(read.Remote()) > 0 && !read.Observed.Meets(a.Import.ImportedID()) {
 			needed = read.Observed // it never looks at the ID at all
 		}
 		var missing []*schemaindex.Attribute
 		for _, blank := range a.Blanks(needed) {
-			if attr := blank.Attribute; blank.Source == flow.Imported && attr.Optional.IsFalse() && !attr.Block {
+			attr := blank.Attribute
+			maySet := func(w sdk.Write) bool { return w.Attribute == nil || attr.Within(w.Attribute) }
+			if blank.Source == flow.Imported && attr.Optional.IsFalse() && !attr.Block && !slices.ContainsFunc(a.Import.Writes, maySet) {
 				missing = append(missing, attr)
 			}
 		}

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
@@ -18,7 +19,7 @@ var _ = register(Rule{
 		Summary: "After reporting that a call failed, the code goes on to use its result.",
 		Error:   "Plugin did not respond",
 		Why: `´AddError´ does not stop the method. The result of the failed call is usually nil, so the provider panics and the user never
-sees the error. Gathering errors before one test of ´HasError´ is fine.`,
+sees the error. Gathering errors before one test of ´HasError´ is fine. It is a hint for a call that takes no context, and so may never fail.`,
 		Bad:  fmt.Sprintf(returnExample, ""),
 		Good: fmt.Sprintf(returnExample, "\n\t\treturn"),
 		Fix:  "Returns after the error.",
@@ -26,11 +27,14 @@ sees the error. Gathering errors before one test of ´HasError´ is fine.`,
 	Check: func(p *Pass) {
 		for r := range p.reachable {
 			for _, d := range r.Diags {
-				if i := slices.IndexFunc(r.Touches, func(t flow.Touch) bool { return d.Error && usedAfterFailure(p.Flow, d, t) }); i >= 0 {
+				if i := slices.IndexFunc(r.Touches, func(t flow.Touch) bool { return d.Error && d.Raised && usedAfterFailure(p.Flow, d, t) }); i >= 0 {
 					c, site := new(edit.Change), d.SiteIn(r.Touches[i].Result.Call.Site)
-					p.Report(site.FirstLine(), nil, "%s goes on after this error, and uses the result of the call that failed", r.Method).
+					f := p.Report(site.FirstLine(), nil, "%s goes on after this error, and uses the result of the call that failed", r.Method).
 						Relate(r.Touches[i].Site.FirstLine(), "the result is used here").
 						Fix("Return after the error", hints.Unsafe, c.InsertAfter(site, functionAround(site).bareReturn(c)))
+					if !slices.ContainsFunc(r.Touches[i].Result.Call.Args, eval.IsContext) {
+						f.AtMost(hints.Hint) // a call that does not reach the API may never fail
+					}
 				}
 			}
 		}
@@ -55,6 +59,9 @@ func usedAfterFailure(a *flow.Analysis, d *sdk.Diag, t flow.Touch) bool {
 	err, _ := call.Results[len(call.Results)-1].(*eval.Unknown)
 	if d.Time < call.Time || t.Time < d.Time || call.Results[0] != eval.Value(t.Result) || err == nil || !err.Error {
 		return false
+	}
+	if member := t.Site.Text(); strings.HasSuffix(member, "Ok") || strings.HasPrefix(member, "Has") {
+		return false // generated getters accept a nil receiver
 	}
 	failed, tested := err.Failed()
 	if !tested || !a.Implies(d.When, failed) || !a.Possible(t.When, d.When) || !a.Possible(t.When, failed.Not()) {

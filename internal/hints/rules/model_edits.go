@@ -48,7 +48,7 @@ func declsWithWord(p *Pass, name string, home *workspace.File) iter.Seq[*workspa
 		word := regexp.MustCompile(`\b` + name + `\b`)
 		for _, pkg := range p.View.Snapshot().Packages() {
 			for _, f := range pkg.Files {
-				sees := pkg.Path == home.PkgPath || slices.ContainsFunc(f.Imports, func(i workspace.Import) bool { return i.Path == home.PkgPath })
+				sees := pkg.Path == home.PkgPath || f.HasImport(home.PkgPath)
 				if name == "" || !sees || !strings.Contains(f.Text, name) {
 					continue
 				}

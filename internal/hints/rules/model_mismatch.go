@@ -29,7 +29,7 @@ from, whatever its name, so one that serves a resource and a data source is chec
 	},
 	Check: func(p *Pass) {
 		for _, b := range p.Type.Bindings {
-			if !b.Unreachable {
+			if !b.Unreachable && !retried(b.Site) {
 				checkModel(p, b)
 			}
 		}
@@ -59,6 +59,11 @@ func checkModel(p *Pass, b *schemaindex.Binding) {
 	}
 	report := func(span workspace.Span, attribute, format string, args ...any) *hints.Finding {
 		f := p.Report(span, nil, format+", so converting it fails", args...).Relate(b.Site.FirstLine(), "it is converted here")
+		if recursive(p.Type, b) {
+			f.AtMost(hints.Hint)
+		} else if p.Flow.Ignores(b.Site) {
+			f.AtMost(hints.Warning)
+		}
 		f.Attribute = strings.TrimPrefix(b.Object.Path()+"."+attribute, ".")
 		return f
 	}
@@ -88,10 +93,28 @@ func checkModel(p *Pass, b *schemaindex.Binding) {
 	}
 }
 
+// retried reports whether the code tries another struct when a conversion fails.
+func retried(call workspace.Span) bool {
+	value, statement := receiverOf(call).Text(), edit.StatementAt(call)
+	if value == "" || !statement.IsValid() {
+		return false
+	}
+	start := len(call.File.Text) - len(strings.TrimLeft(call.File.Text[statement.End:], " \t\r\n"))
+	next := edit.StatementAt(call.File.Range(start, start+1)).Text()
+	return strings.HasPrefix(next, "if ") && strings.Contains(next, value+".") && strings.Contains(next, "As(")
+}
+
+// recursive reports whether a model holds itself, so that its schema has to stop at some depth.
+func recursive(t *schemaindex.Type, b *schemaindex.Binding) bool {
+	return slices.ContainsFunc(t.Bindings, func(outer *schemaindex.Binding) bool {
+		return outer.Model == b.Model && outer.Object != b.Object && b.Object.Within(outer.Object)
+	})
+}
+
 // resembles reports whether a field whose tag matches nothing was probably meant for an attribute.
 func resembles(field *schemaindex.ModelField, attr *schemaindex.Attribute) bool {
 	tag, _, _ := strings.Cut(field.Tag, ",")
-	return sameLetters(field.Name, attr.Name) || tag != "" && levenshtein.Distance(tag, attr.Name, nil) <= min(2, len(attr.Name)/4)
+	return strings.EqualFold(field.Name, strings.ReplaceAll(attr.Name, "_", "")) || tag != "" && levenshtein.Distance(tag, attr.Name, nil) <= min(2, len(attr.Name)/4)
 }
 
 func describeTag(field *schemaindex.ModelField) string {

@@ -29,9 +29,12 @@ var _ = register(Rule{
 				span = m.Field.TypeSpan.FirstLine()
 			}
 			want := describeValueType(attr.Type)
-			p.Report(span, attr, "%s cannot hold %q, which needs %s, so converting it fails", describeGoType(m.GoType, m.Field), attr.Path(), want).
+			f := p.Report(span, attr, "%s cannot hold %q, which needs %s, so converting it fails", describeGoType(m.GoType, m.Field), attr.Path(), want).
 				Relate(attr.Key, "the attribute").Relate(m.Site.FirstLine(), "it is converted here").
 				Fix("Change the type to "+want, hints.Unsafe, retypeField(p, m.Field, attr))
+			if p.Flow.Ignores(m.Site) {
+				f.AtMost(hints.Warning)
+			}
 		}
 	},
 })

@@ -32,7 +32,7 @@ resource's attribute, or a ´dynamic´ block. After an import, whatever it did n
 					above := flow.InputOf(outer.Value).Attribute
 					return outer.Site == u.Site && in.Attribute.Within(above) && !above.IsRoot()
 				}
-				if r.Phase != flow.Upgrading && !slices.ContainsFunc(reported, covered) && fails(r, u) && p.Flow.Certain(u.When, u.Reached) {
+				if r.Phase != flow.Upgrading && !slices.ContainsFunc(reported, covered) && fails(p.Flow, r, u) && p.Flow.Certain(u.When, u.Reached) {
 					reportUnfit(p, r, u, in)
 					reported = append(reported, u)
 				}
@@ -53,9 +53,9 @@ func (r *thing) ValidateConfig(ctx context.Context, req resource.ValidateConfigR
 	resp.Diagnostics.Append(req.Config.Get(ctx, &config)...)
 }`
 
-// fails reports whether the error of a failed conversion reaches Terraform.
-func fails(r *flow.Run, u sdk.Unfit) bool {
-	return slices.ContainsFunc(r.Diags, func(d *sdk.Diag) bool { return d.Site == u.Site && (r.Delivers(d) || d.Tested) })
+// fails reports whether a failed conversion fails the method, and is not just a test that the code makes.
+func fails(a *flow.Analysis, r *flow.Run, u sdk.Unfit) bool {
+	return a.Possible(u.When, r.Returns) && !a.Possible(u.When, r.Succeeds())
 }
 
 func reportUnfit(p *Pass, r *flow.Run, u sdk.Unfit, in *flow.Input) {
@@ -84,7 +84,7 @@ func reportUnfit(p *Pass, r *flow.Run, u sdk.Unfit, in *flow.Input) {
 	f.Relate(attr.Key, "the attribute")
 	// Any argument can be unknown, but few configurations make a block or a single element so.
 	rare := !u.Null && (attr.Block || in.Element || r.Phase == flow.Planning && attr.Computed.IsFalse())
-	if rare || !p.Flow.Certain(u.When, r.Returns) || !slices.ContainsFunc(r.Diags, func(d *sdk.Diag) bool { return d.Site == u.Site && r.Delivers(d) }) {
+	if rare || !p.Flow.Certain(u.When, r.Returns) {
 		f.AtMost(hints.Warning)
 	}
 }

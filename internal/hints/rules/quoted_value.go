@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"regexp"
+	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
@@ -46,14 +47,14 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
 }`
 
-// unquoting matches the functions with which code may take the quotes off again. uuid.Parse ignores them.
-var unquoting = regexp.MustCompile(`^(Trim|Replace|Unquote|Unmarshal|Parse$|MustParse$)`)
+// unquoting matches the functions with which code may take the quotes off again, or hash them. uuid.Parse ignores them.
+var unquoting = regexp.MustCompile(`^(Trim|Replace|Unquote|Unmarshal|Parse$|MustParse$|Write$)`)
 
 func checkQuoted(p *Pass, r *flow.Run, use sdk.Use) {
 	var sink workspace.Span
 	goes := "is sent to the API"
 	for _, x := range r.Externals {
-		if x.Takes.Meets(use.Result) && unquoting.MatchString(x.Name) {
+		if x.Takes.Meets(use.Result) && (unquoting.MatchString(x.Name) || strings.HasPrefix(x.Pkg, "crypto/")) {
 			return
 		}
 		if x.Takes.Meets(use.Result) && x.Remote {

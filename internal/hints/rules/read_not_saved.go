@@ -37,7 +37,7 @@ import stays empty. Writing to ´req.State´ has the same effect. A Read that on
 			}
 		}
 		i := slices.IndexFunc(read.Made, func(v *sdk.Value) bool { return len(a.Replies(a.TaintOf(v))) > 0 })
-		if i < 0 {
+		if i < 0 || read.SetsPrivate {
 			return
 		}
 		f := p.Report(read.Span, nil, "Read takes values from the API but never saves them, so Terraform does not see them").

@@ -83,14 +83,16 @@ func (s *staleness) join(other *staleness) {
 
 var (
 	stableName   = regexp.MustCompile(`(^|_)(id|uuid|guid|arn|urn|creat(ed|ion|or|e))(_|$)`)
-	volatileName = regexp.MustCompile(`(^|_)(updated|modified|update_(time|date))(_|$)|^(version|revision|etag)$`)
+	volatileName = regexp.MustCompile(`(^|_)(updated|modified|update_(time|date))(_|$)|^etag$`)
+	counterName  = regexp.MustCompile(`^(version|revision)$`)
 )
 
 // stalenessOf returns nil unless an outcome may differ from the value that the plan kept.
 func stalenessOf(p *Pass, o flow.Outcome) *staleness {
 	a, attr, update := p.Flow, o.Attribute, p.Flow.Update
 	planned := update.Input(flow.Plan, attr)
-	kept := a.All(o.When, update.Succeeds(), planned.Unset(), planned.Unknown().Not(), planned.Null().Not())
+	promised := a.All(update.Succeeds(), planned.Unset(), planned.Unknown().Not(), planned.Null().Not())
+	kept := a.And(o.When, promised)
 	if kept == cond.False || a.Carries(o.Taint, attr, flow.Plan, flow.State, flow.Config) {
 		return nil
 	}
@@ -100,7 +102,7 @@ func stalenessOf(p *Pass, o flow.Outcome) *staleness {
 		})
 	}
 	cause := &staleness{site: o.Site(), arguments: changing(o.Taint), always: a.Clock(o.Taint) != nil}
-	sure := a.Certain(kept, update.Succeeds())
+	sure := a.Inevitable(kept, promised)
 	if cause.likely = sure; cause.always || len(cause.arguments) > 0 && !stableName.MatchString(attr.Name) {
 		return cause
 	}
@@ -115,7 +117,8 @@ func stalenessOf(p *Pass, o flow.Outcome) *staleness {
 		}
 		cause.join(&staleness{arguments: changing(reply.Takes)})
 	}
-	if len(replies) > 0 && volatileName.MatchString(attr.Name) && attr.Configurable().IsFalse() && attr.Parent.IsRoot() {
+	volatile := volatileName.MatchString(attr.Name) || counterName.MatchString(attr.Name) && o.Value.Kind.IsNumber()
+	if len(replies) > 0 && volatile && attr.Configurable().IsFalse() && attr.Parent.IsRoot() {
 		cause.always, cause.likely = true, true
 		return cause
 	}

@@ -33,15 +33,22 @@ Where ´UseStateForUnknown´ would then pin the null against a later update, it 
 		reported := map[*schemaindex.Attribute]*hints.Finding{}
 		for _, l := range leaks {
 			if f := reported[l.Attribute]; f != nil {
-				f.Relate(l.Save, "%s saves it unknown here too", l.run.Method)
+				f.Relate(l.Save.FirstLine(), "%s saves %q unknown here too", l.run.Method, l.Attribute.Path())
 				continue
 			}
-			f := p.Report(l.site(), l.Attribute, "%s saves %q while it %s unknown, which Terraform rejects as an invalid result",
-				l.run.Method, l.Attribute.Path(), map[bool]string{true: "may be", false: "is"}[l.severity == hints.Hint]).
-				Relate(l.Attribute.Key, "%s", map[bool]string{true: "it is declared here", false: "it is Computed, so the plan has it unknown"}[l.Made()]).
+			// A save that comes too early is one mistake, however many attributes it catches unknown.
+			attrs := []*schemaindex.Attribute{l.Attribute}
+			for _, other := range leaks {
+				if l.early && other.early && other.Save == l.Save && reported[other.Attribute] == nil && !slices.Contains(attrs, other.Attribute) {
+					attrs = append(attrs, other.Attribute)
+				}
+			}
+			f := p.Report(l.site(), l.Attribute, "%s %s %s still unknown, which Terraform rejects as an invalid result", l.run.Method, l.verb(), listed(attrs)).
 				AtMost(l.severity)
+			for _, attr := range attrs {
+				reported[attr] = f.Relate(attr.Key, "%q is declared here", attr.Path())
+			}
 			offerKnown(p, f, l, leaks)
-			reported[l.Attribute] = f
 		}
 	},
 })
@@ -68,6 +75,17 @@ type leak struct {
 	run      *flow.Run
 	unknown  cond.Cond
 	severity hints.Severity
+	early    bool // it leaks only when the method fails
+}
+
+func (l leak) verb() string {
+	switch {
+	case l.early:
+		return "returns an error with"
+	case l.severity == hints.Hint:
+		return "may save"
+	}
+	return "saves"
 }
 
 func (l leak) site() workspace.Span {
@@ -87,7 +105,7 @@ func unknownLeaks(p *Pass) (leaks []leak) {
 			}
 			l := leak{Outcome: o, run: r, unknown: a.And(o.When, o.Value.Unknown())}
 			if l.unknown != cond.False {
-				l.severity = leakSeverity(a, l)
+				l.severity, l.early = leakSeverity(a, l), !a.Possible(l.unknown, r.Succeeds())
 			}
 			if l.severity != hints.Off {
 				leaks = append(leaks, l)
@@ -110,7 +128,7 @@ func leakSeverity(a *flow.Analysis, l leak) hints.Severity {
 		return hints.Off
 	case !a.Certain(l.Value.Unknown(), l.When):
 		return hints.Off
-	case a.Certain(l.unknown, l.Reached):
+	case a.Certain(l.unknown, l.Saved):
 		return hints.Warning
 	}
 	return hints.Hint

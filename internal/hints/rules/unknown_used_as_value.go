@@ -59,7 +59,7 @@ var identifierName = regexp.MustCompile(`(^|_)(id|uuid|guid|arn)$`)
 // checkBlankArguments looks at a call's own arguments. A zero in a field of a request usually means "leave it out".
 func checkBlankArguments(p *Pass, r *flow.Run, x *eval.External) {
 	a := p.Flow
-	for _, blank := range a.Blanks(x.Direct) {
+	for _, blank := range a.Blanks(x.Arguments()) {
 		attr := blank.Attribute
 		identifies := identifierName.MatchString(attr.Name) && attr.Parent.IsRoot()
 		if !blank.IsUnknown || attr.PlanUndetermined() || !attr.Configurable().IsFalse() && (!identifies || r.Phase != flow.Updating) {
@@ -69,7 +69,7 @@ func checkBlankArguments(p *Pass, r *flow.Run, x *eval.External) {
 		i := slices.IndexFunc(r.Uses, func(use sdk.Use) bool {
 			return use.Value.Input == blank.Input && use.Unwraps() && use.Time < x.Time && a.Possible(use.When, sent)
 		})
-		if i < 0 || !a.Certain(sent, x.When) {
+		if i < 0 || !a.Inevitable(a.And(sent, r.Uses[i].When), x.When) {
 			continue
 		}
 		f := p.Report(r.Uses[i].Site.FirstLine(), attr, "%q is unknown in the plan that %s reads, so its zero value is sent to the API", attr.Path(), r.Method).

@@ -21,7 +21,8 @@ var _ = register(Rule{
 		Summary: "A zero List, Set, Map or Object is saved, or used as a Default.",
 		Error:   "Value Conversion Error",
 		Why: `The zero value of these types has no element or attribute types, so it matches no attribute. It is what a field holds when a
-fresh model leaves it out. A zero String, Bool or number is a valid null.`,
+fresh model leaves it out. A zero String, Bool or number is a valid null. It is a hint when the field is set under a condition
+that may always hold.`,
 		Bad:  fmt.Sprintf(untypedExample, ""),
 		Good: fmt.Sprintf(untypedExample, ", Tags: types.ListNull(types.StringType)"),
 		Fix:  "Gives it a null of the attribute's type.",
@@ -65,14 +66,10 @@ func checkUntyped(p *Pass, r *flow.Run, u sdk.Untyped) {
 	}
 	f := p.Report(u.Value.Site.FirstLine(), attr, "%s is a zero types.%s, which has no element types, so converting it fails", what, u.Value.Kind).
 		Relate(u.Site.FirstLine(), "%s converts it here", r.Method)
-	switch succeeds := r.Succeeds(); {
-	case a.Certain(zero, a.And(u.Reached, succeeds)):
-		if !a.Certain(zero, succeeds) {
-			f.AtMost(hints.Warning)
-		}
-	case u.Field != nil && !u.Assigned.IsValid() && attr != nil && attr.Optional.IsTrue():
-		f.AtMost(hints.Warning) // it is set only if the reply has it, and the configuration may leave it out
-	default:
+	if !a.Inevitable(zero, r.Succeeds()) {
+		f.AtMost(hints.Warning)
+	}
+	if !a.Inevitable(zero, a.And(u.Reached, r.Succeeds())) {
 		f.AtMost(hints.Hint)
 	}
 	if attr != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 var _ = register(Rule{
@@ -39,8 +40,7 @@ argument forces replacement, ´timeouts´ included.`,
 			return
 		}
 		for _, attr := range stale {
-			save := update.Writes[len(update.Writes)-1].Site
-			p.Report(save.FirstLine(), attr, "Update saves the prior value of %q, so changing it gives an inconsistent result", attr.Path()).
+			p.Report(lastSave(update).FirstLine(), attr, "Update saves the prior value of %q, so changing it gives an inconsistent result", attr.Path()).
 				Relate(attr.Key, "it can change in place").Fix("Add RequiresReplace", hints.Unsafe, replaceOnChange(attr))
 		}
 	},
@@ -60,13 +60,20 @@ func unsaved(p *Pass) (stale []*schemaindex.Attribute) {
 			continue
 		}
 		// Every successful update that changes it must lose it: one that returns early may have compared it another way.
-		planned := update.Input(flow.Plan, attr)
-		changed := a.All(update.Succeeds(), planned.Changed(), planned.Unset().Not())
-		if a.Certain(a.And(o.When, changed), changed) && !looksAtValue(a, o.When, attr) && !a.ChecksAtPlan(attr) {
+		changed := update.Input(flow.Plan, attr).Changed()
+		saves := func(other flow.Outcome) bool { return !other.From(flow.State) }
+		if a.Possible(o.When, changed, update.Succeeds()) && !slices.ContainsFunc(update.Of(attr, changed), saves) && !a.ChecksAtPlan(attr) {
 			stale = append(stale, attr)
 		}
 	}
 	return stale
+}
+
+func lastSave(r *flow.Run) (save workspace.Span) {
+	for _, o := range r.Of(r.Saved()[0].Attribute, cond.True) {
+		save = o.Save.Or(save)
+	}
+	return save.Or(r.Span)
 }
 
 // savePlan ends Update with a save of the model into which it read the plan.

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -61,21 +63,46 @@ func checkRejection(p *Pass, r *flow.Run, d *sdk.Diag) {
 			continue
 		}
 		checked[in] = true
+		site, value := testOf(use, d)
 		// With all else equal, the unknown value is rejected and some known one is accepted.
-		own := a.Concerns(in.Attribute)
+		own := a.Owns(in.Attribute)
 		rejected := a.Forget(a.And(d.When, in.Pending()), own)
 		accepted := a.Forget(a.All(r.Succeeds(), in.Pending().Not(), in.Unset().Not()), own)
-		if !a.Possible(rejected, accepted) || !a.DependsOn(d.When, in.Attribute) || !treatsAsMissing(a, d, in, use) {
+		if !a.Possible(rejected, accepted) || !a.DependsOn(d.When, in.Attribute) || !treatsAsMissing(a, d, in, use) ||
+			slices.ContainsFunc(p.Findings, func(f *hints.Finding) bool { return f.Span == site.FirstLine() }) {
 			continue
 		}
-		c, value := new(edit.Change), receiverOf(use.Site)
-		f := p.Report(use.Site.FirstLine(), in.Attribute, "%s raises an error while %q is unknown, so it rejects a value from a variable or another resource", r.Method, in.Attribute.Path()).
-			Relate(d.Site.FirstLine(), "the error")
+		c := new(edit.Change)
+		f := p.Report(site.FirstLine(), in.Attribute, "%s raises an error while %q is unknown, so it rejects a value from a variable or another resource", r.Method, in.Attribute.Path()).
+			Relate(d.SiteIn(site).FirstLine(), "the error")
+		if !a.Possible(a.Forced(d.When, in.Pending(), func(atom cond.Atom) bool { return own(atom) && mayAcceptZero(atom) })) {
+			f.AtMost(hints.Hint)
+		}
 		if variableIn(value) != "" && !declaredInStatement(value) {
 			f.Fix("Return while it is unknown", hints.Unsafe,
-				c.InsertBefore(use.Site, fmt.Sprintf("if %s.IsUnknown() {\n%s\n}", value.Text(), functionAround(use.Site).bareReturn(c))))
+				c.InsertBefore(site, fmt.Sprintf("if %s.IsUnknown() {\n%s\n}", value.Text(), functionAround(site).bareReturn(c))))
 		}
 	}
+}
+
+// testOf returns where validation tests a value, and the value there. That is the call of a general helper, such as
+// IsDefined(x), rather than the test inside it.
+func testOf(use sdk.Use, d *sdk.Diag) (site, value workspace.Span) {
+	if call := len(use.Callers) - 1; call >= 0 && !sameDecl(d.SiteIn(use.Site), use.Site) {
+		if e := callAt(use.Callers[call]); e != nil && len(e.Args) == 1 {
+			return use.Callers[call], lastArgument(use.Callers[call])
+		}
+		return use.Callers[call], workspace.Span{}
+	}
+	return use.Site, receiverOf(use.Site)
+}
+
+var parsing = regexp.MustCompile(`^(Parse|Match|Unmarshal|Atoi|Valid$)`)
+
+// mayAcceptZero reports whether an atom is the verdict of unfamiliar code. A parser or a pattern seldom accepts "".
+func mayAcceptZero(atom cond.Atom) bool {
+	u, ok := atom.About.(*eval.Unknown)
+	return ok && atom.Class != cond.Input && (u.Call == nil || u.Call.Pkg == "net/url" && u.Call.Name == "Parse" || !parsing.MatchString(u.Call.Name))
 }
 
 // treatsAsMissing tells this mistake from a conflict check that counts an unknown value as set.
@@ -83,7 +110,7 @@ func treatsAsMissing(a *flow.Analysis, d *sdk.Diag, in *flow.Input, use sdk.Use)
 	if in.Unset() == cond.False || use.Unwraps() {
 		return true
 	}
-	own := a.Concerns(in.Attribute)
+	own := a.Owns(in.Attribute)
 	return a.Possible(a.Forget(a.And(d.When, in.Pending()), own), a.Forget(a.And(d.When, in.Unset()), own))
 }
 

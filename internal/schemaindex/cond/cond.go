@@ -35,7 +35,7 @@ type Class uint8
 const (
 	Opaque  Class = 1 << iota // code that is not understood: it may never go one of the ways
 	Input                     // the configuration, which can have it either way
-	Failure                   // a call that can fail
+	Failure                   // a call to the API, which can fail
 )
 
 // An Atom is a condition that is not made of others.

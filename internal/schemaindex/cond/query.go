@@ -36,6 +36,11 @@ func (s *Space) Forced(c, given Cond, match func(Atom) bool) Cond {
 // whichever way the code that is not understood goes.
 func (s *Space) Certain(c, given Cond) bool { return s.Forced(c, given, Opaque.Has) != False }
 
+// Inevitable is like Certain, but does not get to choose which calls fail either.
+func (s *Space) Inevitable(c, given Cond) bool {
+	return s.Forced(c, given, (Opaque|Failure).Has) != False
+}
+
 // Has reports whether the atom is of one of the classes.
 func (classes Class) Has(a Atom) bool { return a.Class&classes != 0 }
 

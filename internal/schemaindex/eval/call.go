@@ -137,7 +137,7 @@ func (m *Machine) invoke(c *Call) Value {
 		method.Receiver = c.Args[0]
 		c.Func, c.Args, c.expr = &method, c.Args[1:], nil
 	}
-	if m.Hooks.Call != nil && c.literal == nil {
+	if m.Hooks.Call != nil {
 		if result, ok := m.Hooks.Call(c); ok {
 			return result
 		}
@@ -304,7 +304,9 @@ func (m *Machine) Force(v Value) Value {
 		path := m.Path
 		m.Path, d.result = cond.True, &Unknown{}
 		fn := *d.Func
-		fn.Decl = m.lookup(fn.Pkg, "", fn.Name)
+		if fn.literal == nil {
+			fn.Decl = m.lookup(fn.Pkg, "", fn.Name) // so that the view knows of it
+		}
 		result := m.Proceed(&Call{Func: &fn, Args: []Value{Context()}})
 		if results, ok := result.(Tuple); ok && len(results) > 0 {
 			result = results[0]

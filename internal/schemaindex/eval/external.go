@@ -15,7 +15,7 @@ type External struct {
 	When    cond.Cond
 	Time    int
 	Takes   Taint   // what its receiver and arguments are derived from
-	Direct  Taint   // the part of that which is in its arguments themselves, and not in fields of a request
+	Direct  []Taint // for each argument, the part of that which is in the argument itself, and not in fields of a request
 	Results []Value // set when there are several
 
 	// Remote says that it probably reaches the API, since it takes a context or is made on a client. Its results
@@ -35,7 +35,9 @@ func (m *Machine) external(c *Call, resultTypes []*Type) Value {
 	}
 	x.Takes = m.TaintOf(append(m.callBack(c), c.Receiver, Tuple(c.Args))...)
 	if x.Remote {
-		x.Direct = m.direct(c.Args)
+		for _, arg := range c.Args {
+			x.Direct = append(x.Direct, m.direct(arg))
+		}
 	}
 	result := m.Derive(nil, c.Site)
 	result.Call, result.Taint = x, x.Takes
@@ -49,7 +51,7 @@ func (m *Machine) external(c *Call, resultTypes []*Type) Value {
 		m.External(x)
 	}
 	switch {
-	case x.Logs && len(c.Args) > 0 && isContext(c.Args[0]), c.Pkg == "context":
+	case x.Logs && len(c.Args) > 0 && IsContext(c.Args[0]), c.Pkg == "context":
 		return m.contextResult(c)
 	case x.Logs:
 		result.NonNil = makesError(c)
@@ -66,22 +68,33 @@ func (m *Machine) external(c *Call, resultTypes []*Type) Value {
 			m.havoc(c.Receiver, result)
 		}
 	}
-	result.Client = receiver != nil && receiver.Client && !slices.ContainsFunc(c.Args, isContext) && len(c.Args) == 0
+	result.Client = receiver != nil && receiver.Client && !slices.ContainsFunc(c.Args, IsContext) && len(c.Args) == 0
 	return m.typed(result, resultTypes)
 }
 
-func (m *Machine) direct(args []Value) (t Taint) {
-	for _, arg := range args {
-		for _, alt := range m.Alts(arg) {
-			switch v := alt.Value.(type) {
-			case *Const:
+func (m *Machine) direct(arg Value) (t Taint) {
+	for _, alt := range m.Alts(arg) {
+		switch v := alt.Value.(type) {
+		case *Const:
+			t = t.Union(v.Taint)
+		case *Unknown:
+			if !v.written && !v.absorbed && (v.Call == nil || respells(v.Call.Call)) {
 				t = t.Union(v.Taint)
-			case *Unknown:
-				if !v.written && !v.absorbed && (v.Call == nil || readsOnly(v.Call.Call) && !strings.HasPrefix(v.Call.Name, "Marshal") || strings.HasPrefix(v.Call.Name, "Parse")) {
-					t = t.Union(v.Taint)
-				}
 			}
 		}
+	}
+	return t
+}
+
+// respells reports whether a function gives its arguments another form, and does not put them in a request.
+func respells(c *Call) bool {
+	return readsOnly(c) && !strings.HasPrefix(c.Name, "Marshal") || strings.HasPrefix(c.Name, "Parse")
+}
+
+// Arguments returns the union of Direct.
+func (x *External) Arguments() (t Taint) {
+	for _, direct := range x.Direct {
+		t = t.Union(direct)
 	}
 	return t
 }
@@ -161,7 +174,7 @@ func (m *Machine) absorb(receiver Value, t Taint) {
 		receiver = p.Cell.value
 	}
 	for _, alt := range alternatives(receiver, workspace.Span{}) {
-		if u, ok := alt.Value.(*Unknown); ok && !u.Client && !isContext(u) {
+		if u, ok := alt.Value.(*Unknown); ok && !u.Client && !IsContext(u) {
 			u.Taint, u.absorbed = u.Taint.Union(t), true
 		}
 	}
@@ -237,10 +250,11 @@ func (m *Machine) havocCell(c *Cell, by *Unknown) {
 	m.Store(c, fresh, by.Site)
 }
 
-func isContext(v Value) bool { return v.GoType().Is("context", "Context") }
+// IsContext reports whether v is a context.Context.
+func IsContext(v Value) bool { return v.GoType().Is("context", "Context") }
 
 func remote(c *Call, receiver *Unknown) bool {
-	if logs(c) || c.Pkg == "context" || strings.HasPrefix(c.Pkg, workspace.FrameworkModule) || receiver != nil && isContext(receiver) {
+	if logs(c) || c.Pkg == "context" || strings.HasPrefix(c.Pkg, workspace.FrameworkModule) || receiver != nil && IsContext(receiver) {
 		return false
 	}
 	if c.Decl != nil && c.Decl.File().UsesFramework() {
@@ -248,7 +262,7 @@ func remote(c *Call, receiver *Unknown) bool {
 	}
 	// A request may be built by a chain of calls, of which only the first takes the context.
 	chained := receiver != nil && receiver.Call != nil && receiver.Call.Remote && !receiver.Part && receiver.Call.Results == nil
-	return chained || receiver != nil && receiver.Client && len(c.Args) > 0 || slices.ContainsFunc(c.Args, isContext)
+	return chained || receiver != nil && receiver.Client && len(c.Args) > 0 || slices.ContainsFunc(c.Args, IsContext)
 }
 
 func logs(c *Call) bool {

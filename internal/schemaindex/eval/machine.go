@@ -56,6 +56,8 @@ type Machine struct {
 	Path cond.Cond
 	// Optimistic takes every error of an external call to be nil.
 	Optimistic bool
+	// Whole says that the machine has run the program from its start, so it has seen all that fills a variable.
+	Whole bool
 	// Observed is all that has decided a branch or reached an external call other than logging.
 	Observed Taint
 	// GaveUp counts the calls that were begun, proved too complex, and were then treated as external.

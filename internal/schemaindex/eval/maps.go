@@ -44,6 +44,16 @@ func (m *Machine) entry(dict *Map, key Value, use workspace.Span) *Elem {
 	return e
 }
 
+// slot returns the place to which dict[key] is assigned. One unknown key may or may not be another, so its value
+// joins those that are there.
+func (m *Machine) slot(dict *Map, key Value, use workspace.Span) place {
+	replaces := cond.True
+	if rest := dict.index[nil]; AsGo(key) == nil && rest != nil && m.Can(rest.When) && !same(rest.Key, key) {
+		replaces = m.Or(rest.When.Not(), m.Ask(m.Derive(nil, use, key), isTrue{}))
+	}
+	return place{{replaces, m.entry(dict, key, use).Cell}}
+}
+
 // asKey lets a key remember where it was written, so that an entry copied to another map is still found there.
 func asKey(key Value, use workspace.Span) (Value, workspace.Span) {
 	c, ok := key.(*Const)

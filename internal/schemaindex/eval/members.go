@@ -22,7 +22,7 @@ func (m *Machine) find(t *Type, name string) *selection {
 	if t == nil {
 		return &selection{unsure: true}
 	}
-	key := member{t.String(), name}
+	key := member{t.Deref().String(), name}
 	s, ok := m.members[key]
 	if !ok {
 		s = m.search(t, name)

@@ -57,7 +57,7 @@ func (f *frame) store(lhs ast.Expr, v Value, site, expr workspace.Span) {
 		container, key := f.eval(e.X), m.Resolve(f.eval(e.Index))
 		to = m.within(container, func(container Value) place {
 			if dict, ok := container.(*Map); ok {
-				return m.within(key, func(key Value) place { return at(m.entry(dict, key, f.span(e.Index)).Cell) })
+				return m.within(key, func(key Value) place { return m.slot(dict, key, f.span(e.Index)) })
 			}
 			return m.elements(container, key, f.span(e.Index))
 		})

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"slices"
 	"strings"
@@ -187,109 +186,4 @@ func (m *Machine) Lookup(pkg, name string) Value {
 		return m.declared(d, name)
 	}
 	return &Unknown{}
-}
-
-// global returns a package-level variable or constant. On first use it evaluates the declaration, and then runs
-// those init functions of the package that mention the name.
-func (m *Machine) global(d *workspace.Decl, name string) *Cell {
-	key := member{d.File().PkgPath, name}
-	if c := m.globals[key]; c != nil {
-		return c
-	}
-	c := &Cell{born: cond.True, value: &Unknown{Site: d.Span.FirstLine()}}
-	m.globals[key] = c
-	if m.parse(d).Broken {
-		return c
-	}
-	path, repeating := m.Path, m.repeating
-	m.Path, m.repeating = cond.True, 0
-	f := &frame{m: m, file: d.File()}
-	f.valueSpecs(m.parse(d).Node.(*ast.GenDecl), name, func(declared string, value *Cell) {
-		if declared == name {
-			*c = *value
-		}
-	})
-	if d.Kind == token.VAR {
-		for _, init := range m.View.Inits(key.owner) {
-			if strings.Contains(init.Span.Text(), name) {
-				m.Init(init)
-			}
-		}
-	}
-	m.Path, m.repeating = path, repeating
-	return c
-}
-
-// Init runs an init function, unless it has run.
-func (m *Machine) Init(d *workspace.Decl) {
-	if !m.ranInit[d] {
-		m.ranInit[d] = true
-		path := m.Path
-		m.Call(&Func{Pkg: d.File().PkgPath, Name: "init", Decl: d})
-		m.Path = path
-	}
-}
-
-// valueSpecs evaluates a var or const declaration: all of it, or only the line that declares one name.
-func (f *frame) valueSpecs(decl *ast.GenDecl, only string, declare func(string, *Cell)) {
-	var last *ast.ValueSpec // a constant without a value repeats it
-	for index, spec := range decl.Specs {
-		spec := spec.(*ast.ValueSpec)
-		if len(spec.Values) > 0 || decl.Tok == token.VAR || last == nil {
-			last = spec
-		}
-		if only != "" && !slices.ContainsFunc(spec.Names, func(id *ast.Ident) bool { return id.Name == only }) {
-			continue
-		}
-		outside := f.open()
-		if decl.Tok == token.CONST {
-			f.declare("iota", f.m.NewCell(nil, &Const{Value: constant.MakeInt64(int64(index))}))
-		}
-		var values []Value
-		t := f.typeOf(last.Type)
-		if len(last.Values) > 0 {
-			values = f.values(last.Values, len(spec.Names))
-		}
-		f.close(outside)
-		for i, name := range spec.Names {
-			if values == nil {
-				declare(name.Name, f.m.NewCell(t, f.m.Zero(t, f.span(name))))
-			} else {
-				declare(name.Name, f.variable(name.Name, t, values[i], last.Type == nil))
-			}
-		}
-	}
-}
-
-// variable returns a new variable that holds v. With infer, it has the type of v.
-func (f *frame) variable(name string, t *Type, v Value, infer bool) *Cell {
-	noteError(name, v)
-	// What looks like a struct or a pointer may have come as an interface, so only other types are inferred.
-	if infer {
-		switch v.(type) {
-		case *Const, *Slice, *Map, Nil:
-			t = v.GoType()
-		}
-	}
-	return f.m.NewCell(t, v)
-}
-
-// noteError marks the result of an external call, whose type is not read, as an error if it is named like one.
-func noteError(name string, v Value) {
-	if u, ok := v.(*Unknown); ok && u.Type == nil && u.Call != nil && !u.Part {
-		u.Error = u.Error || strings.HasPrefix(name, "err") || strings.HasSuffix(name, "Err") || strings.HasSuffix(name, "err")
-	}
-}
-
-// Resolve returns the constant of an irrelevant package that v is, reading that package. Other values are returned as they are.
-func (m *Machine) Resolve(v Value) Value {
-	u, ok := v.(*Unknown)
-	if !ok || u.constant == nil || !m.Optimistic {
-		return v
-	}
-	d := m.View.Snapshot().Package(u.constant.Pkg).Lookup("", u.constant.Name)
-	if d == nil || d.Kind != token.CONST {
-		return v
-	}
-	return m.Load(m.global(d, u.constant.Name))
 }

@@ -3,8 +3,9 @@ package eval
 import (
 	"fmt"
 	"go/ast"
+	"hash"
+	"hash/fnv"
 	"slices"
-	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -20,9 +21,9 @@ type Exported struct {
 
 // Export copies v out of the machine. What depends on a condition becomes unknown.
 func (m *Machine) Export(v Value) Exported {
-	t := transfer{m: m, cells: map[*Cell]*Cell{}, maps: map[*Map]*Map{}}
+	t := transfer{m: m, cells: map[*Cell]*Cell{}, maps: map[*Map]*Map{}, key: fnv.New128a()}
 	copied := t.value(v)
-	return Exported{t.key.String(), t.files, copied}
+	return Exported{string(t.key.Sum(nil)), t.files, copied}
 }
 
 // Import returns a copy of an exported value for this machine to change.
@@ -32,13 +33,13 @@ type transfer struct {
 	m     *Machine
 	cells map[*Cell]*Cell
 	maps  map[*Map]*Map
-	key   strings.Builder
+	key   hash.Hash
 	files []*workspace.File
 }
 
 // note adds to the key. A file is told by its address, which the copy keeps in use.
 func (t *transfer) note(what any, site workspace.Span) {
-	fmt.Fprintf(&t.key, "%v@%p:%d;", what, site.File, site.Start)
+	_, _ = fmt.Fprintf(t.key, "%v@%p:%d;", what, site.File, site.Start)
 	t.involve(site.File)
 }
 
@@ -82,6 +83,9 @@ func (t *transfer) value(v Value) Value {
 	case *Deferred:
 		if v.result != nil {
 			return &Deferred{Func: v.Func, result: t.value(v.result)}
+		}
+		if v.Func.literal != nil {
+			return &Deferred{Func: t.function(v.Func)}
 		}
 		t.note(member{v.Func.Pkg, v.Func.Name}, workspace.Span{})
 		t.involve(v.Func.Decl.File())

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -37,8 +38,9 @@ type Type struct {
 
 	kind    Kind
 	id      string
-	local   *Type    // the definition of a type declared in a function
-	methods []string // of an interface, whose embedded types are in Args
+	pointer atomic.Pointer[Type] // made once, since every method call asks for it
+	local   *Type                // the definition of a type declared in a function
+	methods []string             // of an interface, whose embedded types are in Args
 }
 
 // A Field is a field of a struct type.
@@ -69,7 +71,15 @@ func NamedType(pkg, name string, args ...*Type) *Type {
 }
 
 // PointerTo returns the type of pointers to elem.
-func PointerTo(elem *Type) *Type { return &Type{kind: PointerKind, Elem: elem} }
+func PointerTo(elem *Type) *Type {
+	if elem == nil {
+		return &Type{kind: PointerKind}
+	}
+	if elem.pointer.Load() == nil {
+		elem.pointer.Store(&Type{kind: PointerKind, Elem: elem})
+	}
+	return elem.pointer.Load()
+}
 
 // SliceOf returns the type of slices of elem.
 func SliceOf(elem *Type) *Type { return &Type{kind: SliceKind, Elem: elem} }
@@ -148,14 +158,33 @@ func (m *Machine) Type(pkg, name string, args ...*Type) *Type {
 	}
 	m.Spend(1 + len(key.name)/16) // types can grow without end through generics
 	m.named[key] = nil            // an alias may refer to itself
-	t := NamedType(pkg, name, args...)
-	if spec, f := m.typeSpec(t); spec != nil && spec.Assign.IsValid() {
-		t = f.typeOf(spec.Type)
-	} else if spec != nil {
-		t.Span = f.span(spec.Name)
-	}
+	t := m.shared(pkg, name, key, func() *Type {
+		t := NamedType(pkg, name, args...)
+		if spec, f := m.typeSpec(t); spec != nil && spec.Assign.IsValid() {
+			return f.typeOf(spec.Type)
+		} else if spec != nil {
+			t.Span = f.span(spec.Name)
+		}
+		return t
+	})
 	m.named[key] = t
 	return t
+}
+
+// shared resolves a type of the framework once for all machines, since every one needs the same few hundred.
+func (m *Machine) shared(pkg, name string, key any, resolve func() *Type) *Type {
+	if !strings.HasPrefix(pkg, workspace.FrameworkModule+"/") {
+		return resolve()
+	}
+	d := m.lookup(pkg, "", name)
+	if d == nil || d.File().Local {
+		return resolve()
+	}
+	t, ok := d.File().Derived.Load(key)
+	if !ok {
+		t, _ = d.File().Derived.LoadOrStore(key, resolve())
+	}
+	return t.(*Type)
 }
 
 // typeSpec returns the declaration of a named type, and a frame in which its parameters are bound.
@@ -184,8 +213,13 @@ func (m *Machine) Underlying(t *Type) *Type {
 		m.underlying[t.id] = nil
 		if t.local != nil {
 			u = m.Underlying(t.local)
-		} else if spec, f := m.typeSpec(t); spec != nil {
-			u = m.Underlying(f.typeOf(spec.Type))
+		} else {
+			u = m.shared(t.Pkg, t.Name, t.id, func() *Type {
+				if spec, f := m.typeSpec(t); spec != nil {
+					return m.Underlying(f.typeOf(spec.Type))
+				}
+				return nil
+			})
 		}
 		m.underlying[t.id] = u
 	}

@@ -7,11 +7,12 @@ import (
 
 // An Unknown is a value that the machine cannot know. Asked the same question twice, it gives the same condition.
 type Unknown struct {
-	Type  *Type // static, so the dynamic type may differ when it is an interface; nil when undetermined
-	Taint Taint
-	Site  workspace.Span // the code that could not be evaluated
-	Call  *External      // the call whose result it is, or is part of
-	Part  bool           // it was selected from another Unknown
+	Type    *Type // static, so the dynamic type may differ when it is an interface; nil when undetermined
+	Taint   Taint
+	Site    workspace.Span // the code that could not be evaluated
+	Call    *External      // the call whose result it is, or is part of
+	Part    bool           // it was selected from another Unknown
+	Pointee bool           // it is what another Unknown points at
 
 	NonNil bool
 	Error  bool // it is an error
@@ -66,7 +67,7 @@ func (m *Machine) Ask(u *Unknown, question any) cond.Cond {
 		if u.Error && m.Optimistic {
 			return cond.True
 		}
-		if u.Error {
+		if u.Error && u.Call != nil && u.Call.Remote {
 			class = cond.Failure
 		}
 	case isTrue, isEmpty, equalTo:
@@ -139,7 +140,7 @@ func (m *Machine) partOf(u *Unknown, name string, t *Type) *Cell {
 			return p.cell
 		}
 	}
-	value := &Unknown{Type: t, Taint: u.Taint, Site: u.Site, Call: u.Call, Part: true, Client: u.Client, Free: u.Free}
+	value := &Unknown{Type: t, Taint: u.Taint, Site: u.Site, Call: u.Call, Part: true, Pointee: name == "*", Client: u.Client, Free: u.Free}
 	c := &Cell{Type: t, value: value, born: cond.True}
 	u.parts = append(u.parts, part{name, c})
 	return c

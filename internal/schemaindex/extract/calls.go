@@ -142,7 +142,10 @@ func (r argReader) contents(v eval.Value) any {
 	list, dict := []schemaindex.Arg{}, map[string]schemaindex.Arg{}
 	for _, e := range elems {
 		arg := r.read(r.Load(e.Cell), e.Cell.Expr)
-		key, _ := eval.AsString(e.Key)
+		key, keyed := eval.AsString(e.Key)
+		if keyed {
+			arg.Key = &schemaindex.Key{Literal: sdk.LiteralOf(e.Key), Use: e.KeyUse, Value: e.Cell.Expr}
+		}
 		list, dict[key] = append(list, arg), arg
 	}
 	if _, keyed := v.(*eval.Map); keyed {

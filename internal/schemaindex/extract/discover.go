@@ -56,7 +56,7 @@ func (f *Finder) Discover(ctx context.Context, s *workspace.Snapshot) *Catalog {
 			d.constructors[decl] = false
 		}
 	}
-	d.Hooks.Call = d.deferConstructors
+	d.Hooks.Call, d.Whole = d.deferConstructors, true
 	for _, p := range packages {
 		for _, name := range found[p].providers {
 			d.provider(p, name)
@@ -76,15 +76,27 @@ func newHost(ctx context.Context, view *workspace.View) *sdk.Host {
 
 // deferConstructors keeps a list of thousands of types from making them all.
 func (d *discovery) deferConstructors(c *eval.Call) (eval.Value, bool) {
-	if _, ok := d.constructors[c.Decl]; !ok {
+	_, constructs := d.constructors[c.Decl]
+	switch {
+	case constructs:
+		d.constructors[c.Decl] = true
+		if !strings.HasSuffix(strings.TrimSpace(c.Decl.Header()), "error)") {
+			return &eval.Deferred{Func: c.Func}, true
+		}
+	case c.Name != "" || len(c.Args) > 1 || !d.isFactory(c.Func):
 		return d.Answer(c)
 	}
-	d.constructors[c.Decl] = true
-	made := &eval.Deferred{Func: c.Func}
-	if header := c.Decl.Header(); strings.HasSuffix(strings.TrimSpace(header), "error)") {
-		return eval.Tuple{made, eval.Nil{}}, true
+	return eval.Tuple{&eval.Deferred{Func: c.Func}, eval.Nil{}}, true
+}
+
+// isFactory reports whether a closure takes at most a context, and returns a type and an error.
+func (d *discovery) isFactory(closure *eval.Func) bool {
+	params, results := d.Signature(closure)
+	if len(results) != 2 || len(params) > 0 && !params[0].Is("context", "Context") {
+		return false
 	}
-	return made, true
+	_, ok := kindOfInterface(results[0])
+	return ok
 }
 
 func (d *discovery) provider(p *workspace.Package, name string) {

@@ -63,7 +63,7 @@ func (in *Instance) identify(v eval.Value) {
 	t := in.Model
 	in.Value = in.Force(v)
 	for range 8 {
-		if deferred, ok := v.(*eval.Deferred); ok {
+		if deferred, ok := v.(*eval.Deferred); ok && deferred.Func.Name != "" {
 			t.Constructor = nameOf(in.View.Lookup(deferred.Func.Pkg, "", deferred.Func.Name))
 		}
 		inner := in.wrapped(in.Force(v))

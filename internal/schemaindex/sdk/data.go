@@ -42,8 +42,9 @@ func (h *Host) asRaw(v eval.Value) eval.Value {
 func (h *Host) dataCall(c *eval.Call) eval.Value {
 	switch c.Name {
 	case "ValueAs":
+		unfits := len(h.Log.Unfits)
 		h.read(c, c.Arg(1), c.Arg(2))
-		return h.conversionDiags(c, false)
+		return h.readDiags(c, unfits, false)
 	case "ValueFrom":
 		h.StoreThrough(c.Arg(3), h.converter(h.event(c)).fromGo(c.Arg(1), h.DataType(c.Arg(2)), nil), h.site(c))
 		return h.conversionDiags(c, false)
@@ -55,7 +56,7 @@ func (h *Host) dataCall(c *eval.Call) eval.Value {
 	if !ok {
 		data = &Data{}
 	}
-	raw := h.Field(c.Receiver, "Raw")
+	raw, unfits := h.Field(c.Receiver, "Raw"), len(h.Log.Unfits)
 	switch c.Name {
 	case "Get":
 		h.bindType(c, c.Arg(1), data.Root, raw)
@@ -81,7 +82,7 @@ func (h *Host) dataCall(c *eval.Call) eval.Value {
 	default:
 		return h.Derive(nil, c.Site, raw)
 	}
-	return h.conversionDiags(c, true)
+	return h.readDiags(c, unfits, true)
 }
 
 // bindType records that Get converts to a type, also where the data is not what Terraform sent.
@@ -161,10 +162,8 @@ func (h *Host) write(c *eval.Call, data *Data, use *schemaindex.PathUse, arg int
 			t = t.Elem
 		}
 		w.Value, _ = h.converter(w.Event).held(h.NewCell(nil, w.Source), t, use.Target, nil)
-		for _, alt := range h.Alts(w.Source) {
-			if len(direct) == 0 || element || direct[len(direct)-1].Attribute != nil {
-				h.Log.Conversions = append(h.Log.Conversions, Conversion{w.Event, h.TypeOfSource(alt.Value), use.Target, element, false})
-			}
+		if len(direct) == 0 || element || direct[len(direct)-1].Attribute != nil {
+			h.Log.Conversions = append(h.Log.Conversions, Conversion{w.Event, h.TypeOfSource(w.Source), use.Target, element, false})
 		}
 		raw = h.asRaw(h.replace(h.Field(c.Receiver, "Raw"), direct, data, data.Root, w))
 	} else {

@@ -10,7 +10,7 @@ import (
 )
 
 // A Diag is a diagnostic that the code raises, or stands for those that a conversion could return.
-// Conversions are taken to succeed, since what makes one fail is reported where it is.
+// A conversion is taken to fail only on a null or unknown that does not fit: other causes are reported where they are.
 type Diag struct {
 	Event
 	Call    *eval.Call
@@ -61,6 +61,21 @@ func (h *Host) conversionDiags(c *eval.Call, fallible bool) eval.Value {
 	e := h.NewElem(nil, h.newDiag(c, &Diag{}), c.Site)
 	e.Ghost = true
 	return &eval.Slice{Type: diagnosticsType, Elems: []*eval.Elem{e}}
+}
+
+// readDiags is like conversionDiags for a call that reads into Go values, and has an error where any of the
+// unfits since the given one happens.
+func (h *Host) readDiags(c *eval.Call, firstUnfit int, fallible bool) eval.Value {
+	diags, fails := h.conversionDiags(c, fallible), cond.False
+	for _, u := range h.Log.Unfits[firstUnfit:] {
+		fails = h.Or(fails, u.When)
+	}
+	if fails == cond.False {
+		return diags
+	}
+	e := h.NewElem(nil, h.newDiag(c, &Diag{Error: true}), c.Site)
+	e.When = fails
+	return h.Append(diags, &eval.Slice{Elems: []*eval.Elem{e}}, c.Site)
 }
 
 func (h *Host) diagCall(c *eval.Call) eval.Value {

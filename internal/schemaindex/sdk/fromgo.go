@@ -123,7 +123,9 @@ func (c converter) held(cell *eval.Cell, t *schemaindex.DataType, attribute *sch
 			if v, ok := alt.Value.(*Value); ok && v.Zero && (v.Kind.IsCollection() || v.Kind == schemaindex.Object) {
 				c.Log.Untyped = append(c.Log.Untyped, Untyped{Event{c.at.Site, c.Path, c.at.Time}, reached, v, field, !c.embedded, alt.Site, attribute})
 			}
-			alts = append(alts, eval.Alt{When: alt.When, Value: c.fromGo(alt.Value, t, attribute), Site: alt.Site})
+			for _, converted := range c.Alts(c.fromGo(alt.Value, t, attribute)) {
+				alts = append(alts, eval.Alt{When: c.And(alt.When, converted.When), Value: converted.Value, Site: alt.Site})
+			}
 		})
 	}
 	merged := c.Merge(alts)

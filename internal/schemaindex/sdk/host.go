@@ -61,6 +61,7 @@ func (h *Host) zero(t *eval.Type, site workspace.Span) eval.Value {
 func (h *Host) Answer(c *eval.Call) (eval.Value, bool) {
 	var result eval.Value
 	switch {
+	case c.Name == "": // a closure
 	case c.Pkg == "" && c.Receiver.GoType().Is(rawType.Pkg, rawType.Name):
 		result = h.rawMethod(c)
 	case c.Pkg == "regexp" && c.Name == "MustCompile":
@@ -79,6 +80,7 @@ func (h *Host) Answer(c *eval.Call) (eval.Value, bool) {
 	case c.Recv == "" && makesPart(c.Pkg):
 		result = &Made{c}
 	case strings.Contains(c.Pkg, "/internal/") && strings.HasPrefix(c.Pkg, Framework+"/"):
+		h.Log.SetsPrivate = h.Log.SetsPrivate || c.Name == "SetKey"
 		result = h.Derive(nil, h.Site(), c.Args...) // such as private state
 	}
 	return result, result != nil

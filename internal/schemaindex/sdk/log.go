@@ -20,6 +20,9 @@ type Log struct {
 	Writes      []Write
 	Diags       []*Diag
 	Paths       []*schemaindex.PathUse
+
+	SetsPrivate bool // it writes to the private state
+	Trace       bool // set it to have the Callers of each Use
 }
 
 // An Event is a place in the user's code, on some of the paths.
@@ -34,10 +37,11 @@ func (h *Host) event(c *eval.Call) Event { return Event{h.site(c), h.Path, h.Now
 // A Use is a method call on a framework value.
 type Use struct {
 	Event
-	Method string
-	Name   workspace.Span // the method's name in the call
-	Value  *Value
-	Result eval.Taint // of String: a source that stands for the quoted text
+	Method  string
+	Name    workspace.Span // the method's name in the call
+	Value   *Value
+	Callers []workspace.Span // outermost first, if the log is traced
+	Result  eval.Taint       // of String: a source that stands for the quoted text
 }
 
 // IsTest reports whether the use only asks if the value is null or unknown.

@@ -26,6 +26,9 @@ func (h *Host) valueMethod(c *eval.Call) eval.Value {
 			return nil
 		}
 		use := Use{Event: h.event(c), Method: c.Name, Name: c.NameSite(), Value: v}
+		if h.Log.Trace {
+			use.Callers = h.Callers()
+		}
 		if c.Name == "String" {
 			use.Result = h.NewSource(c)
 		}
@@ -51,7 +54,7 @@ func (h *Host) method(c *eval.Call, v *Value, use Use) eval.Value {
 	case name == "ElementsAs", name == "As":
 		unfits, tolerance := len(h.Log.Unfits), h.tolerance(c)
 		h.ReadInto(c, v, c.Arg(1), tolerance)
-		return h.conversionDiags(c, len(h.Log.Unfits) > unfits || !tolerance.Null && h.mayFail(v, c.Arg(1)))
+		return h.readDiags(c, unfits, !tolerance.Null && h.mayFail(v, c.Arg(1)))
 	case name == "ElementType", name == "AttributeTypes":
 		return h.typeArgOf(v)
 	case name == "Type":
