@@ -231,14 +231,12 @@ func harm(before, after []*hints.Finding, fixed []candidate) *hints.Finding {
 	return nil
 }
 
-// uncovered reports whether a warning was only hidden by an error that is now cured: it is in the same type,
-// on a line that the file had before.
+// uncovered reports whether a warning was only hidden by an error that is now cured: it is about the same type,
+// and in a declaration that the fixes left as it was.
 func uncovered(f *hints.Finding, fixed []candidate) bool {
-	line, _ := f.Span.File.Position(int(f.Span.Start))
-	return f.Severity == hints.Warning && slices.ContainsFunc(fixed, func(c candidate) bool {
-		old := c.finding.Span.File
-		return c.finding.Severity == hints.Error && c.finding.Type == f.Type && old.Path == f.Span.File.Path &&
-			strings.Contains(old.Text, f.Span.File.Line(line).Text())
+	decl := f.Span.File.DeclAt(int(f.Span.Start))
+	return f.Severity == hints.Warning && decl != nil && slices.ContainsFunc(fixed, func(c candidate) bool {
+		return c.finding.Severity == hints.Error && c.finding.Type == f.Type && strings.Contains(c.finding.Span.File.Text, decl.Span.Text())
 	})
 }
 

@@ -28,22 +28,28 @@ is a hint.`,
 		if create == nil || update == nil || update.Succeeds() == cond.False || len(a.Abandoned) > 0 {
 			return
 		}
-		sent, unsaved := create.Sent(), unsaved(p)
+		sent, unsaved := a.Inputs(create.Sent()), unsaved(p)
+		var neglected []*schemaindex.Attribute
 		for attr := range p.Type.Attributes() {
 			if attr.Nesting != schemaindex.NotNested || !flow.InPlace(attr).IsTrue() || attr.PlanUndetermined() || attr.Deprecation != (schemaindex.Text{}) ||
 				slices.ContainsFunc(unsaved, attr.Within) || update.Considers(attr, flow.Plan, flow.Config) || a.ChecksAtPlan(attr) || !attr.Literal.File.Local {
 				continue
 			}
-			switch {
-			case slices.ContainsFunc(a.Inputs(sent), func(in *flow.Input) bool { return in.Attribute == attr }):
-				f := p.Report(nameSpan(attr), attr, "Create sends %q but Update never does, so changing it does not reach the API", attr.Path()).
-					Relate(update.Span, "Update").Fix("Add RequiresReplace", hints.Unsafe, replaceOnChange(attr))
-				if allowsOneValue(attr) && len(attr.Validators.List) > 0 && attr.Validators.List[0].IsFramework() {
-					f.AtMost(hints.Hint)
-				}
-			case len(sent) > 0 && !slices.ContainsFunc(a.Runs, func(r *flow.Run) bool { return r.Considers(attr, flow.Plan, flow.Config, flow.State) }):
+			considers := func(r *flow.Run) bool { return r.Considers(attr, flow.Plan, flow.Config, flow.State) }
+			if slices.ContainsFunc(sent, func(in *flow.Input) bool { return in.Attribute == attr }) && !hasOneValue(attr) {
+				neglected = append(neglected, attr)
+			} else if len(sent) > 0 && !slices.ContainsFunc(a.Runs, considers) {
 				p.Report(nameSpan(attr), attr, "no method looks at %q, so setting it does nothing", attr.Path()).AtMost(hints.Hint)
 			}
+		}
+		for len(neglected) > 0 {
+			// The children of one object are one omission.
+			top, n := slices.Collect(neglected[0].Lineage()), 1
+			for n < len(neglected) && neglected[n].Within(top[len(top)-1]) {
+				n++
+			}
+			reportNeglected(p, neglected[:n])
+			neglected = neglected[n:]
 		}
 	},
 })
@@ -65,3 +71,16 @@ func (r *thing) Update(ctx context.Context, req resource.UpdateRequest, resp *re
 	_ = r.client.Send(ctx, plan.Name.ValueString()%s)
 	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
 }`
+
+func reportNeglected(p *Pass, attrs []*schemaindex.Attribute) {
+	f := p.Report(nameSpan(attrs[0]), attrs[0], "Create sends %s but Update never does, so a change does not reach the API", listed(attrs)).
+		Relate(p.Flow.Update.Span, "Update").Fix("Add RequiresReplace", hints.Unsafe, replaceOnChange(attrs...))
+	for _, attr := range attrs {
+		f.Relate(attr.Key, "%q is not sent either", attr.Path())
+	}
+}
+
+// hasOneValue reports whether a validator allows an attribute a single value.
+func hasOneValue(attr *schemaindex.Attribute) bool {
+	return slices.ContainsFunc(attr.Validators.List, func(c *schemaindex.Call) bool { return c.Is("OneOf", "Equals") && len(c.Args) == 1 && !c.Open })
+}

@@ -118,7 +118,7 @@ func overwrites(p *Pass, r *flow.Run, o flow.Outcome) (problem, guard string) {
 	otherwise := func(other flow.Outcome) bool {
 		return !other.Made() || other.Value.Null() != cond.True && other.Value != v
 	}
-	if constant && (looksAtValue(a, o.When, attr) || allowsOneValue(attr) || slices.ContainsFunc(r.Of(attr, config.Unset().Not()), otherwise)) {
+	if constant && (looksAtValue(a, o.When, attr) || hasOneValue(attr) || hasOwnValidators(attr) || slices.ContainsFunc(r.Of(attr, config.Unset().Not()), otherwise)) {
 		return "", ""
 	}
 	if attr.Computed.IsTrue() {
@@ -180,10 +180,9 @@ func looksAtValue(a *flow.Analysis, when cond.Cond, attr *schemaindex.Attribute)
 	return false
 }
 
-func allowsOneValue(attr *schemaindex.Attribute) bool {
-	return attr.Validators.Open || slices.ContainsFunc(attr.Validators.List, func(c *schemaindex.Call) bool {
-		return !c.IsFramework() || c.Is("OneOf", "Equals") && len(c.Args) <= 1
-	})
+// hasOwnValidators reports whether validators that are not the framework's may restrict an attribute's values.
+func hasOwnValidators(attr *schemaindex.Attribute) bool {
+	return attr.Validators.Open || slices.ContainsFunc(attr.Validators.List, func(c *schemaindex.Call) bool { return !c.IsFramework() || c.Open })
 }
 
 var normalizers = []string{"ToLower", "ToUpper", "TrimSpace", "TrimSuffix", "TrimPrefix", "TrimRight", "Trim", "ReplaceAll"}

@@ -8,14 +8,16 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 )
 
 var _ = register(Rule{
 	Name:     "gone-resource",
 	Severity: hints.Warning,
 	Doc: Doc{
-		Summary: "Read removes a resource that is gone, but also reports an error.",
+		Summary: "Read removes a resource that is gone, but also reports an error or saves it again.",
 		Error:   "Read's own error, in every plan from then on",
 		Why: `When an object has been deleted elsewhere, Read should call ´RemoveResource´ and return, so that Terraform plans to create it again.
 With an error, Terraform stops and keeps the old state. A Read that looks its object up by an id and can never remove it is a hint.`,
@@ -30,10 +32,16 @@ With an error, Terraform stops and keeps the old state. A Read that looks its ob
 		}
 		mayRemove := slices.ContainsFunc(read.Saved(), func(o flow.Outcome) bool { return o.Attribute.IsRoot() && o.Value == nil })
 		for _, w := range read.Writes {
-			if w.Method != "RemoveResource" {
+			if w.Method != "RemoveResource" || w.Data.Name != "resp.State" {
 				continue
 			}
-			if mayRemove = true; !a.Possible(w.When, read.Returns) || a.Possible(w.When, read.Succeeds()) {
+			stays := func(o flow.Outcome) bool { return o.Value == nil || o.Value.Null() != cond.False }
+			if mayRemove = true; !a.Possible(w.When, read.Returns) || slices.ContainsFunc(read.Of(p.Type.Schema.Root, w.When), stays) {
+				continue
+			}
+			if saved := read.Of(p.Type.Schema.Root, w.When); len(saved) > 0 {
+				p.Report(w.Site, nil, "Read removes the resource but goes on to save it again, so Terraform never learns that it is gone").
+					Relate(saved[0].Save.FirstLine(), "it is saved here").Fix("Return after removing it", hints.Unsafe, returnAfter(read, w))
 				continue
 			}
 			f := p.Report(w.Site, nil, "Read removes the resource but also reports an error, so the refresh fails instead of planning to create it again")
@@ -41,8 +49,8 @@ With an error, Terraform stops and keeps the old state. A Read that looks its ob
 				if !d.Error || !d.Raised || !a.Possible(d.When, w.When) {
 					continue
 				}
-				if c := new(edit.Change); d.Time > w.Time && len(f.Related) == 0 && sameDecl(w.Site, read.Span) {
-					f.Fix("Return after removing it", hints.Unsafe, c.InsertAfter(w.Site, functionAround(w.Site).bareReturn(c)))
+				if d.Time > w.Time && len(f.Related) == 0 {
+					f.Fix("Return after removing it", hints.Unsafe, returnAfter(read, w))
 				}
 				f.Relate(d.Site.FirstLine(), "the error")
 			}
@@ -66,3 +74,11 @@ func (r *thing) Read(ctx context.Context, _ resource.ReadRequest, resp *resource
 		resp.Diagnostics.AddError("Read failed", err.Error())
 	}
 }`
+
+func returnAfter(read *flow.Run, removal sdk.Write) *edit.Change {
+	if !sameDecl(removal.Site, read.Span) {
+		return nil
+	}
+	c := new(edit.Change)
+	return c.InsertAfter(removal.Site, functionAround(removal.Site).bareReturn(c))
+}

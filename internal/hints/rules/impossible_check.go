@@ -11,6 +11,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -69,8 +70,11 @@ func checkTest(p *Pass, use sdk.Use, attr *schemaindex.Attribute) {
 		fn := functionAround(use.Site)
 		guardsAlone := !strings.Contains(file.Span(fn.body).Text(), isNull) && strings.HasPrefix(edit.StatementAt(use.Site).Text(), "if ")
 		if guardsAlone && fn.paramNamed("Request") != "" && !attr.Required.IsTrue() && use.Name.IsValid() {
-			p.Report(use.Site, attr, "%q comes from the state, where it can be null but never unknown, so this test guards nothing", attr.Path()).
+			f := p.Report(use.Site, attr, "%q comes from the state, where it can be null but never unknown, so this test guards nothing", attr.Path()).
 				Fix("Test IsNull instead", hints.Unsafe, new(edit.Change).Replace(use.Name, "IsNull"))
+			if !attr.Computed.IsFalse() && !nullAfterImport(p, use.Site) {
+				f.AtMost(hints.Hint) // it may never be null either
+			}
 		}
 		return
 	}
@@ -91,6 +95,11 @@ func checkTest(p *Pass, use sdk.Use, attr *schemaindex.Attribute) {
 			return
 		}
 	}
+}
+
+func nullAfterImport(p *Pass, test workspace.Span) bool {
+	read := p.Flow.ReadAfterImport
+	return read != nil && slices.ContainsFunc(read.Uses, func(use sdk.Use) bool { return use.Site == test && use.Value.Null() == cond.True })
 }
 
 // operandsOf returns the text of each operand in a chain of one operator.

@@ -125,10 +125,16 @@ func describeTag(field *schemaindex.ModelField) string {
 }
 
 func describeObject(p *Pass, object *schemaindex.Attribute) string {
-	if object.IsRoot() {
-		return p.Type.Address()
+	owner := p.Type.Address()
+	for version, prior := range p.Type.PriorSchemas {
+		if object.Within(prior.Root) {
+			owner = fmt.Sprintf("version %d of %s", version, owner)
+		}
 	}
-	return fmt.Sprintf("%q of %s", object.Path(), p.Type.Address())
+	if object.IsRoot() {
+		return owner
+	}
+	return fmt.Sprintf("%q of %s", object.Path(), owner)
 }
 
 func retag(p *Pass, b *schemaindex.Binding, field *schemaindex.ModelField, tag string) *edit.Change {

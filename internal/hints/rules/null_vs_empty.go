@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
@@ -68,7 +67,7 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 // nullsEmpty reports whether an outcome is null, and no other can be the empty collection that was configured.
 func nullsEmpty(p *Pass, r *flow.Run, o flow.Outcome) bool {
 	a, attr := p.Flow, o.Attribute
-	if o.Value.Null() != cond.True || attr.Validators.Open || slices.ContainsFunc(attr.Validators.List, func(c *schemaindex.Call) bool { return !c.IsFramework() }) {
+	if o.Value.Null() != cond.True || hasOwnValidators(attr) {
 		return false
 	}
 	config := r.Input(flow.Config, attr)

@@ -69,7 +69,8 @@ func checkUntyped(p *Pass, r *flow.Run, u sdk.Untyped) {
 	if !a.Inevitable(zero, r.Succeeds()) {
 		f.AtMost(hints.Warning)
 	}
-	if !a.Inevitable(zero, a.And(u.Reached, r.Succeeds())) {
+	// A zero value that is spelled out and assigned is wrong whenever that runs.
+	if spelled := u.Assigned.Contains(u.Value.Site); !spelled && !a.Inevitable(zero, a.And(u.Reached, r.Succeeds())) {
 		f.AtMost(hints.Hint)
 	}
 	if attr != nil {

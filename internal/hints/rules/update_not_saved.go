@@ -10,6 +10,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -20,29 +21,32 @@ var _ = register(Rule{
 		Summary: "An argument can change in place, but Update leaves its old value in the state.",
 		Error:   "Provider produced inconsistent result after apply",
 		Why: `Update starts with the prior state in its response, and must leave the plan there. An empty Update is right only if every
-argument forces replacement, ´timeouts´ included.`,
+argument forces replacement, ´timeouts´ included. It is a warning when Update only reports an error, and some arguments force
+replacement while others do not.`,
 		Bad:  fmt.Sprintf(updateExample, ""),
 		Good: fmt.Sprintf(updateExample, ", PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()}"),
 		Fix:  "Saves the plan, where Update has read it and sent it. Otherwise adds `RequiresReplace`.",
 	},
 	Check: func(p *Pass) {
 		update := p.Flow.Update
+		if update != nil && update.Returns != cond.False && update.Succeeds() == cond.False {
+			checkRefusal(p)
+		}
 		stale := unsaved(p)
 		if len(stale) == 0 {
 			return
 		}
-		if !slices.ContainsFunc(update.Saved(), func(o flow.Outcome) bool { return o.Attribute.IsRoot() && o.Made() }) {
-			f := p.Report(update.Span, stale[0], "Update never saves the plan, so changing %s gives an inconsistent result", listed(stale))
-			for _, attr := range stale {
-				f.Relate(attr.Key, "%q can change in place", attr.Path())
-			}
-			f.Fix("Save the plan", hints.Unsafe, savePlan(p)).Fix("Add RequiresReplace", hints.Unsafe, replaceOnChange(stale...))
-			return
+		var f *hints.Finding
+		if slices.ContainsFunc(update.Saved(), func(o flow.Outcome) bool { return o.Attribute.IsRoot() && o.Made() }) {
+			f = p.Report(lastSave(update).FirstLine(), stale[0], "Update saves the prior value of %s, so a change gives an inconsistent result", listed(stale))
+		} else {
+			f = p.Report(update.Span, stale[0], "Update never saves the plan, so changing %s gives an inconsistent result", listed(stale)).
+				Fix("Save the plan", hints.Unsafe, savePlan(p))
 		}
 		for _, attr := range stale {
-			p.Report(lastSave(update).FirstLine(), attr, "Update saves the prior value of %q, so changing it gives an inconsistent result", attr.Path()).
-				Relate(attr.Key, "it can change in place").Fix("Add RequiresReplace", hints.Unsafe, replaceOnChange(attr))
+			f.Relate(attr.Key, "%q can change in place", attr.Path())
 		}
+		f.Fix("Add RequiresReplace", hints.Unsafe, replaceOnChange(stale...))
 	},
 })
 
@@ -67,6 +71,27 @@ func unsaved(p *Pass) (stale []*schemaindex.Attribute) {
 		}
 	}
 	return stale
+}
+
+// checkRefusal looks at an Update that only reports an error, as is usual where every argument is meant to force replacement.
+func checkRefusal(p *Pass) {
+	var inPlace []*schemaindex.Attribute
+	meant := false
+	for _, attr := range p.Type.Schema.Root.Children {
+		meant = meant || attr.ForcesReplacement().IsTrue()
+		if flow.InPlace(attr).IsTrue() && attr.Literal.IsValid() && attr.Literal.File.Local && !p.Flow.ChecksAtPlan(attr) {
+			inPlace = append(inPlace, attr)
+		}
+	}
+	refuses := func(d *sdk.Diag) bool { return d.Raised && d.Error && d.When == cond.True }
+	if !meant || len(inPlace) == 0 || !slices.ContainsFunc(p.Flow.Update.Diags, refuses) {
+		return
+	}
+	f := p.Report(p.Flow.Update.Span, inPlace[0], "Update always fails, yet a change to %s is planned in place", listed(inPlace)).
+		AtMost(hints.Warning).Fix("Add RequiresReplace", hints.Unsafe, replaceOnChange(inPlace...))
+	for _, attr := range inPlace {
+		f.Relate(attr.Key, "%q does not force replacement", attr.Path())
+	}
 }
 
 func lastSave(r *flow.Run) (save workspace.Span) {

@@ -53,11 +53,11 @@ func checkWriteOnlyReads(p *Pass, attr *schemaindex.Attribute) {
 			continue
 		}
 		sent := a.Carries(r.Sent(), attr, flow.Plan, flow.State)
-		// A test for null alone matters if nothing ever fetches the value.
+		// A test for null alone matters where it guards code that would take the value, or nothing ever fetches that.
 		neverFetched := !a.Create.Considers(attr, flow.Config) && (a.Update == nil || !a.Update.Considers(attr, flow.Config))
 		i := slices.IndexFunc(r.Uses, func(use sdk.Use) bool {
 			in := flow.InputOf(use.Value)
-			return in != nil && in.Attribute == attr && in.Source != flow.Config && (use.Unwraps() && sent || neverFetched)
+			return in != nil && in.Attribute == attr && in.Source != flow.Config && (use.Unwraps() && sent || neverFetched || guardsUnwrap(use))
 		})
 		if i < 0 {
 			continue
@@ -76,6 +76,12 @@ func checkWriteOnlyReads(p *Pass, attr *schemaindex.Attribute) {
 	if f != nil {
 		f.Fix("Read it from the configuration", hints.Unsafe, c)
 	}
+}
+
+// guardsUnwrap reports whether a test is that of an if statement which goes on to unwrap the same value.
+func guardsUnwrap(use sdk.Use) bool {
+	statement, value := edit.StatementAt(use.Site).Text(), receiverOf(use.Site).Text()
+	return use.IsTest() && value != "" && strings.HasPrefix(statement, "if ") && strings.Contains(statement, value+".Value")
 }
 
 // topUp follows the statement that reads the plan with one that reads an attribute from the configuration.

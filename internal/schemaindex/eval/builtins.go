@@ -57,15 +57,27 @@ func (m *Machine) Append(to, more Value, site workspace.Span) Value {
 	}
 	s := &Slice{Type: to.GoType(), Elems: m.Elems(to), Site: site}
 	m.Spend(len(added) + len(s.Elems)/16)
+	for i, e := range s.Elems {
+		if is[*Struct](e.Cell.value) && m.Path == cond.True {
+			s.Elems[i] = m.copyOf(e) // elsewhere they share the cell, by which the two slices are merged again
+		}
+	}
 	if s.Type == nil {
 		s.Type = more.GoType()
 	}
 	for _, e := range added {
-		copied := &Elem{When: e.When, Many: e.Many || m.repeating > 0, Ghost: e.Ghost, Tag: e.Tag, Cell: &Cell{Type: e.Cell.Type, born: m.Path, Expr: e.Cell.Expr}}
-		m.Store(copied.Cell, e.Cell.value, e.Cell.Site)
+		copied := m.copyOf(e)
+		copied.Many = e.Many || m.repeating > 0
 		s.Elems = append(s.Elems, copied)
 	}
 	return s
+}
+
+func (m *Machine) copyOf(e *Elem) *Elem {
+	copied := *e
+	copied.Cell = &Cell{Type: e.Cell.Type, born: m.Path, Expr: e.Cell.Expr}
+	m.Store(copied.Cell, e.Cell.value, e.Cell.Site)
+	return &copied
 }
 
 func (m *Machine) make(c *Call) Value {

@@ -184,7 +184,7 @@ const minBlame = 12
 // attempt runs a function, and gives up on it alone if its conditions become too many to follow. All that it
 // could write is then overwritten by the caller, so the rest of the run stays true.
 func (m *Machine) attempt(c *Call, f *frame, signature *ast.FuncType) (result Value, ok bool) {
-	if m.Optimistic || len(m.stack) == 0 {
+	if len(m.stack) == 0 {
 		return m.enter(c, f, signature), true
 	}
 	path, depth, repeating, atoms, scope := m.Path, len(m.stack), m.repeating, m.Size(), f.scope

@@ -15,9 +15,10 @@ type Cell struct {
 	Site workspace.Span // the last assignment, or `Key: value`; invalid if it was never written
 	Expr workspace.Span // the value in it
 
-	value Value
-	born  cond.Cond // the paths on which it exists
-	visit int
+	value     Value
+	born      cond.Cond // the paths on which it exists
+	addressed bool
+	visit     int
 }
 
 // NewCell returns a cell that holds v.
@@ -49,7 +50,7 @@ func (m *Machine) Store(c *Cell, v Value, site workspace.Span) {
 		return
 	}
 	v = m.coerce(v, c.Type)
-	if c.value == nil || m.Path == c.born {
+	if c.value == nil || m.Path == c.born && !pointedInto(c.value) {
 		c.value, c.Site = m.own(v, c.born, site), site
 		return
 	}
@@ -66,6 +67,12 @@ func (m *Machine) Store(c *Cell, v Value, site workspace.Span) {
 		alts = append(alts, Alt{m.And(elsewhere, alt.When), alt.Value, alt.Site})
 	}
 	c.value, c.Site = m.Merge(alts), site
+}
+
+// pointedInto reports whether the program has taken the address of a field of v, which must then stay where it is.
+func pointedInto(v Value) bool {
+	s, ok := v.(*Struct)
+	return ok && slices.ContainsFunc(s.cells, func(c *Cell) bool { return c != nil && (c.addressed || pointedInto(c.value)) })
 }
 
 // storeFields assigns a struct field by field, which keeps one struct where there would be a choice of two.

@@ -62,6 +62,12 @@ func (m *Machine) coerce(v Value, t *Type) Value {
 		if t.Kind() == Named && v.Type.Kind() != Named {
 			v.Type = t // a map has identity, so it cannot be copied
 		}
+	case *Func:
+		if t.Kind() == Named && !t.Identical(v.Type) {
+			named := *v
+			named.Type = t
+			return &named
+		}
 	case *Unknown:
 		if v.Type == nil {
 			v.Type = t
@@ -85,6 +91,9 @@ func (m *Machine) convert(v Value, t *Type, site workspace.Span) Value {
 	return m.Each(v, func(v Value) Value {
 		switch v := v.(type) {
 		case *Const:
+			if r, isRune := AsInt(v); isRune && u == basic["string"] {
+				return &Const{Value: constant.MakeString(string(rune(r))), Type: t, Taint: v.Taint}
+			}
 			if u == nil || u.Kind() == Basic && (u.Name == "string") == (v.Value.Kind() == constant.String) {
 				converted := *v
 				converted.Type, converted.Value = t, representable(v.Value, u)

@@ -120,7 +120,11 @@ func (m *Machine) spread(v Value, n int) []Value {
 func (f *frame) unary(e *ast.UnaryExpr) Value {
 	m := f.m
 	if e.Op == token.AND {
-		return m.address(f.place(e.X))
+		p := f.place(e.X)
+		for _, l := range p {
+			l.cell.addressed = true
+		}
+		return m.address(p)
 	}
 	x := f.eval(e.X)
 	switch e.Op {

@@ -43,7 +43,7 @@ func (m *Machine) global(d *workspace.Decl, name string) *Cell {
 func (m *Machine) initialize(d *workspace.Decl, name string, c *Cell) {
 	pkg, w := d.File().PkgPath, writersOf(d.File(), name)
 	inits, filled := m.View.Inits(pkg), false
-	if len(w.calls) > 0 || token.IsExported(name) {
+	if !m.Whole && (len(w.calls) > 0 || token.IsExported(name)) {
 		inits = slices.Concat(inits, m.View.Initializers(pkg))
 	}
 	for _, init := range inits {

@@ -85,6 +85,13 @@ func (f *frame) rangeLoop(s *ast.RangeStmt, t *target) {
 		}
 		return
 	}
+	if text, ok := AsString(over); ok {
+		for i, r := range text {
+			m.Spend(1)
+			round(Int(i), Int(int(r)))
+		}
+		return
+	}
 	if iterator, ok := over.(*Func); ok {
 		f.rangeFunc(iterator, round)
 		return

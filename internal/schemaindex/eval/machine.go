@@ -56,7 +56,7 @@ type Machine struct {
 	Path cond.Cond
 	// Optimistic takes every error of an external call to be nil.
 	Optimistic bool
-	// Whole says that the machine has run the program from its start, so it has seen all that fills a variable.
+	// Whole says that the caller runs the program from its start, so the machine sees all that fills a variable.
 	Whole bool
 	// Observed is all that has decided a branch or reached an external call other than logging.
 	Observed Taint

@@ -140,6 +140,11 @@ func (m *Machine) elements(container, key Value, use workspace.Span) place {
 			return m.within(key, func(key Value) place { return m.lookUp(c, key, use) })
 		case *Slice:
 			return m.sliceElement(c, key)
+		case *Const:
+			s, _ := AsString(c)
+			if i, known := AsInt(key); known && i >= 0 && int(i) < len(s) {
+				return m.temporary(Int(int(s[i])))
+			}
 		case Nil:
 			return m.temporary(m.Zero(m.Underlying(c.Type).elem(), use))
 		case *Unknown:

@@ -1,10 +1,10 @@
 package eval
 
 import (
-	"cmp"
 	_ "embed"
 	"fmt"
 	"go/constant"
+	"go/token"
 	"path"
 	"reflect"
 	"regexp"
@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 
 	"golang.org/x/tools/txtar"
 
@@ -48,18 +49,25 @@ var pure = map[member]any{
 	{"strings", "ToLower"}: strings.ToLower, {"strings", "ToUpper"}: strings.ToUpper,
 	{"strings", "Trim"}: strings.Trim, {"strings", "TrimLeft"}: strings.TrimLeft, {"strings", "TrimRight"}: strings.TrimRight,
 	{"strings", "TrimPrefix"}: strings.TrimPrefix, {"strings", "TrimSuffix"}: strings.TrimSuffix,
-	{"strings", "TrimSpace"}: strings.TrimSpace,
+	{"strings", "TrimSpace"}: strings.TrimSpace, {"strings", "Compare"}: strings.Compare,
+	{"unicode", "IsUpper"}: unicode.IsUpper, {"unicode", "IsLower"}: unicode.IsLower, {"unicode", "IsDigit"}: unicode.IsDigit,
+	{"unicode", "ToLower"}: unicode.ToLower, {"unicode", "ToUpper"}: unicode.ToUpper,
 }
 
 // standard answers the calls to the standard library that need no source.
 func (m *Machine) standard(c *Call) (Value, bool) {
 	switch key := (member{c.Pkg, c.Name}); key {
-	case member{"sort", "Strings"}, member{"sort", "Ints"}, member{"slices", "Sort"}:
+	case member{"sort", "Strings"}, member{"sort", "Ints"}, member{"sort", "Float64s"}, member{"slices", "Sort"}:
 		m.sort(c.Arg(0), c.Site)
 		return Tuple{}, true
-	case member{"sort", "Slice"}, member{"sort", "SliceStable"}, member{"slices", "SortFunc"}, member{"slices", "SortStableFunc"}:
-		m.sort(m.Derive(nil, c.Site, c.Arg(0)), c.Site) // the order matters to nothing that is reported
-		return Tuple{}, true
+	case member{"sort", "Slice"}, member{"sort", "SliceStable"}, member{"slices", "SortFunc"}, member{"slices", "SortStableFunc"}, member{"slices", "Reverse"}:
+		// The order of an unknown number of elements matters to nothing.
+		return Tuple{}, !is[*Slice](c.Arg(0)) || !m.Exact(m.Elems(c.Arg(0)))
+	case member{"sort", "Sort"}, member{"sort", "Stable"}, member{"sort", "Reverse"}, member{"sort", "StringSlice"}, member{"sort", "IntSlice"}:
+		for _, e := range m.Elems(c.Arg(0)) {
+			m.Overwrite(Pointer{e.Cell}, c.Site, m.TaintOf(c.Arg(0)))
+		}
+		return m.Derive(nil, c.Site, c.Args...), true
 	case member{"os", "Exit"}, member{"log", "Fatal"}, member{"log", "Fatalf"}, member{"log", "Panicf"}:
 		m.Path = cond.False
 		return Tuple{}, true
@@ -80,11 +88,10 @@ func (m *Machine) sort(v Value, site workspace.Span) {
 		}
 	}
 	slices.SortFunc(values, func(a, b *Const) int {
-		x, _ := AsString(a)
-		y, _ := AsString(b)
-		i, _ := AsInt(a)
-		j, _ := AsInt(b)
-		return cmp.Or(cmp.Compare(x, y), cmp.Compare(i, j))
+		if m.Must(m.compare(token.LSS, a, b)) {
+			return -1
+		}
+		return 1
 	})
 	for i, e := range elems {
 		m.Store(e.Cell, values[i], site)
@@ -116,12 +123,20 @@ func (m *Machine) callPure(fn reflect.Value, c *Call) (Value, bool) {
 	}
 	in := make([]reflect.Value, len(args))
 	site, size := workspace.Span{}, 1
+	format, _ := AsString(c.Arg(0))
 	for i, arg := range args {
 		want := signature.In(min(i, last))
 		if signature.IsVariadic() && i >= last {
 			want = want.Elem()
 		}
-		if in[i] = reflect.ValueOf(m.native(arg, want.Kind() == reflect.Interface)); !in[i].IsValid() || !in[i].Type().AssignableTo(want) {
+		printing := want.Kind() == reflect.Interface
+		if printing && arg.GoType().Kind() == Named && (strings.Contains(format, "%T") || strings.Contains(format, "%d")) {
+			return nil, false
+		}
+		if in[i] = reflect.ValueOf(m.native(arg, printing)); in[i].Kind() == reflect.Int && want.Kind() == reflect.Int32 {
+			in[i] = in[i].Convert(want)
+		}
+		if !in[i].IsValid() || !in[i].Type().AssignableTo(want) {
 			return nil, false
 		}
 		if s, ok := AsString(arg); ok {
@@ -170,6 +185,8 @@ func (m *Machine) fromNative(v any, site workspace.Span, taint Taint) Value {
 		return Bool{cond.Of(v), taint}
 	case int:
 		return Int(v)
+	case rune:
+		return Int(int(v))
 	case string:
 		return &Const{Value: constant.MakeString(v), Site: site, Computed: true, Taint: taint}
 	}

@@ -14,7 +14,7 @@ import (
 // A Kind is a kind of Type.
 type Kind uint8
 
-// The kinds. Arrays count as slices, and channels as undetermined.
+// The kinds. An array is a slice if its literal gives its length, and else undetermined, as channels are.
 const (
 	Undetermined Kind = iota
 	Basic
@@ -240,7 +240,9 @@ func (f *frame) typeOf(e ast.Expr) *Type {
 	case *ast.StarExpr:
 		return PointerTo(f.typeOf(e.X))
 	case *ast.ArrayType:
-		return SliceOf(f.typeOf(e.Elt))
+		if _, counted := e.Len.(*ast.Ellipsis); counted || e.Len == nil {
+			return SliceOf(f.typeOf(e.Elt))
+		}
 	case *ast.Ellipsis:
 		return SliceOf(f.typeOf(e.Elt))
 	case *ast.MapType:

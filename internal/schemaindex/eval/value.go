@@ -93,6 +93,7 @@ type Func struct {
 	Decl            *workspace.Decl // nil for a closure or a function without source
 	Receiver        Value
 	TypeArgs        []*Type
+	Type            *Type // set when it has a named type, which may have methods
 
 	literal *ast.FuncLit
 	file    *workspace.File
@@ -162,7 +163,7 @@ func (s *Slice) GoType() *Type { return s.Type }
 func (m *Map) GoType() *Type { return m.Type }
 
 // GoType implements Value.
-func (*Func) GoType() *Type { return nil }
+func (f *Func) GoType() *Type { return f.Type }
 
 // GoType implements Value.
 func (*Deferred) GoType() *Type { return nil }

@@ -18,6 +18,11 @@ type candidates struct {
 
 var constructorHeader = regexp.MustCompile(`^func \w+\((\w* ?\w+\.Context)?\) \(?(\w+ )?\w+\.(Resource|DataSource|EphemeralResource|Action|ListResource)(With\w+)?\b`)
 
+func mayConstruct(header string) bool {
+	_, results, _ := strings.Cut(header, ")")
+	return strings.Contains(results, "Resource") || strings.Contains(results, ".DataSource") || strings.Contains(results, ".Action")
+}
+
 func candidatesOf(p *workspace.Package) *candidates {
 	found := &candidates{}
 	for _, f := range p.Files {
@@ -28,7 +33,7 @@ func candidatesOf(p *workspace.Package) *candidates {
 			switch {
 			case d.Kind != token.FUNC || len(d.Names) == 0:
 			case d.Recv == "":
-				if header := d.Header(); strings.Contains(header, ".") && constructorHeader.MatchString(header) {
+				if header := d.Header(); mayConstruct(header) && constructorHeader.MatchString(header) {
 					found.constructors = append(found.constructors, d)
 				}
 			case d.Names[0] == "Schema" || d.Names[0] == "ListResourceConfigSchema":

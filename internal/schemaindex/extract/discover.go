@@ -100,26 +100,54 @@ func (d *discovery) isFactory(closure *eval.Func) bool {
 }
 
 func (d *discovery) provider(p *workspace.Package, name string) {
-	var instance eval.Value
-	provider := &schemaindex.Provider{Registers: map[schemaindex.Kind]workspace.Span{}, Open: map[schemaindex.Kind]schemaindex.Gap{}}
+	var t *eval.Type
 	d.Run(Budget, func() {
-		if _, results := d.Signature(&eval.Func{Decl: p.Lookup(name, "Resources")}); len(results) == 1 && results[0].Kind() == eval.SliceKind {
-			instance = d.newProvider(p, d.Type(p.Path, name))
+		if decl := d.MethodDecl(d.Type(p.Path, name), "Schema"); decl != nil {
+			if params, _ := d.Signature(&eval.Func{Decl: decl}); len(params) == 3 && params[1].Is(APIs[schemaindex.ProviderBlock].Package, "SchemaRequest") {
+				t = d.Type(p.Path, name)
+			}
 		}
 	})
-	if instance == nil {
+	if t == nil {
 		return
 	}
-	d.Run(Budget, func() { provider.Name, _ = eval.AsString(typeName(d.Host, instance, "")) })
+	main, listed := d.start(p), len(d.catalog.Listed)
+	provider := d.ask(func() eval.Value { return d.newProvider(p, t) })
+	if main != nil && (len(provider.Open) > 0 || provider.Name == "") {
+		// What it lists may come from the arguments that main gives its constructor.
+		if served := d.served(main, t); served != nil {
+			for _, e := range d.catalog.Listed[listed:] {
+				delete(d.seen, e.Key)
+			}
+			d.catalog.Listed = d.catalog.Listed[:listed]
+			provider = d.ask(func() eval.Value { return served })
+		}
+	}
+	if main != nil {
+		provider.Address = d.address(main)
+	}
 	d.catalog.Providers = append(d.catalog.Providers, provider)
-	d.start(p, provider)
-	d.Run(Budget, func() { d.add(&d.catalog.Listed, schemaindex.ProviderBlock, provider, schemaindex.True, instance) })
+}
+
+// ask makes a provider, and adds it and all that it lists to the catalog.
+func (d *discovery) ask(construct func() eval.Value) *schemaindex.Provider {
+	provider := &schemaindex.Provider{Registers: map[schemaindex.Kind]workspace.Span{}, Open: map[schemaindex.Kind]schemaindex.Gap{}}
+	var instance eval.Value
+	failed := d.Run(Budget, func() {
+		instance = construct()
+		provider.Name, _ = eval.AsString(typeName(d.Host, instance, ""))
+		d.add(&d.catalog.Listed, schemaindex.ProviderBlock, provider, schemaindex.True, instance)
+	})
 	for kind, api := range APIs[:schemaindex.ProviderBlock] {
-		kind := schemaindex.Kind(kind)
-		if stop := d.Run(Budget, func() { d.list(provider, kind, instance, api.lister) }); stop != nil {
+		kind, stop := schemaindex.Kind(kind), failed
+		if stop == nil {
+			stop = d.Run(Budget, func() { d.list(provider, kind, instance, api.lister) })
+		}
+		if stop != nil {
 			provider.Open[kind] = schemaindex.Gap{Span: stop.Site, Reason: stop.Reason}
 		}
 	}
+	return provider
 }
 
 // newProvider makes a provider as its constructor does, or else with every field unknown.

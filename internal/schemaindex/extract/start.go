@@ -5,35 +5,52 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// start does what the program does before Terraform asks anything: it runs the init functions, which may fill a
-// registry, and main, which tells the provider's address.
-func (d *discovery) start(home *workspace.Package, provider *schemaindex.Provider) {
-	root, linked := home, d.imports(home)
-	var mains []*workspace.Package
+// start runs the init functions of the program that serves a provider, since they may fill a registry.
+// It returns the program's main package, or nil if there is none.
+func (d *discovery) start(home *workspace.Package) (main *workspace.Package) {
+	var linked []*workspace.Package
 	for _, p := range d.View.Snapshot().Packages() {
-		if p.Name == "main" && p.Lookup("", "main") != nil && slices.ContainsFunc(p.Files, servesProvider) {
-			mains = append(mains, p)
+		if main == nil && p.Name == "main" && p.Lookup("", "main") != nil && slices.ContainsFunc(p.Files, servesProvider) {
+			if linked = d.imports(p); slices.Contains(linked, home) {
+				main = p
+			}
 		}
 	}
-	for _, p := range mains {
-		if imports := d.imports(p); slices.Contains(imports, home) {
-			root, linked = p, imports
-			break
-		}
+	if main == nil {
+		linked = d.imports(home)
 	}
 	for _, p := range linked {
 		for _, init := range p.Inits {
 			d.Run(Budget, func() { d.Init(init) })
 		}
 	}
-	if root.Name == "main" {
-		provider.Address = d.address(root)
+	return main
+}
+
+// served runs main until it hands the framework a provider of a type, and returns that or nil.
+func (d *discovery) served(main *workspace.Package, t *eval.Type) (provider eval.Value) {
+	defer func() { d.Hooks.Call = d.deferConstructors }()
+	d.Hooks.Call = func(c *eval.Call) (eval.Value, bool) {
+		if !isServer(c.Pkg) {
+			return d.deferConstructors(c)
+		}
+		for _, arg := range c.Args {
+			if _, isFactory := arg.(*eval.Func); isFactory {
+				arg = d.Call(arg)
+			}
+			if arg.GoType().Deref().Identical(t) && eval.StructOf(arg) != nil {
+				provider = d.Import(d.Export(arg))
+				d.Abandon("found")
+			}
+		}
+		return d.Derive(nil, c.Site), true
 	}
+	d.Run(Budget, func() { d.Call(d.Lookup(main.Path, "main")) })
+	return provider
 }
 
 func servesProvider(f *workspace.File) bool {
