@@ -17,7 +17,13 @@ import (
 // version is set by the linker in a release.
 var version string
 
+// gcPercent trades a little time for a lower peak of memory, since the server runs beside gopls.
+const gcPercent = 70
+
 func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	env := &cli.Env{Stdout: os.Stdout, Stderr: os.Stderr, Version: buildVersion()}

@@ -124,8 +124,11 @@ func (c Check) examine(ctx context.Context, m *module, o *outcome) (err error) {
 	o.findings = append(o.findings, shown...)
 	o.hidden += len(findings) - len(shown)
 	for _, t := range m.types(report) {
-		if o.types++; !t.Determined() {
+		if o.types++; !t.Determined() || len(t.Unfollowed) > 0 {
 			o.undetermined++
+		}
+		if len(t.Unfollowed) > 0 {
+			m.env.note("%s: too complex to follow, and so not checked: %s", t.Address(), strings.Join(t.Unfollowed, ", "))
 		}
 	}
 	o.problems = append(o.problems, problemsOf(report)...)

@@ -99,7 +99,7 @@ func (e *Env) summarize(o *outcome) {
 			parts = append(parts, fmt.Sprintf(format, n))
 		}
 	}
-	add(o.undetermined, "%d only partly understood (see tfpf-ls schema)")
+	add(o.undetermined, "%d only partly understood")
 	add(bySafety[hints.Safe], "%d fixable with --fix")
 	add(bySafety[hints.Unsafe], "%d fixable with --fix --unsafe-fixes")
 	if o.hidden > 0 {

@@ -13,7 +13,6 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-
 // maxAttempts is how often a finding may come back after its fix before the fix counts as one that does not work.
 const maxAttempts = 10
 

@@ -22,9 +22,11 @@ func (a *Analysis) SparesNull(owner *schemaindex.Attribute, modifier *schemainde
 	})
 }
 
-// StoresNull reports whether Create or Read may itself make an attribute null in the state.
+// StoresNull reports whether Create or Read certainly makes an attribute null in the state for some configuration.
 func (a *Analysis) StoresNull(attribute *schemaindex.Attribute) bool {
-	return slices.ContainsFunc(slices.Concat(a.Create.Saved(), a.Read.Saved()), func(o Outcome) bool {
-		return o.Attribute == attribute && !o.Element && o.Made() && o.Value.Null() == cond.True
+	return slices.ContainsFunc([]*Run{a.Create, a.Read}, func(r *Run) bool {
+		return slices.ContainsFunc(r.Saved(), func(o Outcome) bool {
+			return o.Attribute == attribute && !o.Element && o.Made() && o.Value.Null() == cond.True && a.Inevitable(o.When, r.Succeeds())
+		})
 	})
 }

@@ -49,7 +49,7 @@ func Analyze(in *extract.Instance) *Analysis {
 	if in.Value == nil || len(a.typ.Schema.Root.Children) == 0 && a.typ.Schema.Root.Open {
 		return a
 	}
-	a.Reset(false)
+	a.ExpectFailures()
 	a.Follows, in.Root = a.follows, a.typ.Schema.Root
 	a.watchRefs()
 	if a.typ.Kind != schemaindex.ProviderBlock {
@@ -78,7 +78,14 @@ func (a *Analysis) Ask(questions func()) { a.Run(Budget, questions) }
 
 // follows says which functions are interpreted. The others are the API client, or as good as.
 func (a *Analysis) follows(d *workspace.Decl) bool {
-	return a.View.Package(d.File().PkgPath).UsesFramework || d.Recv == "" && !strings.Contains(d.Header(), ".Context")
+	method, takesContext := d.Recv != "", strings.Contains(d.Header(), ".Context")
+	switch {
+	case d.File().UsesFramework():
+		return true
+	case a.View.Package(d.File().PkgPath).UsesFramework:
+		return !method || !takesContext
+	}
+	return !method && !takesContext
 }
 
 // configure stands in for the Configure method: whatever the constructor left unset may come from the provider.
@@ -122,7 +129,7 @@ func (a *Analysis) schemaDriven() bool {
 func (a *Analysis) lifecycle() {
 	a.Create = a.method("Create", Creating, nil)
 	a.Read = a.method("Read", Reading, nil)
-	if update := a.method("Update", Updating, nil); !InPlace(a.typ.Schema.Root).IsFalse() {
+	if update := a.method("Update", Updating, nil); !InPlace(a.typ.Schema.Root).IsFalse() && !slices.ContainsFunc(a.typ.Schema.Root.Children, alwaysReplaces) {
 		a.Update = update
 	} else if update != nil {
 		update.Unreachable = true
@@ -138,6 +145,12 @@ func (a *Analysis) lifecycle() {
 		}
 		a.run(r, func() eval.Value { return a.instance.Upgraders[version] })
 	}
+}
+
+// alwaysReplaces reports whether an attribute is unknown in every update, and so turns each into a replacement.
+func alwaysReplaces(attribute *schemaindex.Attribute) bool {
+	return attribute.Configurable().IsFalse() && attribute.HasDefault.IsFalse() && !attribute.PlanUndetermined() &&
+		len(attribute.Modifiers.List) == 1 && attribute.Modifier(schemaindex.Replaces) != nil
 }
 
 func (a *Analysis) others() {

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,6 +15,7 @@ import (
 // A Misfit is a Go type that cannot be converted to or from its attribute's type.
 type Misfit struct {
 	Attribute *schemaindex.Attribute
+	Member    string // set when the Go type holds a struct for an object type, and they differ in this member
 	GoType    *eval.Type
 	Field     *eval.Field // nil when it is the target of the call itself
 	Site      workspace.Span
@@ -32,7 +35,7 @@ func (a *Analysis) bind() {
 			if c.Element && t != nil {
 				t = t.Elem
 			}
-			binder{a, c.Site, c.Read, r.Unreachable}.fit(c.Type, t, c.Attribute, nil)
+			binder{a, c.Site, c.Read, r.Unreachable, nil}.fit(c.Type, t, c.Attribute, nil)
 		}
 	}
 	for _, r := range a.Runs {
@@ -40,7 +43,7 @@ func (a *Analysis) bind() {
 			for _, o := range a.Outcomes(w) {
 				a.refs.outcome(o)
 				if o.Made() && o.Value.Model != nil && o.Attribute.Nesting != schemaindex.NotNested && (o.Element || !o.Attribute.IsCollection()) {
-					binder{a, o.Value.Site, false, r.Unreachable}.object(o.Value.Model, o.Attribute)
+					binder{a, o.Value.Site, false, r.Unreachable, nil}.object(o.Value.Model, o.Attribute)
 				}
 			}
 		}
@@ -53,11 +56,12 @@ type binder struct {
 	site        workspace.Span
 	read        bool
 	unreachable bool
+	member      *string // where fit learns which member of an object type does not fit
 }
 
 func (b binder) fit(goType *eval.Type, t *schemaindex.DataType, attribute *schemaindex.Attribute, field *eval.Field) {
-	if !uncertain(attribute) && !b.fits(goType, t, attribute, 0) && !b.unreachable {
-		misfit := Misfit{attribute, goType, field, b.site}
+	if b.member = new(string); !uncertain(attribute) && !b.fits(goType, t, attribute, 0) && !b.unreachable {
+		misfit := Misfit{attribute, *b.member, goType, field, b.site}
 		if !slices.ContainsFunc(b.Misfits, func(m Misfit) bool { return m.Attribute == attribute && m.GoType.Identical(goType) }) {
 			b.Misfits = append(b.Misfits, misfit)
 		}
@@ -93,12 +97,35 @@ func (b binder) fits(goType *eval.Type, t *schemaindex.DataType, attribute *sche
 	case eval.StructKind:
 		if t.Kind == schemaindex.Object && attribute.Nesting != schemaindex.NotNested {
 			b.object(goType, attribute)
+		} else if t.Kind == schemaindex.Object {
+			return b.membersFit(goType, t, attribute, depth)
 		}
 		return t.Kind == schemaindex.Object || slices.ContainsFunc(u.Fields, b.unreadable)
 	case eval.Basic:
 		return t.Kind == schemaindex.Dynamic || t.Kind.Wire() == u.Name || t.Kind.IsNumber() && u.Name != "string" && u.Name != "bool"
 	}
 	return true
+}
+
+// membersFit compares a struct with an object type whose members are not attributes, and notes which does not fit.
+func (b binder) membersFit(goType *eval.Type, t *schemaindex.DataType, attribute *schemaindex.Attribute, depth int) bool {
+	fields, complete := b.fieldsOf(goType, 0)
+	if t.Open || t.Missing || !complete || len(fields) == 0 {
+		return true
+	}
+	unmatched := maps.Clone(t.Attrs)
+	for _, field := range fields {
+		tag, _ := sdk.Tag(field)
+		member, ok := unmatched[tag]
+		if delete(unmatched, tag); !ok || !b.fits(field.Type, member, attribute, depth+1) {
+			*b.member = cmp.Or(*b.member, cmp.Or(tag, field.Name))
+			return false
+		}
+	}
+	if len(unmatched) > 0 {
+		*b.member = slices.Min(slices.Collect(maps.Keys(unmatched)))
+	}
+	return len(unmatched) == 0
 }
 
 // unreadable reports whether a field embeds a type without source, which may be a framework value.
@@ -156,90 +183,4 @@ func (b binder) object(goType *eval.Type, object *schemaindex.Attribute) {
 			b.fit(field.Type, object.Child(tag).Type, object.Child(tag), field)
 		}
 	}
-}
-
-// fieldsOf lists the fields that the framework maps, with those of embedded structs, and reports whether those are all.
-func (a *Analysis) fieldsOf(t *eval.Type, depth int) (fields []*eval.Field, complete bool) {
-	u := a.Underlying(t)
-	if u.Kind() != eval.StructKind || depth > 8 {
-		return nil, false
-	}
-	complete = true
-	for _, field := range u.Fields {
-		switch tag, mapped := sdk.Tag(field); {
-		case !mapped:
-		case field.Embedded && tag == "" && field.Type.Kind() != eval.PointerKind:
-			more, all := a.fieldsOf(field.Type, depth+1)
-			fields, complete = append(fields, more...), complete && all
-		default:
-			fields, complete = append(fields, field), complete && !field.Embedded
-		}
-	}
-	return fields, complete
-}
-
-func (a *Analysis) model(t *eval.Type) *schemaindex.Model {
-	if known := a.models[t.String()]; known != nil {
-		return known
-	}
-	body := a.Underlying(t).Span
-	fields, complete := a.fieldsOf(t, 0)
-	model := &schemaindex.Model{GoType: sdk.GoTypeOf(t), Decl: body.FirstLine(), Body: body, Open: !complete}
-	if t.Kind() == eval.Named {
-		model.Decl = t.Span.Or(model.Decl)
-	}
-	for _, field := range fields {
-		tag, _ := sdk.Tag(field)
-		model.Fields = append(model.Fields, &schemaindex.ModelField{
-			Name: field.Name, Tag: tag, Embedded: field.Embedded,
-			Span: field.Span, NameSpan: field.NameSpan, TypeSpan: field.TypeSpan, TagSpan: tagName(field.TagSpan, tag),
-		})
-	}
-	a.models[t.String()] = model
-	return model
-}
-
-// tagName returns where a struct tag has its tfsdk name.
-func tagName(tag workspace.Span, name string) workspace.Span {
-	for _, opening := range [...]string{`tfsdk:"`, `tfsdk:\"`} {
-		if i := strings.Index(tag.Text(), opening+name); i >= 0 {
-			start := int(tag.Start) + i + len(opening)
-			return tag.File.Range(start, start+len(name))
-		}
-	}
-	return workspace.Span{}
-}
-
-// A Step is one field on the way from a model to an attribute.
-type Step struct {
-	*eval.Field
-	Pointer bool // the field points at the next model
-	Slice   bool // the field is a slice of the next model, or of pointers to it
-}
-
-// Access returns the fields that lead from a model to an attribute, or nil when it lies within a framework value or a map.
-func (a *Analysis) Access(model *eval.Type, attribute *schemaindex.Attribute) (steps []Step) {
-	for _, at := range slices.Backward(slices.Collect(attribute.Lineage())) {
-		fields, _ := a.fieldsOf(model.Deref().Deref(), 0)
-		i := slices.IndexFunc(fields, func(f *eval.Field) bool { tag, _ := sdk.Tag(f); return tag == at.Name })
-		if i < 0 || a.instance.IsValueType(model.Deref()) {
-			return nil
-		}
-		model = fields[i].Type
-		step := Step{fields[i], model.Kind() == eval.PointerKind, model.Kind() == eval.SliceKind}
-		if step.Slice {
-			model = model.Elem
-		}
-		steps = append(steps, step)
-	}
-	return steps
-}
-
-// BaseField returns the names of the embedded fields that lead from a custom value type to its base value, and
-// reports whether the type is a framework value with such a base, or is one itself.
-func (a *Analysis) BaseField(t *eval.Type) (names []string, ok bool) {
-	for _, field := range a.instance.EmbeddedBase(t) {
-		names = append(names, field.Name)
-	}
-	return names, a.instance.BaseKind(t) != ""
 }

@@ -107,7 +107,8 @@ func (in *Input) makeContent() eval.Value {
 		e.Many, e.When = true, in.Empty().Not()
 		return &eval.Slice{Elems: []*eval.Elem{e}}
 	case kind == schemaindex.String:
-		opaque.Type = eval.String("").GoType()
+		// Code that compares an unknown plan, which unwraps as "", with the state relies on their being different.
+		opaque.Type, opaque.NonEmpty = eval.String("").GoType(), in.Source == State && r.Phase == Updating && a.Computed.IsTrue()
 	case kind.IsNumber():
 		opaque.Type = eval.Int(0).GoType()
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/extract"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
@@ -70,6 +69,9 @@ func (a *Analysis) part(c *schemaindex.Call, r *Run) *Run {
 		return nil
 	}
 	r.Span = c.Span.FirstLine()
+	if _, isFunc := v.(*eval.Func); isFunc {
+		return a.run(r, func() eval.Value { return v })
+	}
 	return a.run(r, func() eval.Value { return a.Method(v, r.Method) })
 }
 
@@ -97,7 +99,7 @@ func (a *Analysis) plan() {
 
 func (a *Analysis) modifiers(calls []*schemaindex.Call, owner *schemaindex.Attribute, element bool) {
 	for _, c := range calls {
-		if c.Effect&schemaindex.MayChangePlan == 0 {
+		if c.Effect&(schemaindex.MayChangePlan|schemaindex.MayReplace) == 0 {
 			continue
 		}
 		r := a.part(c, &Run{Method: "PlanModify" + interfaceOf(owner, element), Phase: Planning, Owner: owner, element: element})
@@ -160,17 +162,6 @@ func (a *Analysis) ChecksAtPlan(attributes ...*schemaindex.Attribute) bool {
 			if r.Phase == Planning && d.Raised && !slices.ContainsFunc(attributes, ignores) {
 				return true
 			}
-		}
-	}
-	return false
-}
-
-// DependsOn reports whether a condition has anything to do with an attribute.
-func (a *Analysis) DependsOn(c cond.Cond, attribute *schemaindex.Attribute) bool {
-	concerns := a.Concerns(attribute)
-	for atom := range a.Atoms(c) {
-		if concerns(atom) {
-			return true
 		}
 	}
 	return false

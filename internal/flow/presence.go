@@ -7,7 +7,6 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
 )
 
 // This file holds the framework's rules for when an input is null or unknown.
@@ -263,32 +262,4 @@ func RejectsEmpty(a *schemaindex.Attribute) bool {
 	return slices.ContainsFunc(a.Validators.List, func(c *schemaindex.Call) bool {
 		return c.Is("SizeAtLeast", "SizeBetween", "LengthAtLeast", "LengthBetween") && len(c.Args) > 0 && c.Args[0].Value != int64(0)
 	})
-}
-
-// IsPresence reports whether an atom only asks if an attribute is there, known or changed.
-func IsPresence(atom cond.Atom) bool {
-	about, ok := atom.About.(fact)
-	return ok && about.question != empty && about.question != storedEmpty
-}
-
-// Owns is like Concerns, but leaves out the atoms that concern other attributes too.
-func (a *Analysis) Owns(attribute *schemaindex.Attribute) func(cond.Atom) bool {
-	concerns := a.Concerns(attribute)
-	return func(atom cond.Atom) bool {
-		u, ok := atom.About.(*eval.Unknown)
-		return concerns(atom) && (!ok || !slices.ContainsFunc(a.Inputs(u.Taint), func(in *Input) bool { return !in.Attribute.Within(attribute) }))
-	}
-}
-
-// Concerns returns a test for the atoms that are about an attribute: its presence, its value or what it holds.
-func (a *Analysis) Concerns(attribute *schemaindex.Attribute) func(cond.Atom) bool {
-	return func(atom cond.Atom) bool {
-		switch about := atom.About.(type) {
-		case fact:
-			return about.attribute.Within(attribute)
-		case *eval.Unknown:
-			return slices.ContainsFunc(a.Inputs(about.Taint), func(in *Input) bool { return in.Attribute.Within(attribute) })
-		}
-		return false
-	}
 }

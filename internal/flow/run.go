@@ -35,7 +35,8 @@ type Run struct {
 	Owner  *schemaindex.Attribute // of a validator or a modifier
 	// Unreachable says that Terraform never makes this call, so the run serves only to find names.
 	Unreachable bool
-	Stop        *eval.Stop // why it was abandoned
+	// Blurred says that some of it was too complex and was made unknown, so some of its paths may be impossible.
+	Blurred bool
 
 	sdk.Log
 	Externals []*eval.External
@@ -43,12 +44,11 @@ type Run struct {
 	Panics    []sdk.Event
 	Observed  eval.Taint // what decided a branch, or reached code that was not followed
 
-	Returns cond.Cond // where it does not panic
+	Returns cond.Cond // where the configuration is valid, and it does not panic
 	Fails   cond.Cond // where its response has an error
 
 	a         *Analysis
 	response  eval.Value
-	partial   bool // some helper was given up halfway
 	delivered map[*sdk.Diag]bool
 	inputs    map[inputKey]*Input
 	facts     map[fact]cond.Cond
@@ -75,7 +75,7 @@ func (r *Run) Delivers(d *sdk.Diag) bool { return r.delivered[d] }
 func (r *Run) Heeds(d *sdk.Diag) bool {
 	own, _ := d.Parts()
 	logged := func(x *eval.External) bool { return x.Takes.Meets(own) }
-	return r.partial || r.delivered[d] || d.Tested || r.Observed.Meets(own) || slices.ContainsFunc(r.Externals, logged)
+	return r.Blurred || r.delivered[d] || d.Tested || r.Observed.Meets(own) || slices.ContainsFunc(r.Externals, logged)
 }
 
 // Ignores reports whether every run drops the diagnostics of a call, so that its failure goes unnoticed.
@@ -119,6 +119,7 @@ func (a *Analysis) run(r *Run, method func() eval.Value) *Run {
 		}
 		return sdk.Event{Site: site, When: a.Path, Time: a.Now()}
 	}
+	a.Hooks.Call = r.answer
 	a.External = func(x *eval.External) { r.Externals = append(r.Externals, x) }
 	a.Panicked = func(site workspace.Span) { r.Panics = append(r.Panics, here(site)) }
 	a.Touched = func(u *eval.Unknown, site workspace.Span) {
@@ -127,14 +128,17 @@ func (a *Analysis) run(r *Run, method func() eval.Value) *Run {
 		}
 	}
 	gaveUp := a.GaveUp
-	r.Stop = a.Run(Budget, func() {
+	stop := a.Run(Budget, func() {
 		if r.response = extract.Exchange(h, method(), r.prepare); eval.StructOf(r.response) != nil {
 			r.finish()
 		}
 	})
 	h.Log, a.External, a.Panicked, a.Touched = &sdk.Log{}, nil, nil, nil
-	if r.partial = a.GaveUp > gaveUp; r.Stop != nil || eval.StructOf(r.response) == nil {
+	if r.Blurred = a.GaveUp > gaveUp; stop != nil || eval.StructOf(r.response) == nil {
 		a.Abandoned = append(a.Abandoned, r)
+		if stop != nil && !slices.Contains(a.typ.Unfollowed, r.Method) {
+			a.typ.Unfollowed = append(a.typ.Unfollowed, r.Method)
+		}
 		return nil
 	}
 	a.Runs = append(a.Runs, r)
@@ -143,6 +147,9 @@ func (a *Analysis) run(r *Run, method func() eval.Value) *Run {
 
 func (r *Run) finish() {
 	a := r.a
+	if valid := a.Bounded(func() cond.Cond { return a.And(a.Path, r.valid()) }); a.Implies(valid, a.Path) {
+		a.Path = valid
+	}
 	r.Returns, r.Observed, r.delivered = a.Path, a.Observed, map[*sdk.Diag]bool{}
 	if a.Cell(eval.StructOf(r.response), "Diagnostics") == nil {
 		return
@@ -154,116 +161,4 @@ func (r *Run) finish() {
 			r.delivered[d] = true
 		}
 	}
-}
-
-// prepare fills in a request and a response as the framework does, going by the names of their fields.
-func (r *Run) prepare(request, response eval.Value) {
-	r.fill("req.", eval.StructOf(request))
-	r.fill("resp.", eval.StructOf(response))
-	if r.prior != nil {
-		r.a.Path = r.a.And(r.a.Import.Succeeds(), r.a.Where(r.prior, func(eval.Value) cond.Cond { return cond.True }))
-	}
-}
-
-func (r *Run) fill(side string, s *eval.Struct) {
-	if s == nil {
-		return
-	}
-	for _, field := range s.Fields() {
-		if v := r.initial(side+field.Name, field.Type); v != nil {
-			r.a.Store(r.a.Cell(s, field.Name), v, workspace.Span{})
-		}
-	}
-}
-
-func (r *Run) initial(name string, t *eval.Type) eval.Value {
-	root := r.a.typ.Schema.Root
-	switch name {
-	case "req.Config":
-		return r.data(name, t, root, r.input(Config, root, false).value)
-	case "req.Plan", "resp.Plan":
-		return r.data(name, t, root, r.input(Plan, root, false).value)
-	case "resp.Result":
-		return r.data(name, t, root, r.input(Config, root, false).value)
-	case "req.State", "resp.State":
-		return r.state(name, t)
-	case "req.Identity", "resp.Identity":
-		if identity := r.a.typ.Identity; identity != nil {
-			return r.data(name, t, identity.Root, &eval.Unknown{Site: r.Span})
-		}
-	case "req.ProviderData":
-		return eval.Nil{}
-	case "req.ID":
-		r.id = r.a.NewSource(importID{})
-		return &eval.Unknown{Type: t, Taint: r.id, Site: r.Span}
-	case "req.ConfigValue":
-		return r.input(Config, r.Owner, r.element).value
-	case "req.PlanValue", "resp.PlanValue":
-		return r.input(Plan, r.Owner, r.element).value
-	case "req.StateValue":
-		return r.input(State, r.Owner, r.element).value
-	case "req.Path":
-		path, _ := sdk.PathTo(r.Owner, r.element)
-		return path
-	case "req.PathExpression":
-		_, expression := sdk.PathTo(r.Owner, r.element)
-		return expression
-	case "resp.Diagnostics", "resp.RequiresReplace", "resp.Deferred":
-		return nil
-	}
-	return &eval.Unknown{Type: t, Site: r.Span}
-}
-
-// importID is the source of the ID that an import is given.
-type importID struct{}
-
-func (r *Run) state(name string, t *eval.Type) eval.Value {
-	root, response := r.a.typ.Schema.Root, name == "resp.State"
-	switch {
-	case r.prior != nil:
-		return r.data(name, t, root, r.prior)
-	case r.Phase == Upgrading && !response && len(r.priorRoot.Children) == 0:
-		return &eval.Unknown{Type: t, Site: r.Span}
-	case r.Phase == Upgrading && !response:
-		return r.data(name, t, r.priorRoot, r.input(State, r.priorRoot, false).value)
-	case r.Phase == Querying:
-		return r.data(name, t, root, r.input(Config, root, false).value)
-	case r.Phase == Creating || r.Phase == Importing || r.Phase == Upgrading:
-		return r.data(name, t, root, sdk.NewNull(&schemaindex.DataType{Kind: schemaindex.Object}, workspace.Span{}))
-	}
-	return r.data(name, t, root, r.input(State, root, false).value)
-}
-
-// data makes a tfsdk.Plan or the like, or a pointer to one.
-func (r *Run) data(name string, t *eval.Type, root *schemaindex.Attribute, v eval.Value) eval.Value {
-	a := r.a
-	if t.Deref().Kind() != eval.Named || t.Deref().Pkg != sdk.TfsdkPkg {
-		return &eval.Unknown{Type: t, Site: r.Span}
-	}
-	container := eval.Pointer{Cell: a.NewCell(t.Deref(), a.Machine.Zero(t.Deref(), workspace.Span{}))}
-	data := &sdk.Data{Root: root, Name: name}
-	if r.Phase == Importing {
-		data.Blank = func(attribute *schemaindex.Attribute) *sdk.Value { return r.input(Imported, attribute, false).value }
-	}
-	a.instance.Fill(container, data, v)
-	if t.Kind() == eval.PointerKind {
-		return container
-	}
-	return a.Load(container.Cell)
-}
-
-// imported returns the state that a successful import leaves.
-func (r *Run) imported() (state eval.Value) {
-	a := r.a
-	state = &eval.Unknown{Site: r.Span}
-	a.Ask(func() {
-		a.Under(r.Succeeds(), func() {
-			isNull := func(alt eval.Alt) bool { v, ok := alt.Value.(*sdk.Value); return ok && v.Null() == cond.True }
-			raw := a.Field(a.Field(r.response, "State"), "Raw")
-			if alts := slices.DeleteFunc(slices.Clone(a.Alts(raw)), isNull); len(alts) > 0 {
-				state = &eval.Choice{Alts: alts}
-			}
-		})
-	})
-	return state
 }

@@ -96,6 +96,8 @@ type Type struct {
 	Bindings []*Binding
 	Paths    []*PathUse // those in methods, and also those in the arguments of validators and modifiers
 	Refs     []Ref
+	// Unfollowed names the methods that were too complex to follow, about which the rules are silent.
+	Unfollowed []string
 }
 
 // Address returns the type as Terraform addresses it, such as "data.lab_group". A type whose name is

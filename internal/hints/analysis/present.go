@@ -73,7 +73,7 @@ func (r *run) excluded(f *workspace.File) bool {
 func merge(raw []*hints.Finding) []*hints.Finding {
 	type mistake struct {
 		rule, about string // the attribute's name, or the message
-		span       workspace.Span
+		span        workspace.Span
 	}
 	var merged []*hints.Finding
 	first := map[mistake]*hints.Finding{}

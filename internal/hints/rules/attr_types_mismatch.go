@@ -35,6 +35,15 @@ made from, exactly, and the attribute that it is saved in, as Terraform sees it.
 				checkSavedTypes(p, w)
 			}
 		}
+		for _, m := range p.Flow.Misfits {
+			if attr := m.Attribute; m.Member != "" {
+				f := p.Report(nameSpan(attr), attr, "the object type of %q and %s differ in %q, so converting it fails", attr.Path(), describeGoType(m.GoType, m.Field), m.Member).
+					Relate(m.Site.FirstLine(), "it is converted here")
+				if f.Attribute += "." + m.Member; m.Field != nil {
+					f.Relate(m.Field.Span.FirstLine(), "the field")
+				}
+			}
+		}
 		for attr := range p.Type.Attributes() {
 			if d := attr.Default; d != nil && d.Is("StaticValue") && len(d.Args) == 1 && attr.Type != nil && attr.Type.Custom == nil {
 				if difference := differ(d.Args[0].Type, attr.Type, true); difference != nil {

@@ -79,8 +79,3 @@ func reportNeglected(p *Pass, attrs []*schemaindex.Attribute) {
 		f.Relate(attr.Key, "%q is not sent either", attr.Path())
 	}
 }
-
-// hasOneValue reports whether a validator allows an attribute a single value.
-func hasOneValue(attr *schemaindex.Attribute) bool {
-	return slices.ContainsFunc(attr.Validators.List, func(c *schemaindex.Call) bool { return c.Is("OneOf", "Equals") && len(c.Args) == 1 && !c.Open })
-}

@@ -8,6 +8,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 )
 
+
 var _ = register(Rule{
 	Name:     "computed-requires-replace",
 	Severity: hints.Warning,
@@ -45,9 +46,9 @@ a change, so changing any other argument destroys and recreates the resource. Te
 			if inPlace.IsFalse() {
 				continue
 			}
-			f := p.Report(replacer.Entry, attr, "%q is unknown in every update that leaves it unconfigured, so RequiresReplace turns that update into a replacement", attr.Path()).
+			f := p.Report(replacer.Entry, attr, "%q is unknown in every update unless it is configured, so RequiresReplace turns that update into a replacement", attr.Path()).
 				Relate(attr.Key, "it is Computed, with no Default and no UseStateForUnknown")
-			if !inPlace.IsTrue() {
+			if update := p.Flow.Update; !inPlace.IsTrue() || update != nil && update.Returns == cond.False { // then nothing updates in place
 				f.AtMost(hints.Hint)
 			}
 			keeper := "UseStateForUnknown"

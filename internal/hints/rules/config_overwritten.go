@@ -13,7 +13,6 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
-	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 var _ = register(Rule{
@@ -51,7 +50,7 @@ Echoing a configured value from the reply is fine, and so is any assignment that
 				default:
 					reported[attr] = p.Report(o.Site(), attr, "%s %s, so %s", r.Method, problem, consequenceIn(r)).Relate(attr.Key, "the attribute").
 						Fix("Guard the assignment", hints.Unsafe, guardAssignments(p, attr, guard))
-					if guard == nullGuard && mayBeNeeded(attr) {
+					if guard == nullGuard && mayBeNeeded(p, attr) {
 						reported[attr].AtMost(hints.Hint)
 					}
 				}
@@ -77,10 +76,15 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 
 const nullGuard = "!%s.IsNull()"
 
-// mayBeNeeded reports whether an attribute may be Optional only in name. One in a single nested block has to be,
-// or the block could not be left out.
-func mayBeNeeded(attr *schemaindex.Attribute) bool {
-	return attr.Parent.Block && attr.Parent.Nesting == schemaindex.SingleNested
+// mayBeNeeded reports whether a nested attribute may be Optional only in name, because the API demands it.
+// Code that leaves it out of a request shows that the API does not.
+func mayBeNeeded(p *Pass, attr *schemaindex.Attribute) bool {
+	omits := func(use sdk.Use) bool {
+		in := flow.InputOf(use.Value)
+		return in != nil && in.Attribute == attr && (use.Method == "IsNull" || strings.HasSuffix(use.Method, "Pointer"))
+	}
+	inSingleBlock := attr.Parent.Block && attr.Parent.Nesting == schemaindex.SingleNested // where nothing can be Required
+	return !attr.Parent.IsRoot() && (inSingleBlock || p.Flow.Create == nil || !slices.ContainsFunc(p.Flow.Create.Uses, omits))
 }
 
 func consequenceIn(r *flow.Run) string {
@@ -133,42 +137,6 @@ func overwrites(p *Pass, r *flow.Run, o flow.Outcome) (problem, guard string) {
 	return fmt.Sprintf("replaces the configured %q with a constant", attr.Path()), guard
 }
 
-// fillsNull reports whether an optional attribute that is null certainly ends up with a value.
-func fillsNull(p *Pass, r *flow.Run, o flow.Outcome) bool {
-	a, attr := p.Flow, o.Attribute
-	if !attr.Computed.IsFalse() || attr.Required.IsTrue() || o.Value.Null() == cond.True || o.Value.Unknown() != cond.False {
-		return false
-	}
-	if r.Phase == flow.Importing {
-		// Read usually follows with the truth, and a value taken from the ID is meant.
-		kept := func(after flow.Outcome) bool { return after.Value == o.Value }
-		return needsType(o.Value.Kind) && a.IsEmpty(o.Value.Content()) == cond.True && slices.ContainsFunc(a.ReadAfterImport.Saved(), kept)
-	}
-	source := flow.Config
-	if r.Phase == flow.Reading {
-		source = flow.State
-	}
-	unset := r.Input(source, attr).Null()
-	null := a.All(unset, o.Reached, r.Succeeds())
-	if pointee, ok := o.Value.Content().(*eval.Unknown); ok && pointee.Pointee || mustBeSet(p.Type, attr) {
-		return false // the API can leave it out, and the code has made sure that it did not
-	}
-	mayStayNull := func(other flow.Outcome) bool {
-		return other.Value == nil || a.Possible(other.When, unset, other.Value.Null())
-	}
-	if !attr.Parent.IsRoot() && slices.ContainsFunc(r.Of(attr, unset), mayStayNull) {
-		return false
-	}
-	return a.Inevitable(a.All(null, o.When, o.Value.Null().Not()), null)
-}
-
-// mustBeSet reports whether a validator may demand the attribute in a way that the analysis does not follow.
-func mustBeSet(t *schemaindex.Type, attr *schemaindex.Attribute) bool {
-	return slices.ContainsFunc(t.Paths, func(use *schemaindex.PathUse) bool {
-		return use.User == "AlsoRequires" && use.Target == attr && use.Owner == attr.Parent
-	})
-}
-
 // looksAtValue reports whether a condition depends on what an attribute's value is, beyond null and unknown.
 func looksAtValue(a *flow.Analysis, when cond.Cond, attr *schemaindex.Attribute) bool {
 	concerns := a.Concerns(attr)
@@ -178,11 +146,6 @@ func looksAtValue(a *flow.Analysis, when cond.Cond, attr *schemaindex.Attribute)
 		}
 	}
 	return false
-}
-
-// hasOwnValidators reports whether validators that are not the framework's may restrict an attribute's values.
-func hasOwnValidators(attr *schemaindex.Attribute) bool {
-	return attr.Validators.Open || slices.ContainsFunc(attr.Validators.List, func(c *schemaindex.Call) bool { return !c.IsFramework() || c.Open })
 }
 
 var normalizers = []string{"ToLower", "ToUpper", "TrimSpace", "TrimSuffix", "TrimPrefix", "TrimRight", "Trim", "ReplaceAll"}
@@ -226,19 +189,4 @@ func guardAssignments(p *Pass, attr *schemaindex.Attribute, guard string) *edit.
 		}
 	}
 	return c
-}
-
-// modelReadIn returns the variable into which the declaration around a place reads the whole plan, or else the
-// state, and the conversion that does so.
-func modelReadIn(r *flow.Run, place workspace.Span) (string, sdk.Conversion) {
-	source := ".State"
-	if r.Phase == flow.Creating || r.Phase == flow.Updating {
-		source = ".Plan"
-	}
-	for _, c := range r.Conversions {
-		if c.Read && c.Attribute.IsRoot() && sameDecl(c.Site, place) && strings.HasSuffix(receiverOf(c.Site).Text(), source) {
-			return variableIn(lastArgument(c.Site)), c
-		}
-	}
-	return "", sdk.Conversion{}
 }

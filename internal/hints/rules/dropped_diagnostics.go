@@ -63,8 +63,11 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 func reportDropped(p *Pass, r *flow.Run, d *sdk.Diag) {
 	if d.Raised {
 		f := p.Report(d.Site.FirstLine(), nil, "this error never reaches the response, so Terraform reports success")
-		for _, caller := range d.Callers[:min(len(d.Callers), 2)] {
+		for _, caller := range slices.Backward(d.Callers) {
 			f.Relate(caller.FirstLine(), "it is called from here")
+			if s, ok := edit.NodeAt(edit.StatementAt(caller)).(*ast.AssignStmt); ok && caller.File.Span(s.Lhs[len(s.Lhs)-1]).Text() == "_" {
+				f.AtMost(hints.Hint)
+			}
 		}
 		return
 	}
@@ -94,7 +97,8 @@ func reportDropped(p *Pass, r *flow.Run, d *sdk.Diag) {
 		f.AtMost(hints.Hint) // it fails only on a wrong path or type, which other rules find
 	}
 	if r.Phase == flow.Creating && d.Call.Recv == "State" && d.Call.Name == "Get" {
-		c.Abandon() // there is no state yet, so it always fails
+		f.AtMost(hints.Hint)
+		return // there is no state yet, so it always fails, and should be deleted
 	}
 	if decl := d.Site.File.DeclAt(int(d.Site.Start)); !strings.Contains(decl.Header(), "Response") && !strings.Contains(strings.ToLower(decl.Span.Text()), "diag") {
 		f.AtMost(hints.Hint) // the function is written not to fail, so this is no slip

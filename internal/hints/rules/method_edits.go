@@ -4,13 +4,12 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -128,34 +127,17 @@ func lastArgument(call workspace.Span) workspace.Span {
 	return workspace.Span{}
 }
 
-// listed writes the paths of attributes for a message: "a", "b" and 3 more.
-func listed(attrs []*schemaindex.Attribute) string {
-	const most = 3
-	var names []string
-	for _, attr := range attrs[:min(len(attrs), most)] {
-		names = append(names, strconv.Quote(attr.Path()))
+// modelReadIn returns the variable into which the declaration around a place reads the whole plan, or else the
+// state, and the conversion that does so.
+func modelReadIn(r *flow.Run, place workspace.Span) (string, sdk.Conversion) {
+	source := ".State"
+	if r.Phase == flow.Creating || r.Phase == flow.Updating {
+		source = ".Plan"
 	}
-	if len(attrs) > most {
-		names = append(names, fmt.Sprintf("%d more", len(attrs)-most))
-	}
-	if last := len(names) - 1; last > 0 {
-		return strings.Join(names[:last], ", ") + " and " + names[last]
-	}
-	return strings.Join(names, "")
-}
-
-// reachable yields the runs that Terraform can start.
-func (p *Pass) reachable(yield func(*flow.Run) bool) {
-	for _, r := range p.Flow.Runs {
-		if !r.Unreachable && !yield(r) {
-			return
+	for _, c := range r.Conversions {
+		if c.Read && c.Attribute.IsRoot() && sameDecl(c.Site, place) && strings.HasSuffix(receiverOf(c.Site).Text(), source) {
+			return variableIn(lastArgument(c.Site)), c
 		}
 	}
-}
-
-// applies returns those of Create and Update that were run.
-func (p *Pass) applies() []*flow.Run { return finished(p.Flow.Create, p.Flow.Update) }
-
-func finished(runs ...*flow.Run) []*flow.Run {
-	return slices.DeleteFunc(runs, func(r *flow.Run) bool { return r == nil })
+	return "", sdk.Conversion{}
 }

@@ -32,7 +32,7 @@ sees the error. Gathering errors before one test of ´HasError´ is fine. It is 
 					f := p.Report(site.FirstLine(), nil, "%s goes on after this error, and uses the result of the call that failed", r.Method).
 						Relate(r.Touches[i].Site.FirstLine(), "the result is used here").
 						Fix("Return after the error", hints.Unsafe, c.InsertAfter(site, functionAround(site).bareReturn(c)))
-					if !slices.ContainsFunc(r.Touches[i].Result.Call.Args, eval.IsContext) {
+					if r.Blurred || !slices.ContainsFunc(r.Touches[i].Result.Call.Args, eval.IsContext) {
 						f.AtMost(hints.Hint) // a call that does not reach the API may never fail
 					}
 				}

@@ -21,6 +21,9 @@ var _ = register(Rule{
 	Check: func(p *Pass) {
 		for _, m := range p.Flow.Misfits {
 			attr, span := m.Attribute, m.Site.FirstLine()
+			if m.Member != "" {
+				continue // a matter for attr-types-mismatch
+			}
 			if attr.IsRoot() {
 				p.Report(span, nil, "%s is converted to or from %s, which is not a struct, so the conversion fails", p.Type.Address(), describeGoType(m.GoType, nil))
 				continue

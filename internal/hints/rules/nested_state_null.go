@@ -3,10 +3,13 @@ package rules
 import (
 	"slices"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 )
+
 
 // The versions of the framework in which UseStateForUnknown began to keep a null, and got a variant that does not.
 const (
@@ -59,6 +62,9 @@ inserted before others still gets its neighbour's value, which a map avoids.`,
 			}
 			parent, added := addedParent(p, attr)
 			if added.IsFalse() || attr.Modifiers.Open || attr.Modifier(schemaindex.MayChangePlan|schemaindex.UnknownIfChanged) != nil {
+				continue
+			}
+			if !getsValue(p, attr) {
 				continue
 			}
 			f := p.Report(keeper.Entry, attr, "%q is planned as null when an update adds %s, so the apply fails if it gets a value", attr.Path(), describeAddition(parent)).
@@ -139,4 +145,17 @@ func setFreely(p *Pass, attr *schemaindex.Attribute) bool {
 		}
 	}
 	return true
+}
+
+// getsValue reports whether Update may give a value to an attribute that is planned as null.
+func getsValue(p *Pass, attr *schemaindex.Attribute) bool {
+	update := p.Flow.Update
+	if update == nil || attr.PlanUndetermined() {
+		return true
+	}
+	null := update.Input(flow.Plan, attr).Null()
+	for parent := range attr.Parent.Lineage() {
+		null = p.Flow.And(null, update.Input(flow.Config, parent).Unset().Not())
+	}
+	return slices.ContainsFunc(update.Of(attr, null), func(o flow.Outcome) bool { return o.Value == nil || o.Made() && o.Value.Null() != cond.True })
 }

@@ -43,6 +43,7 @@ import stays empty. Writing to ´req.State´ has the same effect. A Read that on
 		f := p.Report(read.Span, nil, "Read takes values from the API but never saves them, so Terraform does not see them").
 			Relate(read.Made[i].Site.FirstLine(), "a value is taken here")
 		if j := slices.IndexFunc(read.Writes, func(w sdk.Write) bool { return w.Method == "Set" }); j >= 0 {
+			f.Message = "Read takes values from the API but saves only the prior ones, so Terraform does not see a change"
 			f.Relate(read.Writes[j].Site.FirstLine(), "this saves the prior values")
 			return
 		}

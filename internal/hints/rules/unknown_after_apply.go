@@ -128,7 +128,7 @@ func leakSeverity(a *flow.Analysis, l leak) hints.Severity {
 		return hints.Off
 	case !a.Certain(l.Value.Unknown(), l.When):
 		return hints.Off
-	case a.Certain(l.unknown, l.Saved):
+	case !l.run.Blurred && a.Certain(l.unknown, l.Saved):
 		return hints.Warning
 	}
 	return hints.Hint

@@ -74,6 +74,9 @@ func checkBlankArguments(p *Pass, r *flow.Run, x *eval.External) {
 		}
 		f := p.Report(r.Uses[i].Site.FirstLine(), attr, "%q is unknown in the plan that %s reads, so its zero value is sent to the API", attr.Path(), r.Method).
 			Relate(x.Site.FirstLine(), "it is sent here").Relate(attr.Key, "it is Computed, and nothing keeps its value")
+		if r.Phase == flow.Creating {
+			f.AtMost(hints.Hint) // an empty id may be how the API is asked for a new object
+		}
 		if identifies && r.Phase == flow.Updating && attr.Modifier(keeping|schemaindex.UnknownIfChanged) == nil {
 			f.Fix("Add UseStateForUnknown", hints.Unsafe, addModifier(attr, "UseStateForUnknown"))
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/ast"
+	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
@@ -66,18 +67,27 @@ func checkUntyped(p *Pass, r *flow.Run, u sdk.Untyped) {
 	}
 	f := p.Report(u.Value.Site.FirstLine(), attr, "%s is a zero types.%s, which has no element types, so converting it fails", what, u.Value.Kind).
 		Relate(u.Site.FirstLine(), "%s converts it here", r.Method)
-	if !a.Inevitable(zero, r.Succeeds()) {
-		f.AtMost(hints.Warning)
-	}
-	// A zero value that is spelled out and assigned is wrong whenever that runs.
-	if spelled := u.Assigned.Contains(u.Value.Site); !spelled && !a.Inevitable(zero, a.And(u.Reached, r.Succeeds())) {
-		f.AtMost(hints.Hint)
-	}
+	f.AtMost(untypedSeverity(a, r, u, zero))
 	if attr != nil {
 		f.Relate(attr.Key, "the attribute").Fix("Use a typed null", hints.Safe, typedNull(u, attr))
 	} else if u.Field != nil {
 		f.Attribute, _ = sdk.Tag(u.Field)
 	}
+}
+
+func untypedSeverity(a *flow.Analysis, r *flow.Run, u sdk.Untyped, zero cond.Cond) hints.Severity {
+	site := u.Value.Site
+	switch {
+	case a.Inevitable(zero, r.Succeeds()):
+		return hints.Error
+	case u.Assigned.Contains(site) && strings.HasSuffix(strings.TrimSuffix(strings.TrimSuffix(site.Text(), "{}"), "Value"), "."+string(u.Value.Kind)):
+		return hints.Warning // it is spelled out, and wrong whenever that line runs
+	case u.Field != nil && strings.Contains(site.File.DeclAt(int(site.Start)).Span.Text(), "."+u.Field.Name+" = "):
+		return hints.Hint // the cases that assign it may be all there are
+	case !r.Blurred && a.Inevitable(zero, a.And(u.Reached, r.Succeeds())) && !strings.HasPrefix(site.Text(), "make("):
+		return hints.Warning
+	}
+	return hints.Hint
 }
 
 // attributeOfField returns the attribute of a model's field, given by its name, or nil.

@@ -84,7 +84,8 @@ func checkRefusal(p *Pass) {
 		}
 	}
 	refuses := func(d *sdk.Diag) bool { return d.Raised && d.Error && d.When == cond.True }
-	if !meant || len(inPlace) == 0 || !slices.ContainsFunc(p.Flow.Update.Diags, refuses) {
+	retired := p.Flow.Create != nil && p.Flow.Create.Succeeds() == cond.False
+	if !meant || retired || len(inPlace) == 0 || !slices.ContainsFunc(p.Flow.Update.Diags, refuses) {
 		return
 	}
 	f := p.Report(p.Flow.Update.Span, inPlace[0], "Update always fails, yet a change to %s is planned in place", listed(inPlace)).

@@ -49,7 +49,7 @@ func checkWriteOnlyReads(p *Pass, attr *schemaindex.Attribute) {
 	a, c := p.Flow, new(edit.Change)
 	var f *hints.Finding
 	for _, r := range p.applies() {
-		if r.Considers(attr, flow.Config) {
+		if r.Considers(attr, flow.Config) || r == a.Update && attr.ForcesReplacement().IsTrue() {
 			continue
 		}
 		sent := a.Carries(r.Sent(), attr, flow.Plan, flow.State)

@@ -44,6 +44,19 @@ func (s *Space) Inevitable(c, given Cond) bool {
 // Has reports whether the atom is of one of the classes.
 func (classes Class) Has(a Atom) bool { return a.Class&classes != 0 }
 
+// Weight returns how many nodes formulas have together, counting no further than a limit.
+func (s *Space) Weight(limit int, conds ...Cond) int {
+	seen := map[Cond]bool{False: true}
+	for len(conds) > 0 && len(seen) <= limit {
+		c := conds[len(conds)-1] &^ 1
+		if conds = conds[:len(conds)-1]; !seen[c] {
+			_, low, high := s.split(c)
+			seen[c], conds = true, append(conds, low, high)
+		}
+	}
+	return len(seen) - 1
+}
+
 // Atoms yields each atom that c depends on, with the formula of that atom alone, from the root down.
 func (s *Space) Atoms(c Cond) iter.Seq2[Atom, Cond] {
 	return func(yield func(Atom, Cond) bool) {

@@ -93,6 +93,10 @@ func (f *frame) callee(e ast.Expr) Value {
 			if v = m.Force(m.load(x)); !is[*Unknown](v) && !is[Nil](v) {
 				return m.member(x, name, use)
 			}
+			if is[Nil](v) && v.GoType() == nil {
+				m.panics(use) // an embedded interface that holds nothing
+				return nil
+			}
 		}
 		if u, ok := v.(*Unknown); ok {
 			m.touch(u, use)
@@ -176,30 +180,6 @@ func (m *Machine) Proceed(c *Call) Value {
 		return result
 	}
 	return m.external(c, f.typesOf(fieldTypes(decl.Type.Results)...))
-}
-
-// minBlame is how many conditions a function must have met before it is blamed for formulas that grow too large.
-const minBlame = 12
-
-// attempt runs a function, and gives up on it alone if its conditions become too many to follow. All that it
-// could write is then overwritten by the caller, so the rest of the run stays true.
-func (m *Machine) attempt(c *Call, f *frame, signature *ast.FuncType) (result Value, ok bool) {
-	if len(m.stack) == 0 {
-		return m.enter(c, f, signature), true
-	}
-	path, depth, repeating, atoms, scope := m.Path, len(m.stack), m.repeating, m.Size(), f.scope
-	defer func() {
-		if ok || m.Budget <= 0 || m.steps <= 0 || m.Size()-atoms < minBlame {
-			return
-		}
-		if cause := recover(); cause != any(cond.ErrTooComplex) {
-			panic(cause)
-		}
-		m.Path, m.stack, m.repeating, f.scope = path, m.stack[:depth], repeating, scope
-		m.traits[c.Decl] = traits{m.traitsOf(c.Decl).pointerReceiver, true}
-		m.GaveUp++
-	}()
-	return m.enter(c, f, signature), true
 }
 
 // enter runs a function's body.
@@ -293,30 +273,3 @@ func isVariadic(t ast.Expr) bool {
 	_, ok := t.(*ast.Ellipsis)
 	return ok
 }
-
-// Force makes a deferred call. Other values are returned as they are.
-func (m *Machine) Force(v Value) Value {
-	d, ok := v.(*Deferred)
-	if !ok {
-		return v
-	}
-	if d.result == nil {
-		path := m.Path
-		m.Path, d.result = cond.True, &Unknown{}
-		fn := *d.Func
-		if fn.literal == nil {
-			fn.Decl = m.lookup(fn.Pkg, "", fn.Name) // so that the view knows of it
-		}
-		result := m.Proceed(&Call{Func: &fn, Args: []Value{Context()}})
-		if results, ok := result.(Tuple); ok && len(results) > 0 {
-			result = results[0]
-		}
-		m.Path, d.result = path, m.Force(result)
-	}
-	return d.result
-}
-
-// Context returns a context.Context.
-func Context() Value { return &Unknown{Type: contextType, NonNil: true} }
-
-var contextType = NamedType("context", "Context")

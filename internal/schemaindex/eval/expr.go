@@ -109,7 +109,7 @@ func (m *Machine) spread(v Value, n int) []Value {
 	}
 	values := make([]Value, n)
 	for i := range values {
-		values[i] = &Unknown{Taint: u.Taint, Site: u.Site, Call: u.Call, Part: u.Part, Client: u.Client}
+		values[i] = &Unknown{Taint: u.Taint, Site: u.Site, Call: u.Call, Part: u.Part, Client: u.Client && i == 0}
 	}
 	if u.Call != nil && !u.Part {
 		u.Call.Results = values
@@ -147,7 +147,7 @@ func (f *frame) logical(e *ast.BinaryExpr) Value {
 		y := f.eval(e.Y)
 		right, taint = m.Truth(y), taint.Union(m.TaintOf(y))
 	})
-	return Bool{m.If(goOn, right, cond.Of(e.Op == token.LOR)), taint}
+	return Bool{m.Bounded(func() cond.Cond { return m.If(goOn, right, cond.Of(e.Op == token.LOR)) }), taint}
 }
 
 func (f *frame) selector(e *ast.SelectorExpr) Value {

@@ -124,13 +124,18 @@ func (m *Machine) typed(result *Unknown, types []*Type) Value {
 	case 0:
 		return result
 	case 1:
+		if types[0].Is("context", "Context") {
+			return Context()
+		}
 		result.Type, result.Error = types[0], types[0] == basic["error"]
 		return result
 	}
 	results := m.spread(result, len(types))
 	for i, t := range types {
 		u := results[i].(*Unknown)
-		u.Type, u.Error = t, t == basic["error"]
+		if u.Type, u.Error = t, t == basic["error"]; IsContext(u) {
+			u.Taint = nil
+		}
 	}
 	return Tuple(results)
 }
@@ -166,88 +171,6 @@ func (m *Machine) callBack(c *Call) []Value {
 		m.Path = path
 	}
 	return results
-}
-
-// absorb lets an object without source remember what its methods were given.
-func (m *Machine) absorb(receiver Value, t Taint) {
-	if p, ok := receiver.(Pointer); ok {
-		receiver = p.Cell.value
-	}
-	for _, alt := range alternatives(receiver, workspace.Span{}) {
-		if u, ok := alt.Value.(*Unknown); ok && !u.Client && !IsContext(u) {
-			u.Taint, u.absorbed = u.Taint.Union(t), true
-		}
-	}
-}
-
-// Overwrite marks all that can be written through v as overwritten by code that is not understood.
-func (m *Machine) Overwrite(v Value, site workspace.Span, from Taint) {
-	m.visit++
-	m.havoc(v, &Unknown{Site: site, Taint: from})
-}
-
-// havoc overwrites all that can be reached from v through a pointer, and opens each map on the way.
-func (m *Machine) havoc(v Value, by *Unknown) {
-	switch v := v.(type) {
-	case Pointer:
-		m.havocCell(v.Cell, by)
-	case mirror:
-		m.havocCell(v.cell, by)
-	case Tuple:
-		for _, part := range v {
-			m.havoc(part, by)
-		}
-	case *Choice:
-		for _, alt := range m.Alts(v) {
-			m.Under(alt.When, func() { m.havoc(alt.Value, by) })
-		}
-	case *Struct:
-		for _, c := range v.cells {
-			if c != nil && (m.Optimistic || !v.Type.isSchema()) {
-				m.havoc(c.value, by)
-			}
-		}
-	case *Slice:
-		for _, e := range v.Elems {
-			m.havoc(e.Cell.value, by)
-		}
-	case *Map:
-		if v.visit != m.visit && v.index[nil] == nil {
-			v.visit = m.visit
-			m.Put(v, &Unknown{Site: by.Site}, &Unknown{Site: by.Site, Taint: by.Taint}, by.Site)
-		}
-	}
-}
-
-func (m *Machine) havocCell(c *Cell, by *Unknown) {
-	if c.visit == m.visit {
-		return
-	}
-	c.visit = m.visit
-	m.Spend(1)
-	old := m.Load(c)
-	switch old := old.(type) {
-	case *Struct:
-		for i := range old.cells {
-			m.havocCell(m.cell(old, i), by)
-		}
-		return
-	case Pointer, *Map:
-		m.havoc(old, by)
-		return
-	case *Func:
-		return
-	case *Unknown:
-		if old.Client {
-			return
-		}
-	}
-	m.havoc(old, by)
-	fresh := &Unknown{Type: either(c.Type, old.GoType()), Taint: by.Taint, Site: by.Site, Call: by.Call, Part: true}
-	if u, ok := old.(*Unknown); ok {
-		fresh.parts, fresh.written, fresh.Taint = u.parts, u.written, fresh.Taint.Union(u.Taint)
-	}
-	m.Store(c, fresh, by.Site)
 }
 
 // IsContext reports whether v is a context.Context.
@@ -289,3 +212,8 @@ func readsOnly(c *Call) bool {
 	}
 	return strings.HasPrefix(c.Name, "Marshal") || strings.HasSuffix(c.Name, "Equal") || c.Name == "Encode"
 }
+
+// Context returns a context.Context.
+func Context() Value { return &Unknown{Type: contextType, NonNil: true} }
+
+var contextType = NamedType("context", "Context")

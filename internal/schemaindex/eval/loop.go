@@ -219,7 +219,7 @@ func (m *Machine) length(v Value, site workspace.Span) Value {
 		}
 	}
 	u := m.Derive(basic["int"], site, v)
-	u.isLength, u.empty = true, m.IsEmpty(v)
+	u.isLength, u.empty = true, m.Bounded(func() cond.Cond { return m.IsEmpty(v) })
 	return u
 }
 

@@ -54,13 +54,13 @@ type Machine struct {
 
 	// Path is the condition of the paths that the machine is on.
 	Path cond.Cond
-	// Optimistic takes every error of an external call to be nil.
+	// Optimistic takes every error of an external call to be nil, as suits a schema.
 	Optimistic bool
 	// Whole says that the caller runs the program from its start, so the machine sees all that fills a variable.
 	Whole bool
 	// Observed is all that has decided a branch or reached an external call other than logging.
 	Observed Taint
-	// GaveUp counts the calls that were begun, proved too complex, and were then treated as external.
+	// GaveUp counts the conditions, results and calls that proved too complex, and were made unknown.
 	GaveUp int
 
 	ctx       context.Context
@@ -94,9 +94,9 @@ func New(ctx context.Context, view *workspace.View) *Machine {
 	}
 }
 
-// Reset changes whether the machine is optimistic, and keeps its store.
-func (m *Machine) Reset(optimistic bool) {
-	m.Optimistic = optimistic
+// ExpectFailures stops the machine from being optimistic, and keeps its store.
+func (m *Machine) ExpectFailures() {
+	m.Optimistic = false
 	clear(m.traits)
 }
 

@@ -100,7 +100,8 @@ func (m *Machine) lookUp(dict *Map, key Value, use workspace.Span) place {
 		return p
 	}
 	if rest := dict.index[nil]; rest != nil && m.Can(rest.When) {
-		return append(p, location{absent, rest.Cell})
+		has := m.mapHas(dict, key, known)
+		p, absent = append(p, location{m.And(absent, has), rest.Cell}), m.And(absent, has.Not())
 	}
 	return append(p, location{absent, &Cell{value: m.Zero(elem, use), born: m.Path}})
 }

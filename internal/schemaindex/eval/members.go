@@ -3,7 +3,6 @@ package eval
 import (
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -138,6 +137,8 @@ func (m *Machine) cell(s *Struct, i int) *Cell {
 
 // step moves from a place to one of its direct fields, through a pointer if there is one.
 func (m *Machine) step(p place, field *Field, use workspace.Span) place {
+	from := m.load(p)
+	conditional := is[*Choice](from) && use.IsValid()
 	var into func(v Value) place
 	into = func(v Value) place {
 		switch v := m.Force(v).(type) {
@@ -154,12 +155,16 @@ func (m *Machine) step(p place, field *Field, use workspace.Span) place {
 			v.written = true
 			return at(m.partOf(v, field.Name, field.Type))
 		case Nil:
-			m.mayPanic(use)
+			if conditional {
+				m.panics(use)
+			} else {
+				m.mayPanic(use)
+			}
 			return nil
 		}
 		return m.temporary(m.Derive(field.Type, use, v))
 	}
-	return m.within(m.load(p), into)
+	return m.within(from, into)
 }
 
 func (m *Machine) follow(p place, via []*Field, use workspace.Span) place {
@@ -180,7 +185,10 @@ func (m *Machine) byType(p place, use func(p place, v Value) Value) Value {
 			return use(m.temporary(v), m.Force(v))
 		})
 	}
-	return use(p, v)
+	if result := use(p, v); result != nil {
+		return result
+	}
+	return &Unknown{}
 }
 
 // field returns the place of x.name.
@@ -248,63 +256,4 @@ func (m *Machine) methodExpr(t *Type, name string, use workspace.Span) Value {
 		return &Func{Pkg: s.owner.Pkg, Recv: s.owner.Name, Name: name, Decl: s.method, TypeArgs: s.owner.Args}
 	}
 	return &Unknown{Site: use}
-}
-
-// hasType returns where a type assertion succeeds.
-func (m *Machine) hasType(v Value, t *Type) cond.Cond {
-	return m.Where(m.Force(v), func(v Value) cond.Cond {
-		if is[Nil](v) && (v.GoType() == nil || m.Underlying(v.GoType()).Kind() == InterfaceKind) {
-			return cond.False
-		}
-		if answer, sure := m.assertion(v, t); sure {
-			return cond.Of(answer)
-		}
-		u, ok := v.(*Unknown)
-		if !ok {
-			u = m.Derive(nil, m.Site(), v)
-		}
-		if u.Error {
-			return m.And(m.IsNil(u).Not(), m.Ask(u, hasType(t.String())))
-		}
-		return m.Ask(u, hasType(t.String()))
-	})
-}
-
-func (m *Machine) assertion(v Value, t *Type) (answer, sure bool) {
-	dynamic, want := v.GoType(), m.Underlying(t)
-	if dynamic.Identical(t) {
-		return true, true
-	}
-	if t == nil || dynamic.Deref() == nil || is[*Unknown](v) && m.mayBeInterface(dynamic) {
-		return false, false
-	}
-	if want == nil {
-		return false, t.Kind() != Named // an interface without source, perhaps
-	}
-	if want.Kind() != InterfaceKind {
-		return false, true
-	}
-	names, _ := m.methodNames(want, 0)
-	sure = true
-	for _, name := range names {
-		s := m.find(dynamic, name)
-		if s == nil || s.field != nil || s.method != nil && len(s.via) == 0 && dynamic.Kind() != PointerKind && m.traitsOf(s.method).pointerReceiver {
-			return false, true
-		}
-		sure = sure && !s.unsure
-	}
-	return true, sure
-}
-
-func (m *Machine) mayBeInterface(t *Type) bool {
-	kind := m.Underlying(t).Kind()
-	return kind == InterfaceKind || kind == Undetermined
-}
-
-// asserted returns v after a type assertion has succeeded.
-func (m *Machine) asserted(v Value, t *Type) Value {
-	if u, ok := v.(*Unknown); ok && t != nil && (u.Type == nil || m.Underlying(t).Kind() != InterfaceKind) {
-		return u.retyped(t)
-	}
-	return v
 }

@@ -29,6 +29,9 @@ func (m *Machine) reflection(c *Call) (Value, bool) {
 	if c.Pkg == "reflect" && c.Name == "ValueOf" {
 		return mirror{m.NewCell(nil, c.Arg(0)), true}, true
 	}
+	if c.Pkg == "reflect" && c.Name == "TypeOf" {
+		return m.Derive(nil, c.Site), true
+	}
 	if c.Pkg != "" || !c.Receiver.GoType().Identical(mirrorType) || is[*Unknown](c.Receiver) {
 		return nil, false
 	}
@@ -84,10 +87,20 @@ func (m *Machine) defeatedBy(decl ast.Node) bool {
 			}
 		case *ast.SelectorExpr:
 			mirrored := m.Optimistic && (n.Sel.Name == "ValueOf" || n.Sel.Name == "Value")
-			if id, ok := n.X.(*ast.Ident); ok && id.Name == "reflect" && n.Sel.Name != "DeepEqual" && !mirrored {
+			if id, ok := n.X.(*ast.Ident); ok && id.Name == "reflect" && n.Sel.Name != "DeepEqual" && !mirrored && !namesType(n, decl) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// namesType reports whether a use of reflect is TypeOf in a function that never looks into fields, as for a log line.
+func namesType(use *ast.SelectorExpr, decl ast.Node) bool {
+	for n := range ast.Preorder(decl) {
+		if id, ok := n.(*ast.Ident); ok && (id.Name == "NumField" || id.Name == "Kind" || id.Name == "Elem") {
+			return false
+		}
+	}
+	return use.Sel.Name == "TypeOf"
 }

@@ -130,8 +130,8 @@ func (m *Machine) compareUnknown(op token.Token, x *Unknown, y Value) cond.Cond 
 	}
 	other, isUnknown := y.(*Unknown)
 	switch known := AsGo(y); {
-	case known == "" && op == token.EQL && x.constant != nil:
-		return cond.False // nobody names the empty string
+	case known == "" && op == token.EQL && (x.NonEmpty || x.constant != nil): // nobody names the empty string
+		return cond.False
 	case known != nil && op == token.EQL:
 		return m.Ask(x, equalTo{known})
 	case known != nil:
@@ -154,7 +154,7 @@ func (m *Machine) binary(op token.Token, x, y Value, site workspace.Span) Value 
 		if is[Nil](y) && x.GoType().Kind() == PointerKind {
 			return Bool{Cond: m.compare(op, x, y)} // it says nothing of what x points at
 		}
-		return Bool{m.compare(op, x, y), m.TaintOf(x, y)}
+		return Bool{m.Bounded(func() cond.Cond { return m.compare(op, x, y) }), m.TaintOf(x, y)}
 	}
 	// Descriptions are often built by many conditional additions, which would double the alternatives each time.
 	if len(m.Alts(x))*len(m.Alts(y)) > 4 {

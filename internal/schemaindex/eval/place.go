@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 
@@ -149,9 +150,9 @@ func (m *Machine) elements(container, key Value, use workspace.Span) place {
 			return m.temporary(m.Zero(m.Underlying(c.Type).elem(), use))
 		case *Unknown:
 			c.written = true
-			name, known := AsString(key)
-			if !known {
-				name = "[]"
+			name := "[]"
+			if known := AsGo(key); known != nil {
+				name = fmt.Sprint("[", known)
 			}
 			return at(m.partOf(c, name, m.Underlying(c.Type).elem()))
 		}

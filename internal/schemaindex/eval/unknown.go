@@ -14,10 +14,11 @@ type Unknown struct {
 	Part    bool           // it was selected from another Unknown
 	Pointee bool           // it is what another Unknown points at
 
-	NonNil bool
-	Error  bool // it is an error
-	Client bool // it came from the provider's configuration, so calling it reaches the remote API
-	Free   bool // a configuration can give it any value
+	NonNil   bool
+	NonEmpty bool // it is a string other than ""
+	Error    bool // it is an error
+	Client   bool // it came from the provider's configuration, so calling it reaches the remote API
+	Free     bool // a configuration can give it any value
 
 	constant *Func     // the constant of an irrelevant package that it is, which is read only if it matters
 	empty    cond.Cond // when it is a length: where that is zero

@@ -100,12 +100,6 @@ type Func struct {
 	scope   *scope
 }
 
-// A Deferred is the result of a call that is made when the result is first needed.
-type Deferred struct {
-	Func   *Func
-	result Value
-}
-
 // A Tuple is the results of a call that has several.
 type Tuple []Value
 
@@ -164,9 +158,6 @@ func (m *Map) GoType() *Type { return m.Type }
 
 // GoType implements Value.
 func (f *Func) GoType() *Type { return f.Type }
-
-// GoType implements Value.
-func (*Deferred) GoType() *Type { return nil }
 
 // GoType implements Value.
 func (Tuple) GoType() *Type { return nil }

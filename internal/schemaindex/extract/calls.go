@@ -60,7 +60,9 @@ func (d *decoder) call(v eval.Value, entry workspace.Span, owner *schemaindex.At
 	c := &schemaindex.Call{Span: entry, Entry: entry}
 	var maker *eval.Call
 	if made, ok := v.(*sdk.Made); ok {
-		maker = made.Call
+		if maker = made.Call; maker.Name == "RequiresReplaceIf" {
+			d.Own[c] = maker.Arg(0)
+		}
 	} else if s := eval.StructOf(v); s != nil {
 		c.Span, c.Package, c.Name = s.Site, s.Type.Pkg, s.Type.Name
 		maker, d.Own[c] = s.Maker, v

@@ -133,7 +133,7 @@ func (d *discovery) provider(p *workspace.Package, name string) {
 func (d *discovery) ask(construct func() eval.Value) *schemaindex.Provider {
 	provider := &schemaindex.Provider{Registers: map[schemaindex.Kind]workspace.Span{}, Open: map[schemaindex.Kind]schemaindex.Gap{}}
 	var instance eval.Value
-	failed := d.Run(Budget, func() {
+	failed := d.Run(ListBudget, func() {
 		instance = construct()
 		provider.Name, _ = eval.AsString(typeName(d.Host, instance, ""))
 		d.add(&d.catalog.Listed, schemaindex.ProviderBlock, provider, schemaindex.True, instance)
@@ -141,7 +141,7 @@ func (d *discovery) ask(construct func() eval.Value) *schemaindex.Provider {
 	for kind, api := range APIs[:schemaindex.ProviderBlock] {
 		kind, stop := schemaindex.Kind(kind), failed
 		if stop == nil {
-			stop = d.Run(Budget, func() { d.list(provider, kind, instance, api.lister) })
+			stop = d.Run(ListBudget, func() { d.list(provider, kind, instance, api.lister) })
 		}
 		if stop != nil {
 			provider.Open[kind] = schemaindex.Gap{Span: stop.Site, Reason: stop.Reason}
@@ -171,7 +171,7 @@ func (d *discovery) newProvider(p *workspace.Package, t *eval.Type) eval.Value {
 }
 
 func unknownInstance(h *sdk.Host, t *eval.Type) eval.Value {
-	instance := eval.Pointer{Cell: h.NewCell(t, h.Machine.Zero(t, t.Span))}
+	instance := eval.Pointer{Cell: h.NewCell(t, h.Zero(t, t.Span))}
 	h.Overwrite(instance, t.Span, nil)
 	return instance
 }

@@ -12,8 +12,11 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 )
 
-// Budget bounds the evaluation of one schema or one list of types.
-var Budget = eval.Budget{Steps: 3_000_000, Conditions: 2_000_000}
+// The bounds on evaluating one schema, and one of a provider's lists of types.
+var (
+	Budget     = eval.Budget{Steps: 500_000, Conditions: 1_000_000}
+	ListBudget = eval.Budget{Steps: 5_000_000, Conditions: 1_000_000}
+)
 
 // MaxDepth is how deep attributes may be nested.
 const MaxDepth = 64

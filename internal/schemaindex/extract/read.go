@@ -18,7 +18,8 @@ type Instance struct {
 	*sdk.Host
 	Model *schemaindex.Type
 	Value eval.Value // what the provider lists, wrappers included; nil if it could not be made
-	// Own has the value behind each of the provider's own validators and plan modifiers.
+	// Own has the value behind each of the provider's own validators and plan modifiers, and the function
+	// that is given to RequiresReplaceIf.
 	Own map[*schemaindex.Call]eval.Value
 	// Upgraders has the function of each state upgrader.
 	Upgraders map[int64]eval.Value
@@ -130,7 +131,7 @@ func Exchange(h *sdk.Host, method eval.Value, prepare func(request, response eva
 		return nil
 	}
 	newStruct := func(t *eval.Type) eval.Pointer {
-		return eval.Pointer{Cell: h.NewCell(t, h.Machine.Zero(t, workspace.Span{}))}
+		return eval.Pointer{Cell: h.NewCell(t, h.Zero(t, workspace.Span{}))}
 	}
 	request, response := newStruct(params[1]), newStruct(params[2].Elem)
 	if prepare != nil {

@@ -49,7 +49,7 @@ func (d *discovery) served(main *workspace.Package, t *eval.Type) (provider eval
 		}
 		return d.Derive(nil, c.Site), true
 	}
-	d.Run(Budget, func() { d.Call(d.Lookup(main.Path, "main")) })
+	d.Run(ListBudget, func() { d.Call(d.Lookup(main.Path, "main")) })
 	return provider
 }
 

@@ -90,6 +90,7 @@ func (h *Host) ObjectType(attrs eval.Value) *schemaindex.DataType {
 	}
 	h.objectTypes[key] = &schemaindex.DataType{Kind: schemaindex.Object, Open: true} // while it is read, in case it holds itself
 	t.Span, t.Attrs, t.Keys = dict.Site, map[string]*schemaindex.DataType{}, map[string]schemaindex.Key{}
+	size := 1
 	for _, e := range elems {
 		name, known := eval.AsString(e.Key)
 		if !known || !h.Must(e.When) {
@@ -97,10 +98,19 @@ func (h *Host) ObjectType(attrs eval.Value) *schemaindex.DataType {
 			continue
 		}
 		t.Attrs[name] = h.DataType(h.Load(e.Cell))
+		size += h.sizeOf(t.Attrs[name])
 		t.Keys[name] = schemaindex.Key{Literal: LiteralOf(e.Key), Use: e.KeyUse, Value: e.Cell.Expr}
 	}
-	h.objectTypes[key] = t
+	h.Spend(size / 8) // a type that holds another twice is small to build, and takes long to walk
+	h.objectTypes[key], h.sizes[t] = t, size
 	return t
+}
+
+func (h *Host) sizeOf(t *schemaindex.DataType) int {
+	if t == nil {
+		return 0
+	}
+	return max(h.sizes[t], len(t.Attrs), 1) + h.sizeOf(t.Elem)
 }
 
 // customType reads a type that embeds a base type. One that declares its own wire type is undetermined.

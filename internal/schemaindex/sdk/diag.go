@@ -112,22 +112,29 @@ func (h *Host) diagCall(c *eval.Call) eval.Value {
 
 // HasError returns where diagnostics hold an error. With mark, they count as tested.
 func (h *Host) HasError(diags eval.Value, mark bool) cond.Cond {
-	failed := cond.False
+	var each []cond.Cond
 	for _, e := range h.Elems(diags) {
-		failed = h.Or(failed, h.And(e.When, h.Where(h.Load(e.Cell), func(v eval.Value) cond.Cond {
-			switch d := v.(type) {
-			case *Diag:
-				d.Tested = d.Tested || mark
-				return cond.Of(d.Error)
-			case eval.Nil:
-				return cond.False
-			case *eval.Unknown:
-				if !e.Many && !h.Optimistic {
-					return h.Ask(d, "HasError")
-				}
-			}
-			return cond.Of(!h.Optimistic)
-		})))
+		each = append(each, h.And(e.When, h.Where(h.Load(e.Cell), func(v eval.Value) cond.Cond { return h.isError(v, e.Many, mark) })))
 	}
-	return failed
+	return h.Bounded(func() (failed cond.Cond) {
+		for _, c := range each {
+			failed = h.Or(failed, c)
+		}
+		return failed
+	})
+}
+
+func (h *Host) isError(v eval.Value, many, mark bool) cond.Cond {
+	switch d := v.(type) {
+	case *Diag:
+		d.Tested = d.Tested || mark
+		return cond.Of(d.Error)
+	case eval.Nil:
+		return cond.False
+	case *eval.Unknown:
+		if !many && !h.Optimistic {
+			return h.Ask(d, "HasError")
+		}
+	}
+	return cond.Of(!h.Optimistic) // diagnostics from unfamiliar code are errors where there are any
 }

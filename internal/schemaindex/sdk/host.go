@@ -33,6 +33,7 @@ type Host struct {
 	Root *schemaindex.Attribute
 
 	objectTypes map[objectTypeKey]*schemaindex.DataType
+	sizes       map[*schemaindex.DataType]int
 	valueTypes  map[string]schemaindex.GoType
 	bases       map[string][]*eval.Field
 }
@@ -40,7 +41,7 @@ type Host struct {
 // NewHost installs the framework in a machine.
 func NewHost(m *eval.Machine) *Host {
 	h := &Host{
-		Machine: m, Log: &Log{},
+		Machine: m, Log: &Log{}, sizes: map[*schemaindex.DataType]int{},
 		objectTypes: map[objectTypeKey]*schemaindex.DataType{}, valueTypes: map[string]schemaindex.GoType{}, bases: map[string][]*eval.Field{},
 	}
 	m.Hooks.Zero, m.Hooks.Call = h.zero, h.Answer

@@ -171,7 +171,7 @@ func (h *Host) typeOf(v *Value) eval.Value {
 	if v.Kind == "" || v.Kind == schemaindex.Tuple {
 		return &eval.Unknown{Site: v.Site, NonNil: true}
 	}
-	t := h.Machine.Zero(h.Type(basetypesPkg, string(v.Kind)+"Type"), v.Site)
+	t := h.Zero(h.Type(basetypesPkg, string(v.Kind)+"Type"), v.Site)
 	if v.Kind == schemaindex.Object {
 		h.SetField(t, "AttrTypes", h.typeArgOf(v), v.Site)
 	} else if v.Kind.IsCollection() {

@@ -80,7 +80,7 @@ func (r reader) toGo(v *Value, t *eval.Type, field *eval.Field) eval.Value {
 	case u.Kind() == eval.InterfaceKind && v.Kind != "" && (v.Type == nil || v.Type.Custom == nil):
 		return v
 	case r.EmbeddedBase(t) != nil:
-		embedded, custom := r.EmbeddedBase(t)[0], r.Machine.Zero(t, r.at.Site)
+		embedded, custom := r.EmbeddedBase(t)[0], r.Zero(t, r.at.Site)
 		r.SetField(custom, embedded.Name, r.toGo(v, embedded.Type, nil), r.at.Site)
 		return custom
 	case u == nil || u.Kind() == eval.InterfaceKind || r.IsValueType(t) || r.IsValueType(t.Deref()) || r.depth > 64:
@@ -109,7 +109,7 @@ func (r reader) blank(v *Value, t *eval.Type) eval.Value {
 	if r.Must(r.Known(v)) {
 		return eval.Nil{}
 	}
-	return r.Machine.Zero(t, r.at.Site)
+	return r.Zero(t, r.at.Site)
 }
 
 func (r reader) unfit(v *Value, when cond.Cond, null bool, t *eval.Type, field *eval.Field) {
@@ -146,7 +146,7 @@ func (r reader) content(v *Value, t, u *eval.Type) eval.Value {
 		return dict
 	case eval.StructKind:
 		members, isObject := content.(*eval.Map)
-		if s, ok := r.Machine.Zero(t, r.at.Site).(*eval.Struct); ok && isObject {
+		if s, ok := r.Zero(t, r.at.Site).(*eval.Struct); ok && isObject {
 			r.fill(s, members, v)
 			return s
 		}
