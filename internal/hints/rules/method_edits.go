@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -94,6 +97,16 @@ func variableIn(arg workspace.Span) string {
 		}
 	}
 	return name
+}
+
+// fieldsInReach reports whether the variable that a call is given can have its fields selected. One whose type is an
+// interface or a type parameter cannot, so the declaration must name the model's type, or select a field already.
+func fieldsInReach(call workspace.Span, variable string, model *eval.Type) bool {
+	evidence := regexp.MustCompile(`\b(` + model.Deref().Deref().Name + `\b|` + regexp.QuoteMeta(variable) + `\.\w+[^\w(])`)
+	return slices.ContainsFunc(call.File.Enclosing(call), func(n ast.Node) bool {
+		_, isFunction := n.(*ast.FuncDecl)
+		return isFunction && evidence.MatchString(call.File.Span(n).Text())
+	})
 }
 
 // callAt returns the call that a span is, or nil.

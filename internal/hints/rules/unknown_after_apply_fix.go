@@ -64,7 +64,7 @@ func makeKnown(p *Pass, c *edit.Change, l leak) *edit.Change {
 	}
 	write, fn := l.run.Writes[i], functionAround(l.Save)
 	model, steps := variableIn(write.Arg), a.Access(a.TypeOf(write.Source), attr)
-	if model == "" || steps == nil || !onlyServes(l.run, fn) && l.run == a.Update {
+	if model == "" || steps == nil || !fieldsInReach(l.Save, model, a.TypeOf(write.Source)) || !onlyServes(l.run, fn) && l.run == a.Update {
 		return c.Abandon()
 	}
 	last := steps[len(steps)-1]

@@ -88,7 +88,8 @@ func guardsUnwrap(use sdk.Use) bool {
 func topUp(p *Pass, c *edit.Change, r *flow.Run, attr *schemaindex.Attribute) {
 	model, get := modelReadIn(r, r.Span)
 	steps := p.Flow.Access(get.Type, attr)
-	if model == "" || len(steps) != 1 || get.Type.Kind() == eval.PointerKind || !strings.Contains(edit.StatementAt(get.Site).Text(), ".Append(") {
+	if model == "" || len(steps) != 1 || get.Type.Kind() == eval.PointerKind || !fieldsInReach(get.Site, model, get.Type) ||
+		!strings.Contains(edit.StatementAt(get.Site).Text(), ".Append(") {
 		c.Abandon()
 		return
 	}

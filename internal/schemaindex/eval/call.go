@@ -93,10 +93,10 @@ func (f *frame) callee(e ast.Expr) Value {
 			if v = m.Force(m.load(x)); !is[*Unknown](v) && !is[Nil](v) {
 				return m.member(x, name, use)
 			}
-			if is[Nil](v) && v.GoType() == nil {
-				m.panics(use) // an embedded interface that holds nothing
-				return nil
-			}
+		}
+		if _, inField := sel.X.(*ast.SelectorExpr); is[Nil](v) && v.GoType() == nil && (inField || s != nil && len(s.via) > 0) {
+			m.panics(use) // a field of interface type that holds nothing
+			return nil
 		}
 		if u, ok := v.(*Unknown); ok {
 			m.touch(u, use)
