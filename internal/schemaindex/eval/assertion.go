@@ -19,7 +19,7 @@ func (m *Machine) hasType(v Value, t *Type) cond.Cond {
 		}
 		var question any = hasType(t.String())
 		if t != nil && !m.mayBeInterface(t) || t.Kind() == PointerKind {
-			question = equalTo{question} // a value has one concrete type
+			question = isExactly(t.String())
 		}
 		if u.Error {
 			return m.And(m.IsNil(u).Not(), m.Ask(u, question))

@@ -30,6 +30,7 @@ type Unknown struct {
 	absorbed bool // its methods have been given things to keep
 	answers  map[any]cond.Cond
 	matched  cond.Cond // where it equals any of the constants asked about so far
+	typed    cond.Cond // where it has one of the concrete types that it was asserted to have
 }
 
 type part struct {
@@ -48,6 +49,7 @@ type (
 	hasType   string
 	hasKey    struct{ key any }
 	equalTo   struct{ value any }
+	isExactly string // of this concrete type, and so of no other
 	relatesTo struct {
 		op    string
 		other any
@@ -71,7 +73,7 @@ func (m *Machine) Ask(u *Unknown, question any) cond.Cond {
 		if u.Error && u.Call != nil && u.Call.Remote {
 			class = cond.Failure
 		}
-	case isTrue, isEmpty, equalTo:
+	case isTrue, isEmpty, equalTo, isExactly:
 		if u.Free {
 			class = cond.Input
 		}
@@ -83,6 +85,9 @@ func (m *Machine) Ask(u *Unknown, question any) cond.Cond {
 	case equalTo:
 		answer = m.And(answer, u.matched.Not())
 		u.matched = m.Or(u.matched, answer)
+	case isExactly:
+		answer = m.And(answer, u.typed.Not())
+		u.typed = m.Or(u.typed, answer)
 	}
 	if u.answers == nil {
 		u.answers = map[any]cond.Cond{}
