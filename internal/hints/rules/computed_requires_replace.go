@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
@@ -34,7 +35,8 @@ a change, so changing any other argument destroys and recreates the resource. Te
 		Fix: "Adds `UseStateForUnknown`, or its non-null variant in an object that an update can add.",
 	},
 	Check: func(p *Pass) {
-		if update := p.Flow.Update; update != nil && update.Succeeds() == cond.False {
+		refuses := func(r *flow.Run) bool { return r.Phase == flow.Updating && r.Succeeds() == cond.False }
+		if slices.ContainsFunc(p.Flow.Runs, refuses) {
 			return // replacement is all that the resource can do
 		}
 		for attr := range p.Type.Attributes() {
@@ -46,9 +48,13 @@ a change, so changing any other argument destroys and recreates the resource. Te
 			if inPlace.IsFalse() {
 				continue
 			}
-			f := p.Report(replacer.Entry, attr, "%q is unknown in every update unless it is configured, so RequiresReplace turns that update into a replacement", attr.Path()).
+			when := "every update"
+			if attr.Configurable().IsTrue() {
+				when += " unless it is configured"
+			}
+			f := p.Report(replacer.Entry, attr, "%q is unknown in %s, so RequiresReplace turns that update into a replacement", attr.Path(), when).
 				Relate(attr.Key, "it is Computed, with no Default and no UseStateForUnknown")
-			if update := p.Flow.Update; !inPlace.IsTrue() || update != nil && update.Returns == cond.False { // then nothing updates in place
+			if !inPlace.IsTrue() {
 				f.AtMost(hints.Hint)
 			}
 			keeper := "UseStateForUnknown"

@@ -36,7 +36,7 @@ function has no diagnostics to add it to.`,
 		}
 		for r := range p.reachable {
 			for _, d := range r.Diags {
-				if !heeded[d.Site] && (d.Error || !d.Raised) && d.Call.Site == d.Site {
+				if !heeded[d.Site] && (d.Error || !d.Raised) && d.Call.Site == d.Site && p.Flow.Possible(d.When, r.Returns) {
 					heeded[d.Site] = true
 					reportDropped(p, r, d)
 				}

@@ -65,8 +65,13 @@ func unsaved(p *Pass) (stale []*schemaindex.Attribute) {
 		}
 		// Every successful update that changes it must lose it: one that returns early may have compared it another way.
 		changed := update.Input(flow.Plan, attr).Changed()
-		saves := func(other flow.Outcome) bool { return !other.From(flow.State) }
-		if a.Possible(o.When, changed, update.Succeeds()) && !slices.ContainsFunc(update.Of(attr, changed), saves) && !a.ChecksAtPlan(attr) {
+		lost := cond.False
+		for _, other := range update.Of(attr, changed) {
+			if other.From(flow.State) {
+				lost = a.Or(lost, other.When)
+			}
+		}
+		if a.Possible(o.When, changed, update.Succeeds()) && !a.Possible(lost.Not(), changed, update.Succeeds()) && !a.ChecksAtPlan(attr) {
 			stale = append(stale, attr)
 		}
 	}

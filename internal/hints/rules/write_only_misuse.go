@@ -53,11 +53,10 @@ func checkWriteOnlyReads(p *Pass, attr *schemaindex.Attribute) {
 			continue
 		}
 		sent := a.Carries(r.Sent(), attr, flow.Plan, flow.State)
-		// A test for null alone matters where it guards code that would take the value, or nothing ever fetches that.
-		neverFetched := !a.Create.Considers(attr, flow.Config) && (a.Update == nil || !a.Update.Considers(attr, flow.Config))
+		// A test for null is as wrong as a read, since whatever it guards never runs.
 		i := slices.IndexFunc(r.Uses, func(use sdk.Use) bool {
 			in := flow.InputOf(use.Value)
-			return in != nil && in.Attribute == attr && in.Source != flow.Config && (use.Unwraps() && sent || neverFetched || guardsUnwrap(use))
+			return in != nil && in.Attribute == attr && in.Source != flow.Config
 		})
 		if i < 0 {
 			continue
@@ -76,12 +75,6 @@ func checkWriteOnlyReads(p *Pass, attr *schemaindex.Attribute) {
 	if f != nil {
 		f.Fix("Read it from the configuration", hints.Unsafe, c)
 	}
-}
-
-// guardsUnwrap reports whether a test is that of an if statement which goes on to unwrap the same value.
-func guardsUnwrap(use sdk.Use) bool {
-	statement, value := edit.StatementAt(use.Site).Text(), receiverOf(use.Site).Text()
-	return use.IsTest() && value != "" && strings.HasPrefix(statement, "if ") && strings.Contains(statement, value+".Value")
 }
 
 // topUp follows the statement that reads the plan with one that reads an attribute from the configuration.
