@@ -9,7 +9,6 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 )
 
-
 var _ = register(Rule{
 	Name:     "computed-requires-replace",
 	Severity: hints.Warning,

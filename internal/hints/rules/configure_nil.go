@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
@@ -27,7 +28,11 @@ var _ = register(Rule{
 			return
 		}
 		var f *hints.Finding
-		if i := slices.IndexFunc(r.Panics, func(e sdk.Event) bool { return e.When == cond.True }); i >= 0 {
+		// Another nil is no evidence in a type that is not listed, since listing it may wrap it or fill it in.
+		certain := func(e sdk.Event) bool {
+			return e.When == cond.True && (p.Type.Registered.IsTrue() || strings.Contains(edit.StatementAt(e.Site).Text(), "ProviderData"))
+		}
+		if i := slices.IndexFunc(r.Panics, certain); i >= 0 {
 			f = p.Report(r.Panics[i].Site.FirstLine(), nil, "this panics when ProviderData is nil, as it is during validation, so every plan fails")
 		} else if i := slices.IndexFunc(r.Diags, func(d *sdk.Diag) bool { return d.Error && d.When == cond.True && r.Delivers(d) }); i >= 0 {
 			f = p.Report(r.Diags[i].Site.FirstLine(), nil, "this error is raised when ProviderData is nil, as it is during validation, so every plan fails")

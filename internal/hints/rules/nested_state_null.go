@@ -10,7 +10,6 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 )
 
-
 // The versions of the framework in which UseStateForUnknown began to keep a null, and got a variant that does not.
 const (
 	keepsNullSince    = "v1.15.1"
