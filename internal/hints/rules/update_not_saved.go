@@ -71,11 +71,20 @@ func unsaved(p *Pass) (stale []*schemaindex.Attribute) {
 				lost = a.Or(lost, other.When)
 			}
 		}
-		if a.Possible(o.When, changed, update.Succeeds()) && !a.Possible(lost.Not(), changed, update.Succeeds()) && !a.ChecksAtPlan(attr) {
+		if a.Possible(o.When, changed, update.Succeeds()) && !a.Possible(lost.Not(), changed, update.Succeeds()) &&
+			!a.ChecksAtPlan(attr) && !mayRefuse(update, attr) {
 			stale = append(stale, attr)
 		}
 	}
 	return stale
+}
+
+// mayRefuse reports whether Update compares an attribute in code that was too complex to follow to its verdict.
+func mayRefuse(update *flow.Run, attr *schemaindex.Attribute) bool {
+	return update.Blurred && slices.ContainsFunc(update.Uses, func(use sdk.Use) bool {
+		in := flow.InputOf(use.Value)
+		return in != nil && in.Attribute == attr && use.Method == "Equal"
+	})
 }
 
 // checkRefusal looks at an Update that only reports an error, as is usual where every argument is meant to force replacement.
