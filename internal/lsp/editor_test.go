@@ -55,15 +55,25 @@ type editor struct {
 // launch starts a server, and returns its ends of the pipes and its result. prepare may be nil.
 func launch(t *testing.T, prepare func(*server)) (io.WriteCloser, io.ReadCloser, chan error) {
 	t.Helper()
-	serverIn, toServer := io.Pipe()
-	fromServer, serverOut := io.Pipe()
+	serverIn, toServer := pipe(t)
+	fromServer, serverOut := pipe(t)
 	s, served := newServer(t.Context(), serverIn, serverOut, Options{Version: "test"}), make(chan error, 1)
 	if prepare != nil {
 		prepare(s)
 	}
 	go func() { served <- s.serve() }()
-	t.Cleanup(func() { _, _ = toServer.Close(), fromServer.Close() })
 	return toServer, fromServer, served
+}
+
+// pipe is buffered, as stdio is. With io.Pipe, two ends that each answer from their read loop can block each other.
+func pipe(t *testing.T) (r, w *os.File) {
+	t.Helper()
+	r, w, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _, _ = w.Close(), r.Close() })
+	return r, w
 }
 
 // connect returns an editor that has not said initialize yet.
