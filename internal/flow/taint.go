@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 )
 
 func sourcesOf[T any](a *Analysis, t eval.Taint) (sources []T) {
@@ -62,6 +63,19 @@ func (r *Run) Sent() (t eval.Taint) {
 		}
 	}
 	return t
+}
+
+// UsesOf returns the method's uses of an attribute's own value, from any source. A nil run has none.
+func (r *Run) UsesOf(attribute *schemaindex.Attribute) (uses []sdk.Use) {
+	if r == nil {
+		return nil
+	}
+	for _, use := range r.Uses {
+		if in := InputOf(use.Value); in != nil && in.Attribute == attribute {
+			uses = append(uses, use)
+		}
+	}
+	return uses
 }
 
 // Considers reports whether the method may do anything with an attribute's value from one of the sources, other

@@ -79,12 +79,9 @@ const nullGuard = "!%s.IsNull()"
 // mayBeNeeded reports whether a nested attribute may be Optional only in name, because the API demands it.
 // Code that leaves it out of a request shows that the API does not.
 func mayBeNeeded(p *Pass, attr *schemaindex.Attribute) bool {
-	omits := func(use sdk.Use) bool {
-		in := flow.InputOf(use.Value)
-		return in != nil && in.Attribute == attr && (use.Method == "IsNull" || strings.HasSuffix(use.Method, "Pointer"))
-	}
+	omits := func(use sdk.Use) bool { return use.Method == "IsNull" || strings.HasSuffix(use.Method, "Pointer") }
 	inSingleBlock := attr.Parent.Block && attr.Parent.Nesting == schemaindex.SingleNested // where nothing can be Required
-	return !attr.Parent.IsRoot() && (inSingleBlock || p.Flow.Create == nil || !slices.ContainsFunc(p.Flow.Create.Uses, omits))
+	return !attr.Parent.IsRoot() && (inSingleBlock || !slices.ContainsFunc(p.Flow.Create.UsesOf(attr), omits))
 }
 
 func consequenceIn(r *flow.Run) string {

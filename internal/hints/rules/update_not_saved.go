@@ -81,10 +81,7 @@ func unsaved(p *Pass) (stale []*schemaindex.Attribute) {
 
 // mayRefuse reports whether Update compares an attribute in code that was too complex to follow to its verdict.
 func mayRefuse(update *flow.Run, attr *schemaindex.Attribute) bool {
-	return update.Blurred && slices.ContainsFunc(update.Uses, func(use sdk.Use) bool {
-		in := flow.InputOf(use.Value)
-		return in != nil && in.Attribute == attr && use.Method == "Equal"
-	})
+	return update.Blurred && slices.ContainsFunc(update.UsesOf(attr), func(use sdk.Use) bool { return use.Method == "Equal" })
 }
 
 // checkRefusal looks at an Update that only reports an error, as is usual where every argument is meant to force replacement.

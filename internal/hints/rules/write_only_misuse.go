@@ -54,14 +54,12 @@ func checkWriteOnlyReads(p *Pass, attr *schemaindex.Attribute) {
 		}
 		sent := a.Carries(r.Sent(), attr, flow.Plan, flow.State)
 		// A test for null is as wrong as a read, since whatever it guards never runs.
-		i := slices.IndexFunc(r.Uses, func(use sdk.Use) bool {
-			in := flow.InputOf(use.Value)
-			return in != nil && in.Attribute == attr && in.Source != flow.Config
-		})
+		uses := r.UsesOf(attr)
+		i := slices.IndexFunc(uses, func(use sdk.Use) bool { return flow.InputOf(use.Value).Source != flow.Config })
 		if i < 0 {
 			continue
 		}
-		use := r.Uses[i]
+		use := uses[i]
 		if f == nil {
 			f = p.Report(use.Site.FirstLine(), attr, "%q is write-only, so it is always null in the %s that %s reads", attr.Path(), flow.InputOf(use.Value).Source, r.Method).
 				Relate(attr.Key, "the attribute")
