@@ -110,7 +110,7 @@ func (c Check) examine(ctx context.Context, m *module, o *outcome) (err error) {
 		if old == nil {
 			return keep(r.Findings, m.coversFinding)
 		}
-		return keep(newFindings(old.Findings, r.Findings), m.coversFinding)
+		return keep(analysis.NewFindings(old.Findings, r.Findings), m.coversFinding)
 	}
 	if err == nil && c.Fix {
 		report, err = c.repair(ctx, m, o, func(r *analysis.Report) []*hints.Finding { return keep(relevant(r), c.shows) })

@@ -10,6 +10,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -39,7 +40,7 @@ func (e *Env) sarif(o *outcome) object {
 			"defaultConfiguration": object{"level": sarifLevels[r.Severity]},
 		})
 	}
-	for i, fingerprint := range fingerprints(o.findings) {
+	for i, fingerprint := range analysis.Fingerprints(o.findings) {
 		results = append(results, e.sarifResult(o.findings[i], fingerprint))
 	}
 	for _, problem := range o.problems {

@@ -79,7 +79,9 @@ func (x *fixer) noteEndless(attempts map[identity]int, accepted []candidate) (fo
 	return found
 }
 
-// subject is what a finding is about, which even a fix that rewrites its code leaves the same.
+// An identity is what a finding is about, which even a fix that rewrites its code leaves the same.
+type identity struct{ rule, typ, attribute string }
+
 func subject(f *hints.Finding) identity {
 	return identity{rule: f.Rule, typ: f.Type, attribute: f.Attribute}
 }
@@ -222,7 +224,7 @@ func harm(before, after []*hints.Finding, fixed []candidate) *hints.Finding {
 	for _, c := range fixed {
 		add(+1, c.finding)
 	}
-	for _, f := range newFindings(before, after) {
+	for _, f := range analysis.NewFindings(before, after) {
 		if f.Severity > hints.Hint && growth[group{f.Rule, f.Type}] > 0 && !uncovered(f, fixed) {
 			return f
 		}

@@ -1,4 +1,4 @@
-package cli
+package analysis
 
 import (
 	"slices"
@@ -44,7 +44,7 @@ func TestNewFindings(t *testing.T) {
 			now = append(now, finding(spec))
 		}
 		var got []int
-		for _, f := range newFindings(old, now) {
+		for _, f := range NewFindings(old, now) {
 			got = append(got, slices.Index(now, f))
 		}
 		if !slices.Equal(got, c.want) {
@@ -55,7 +55,7 @@ func TestNewFindings(t *testing.T) {
 
 func TestAHintThatBecomesAWarningIsNew(t *testing.T) {
 	hint, warning := []*hints.Finding{finding("t|a|m|f|a()").AtMost(hints.Hint)}, []*hints.Finding{finding("t|a|m|f|a()")}
-	if len(newFindings(hint, warning)) != 1 || len(newFindings(warning, hint)) != 0 {
+	if len(NewFindings(hint, warning)) != 1 || len(NewFindings(warning, hint)) != 0 {
 		t.Error("only the more severe finding is new")
 	}
 }

@@ -1,4 +1,4 @@
-package cli
+package analysis
 
 import (
 	"crypto/sha256"
@@ -47,9 +47,9 @@ var likenesses = []func(*identity) bool{
 	func(id *identity) bool { id.message, id.decl, id.code = "", "", ""; return id.attribute != "" },
 }
 
-// newFindings returns those of now that old does not have. Each old finding accounts for one at most,
+// NewFindings returns those of now that old does not have. Each old finding accounts for one at most,
 // and never for a more severe one.
-func newFindings(old, now []*hints.Finding) []*hints.Finding {
+func NewFindings(old, now []*hints.Finding) []*hints.Finding {
 	identities := map[*hints.Finding]identity{}
 	for _, f := range slices.Concat(old, now) {
 		identities[f] = identify(f)
@@ -75,8 +75,8 @@ func newFindings(old, now []*hints.Finding) []*hints.Finding {
 	return now
 }
 
-// fingerprints gives each finding a name that no other has, and that outlasts edits around it.
-func fingerprints(findings []*hints.Finding) []string {
+// Fingerprints gives each finding a name that no other has, and that outlasts edits around it.
+func Fingerprints(findings []*hints.Finding) []string {
 	names, seen := make([]string, len(findings)), map[string]int{}
 	for i, f := range findings {
 		id := identify(f)
