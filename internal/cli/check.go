@@ -95,6 +95,7 @@ func ruleNames(list []string) (names []string, err error) {
 func (c Check) options(m *module) analysis.Options {
 	opts := m.config.Options()
 	opts.Select, opts.Ignore = c.Select, c.Ignore
+	opts.WantsFixes = c.shows
 	return opts
 }
 

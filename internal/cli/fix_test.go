@@ -39,7 +39,8 @@ func wordFindings(_ context.Context, s *workspace.Snapshot) (findings []*hints.F
 			span := file.Range(at[0], at[1])
 			if rule, ok := wordRules[span.Text()]; ok {
 				f := &hints.Finding{Rule: span.Text(), Severity: rule.severity, Span: span, Attribute: "a"}
-				findings = append(findings, f.Fix("Replace it", rule.safety, new(edit.Change).Replace(span, rule.replacement)))
+				f.Add("Replace it", rule.safety, new(edit.Change).Replace(span, rule.replacement))
+				findings = append(findings, f)
 			}
 		}
 	}

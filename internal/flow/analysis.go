@@ -120,9 +120,7 @@ func (a *Analysis) schemaDriven() bool {
 	if schema == nil || !schema.Generated || schema.PkgPath == a.typ.GoPackage {
 		return false
 	}
-	hasModels := func(p *workspace.Package) bool {
-		return p == nil || slices.ContainsFunc(p.Files, func(f *workspace.File) bool { return f.Tagged })
-	}
+	hasModels := func(p *workspace.PackageFacts) bool { return p == nil || p.Tagged }
 	return !hasModels(a.View.Package(schema.PkgPath)) && !hasModels(a.View.Package(a.typ.GoPackage))
 }
 

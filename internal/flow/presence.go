@@ -170,7 +170,7 @@ func isNull(arg schemaindex.Arg) bool {
 
 // keepsNull reports whether the attribute's modifiers copy a null from the state into the plan.
 func (in *Input) keepsNull() bool {
-	version := in.run.a.View.Snapshot().FrameworkVersion
+	version := in.run.a.View.FrameworkVersion()
 	return in.Attribute.Modifier(schemaindex.UnknownIfChanged) != nil ||
 		in.Attribute.Modifier(schemaindex.KeepsState) != nil && (version == "" || semver.Compare(version, "v1.15.1") >= 0)
 }

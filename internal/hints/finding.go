@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -33,7 +32,9 @@ type Finding struct {
 	Subject   workspace.Span // where that type is named
 	Attribute string         // a dotted path, or ""
 	Related   []Related
-	Fixes     []Fix // the best first
+
+	Remedies // empty unless somebody asked for them
+	offers   []Offer
 }
 
 // Related is another place that explains a finding.
@@ -42,35 +43,10 @@ type Related struct {
 	Message string
 }
 
-// Safety says who may apply a fix.
-type Safety uint8
-
-// The levels of safety.
-const (
-	Safe       Safety = iota // the only sensible reading, and it cannot change a working configuration
-	Unsafe                   // a choice between readings, a schema change, or an edit to a shared model
-	EditorOnly               // a refactoring that needs its author's attention, which --fix never applies
-)
-
-// A Fix is a named change to the source.
-type Fix struct {
-	Title  string
-	Safety Safety
-	Change *edit.Change
-}
-
 // Relate adds a related location, unless it is nowhere or the finding has it already.
 func (f *Finding) Relate(span workspace.Span, format string, args ...any) *Finding {
 	if span.IsValid() && span != f.Span && !slices.ContainsFunc(f.Related, func(r Related) bool { return r.Span == span }) {
 		f.Related = append(f.Related, Related{span, fmt.Sprintf(format, args...)})
-	}
-	return f
-}
-
-// Fix offers a fix. A change that is nil, empty or cannot be applied is withheld.
-func (f *Finding) Fix(title string, safety Safety, change *edit.Change) *Finding {
-	if change.Applicable() {
-		f.Fixes = append(f.Fixes, Fix{title, safety, change})
 	}
 	return f
 }

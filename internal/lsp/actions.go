@@ -117,7 +117,7 @@ func (t *target) actions(only []protocol.CodeActionKind) []action {
 	}
 	if wanted(rewrite) {
 		refactorings := rules.Refactorings(t.view.snapshot, t.report.Options.Helpers, t.report.Involving(t.file), t.span)
-		for _, fix := range append(refactorings, generate.Actions(t.report, t.file, t.offset)...) {
+		for _, fix := range append(refactorings.Fixes, generate.Actions(t.report, t.file, t.offset)...) {
 			// A refactoring may also be the fix of a finding.
 			if !hasTitle(actions, fix.Title) {
 				actions = append(actions, action{kind: rewrite, title: fix.Title, change: fix.Change})

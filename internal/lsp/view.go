@@ -66,6 +66,7 @@ func (v *view) report(ctx context.Context, focus string, progress func(done, tot
 	}
 	options := v.options
 	options.Focus, options.Progress = focus, progress
+	options.WantsFixes = analysis.AllFixes
 	report, err := v.analyzer.Analyze(ctx, v.snapshot, options)
 	if err != nil {
 		return nil, err

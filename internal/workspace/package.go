@@ -13,25 +13,32 @@ const FrameworkModule = "github.com/hashicorp/terraform-plugin-framework"
 // A Package is the files of one directory that are part of the build, tests aside.
 // Two snapshots share the *Package of a directory that did not change.
 type Package struct {
+	PackageFacts
 	Path  string
 	Dir   string
-	Name  string
 	Files []*File // sorted by path
 	Inits []*Decl // init functions, and declarations such as var _ = register()
 
-	Local         bool // it belongs to the main module
-	UsesFramework bool // it imports the framework or a companion module, or is part of one
+	Local bool // it belongs to the main module
 
 	frozen  bool // it is in the module cache, where nothing changes
 	decls   map[declName]*Decl
 	sources map[string]source // every Go file of the directory by base name, in the build or not
 }
 
+// PackageFacts are what holds of a package as a whole, and few edits change.
+type PackageFacts struct {
+	Name          string
+	UsesFramework bool // it imports the framework or a companion module, or is part of one
+	Tagged        bool // it has tfsdk struct tags
+}
+
 type declName struct{ recv, name string }
 
 // NewPackage indexes the declarations of files.
 func NewPackage(importPath string, files ...*File) *Package {
-	p := &Package{Path: importPath, Files: files, UsesFramework: strings.HasPrefix(importPath, FrameworkModule)}
+	p := &Package{Path: importPath, Files: files}
+	p.UsesFramework = strings.HasPrefix(importPath, FrameworkModule)
 	slices.SortFunc(files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
 	size := 0
 	for _, f := range files {
@@ -42,7 +49,7 @@ func NewPackage(importPath string, files ...*File) *Package {
 		if p.Name == "" || p.Name == "_" {
 			p.Name = f.PkgName
 		}
-		p.UsesFramework = p.UsesFramework || f.UsesFramework()
+		p.UsesFramework, p.Tagged = p.UsesFramework || f.UsesFramework(), p.Tagged || f.Tagged
 		for _, d := range f.Decls {
 			p.add(d)
 		}

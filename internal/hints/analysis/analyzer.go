@@ -104,7 +104,7 @@ func (r *run) examine(entries []*extract.Entry) {
 	r.mu.Lock()
 	for i, e := range entries {
 		c := r.results[r.key(e)]
-		if c.result != nil && c.result.reads.Hold(c.valid, r.snapshot) {
+		if c.result != nil && c.result.reads.Hold(c.valid, r.snapshot) && !slices.ContainsFunc(c.result.unfixed, r.opts.wantsFixes) {
 			results[i], r.results[r.key(e)] = c.result, cached{c.result, r.snapshot}
 		} else {
 			outdated[i] = c.result

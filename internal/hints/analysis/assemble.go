@@ -59,19 +59,20 @@ func (r *run) types() []result {
 	return results
 }
 
-func (r *run) checkModule(report *Report) (findings []*hints.Finding) {
+func (r *run) checkModule(report *Report) []*hints.Finding {
+	var module result
 	for _, rule := range rules.All() {
 		if rule.CheckModule == nil || r.partial || !r.opts.runs(rule.Name) {
 			continue
 		}
 		pass := &rules.Pass{Rule: rule, View: r.snapshot.NewView(), Helpers: r.opts.Helpers, Types: report.Types}
-		if problem := guard("the provider under "+rule.Name, func() { rule.CheckModule(pass) }); problem != "" {
-			report.Problems = append(report.Problems, problem)
-		} else {
-			findings = append(findings, pass.Findings...)
+		if module.guard("the provider under "+rule.Name, func() { rule.CheckModule(pass) }) {
+			module.findings = append(module.findings, pass.Findings...)
 		}
 	}
-	return findings
+	module.buildFixes(r.opts, func(build func()) { build() })
+	report.Problems = append(report.Problems, module.problems...)
+	return module.findings
 }
 
 // syntaxErrors names the half-typed code that some type needed, or that may hide a type.

@@ -21,6 +21,7 @@ type result struct {
 	typ      *schemaindex.Type // nil when reading it panicked
 	address  string
 	findings []*hints.Finding
+	unfixed  []*hints.Finding  // those of them that have fixes which nobody asked for
 	broken   []*workspace.Decl // those it needed that have syntax errors
 	problems []string
 
@@ -50,6 +51,7 @@ func examine(ctx context.Context, s *workspace.Snapshot, e *extract.Entry, opts 
 				r.findings = append(r.findings, pass.Findings...)
 			}
 		}
+		r.buildFixes(opts, analysis.Ask)
 	}
 	if instance != nil {
 		r.broken = instance.Broken()
@@ -64,6 +66,20 @@ func examine(ctx context.Context, s *workspace.Snapshot, e *extract.Entry, opts 
 		}
 	}
 	return r
+}
+
+// buildFixes works out the fixes that are wanted, each through ask. It comes after all the rules, so that no finding
+// depends on which are.
+func (r *result) buildFixes(opts Options, ask func(func())) {
+	for _, f := range r.findings {
+		switch build := f.TakeOffers(); {
+		case build == nil:
+		case opts.wantsFixes(f):
+			r.guard("the fixes for "+f.Rule+" in "+f.Type, func() { ask(build) })
+		default:
+			r.unfixed = append(r.unfixed, f)
+		}
+	}
 }
 
 func where(e *extract.Entry) string {

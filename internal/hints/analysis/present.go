@@ -48,6 +48,16 @@ func (o Options) runs(rule string) bool {
 	return !set || severity != hints.Off
 }
 
+// wantsFixes asks WantsFixes about a finding as the user would see it.
+func (o Options) wantsFixes(f *hints.Finding) bool {
+	if o.WantsFixes == nil || !o.runs(f.Rule) || !f.Span.IsValid() || !f.Span.File.Local {
+		return false
+	}
+	shown := *f
+	shown.Severity = o.severity(f)
+	return o.WantsFixes(&shown)
+}
+
 // severity applies the user's setting. A finding that is less sure than its rule usually is stays that much lower.
 func (o Options) severity(f *hints.Finding) hints.Severity {
 	set, rule := o.Severities[f.Rule], rules.Named(f.Rule)
@@ -90,7 +100,7 @@ func merge(raw []*hints.Finding) []*hints.Finding {
 			continue
 		}
 		if f.Severity > known.Severity {
-			known.Severity, known.Message, known.Fixes = f.Severity, f.Message, f.Fixes
+			known.Severity, known.Message, known.Remedies = f.Severity, f.Message, f.Remedies
 		}
 		related := f.Related
 		if f.Type != known.Type && f.Subject.IsValid() {

@@ -19,6 +19,9 @@ type Options struct {
 	Exclude    []string                  // doublestar patterns of files, relative to the module's root
 	Helpers    string                    // where fixes generate code; "" for DefaultHelpers
 
+	// WantsFixes says which findings need their Remedies. With nil, none does. It may be asked about findings that
+	// are not reported, and from several goroutines.
+	WantsFixes func(*hints.Finding) bool
 	// SchemasOnly skips the types' methods and the rules, so there are no findings, bindings or refs but schema keys.
 	SchemasOnly bool
 	// Focus is the path of a file. When it is set, only the types known or likely to involve that file are
@@ -27,6 +30,9 @@ type Options struct {
 	// Progress is called as types are examined, one call at a time.
 	Progress func(done, total int)
 }
+
+// AllFixes is the WantsFixes that wants them all.
+func AllFixes(*hints.Finding) bool { return true }
 
 // A Report is all that is known about a snapshot. It is immutable.
 type Report struct {

@@ -1,10 +1,12 @@
 // Package edit builds changes to Go source and turns them into the new text of files.
 //
-// Building a change is cheap, because a rule builds one for every finding. The text that it is given need not be
-// indented or aligned: [Change.Render] formats it and sees to the imports.
+// The text that a change is given need not be indented or aligned: [Change.Render] formats it and sees to the imports.
 package edit
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -16,8 +18,10 @@ import (
 // change. So a fix is built without checks and is withheld at the end, by [Change.Applicable].
 type Change struct {
 	edits     []replacement
+	made      map[replacement]bool // the same edits
 	created   []creation
 	abandoned bool
+	refusal   string
 }
 
 type replacement struct {
@@ -32,10 +36,17 @@ func (c *Change) Replace(span workspace.Span, text string) *Change {
 	if !span.File.Editable() {
 		return c.Abandon()
 	}
-	if r := (replacement{span, text}); !slices.Contains(c.edits, r) {
-		c.edits = append(c.edits, r)
-	}
+	c.add(replacement{span, text})
 	return c
+}
+
+func (c *Change) add(r replacement) {
+	if c.made == nil {
+		c.made = map[replacement]bool{}
+	}
+	if !c.made[r] {
+		c.made[r], c.edits = true, append(c.edits, r)
+	}
 }
 
 // Insert adds text at a byte offset. Insertions at one offset keep their order.
@@ -57,10 +68,50 @@ func (c *Change) Create(path, text string) *Change {
 	return c
 }
 
+// Include adds all of another change, whose edits must not overlap this one's.
+func (c *Change) Include(other *Change) *Change {
+	for _, r := range other.edits {
+		c.add(r)
+	}
+	for _, n := range other.created {
+		c.Create(n.path, n.text)
+	}
+	c.abandoned, c.refusal = c.abandoned || other.abandoned, cmp.Or(c.refusal, other.refusal)
+	return c
+}
+
 // Abandon makes the change inapplicable, whatever is added to it.
 func (c *Change) Abandon() *Change {
 	c.abandoned = true
 	return c
+}
+
+// Refuse is Abandon with a reason for the user, such as "other types use this model". The first reason stays.
+func (c *Change) Refuse(format string, args ...any) *Change {
+	if c.refusal == "" {
+		c.refusal = fmt.Sprintf(format, args...)
+	}
+	return c.Abandon()
+}
+
+// Refusal returns the reason that the change was refused, or "".
+func (c *Change) Refusal() string {
+	if c == nil {
+		return ""
+	}
+	return c.refusal
+}
+
+// Paths returns the paths of the files that the change alters or creates, sorted.
+func (c *Change) Paths() []string {
+	paths := map[string]bool{}
+	for _, r := range c.edits {
+		paths[r.span.File.Path] = true
+	}
+	for _, n := range c.created {
+		paths[n.path] = true
+	}
+	return slices.Sorted(maps.Keys(paths))
 }
 
 // Applicable reports whether the change does something, and only to files that may be edited.
@@ -77,17 +128,23 @@ func Merge(changes ...*Change) (merged *Change, taken []bool) {
 	clashes := func(n creation) bool {
 		return slices.ContainsFunc(merged.created, func(o creation) bool { return o.path == n.path && o != n })
 	}
+	first := map[*Change]int{} // many findings may share one change
 	for i, c := range changes {
 		if !c.Applicable() {
 			continue
 		}
-		fresh := slices.DeleteFunc(slices.Clone(c.edits), func(r replacement) bool { return slices.Contains(byPath[r.span.File.Path], r) })
+		if j, seen := first[c]; seen {
+			taken[i] = taken[j]
+			continue
+		}
+		first[c] = i
+		fresh := slices.DeleteFunc(slices.Clone(c.edits), func(r replacement) bool { return merged.made[r] })
 		if slices.ContainsFunc(fresh, overlaps) || slices.ContainsFunc(c.created, clashes) {
 			continue
 		}
 		taken[i] = true
-		merged.edits = append(merged.edits, fresh...)
 		for _, r := range fresh {
+			merged.add(r)
 			byPath[r.span.File.Path] = append(byPath[r.span.File.Path], r)
 		}
 		for _, n := range c.created {

@@ -147,8 +147,7 @@ func checkSavedTypes(p *Pass, w sdk.Write) {
 			f.AtMost(hints.Warning)
 		}
 		if site := o.Value.Site; o.Value.Null() == cond.True && !o.Value.Custom && o.Assigned.Contains(site) && site.Contains(d.site) {
-			c := new(edit.Change)
-			f.Fix("Use the attribute's type", hints.Unsafe, c.Replace(site, c.Null(site.File, want)))
+			f.Fix("Use the attribute's type", hints.Unsafe, func() *edit.Change { return replaceWithNull(site, want) })
 		}
 	}
 }

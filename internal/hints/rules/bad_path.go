@@ -146,8 +146,10 @@ func reportBadPath(p *Pass, use *schemaindex.PathUse, consequence string) *hints
 		f.Relate(use.Owner.Key, "the attribute that has it")
 	}
 	if use.Bad.Kind == schemaindex.NameStep {
-		offerParent(f, p.Type, use)
-		offerNearestName(f, p.Type, use)
+		f.Offer(func(r *hints.Remedies) {
+			offerParent(r, p.Type, use)
+			offerNearestName(r, p.Type, use)
+		})
 	}
 	return f
 }

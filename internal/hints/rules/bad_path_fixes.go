@@ -27,7 +27,7 @@ func resolvesWith(t *schemaindex.Type, use *schemaindex.PathUse, relative bool, 
 }
 
 // offerParent offers to look for the name among the attributes around the one that has the path.
-func offerParent(f *hints.Finding, t *schemaindex.Type, use *schemaindex.PathUse) {
+func offerParent(r *hints.Remedies, t *schemaindex.Type, use *schemaindex.PathUse) {
 	function := stepFunction(use.Bad)
 	if use.Owner == nil || !sameDecl(function, use.Owner.Literal) {
 		return
@@ -42,7 +42,7 @@ func offerParent(f *hints.Finding, t *schemaindex.Type, use *schemaindex.PathUse
 	for up := 1; up <= use.Depth+2*strings.Count(use.Owner.Path(), ".")+1; up++ {
 		steps = slices.Insert(steps, 0, schemaindex.Step{Kind: schemaindex.ParentStep})
 		if resolvesWith(t, use, true, steps...) {
-			f.Fix("Reach "+use.Bad.Name+" through AtParent", hints.Unsafe,
+			r.Add("Reach "+use.Bad.Name+" through AtParent", hints.Unsafe,
 				new(edit.Change).Replace(function, start+strings.Repeat("AtParent().", up)+"AtName"))
 			return
 		}
@@ -67,10 +67,10 @@ func stepFunction(step *schemaindex.Step) workspace.Span {
 
 // offerNearestName offers to correct a name. It leaves alone code that other types may share, for which
 // the name may be right.
-func offerNearestName(f *hints.Finding, t *schemaindex.Type, use *schemaindex.PathUse) {
+func offerNearestName(r *hints.Remedies, t *schemaindex.Type, use *schemaindex.PathUse) {
 	bad := use.Bad
 	if name := nearestName(t, use); name != "" && bad.Span == bad.Use && writtenFor(t, bad.Span) {
-		f.Fix("Change it to "+name, hints.Unsafe, new(edit.Change).Replace(bad.Span, strconv.Quote(name)))
+		r.Add("Change it to "+name, hints.Unsafe, new(edit.Change).Replace(bad.Span, strconv.Quote(name)))
 	}
 }
 

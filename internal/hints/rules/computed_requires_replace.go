@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 )
@@ -62,7 +63,7 @@ a change, so changing any other argument destroys and recreates the resource. Te
 					continue
 				}
 			}
-			f.Fix("Add "+keeper, hints.Unsafe, addModifier(attr, keeper))
+			f.Fix("Add "+keeper, hints.Unsafe, func() *edit.Change { return addModifier(attr, keeper) })
 		}
 	},
 })

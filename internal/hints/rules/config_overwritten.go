@@ -49,7 +49,7 @@ Echoing a configured value from the reply is fine, and so is any assignment that
 					f.Relate(o.Site(), "%s does so too", r.Method)
 				default:
 					reported[attr] = p.Report(o.Site(), attr, "%s %s, so %s", r.Method, problem, consequenceIn(r)).Relate(attr.Key, "the attribute").
-						Fix("Guard the assignment", hints.Unsafe, guardAssignments(p, attr, guard))
+						Fix("Guard the assignment", hints.Unsafe, func() *edit.Change { return guardAssignments(p, attr, guard) })
 					if guard == nullGuard && mayBeNeeded(p, attr) {
 						reported[attr].AtMost(hints.Hint)
 					}

@@ -9,6 +9,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 var _ = register(Rule{
@@ -39,12 +40,18 @@ var _ = register(Rule{
 		} else {
 			return
 		}
-		if c, fn := new(edit.Change), functionAround(r.Span); fn.body != nil && len(fn.body.List) > 0 {
-			guard := fmt.Sprintf("if %s.ProviderData == nil {\nreturn\n}", fn.param(c, "Request"))
-			f.Relate(r.Span, "Configure has no guard").Fix("Return when ProviderData is nil", hints.Safe, c.InsertBefore(fn.file.Span(fn.body.List[0]), guard))
-		}
+		f.Relate(r.Span, "Configure has no guard").
+			Fix("Return when ProviderData is nil", hints.Safe, func() *edit.Change { return guardProviderData(r.Span) })
 	},
 })
+
+func guardProviderData(configure workspace.Span) *edit.Change {
+	c, fn := new(edit.Change), functionAround(configure)
+	if fn.body == nil || len(fn.body.List) == 0 {
+		return nil
+	}
+	return c.InsertBefore(fn.file.Span(fn.body.List[0]), fmt.Sprintf("if %s.ProviderData == nil {\nreturn\n}", fn.param(c, "Request")))
+}
 
 const configureExample = `
 "name": schema.StringAttribute{Required: true},

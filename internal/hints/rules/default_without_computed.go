@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 )
 
 var _ = register(Rule{
@@ -28,10 +29,10 @@ rejects the schema, and with it the whole provider.`,
 				safety = hints.Safe
 			}
 			if !holdsWriteOnly(attr) && attr.Literal.Contains(f.Span) {
-				f.Fix("Make it Optional and Computed", safety, setFlags(attr, "Optional", "Computed"))
+				f.Fix("Make it Optional and Computed", safety, func() *edit.Change { return setFlags(attr, "Optional", "Computed") })
 			}
 			if safety != hints.Safe {
-				f.Fix("Remove the Default", hints.Unsafe, editOwnLiteral(attr).RemoveField(attr.Literal, "Default"))
+				f.Fix("Remove the Default", hints.Unsafe, func() *edit.Change { return editOwnLiteral(attr).RemoveField(attr.Literal, "Default") })
 			}
 		}
 	},

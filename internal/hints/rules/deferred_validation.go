@@ -52,8 +52,8 @@ it as a warning, with which such a configuration still applies.`,
 				reported = append(reported, c)
 				p.Report(c.span, c.members[0], "%s passes the plan while one of %s is unknown, and then fails during apply", c.validator.Name, c.names()).
 					Relate(c.validator.Span.FirstLine(), "the validator").
-					Fix("Also check at plan time (rejects an unknown that would turn out null)", hints.Unsafe, c.addCheck(p, "SeverityError")).
-					Fix("Also warn at plan time", hints.Unsafe, c.addCheck(p, "SeverityWarning"))
+					Fix("Also check at plan time (rejects an unknown that would turn out null)", hints.Unsafe, func() *edit.Change { return c.addCheck(p, "SeverityError") }).
+					Fix("Also warn at plan time", hints.Unsafe, func() *edit.Change { return c.addCheck(p, "SeverityWarning") })
 			}
 		}
 	},

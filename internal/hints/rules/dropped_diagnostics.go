@@ -72,26 +72,8 @@ func reportDropped(p *Pass, r *flow.Run, d *sdk.Diag) {
 		return
 	}
 	f := p.Report(d.Site.FirstLine(), nil, "the diagnostics of %s are dropped, so a failed conversion goes unnoticed", d.Call.Name)
-	c, fn, statement := new(edit.Change), functionAround(d.Site), edit.StatementAt(d.Site)
-	stop := func() string {
-		if d.Call.Recv == "State" && strings.HasPrefix(d.Call.Name, "Set") || fn.signature.Results != nil || fn.paramNamed("Response") == "" {
-			return ""
-		}
-		return fmt.Sprintf("\nif %s.Diagnostics.HasError() {\nreturn\n}", fn.paramNamed("Response"))
-	}
-	switch s := edit.NodeAt(statement).(type) {
-	case *ast.AssignStmt:
-		name := statement.File.Span(s.Lhs[0]).Text()
-		if name == "_" {
-			f.AtMost(hints.Hint)
-			c.Replace(statement, fn.report(c, d.Site.Text())+stop())
-		} else if len(s.Lhs) == 1 && statement.File.Span(s.Rhs[0]) == d.Site {
-			c.InsertAfter(statement, fn.report(c, name)+stop())
-		}
-	default:
-		if statement == d.Site {
-			c.Replace(statement, fn.report(c, d.Site.Text())+stop())
-		}
+	if s, ok := edit.NodeAt(edit.StatementAt(d.Site)).(*ast.AssignStmt); ok && d.Site.File.Span(s.Lhs[0]).Text() == "_" {
+		f.AtMost(hints.Hint)
 	}
 	if strings.HasSuffix(d.Call.Name, "Attribute") || alreadyConverted(p, r, d) {
 		f.AtMost(hints.Hint) // it fails only on a wrong path or type, which other rules find
@@ -103,7 +85,28 @@ func reportDropped(p *Pass, r *flow.Run, d *sdk.Diag) {
 	if decl := d.Site.File.DeclAt(int(d.Site.Start)); !strings.Contains(decl.Header(), "Response") && !strings.Contains(strings.ToLower(decl.Span.Text()), "diag") {
 		f.AtMost(hints.Hint) // the function is written not to fail, so this is no slip
 	}
-	f.Fix("Append the diagnostics", hints.Unsafe, c)
+	f.Fix("Append the diagnostics", hints.Unsafe, func() *edit.Change { return appendDiagnostics(d) })
+}
+
+// appendDiagnostics hands the diagnostics of a conversion to the caller, and returns if they hold an error.
+func appendDiagnostics(d *sdk.Diag) *edit.Change {
+	c, fn, statement := new(edit.Change), functionAround(d.Site), edit.StatementAt(d.Site)
+	stop := ""
+	saves := d.Call.Recv == "State" && strings.HasPrefix(d.Call.Name, "Set")
+	if response := fn.paramNamed("Response"); !saves && fn.signature.Results == nil && response != "" {
+		stop = fmt.Sprintf("\nif %s.Diagnostics.HasError() {\nreturn\n}", response)
+	}
+	assignment, assigns := edit.NodeAt(statement).(*ast.AssignStmt)
+	if statement == d.Site {
+		return c.Replace(statement, fn.report(c, d.Site.Text())+stop)
+	}
+	if !assigns || len(assignment.Lhs) != 1 || statement.File.Span(assignment.Rhs[0]) != d.Site {
+		return nil
+	}
+	if name := statement.File.Span(assignment.Lhs[0]).Text(); name != "_" {
+		return c.InsertAfter(statement, fn.report(c, name)+stop)
+	}
+	return c.Replace(statement, fn.report(c, d.Site.Text())+stop)
 }
 
 // alreadyConverted reports whether a Get or Set repeats a conversion that was checked. Only a model's collections

@@ -174,7 +174,7 @@ func (b bench) refactor(t *testing.T, report *analysis.Report, f *fixture) testp
 	t.Helper()
 	file := report.Snapshot.File(filepath.Join(report.Snapshot.Root, f.refactor.file))
 	offers := rules.Refactorings(report.Snapshot, "", report.Involving(file), file.Line(f.refactor.line))
-	change := f.choose(&hints.Finding{Fixes: offers})
+	change := f.choose(&hints.Finding{Remedies: offers})
 	if change == nil {
 		t.Fatalf("no refactoring matches %s: %v", f.title, offers)
 	}

@@ -41,7 +41,7 @@ With an error, Terraform stops and keeps the old state. A Read that looks its ob
 			}
 			if saved := read.Of(p.Type.Schema.Root, w.When); len(saved) > 0 {
 				p.Report(w.Site, nil, "Read removes the resource but goes on to save it again, so Terraform never learns that it is gone").
-					Relate(saved[0].Save.FirstLine(), "it is saved here").Fix("Return after removing it", hints.Unsafe, returnAfter(read, w))
+					Relate(saved[0].Save.FirstLine(), "it is saved here").Fix("Return after removing it", hints.Unsafe, func() *edit.Change { return returnAfter(read, w) })
 				continue
 			}
 			f := p.Report(w.Site, nil, "Read removes the resource but also reports an error, so the refresh fails instead of planning to create it again")
@@ -50,7 +50,7 @@ With an error, Terraform stops and keeps the old state. A Read that looks its ob
 					continue
 				}
 				if d.Time > w.Time && len(f.Related) == 0 {
-					f.Fix("Return after removing it", hints.Unsafe, returnAfter(read, w))
+					f.Fix("Return after removing it", hints.Unsafe, func() *edit.Change { return returnAfter(read, w) })
 				}
 				f.Relate(d.Site.FirstLine(), "the error")
 			}
@@ -79,6 +79,5 @@ func returnAfter(read *flow.Run, removal sdk.Write) *edit.Change {
 	if !sameDecl(removal.Site, read.Span) {
 		return nil
 	}
-	c := new(edit.Change)
-	return c.InsertAfter(removal.Site, functionAround(removal.Site).bareReturn(c))
+	return returnAfterStatement(removal.Site)
 }

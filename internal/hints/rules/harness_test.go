@@ -56,7 +56,7 @@ func (b bench) analyze(t *testing.T, files testprovider.Files, framework string)
 	if framework != "" {
 		s.FrameworkVersion = framework
 	}
-	report, err := new(analysis.Analyzer).Analyze(t.Context(), s, analysis.Options{})
+	report, err := new(analysis.Analyzer).Analyze(t.Context(), s, analysis.Options{WantsFixes: analysis.AllFixes})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -42,28 +42,29 @@ func frameworkAtLeast(version, least string) bool {
 
 // hasFramework reports whether the provider's framework is at least a version.
 func (p *Pass) hasFramework(least string) bool {
-	return frameworkAtLeast(p.View.Snapshot().FrameworkVersion, least)
+	return frameworkAtLeast(p.View.FrameworkVersion(), least)
 }
 
 // useHelper spells one of a helper's functions for the modifiers of attr, and adds the helper's file to the change
 // unless the provider has it. It abandons the change if the provider uses those names for something else.
 func (p *Pass) useHelper(c *edit.Change, h helper, function string, attr *schemaindex.Attribute) string {
-	s, file := p.View.Snapshot(), attr.Literal.File
+	file := attr.Literal.File
 	folder := cmp.Or(p.Helpers, DefaultHelpers)
-	importPath := path.Join(s.ModulePath, folder)
+	importPath := path.Join(p.View.ModulePath(), folder)
 	lookup := func(recv, name string) *workspace.Decl { return p.View.Lookup(importPath, recv, name) }
 	declared := func(name string) bool { return lookup("", name) != nil }
 
-	pkg := cmp.Or(p.View.Package(importPath), &workspace.Package{})
-	filename := filepath.Join(s.Root, filepath.FromSlash(folder), h.file)
+	pkg := cmp.Or(p.View.Package(importPath), &workspace.PackageFacts{})
+	filename := filepath.Join(p.View.Root(), filepath.FromSlash(folder), h.file)
+	isHelper := func(f *workspace.File) bool { return f.Path == filename }
 	switch {
 	case file == nil || !p.canImport(file, importPath):
 		c.Abandon()
 	case declared(function) && lookup(h.goType, "PlanModify"+modifierKind(attr)) != nil:
-	case declared(h.goType) || slices.ContainsFunc(h.funcs, declared) || s.File(filename) != nil:
+	case declared(h.goType) || slices.ContainsFunc(h.funcs, declared) || slices.ContainsFunc(p.View.Files(importPath), isHelper):
 		c.Abandon()
 	default:
-		c.Create(filename, h.source(cmp.Or(pkg.Name, workspace.AssumedName(importPath)), s.FrameworkVersion))
+		c.Create(filename, h.source(cmp.Or(pkg.Name, workspace.AssumedName(importPath)), p.View.FrameworkVersion()))
 	}
 	return c.Import(file, importPath) + "." + function
 }
@@ -79,12 +80,12 @@ func (p *Pass) canImport(file *workspace.File, importPath string) bool {
 	seen := map[string]bool{}
 	var reaches func(importPath string) bool
 	reaches = func(importPath string) bool {
-		if seen[importPath] || !strings.HasPrefix(importPath, p.View.Snapshot().ModulePath) {
+		if seen[importPath] || !strings.HasPrefix(importPath, p.View.ModulePath()) {
 			return false
 		}
 		seen[importPath] = true
 		pkg := p.View.Package(importPath)
-		return importPath == file.PkgPath || pkg != nil && (pkg.Name == "main" || slices.ContainsFunc(pkg.Files, func(f *workspace.File) bool {
+		return importPath == file.PkgPath || pkg != nil && (pkg.Name == "main" || slices.ContainsFunc(p.View.Files(importPath), func(f *workspace.File) bool {
 			return slices.ContainsFunc(f.Imports, func(i workspace.Import) bool { return reaches(i.Path) })
 		}))
 	}

@@ -71,7 +71,7 @@ func checkTest(p *Pass, use sdk.Use, attr *schemaindex.Attribute) {
 		guardsAlone := !strings.Contains(file.Span(fn.body).Text(), isNull) && strings.HasPrefix(edit.StatementAt(use.Site).Text(), "if ")
 		if guardsAlone && fn.paramNamed("Request") != "" && !attr.Required.IsTrue() && use.Name.IsValid() {
 			f := p.Report(use.Site, attr, "%q comes from the state, where it can be null but never unknown, so this test guards nothing", attr.Path()).
-				Fix("Test IsNull instead", hints.Unsafe, new(edit.Change).Replace(use.Name, "IsNull"))
+				Fix("Test IsNull instead", hints.Unsafe, func() *edit.Change { return new(edit.Change).Replace(use.Name, "IsNull") })
 			if !attr.Computed.IsFalse() && !nullAfterImport(p, use.Site) {
 				f.AtMost(hints.Hint) // it may never be null either
 			}
@@ -90,7 +90,7 @@ func checkTest(p *Pass, use sdk.Use, attr *schemaindex.Attribute) {
 		if operands := operandsOf(file, e, e.Op); slices.Contains(operands, not+isNull) && slices.Contains(operands, not+isUnknown) {
 			f := p.Report(file.Span(e).FirstLine(), attr, "no value is both null and unknown, so this test of %s is always %s", value, answer)
 			if operator := workspace.Offset(e.OpPos); len(operands) == 2 {
-				f.Fix("Use "+other, hints.Unsafe, new(edit.Change).Replace(file.Range(operator, operator+2), other))
+				f.Fix("Use "+other, hints.Unsafe, func() *edit.Change { return new(edit.Change).Replace(file.Range(operator, operator+2), other) })
 			}
 			return
 		}

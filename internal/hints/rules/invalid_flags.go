@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -47,7 +48,7 @@ An attribute of an identity needs ´RequiredForImport´ or ´OptionalForImport´
 				continue
 			}
 			for _, flags := range flagReadings(p.Type.Kind, attr) {
-				f.Fix("Make it "+strings.Join(flags, " and "), hints.Unsafe, setFlags(attr, flags...))
+				f.Fix("Make it "+strings.Join(flags, " and "), hints.Unsafe, func() *edit.Change { return setFlags(attr, flags...) })
 			}
 		}
 		if p.Type.Identity != nil {
@@ -61,7 +62,7 @@ func checkIdentityFlags(p *Pass) {
 		if attr.RequiredForImport.IsFalse() && attr.OptionalForImport.IsFalse() {
 			f := p.Report(nameSpan(attr), attr, "the identity's %q is neither RequiredForImport nor OptionalForImport, so the provider will not load", attr.Name)
 			for _, flag := range []string{"RequiredForImport", "OptionalForImport"} {
-				f.Fix("Make it "+flag, hints.Unsafe, editOwnLiteral(attr).SetField(attr.Literal, flag, "true"))
+				f.Fix("Make it "+flag, hints.Unsafe, func() *edit.Change { return editOwnLiteral(attr).SetField(attr.Literal, flag, "true") })
 			}
 		}
 	}

@@ -52,7 +52,7 @@ func checkAttributeName(p *Pass, attr *schemaindex.Attribute) {
 	if schemaindex.ValidName(name) && !reserved && !slices.ContainsFunc(attr.Parent.Children, func(other *schemaindex.Attribute) bool {
 		return other != attr && snakeCased(other.Name) == name
 	}) {
-		f.Fix("Rename it to "+name, hints.Unsafe, renameAttribute(p.Type, attr, name))
+		f.Fix("Rename it to "+name, hints.Unsafe, func() *edit.Change { return renameAttribute(p.Type, attr, name) })
 	}
 }
 

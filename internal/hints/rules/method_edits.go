@@ -77,6 +77,24 @@ func (fn function) bareReturn(c *edit.Change) string {
 	return "return"
 }
 
+// saveAfter adds a statement that saves a model in the response's state.
+func (fn function) saveAfter(statement workspace.Span, model string) *edit.Change {
+	c := new(edit.Change)
+	return c.InsertAfter(statement, fn.report(c, fmt.Sprintf("%s.State.Set(%s, &%s)", fn.param(c, "Response"), fn.param(c, "Context"), model)))
+}
+
+// returnAfterStatement adds a return after the statement that holds a span.
+func returnAfterStatement(span workspace.Span) *edit.Change {
+	c := new(edit.Change)
+	return c.InsertAfter(span, functionAround(span).bareReturn(c))
+}
+
+// replaceWithNull puts the null of a type in the place of an expression.
+func replaceWithNull(expression workspace.Span, t *schemaindex.DataType) *edit.Change {
+	c := new(edit.Change)
+	return c.Replace(expression, c.Null(expression.File, t))
+}
+
 // rootPath spells the path.Path of an attribute that lies in no collection.
 func rootPath(c *edit.Change, file *workspace.File, attr *schemaindex.Attribute) string {
 	if attr.Parent.IsRoot() {

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,7 +18,7 @@ func ownsModel(p *Pass, b *schemaindex.Binding, part workspace.Span) bool {
 	if !b.Model.Body.Contains(part) || slices.ContainsFunc(p.Type.Bindings, elsewhere) {
 		return false
 	}
-	for d := range declsWithWord(p, b.Model.Name, b.Model.Body.File) {
+	for _, d := range p.View.Mentions(b.Model.Body.File.PkgPath, b.Model.Name) {
 		// A function that several types reach would name the model for them all, and none of these is a method of this one.
 		if !p.Flow.Reached(d) && d.Recv != b.Model.Name && d.Recv != p.Type.GoName {
 			return false
@@ -33,33 +32,13 @@ func mentioned(p *Pass, field workspace.Span) bool {
 	name := field.Text()
 	use := regexp.MustCompile(`\.\s*` + name + `\b|\b` + name + `\s*:`)
 	home := field.File.DeclAt(int(field.Start))
-	for d := range declsWithWord(p, name, field.File) {
+	for _, d := range p.View.Mentions(field.File.PkgPath, name) {
 		concerned := p.Flow.Reached(d) || d.File() == field.File || d.Recv == p.Type.GoName || slices.Contains(home.Names, d.Recv)
 		if concerned && d != home && use.MatchString(d.Span.Text()) {
 			return true
 		}
 	}
 	return p.Flow.IsUsed(field)
-}
-
-// declsWithWord yields the declarations that have a name of home's package in their text and could refer to it.
-func declsWithWord(p *Pass, name string, home *workspace.File) iter.Seq[*workspace.Decl] {
-	return func(yield func(*workspace.Decl) bool) {
-		word := regexp.MustCompile(`\b` + name + `\b`)
-		for _, pkg := range p.View.Snapshot().Packages() {
-			for _, f := range pkg.Files {
-				sees := pkg.Path == home.PkgPath || f.HasImport(home.PkgPath)
-				if name == "" || !sees || !strings.Contains(f.Text, name) {
-					continue
-				}
-				for _, d := range f.Decls {
-					if text := d.Span.Text(); strings.Contains(text, name) && word.MatchString(text) && !yield(d) {
-						return
-					}
-				}
-			}
-		}
-	}
 }
 
 // retypeField gives a model's field its attribute's framework type. It is withheld when code uses the field,

@@ -79,17 +79,17 @@ func checkModel(p *Pass, b *schemaindex.Binding) {
 			attr := missing[twin]
 			missing = slices.Delete(missing, twin, twin+1)
 			report(span, attr.Name, "%s.%s has %s, but the attribute is %q", name, field.Name, describeTag(field), attr.Path()).
-				Relate(attr.Key, "the attribute").Fix(fmt.Sprintf("Tag it %q", attr.Name), hints.Unsafe, retag(p, b, field, attr.Name))
+				Relate(attr.Key, "the attribute").Fix(fmt.Sprintf("Tag it %q", attr.Name), hints.Unsafe, func() *edit.Change { return retag(p, b, field, attr.Name) })
 		case field.Tag == "":
-			report(span, "", "%s.%s has no tfsdk tag", name, field.Name).Fix(`Tag it "-"`, hints.Unsafe, retag(p, b, field, "-"))
+			report(span, "", "%s.%s has no tfsdk tag", name, field.Name).Fix(`Tag it "-"`, hints.Unsafe, func() *edit.Change { return retag(p, b, field, "-") })
 		case !b.Object.Open:
 			report(span, field.Tag, "%s.%s has the tag %q, but %s has no such attribute", name, field.Name, field.Tag, describeObject(p, b.Object)).
-				Relate(nameSpan(b.Object), "its attributes are here").Fix("Remove the field", hints.Unsafe, removeModelField(p, b, field))
+				Relate(nameSpan(b.Object), "its attributes are here").Fix("Remove the field", hints.Unsafe, func() *edit.Change { return removeModelField(p, b, field) })
 		}
 	}
 	for _, attr := range missing {
 		report(nameSpan(attr), attr.Name, "%s has no field for %q", name, attr.Path()).
-			Relate(model.Decl, "the model").Fix("Add the field to "+name, hints.Unsafe, addModelField(p, b, attr))
+			Relate(model.Decl, "the model").Fix("Add the field to "+name, hints.Unsafe, func() *edit.Change { return addModelField(p, b, attr) })
 	}
 }
 

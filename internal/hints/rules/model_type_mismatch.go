@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 )
 
 var _ = register(Rule{
@@ -34,7 +35,7 @@ var _ = register(Rule{
 			want := describeValueType(attr.Type)
 			f := p.Report(span, attr, "%s cannot hold %q, which needs %s, so converting it fails", describeGoType(m.GoType, m.Field), attr.Path(), want).
 				Relate(attr.Key, "the attribute").Relate(m.Site.FirstLine(), "it is converted here").
-				Fix("Change the type to "+want, hints.Unsafe, retypeField(p, m.Field, attr))
+				Fix("Change the type to "+want, hints.Unsafe, func() *edit.Change { return retypeField(p, m.Field, attr) })
 			if p.Flow.Ignores(m.Site) {
 				f.AtMost(hints.Warning)
 			}

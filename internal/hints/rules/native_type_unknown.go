@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 )
 
@@ -78,7 +79,7 @@ func reportUnfit(p *Pass, r *flow.Run, u sdk.Unfit, in *flow.Input) {
 		f = p.Report(u.Field.TypeSpan.FirstLine(), attr, "%s cannot hold %s, which %s, so the conversion fails", goType, what, whenUnfit(r, in, state)).
 			Relate(call, "%s reads it here", r.Method)
 		if attr.Type != nil {
-			f.Fix("Change the type to "+describeValueType(attr.Type), hints.Unsafe, retypeField(p, u.Field, attr))
+			f.Fix("Change the type to "+describeValueType(attr.Type), hints.Unsafe, func() *edit.Change { return retypeField(p, u.Field, attr) })
 		}
 	}
 	f.Relate(attr.Key, "the attribute")

@@ -73,7 +73,7 @@ inserted before others still gets its neighbour's value, which a map avoids.`,
 				f.AtMost(hints.Hint)
 			}
 			if p.hasFramework(keepsNonNullSince) {
-				f.Fix("Replace UseStateForUnknown with UseNonNullStateForUnknown", hints.Unsafe, keepNonNull(attr, keeper))
+				f.Fix("Replace UseStateForUnknown with UseNonNullStateForUnknown", hints.Unsafe, func() *edit.Change { return keepNonNull(attr, keeper) })
 			}
 		}
 	},

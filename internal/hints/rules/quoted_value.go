@@ -74,5 +74,5 @@ func checkQuoted(p *Pass, r *flow.Run, use sdk.Use) {
 		attr = in.Attribute
 	}
 	p.Report(use.Site.FirstLine(), attr, "String() puts quotes around the text, and the result %s", goes).
-		Relate(sink.FirstLine(), "it arrives here").Fix("Use ValueString", hints.Unsafe, new(edit.Change).Replace(use.Name, "ValueString"))
+		Relate(sink.FirstLine(), "it arrives here").Fix("Use ValueString", hints.Unsafe, func() *edit.Change { return new(edit.Change).Replace(use.Name, "ValueString") })
 }

@@ -30,9 +30,8 @@ import stays empty. Writing to ´req.State´ has the same effect. A Read that on
 		}
 		for _, w := range read.Writes {
 			if w.Data.Name == "req.State" && w.Method != "RemoveResource" {
-				c, state := new(edit.Change), receiverOf(w.Site)
 				p.Report(w.Site.FirstLine(), nil, "Read writes to the request's state, which Terraform never sees").
-					Fix("Write to the response", hints.Unsafe, c.Replace(state, functionAround(w.Site).param(c, "Response")+".State"))
+					Fix("Write to the response", hints.Unsafe, func() *edit.Change { return writeToResponse(w) })
 				return
 			}
 		}
@@ -47,13 +46,12 @@ import stays empty. Writing to ´req.State´ has the same effect. A Read that on
 			f.Relate(read.Writes[j].Site.FirstLine(), "this saves the prior values")
 			return
 		}
-		c, fn := new(edit.Change), functionAround(read.Span)
+		fn := functionAround(read.Span)
 		if model, _ := modelReadIn(read, read.Span); model != "" {
 			last := fn.file.Span(fn.body.List[len(fn.body.List)-1])
 			f.Relate(last.FirstLine(), "Read ends here")
 			if strings.Contains(last.Text(), model) && !strings.HasPrefix(last.Text(), "return") {
-				f.Fix("Save "+model, hints.Unsafe,
-					c.InsertAfter(last, fn.report(c, fmt.Sprintf("%s.State.Set(%s, &%s)", fn.param(c, "Response"), fn.param(c, "Context"), model))))
+				f.Fix("Save "+model, hints.Unsafe, func() *edit.Change { return fn.saveAfter(last, model) })
 			}
 		}
 	},
@@ -72,6 +70,11 @@ func (r *thing) Read(ctx context.Context, req resource.ReadRequest, resp *resour
 	}
 	state.Name = types.StringValue(reply.Name)%s
 }`
+
+func writeToResponse(w sdk.Write) *edit.Change {
+	c := new(edit.Change)
+	return c.Replace(receiverOf(w.Site), functionAround(w.Site).param(c, "Response")+".State")
+}
 
 // refreshes reports whether an outcome may be anything but what Read was given.
 func refreshes(read *flow.Run, o flow.Outcome) bool {

@@ -15,8 +15,7 @@ const maxChoices = 3
 
 // Refactorings returns the changes on offer at a selection, whether or not there is a finding: UnknownIfChanged for
 // any UseStateForUnknown, since often only the author knows the API, and a map for a set of objects.
-func Refactorings(s *workspace.Snapshot, helpers string, types []*schemaindex.Type, at workspace.Span) []hints.Fix {
-	offers := &hints.Finding{}
+func Refactorings(s *workspace.Snapshot, helpers string, types []*schemaindex.Type, at workspace.Span) (offers hints.Remedies) {
 	for _, t := range types {
 		p := &Pass{View: s.NewView(), Helpers: helpers, Type: t}
 		for attr := range t.Attributes() {
@@ -24,18 +23,18 @@ func Refactorings(s *workspace.Snapshot, helpers string, types []*schemaindex.Ty
 			if keeper := attr.Modifier(schemaindex.KeepsState | schemaindex.UnknownIfChanged); keeper != nil && (onName || sharesLine(at, keeper.Entry)) {
 				for _, input := range likelyInputs(attr) {
 					title, change := watchFix(p, attr, []*schemaindex.Attribute{input})
-					offers.Fix(title, hints.EditorOnly, change)
+					offers.Add(title, hints.EditorOnly, change)
 				}
 			}
 			if onName && isSetOfObjects(t, attr) {
-				offerMaps(offers, t, attr)
+				offerMaps(&offers, t, attr)
 			}
 		}
-		if len(offers.Fixes) > 0 {
+		if len(offers.Fixes)+len(offers.Refusals) > 0 {
 			break // other types that share this code would offer the same
 		}
 	}
-	return offers.Fixes
+	return offers
 }
 
 // sharesLine reports whether a selection starts on the line where a span does.

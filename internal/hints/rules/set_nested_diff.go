@@ -44,8 +44,8 @@ change breaks configurations and needs a state upgrader. It is not offered for a
 	Check: func(p *Pass) {
 		for attr := range p.Type.Attributes() {
 			if isSetOfObjects(p.Type, attr) {
-				f := p.Report(nameSpan(attr), attr, "%q is a set of objects, so a plan shows a change to one field as the whole element removed and added", attr.Path())
-				offerMaps(f, p.Type, attr)
+				p.Report(nameSpan(attr), attr, "%q is a set of objects, so a plan shows a change to one field as the whole element removed and added", attr.Path()).
+					Offer(func(r *hints.Remedies) { offerMaps(r, p.Type, attr) })
 			}
 		}
 	},
@@ -58,7 +58,7 @@ func isSetOfObjects(t *schemaindex.Type, attr *schemaindex.Attribute) bool {
 }
 
 // offerMaps offers to turn a set into a map, once for each of the attributes likeliest to identify an element.
-func offerMaps(f *hints.Finding, t *schemaindex.Type, set *schemaindex.Attribute) {
+func offerMaps(r *hints.Remedies, t *schemaindex.Type, set *schemaindex.Attribute) {
 	for _, key := range likelyKeys(set) {
 		change, uses := recastSet(t, set, schemaindex.Map)
 		if !set.Literal.Contains(key.Key) {
@@ -72,7 +72,7 @@ func offerMaps(f *hints.Finding, t *schemaindex.Type, set *schemaindex.Attribute
 		if uses += countRefs(t, key, schemaindex.FieldUse, schemaindex.MapKey, schemaindex.PathName); uses > 0 {
 			note += fmt.Sprintf("; uses in Go to update by hand: %d", uses)
 		}
-		f.Fix(fmt.Sprintf("Convert %s to a map keyed by %s (%s)", set.Name, key.Name, note), hints.EditorOnly, change)
+		r.Add(fmt.Sprintf("Convert %s to a map keyed by %s (%s)", set.Name, key.Name, note), hints.EditorOnly, change)
 	}
 }
 

@@ -135,21 +135,22 @@ func reportStale(p *Pass, attr *schemaindex.Attribute, cause *staleness) {
 	keeper := attr.Modifier(keeping | schemaindex.UnknownIfChanged)
 	var f *hints.Finding
 	if cause.always {
-		f = p.Report(keeper.Entry.FirstLine(), attr, "%q keeps its prior value in the plan, but changes in every update, so Terraform reports an inconsistent result", attr.Path()).
-			Fix("Remove "+keeper.Name, hints.Unsafe, removeModifier(attr, keeper))
+		f = p.Report(keeper.Entry.FirstLine(), attr, "%q keeps its prior value in the plan, but changes in every update, so Terraform reports an inconsistent result", attr.Path())
 	} else {
 		f = p.Report(keeper.Entry.FirstLine(), attr, "%q keeps its prior value in the plan, but Update derives it from %s, so a change gives an inconsistent result",
 			attr.Path(), listed(cause.arguments))
-		if assignsWhenChanged(p, attr, cause.arguments) {
+	}
+	f.Relate(cause.site, "Update assigns it here").Offer(func(r *hints.Remedies) {
+		switch {
+		case cause.always && assignsWhenChanged(p, attr, nil):
+			r.Add("Remove "+keeper.Name, hints.Unsafe, removeModifier(attr, keeper))
+		case !cause.always && assignsWhenChanged(p, attr, cause.arguments):
 			title, change := watchFix(p, attr, cause.arguments)
-			f.Fix(title, hints.Unsafe, change)
+			r.Add(title, hints.Unsafe, change)
 		}
-	}
-	if f.Relate(cause.site, "Update assigns it here"); !cause.likely {
+	})
+	if !cause.likely {
 		f.AtMost(hints.Hint)
-	}
-	if cause.always && !assignsWhenChanged(p, attr, nil) {
-		f.Fixes = nil
 	}
 }
 

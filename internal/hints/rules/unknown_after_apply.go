@@ -30,25 +30,27 @@ Where ´UseStateForUnknown´ would then pin the null against a later update, it 
 	},
 	Check: func(p *Pass) {
 		leaks := unknownLeaks(p)
+		guards := newGuards(p, leaks)
 		reported := map[*schemaindex.Attribute]*hints.Finding{}
 		for _, l := range leaks {
 			if f := reported[l.Attribute]; f != nil {
 				f.Relate(l.Save.FirstLine(), "%s saves %q unknown here too", l.run.Method, l.Attribute.Path())
 				continue
 			}
-			// A save that comes too early is one mistake, however many attributes it catches unknown.
 			attrs := []*schemaindex.Attribute{l.Attribute}
-			for _, other := range leaks {
-				if l.early && other.early && other.Save == l.Save && reported[other.Attribute] == nil && !slices.Contains(attrs, other.Attribute) {
-					attrs = append(attrs, other.Attribute)
+			if l.early {
+				// A save that comes too early is one mistake, however many attributes it catches unknown.
+				for _, other := range leaks {
+					if other.early && other.Save == l.Save && reported[other.Attribute] == nil && !slices.Contains(attrs, other.Attribute) {
+						attrs = append(attrs, other.Attribute)
+					}
 				}
 			}
 			f := p.Report(l.site(), l.Attribute, "%s %s %s still unknown, which Terraform rejects as an invalid result", l.run.Method, l.verb(), listed(attrs)).
-				AtMost(l.severity)
+				AtMost(l.severity).Offer(func(r *hints.Remedies) { guards.offer(r, l) })
 			for _, attr := range attrs {
 				reported[attr] = f.Relate(attr.Key, "%q is declared here", attr.Path())
 			}
-			offerKnown(p, f, l, leaks)
 		}
 	},
 })

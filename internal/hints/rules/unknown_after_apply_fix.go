@@ -13,46 +13,113 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// offerKnown adds the fix for a leak, which also mends all others that are as sure, in the methods where its attribute leaks.
-func offerKnown(p *Pass, f *hints.Finding, first leak, leaks []leak) {
-	if first.Made() {
-		if name := callAt(first.Value.Site); name != nil && strings.HasSuffix(first.Value.Site.File.Span(name.Fun).Text(), "Unknown") {
-			function := first.Value.Site.File.Span(name.Fun)
-			f.Fix("Store null instead", hints.Unsafe, new(edit.Change).Replace(function, strings.TrimSuffix(function.Text(), "Unknown")+"Null"))
+// guards builds the fixes for a type's leaks. The fix for one attribute also mends all others that are as sure, in
+// the methods where that one leaks. So hundreds of findings may share a fix, and each is built once.
+type guards struct {
+	p      *Pass
+	leaks  []leak
+	own    map[*schemaindex.Attribute][]leak // the surest first
+	single map[leakAt]*edit.Change
+	joint  map[guardScope]*jointGuard
+}
+
+// A leakAt is an attribute at one save of one method.
+type leakAt struct {
+	attr *schemaindex.Attribute
+	save workspace.Span
+	run  *flow.Run
+}
+
+// A guardScope says which leaks one fix mends.
+type guardScope struct {
+	create, update, read bool
+	least                hints.Severity // of an attribute's surest leak
+}
+
+type jointGuard struct {
+	change *edit.Change
+	attrs  []*schemaindex.Attribute
+	safety hints.Safety
+}
+
+func newGuards(p *Pass, leaks []leak) *guards {
+	g := &guards{p, leaks, map[*schemaindex.Attribute][]leak{}, map[leakAt]*edit.Change{}, map[guardScope]*jointGuard{}}
+	for _, l := range leaks {
+		if !l.Made() {
+			g.own[l.Attribute] = append(g.own[l.Attribute], l)
 		}
+	}
+	return g
+}
+
+// offer adds the fix for the surest leak of an attribute.
+func (g *guards) offer(r *hints.Remedies, first leak) {
+	if first.Made() {
+		r.Add("Store null instead", hints.Unsafe, nullForUnknown(first.Value.Site))
 		return
 	}
-	type save struct {
-		attr *schemaindex.Attribute
-		site workspace.Span
+	a, scope := g.p.Flow, guardScope{least: min(first.severity, hints.Warning)}
+	for _, l := range g.own[first.Attribute] {
+		if !g.guard(l).Applicable() {
+			return
+		}
+		scope.create, scope.update, scope.read = scope.create || l.run == a.Create, scope.update || l.run == a.Update, scope.read || l.run == a.Read
 	}
-	var attrs []*schemaindex.Attribute
-	all, safety, done := new(edit.Change), hints.Safe, map[save]bool{}
-	for _, l := range leaks {
-		sameMethod := slices.ContainsFunc(leaks, func(own leak) bool { return own.Attribute == first.Attribute && own.run == l.run })
-		if l.Made() || !sameMethod || l.Attribute != first.Attribute && l.severity < min(first.severity, hints.Warning) || done[save{l.Attribute, l.Save}] {
-			continue
-		}
-		if trial := new(edit.Change); !makeKnown(p, trial, l).Applicable() {
-			if l.Attribute == first.Attribute {
-				return
-			}
-			continue
-		}
-		makeKnown(p, all, l)
-		if done[save{l.Attribute, l.Save}] = true; !slices.Contains(attrs, l.Attribute) {
-			attrs = append(attrs, l.Attribute)
-		}
-		if p.Flow.Possible(l.unknown, l.run.Succeeds()) {
-			safety = hints.Unsafe // perhaps the value should have been fetched
-		}
-	}
-	names := strings.ReplaceAll(listed(attrs), `"`, "")
-	if first.run == p.Flow.Update && holder(first.Attribute, (*schemaindex.Attribute).IsCollection) == nil {
-		f.Fix(fmt.Sprintf("Keep the prior value of %s in Update", names), safety, all)
+	joint := g.join(scope)
+	names := strings.ReplaceAll(listed(joint.attrs), `"`, "")
+	if first.run == a.Update && holder(first.Attribute, (*schemaindex.Attribute).IsCollection) == nil {
+		r.Add(fmt.Sprintf("Keep the prior value of %s in Update", names), joint.safety, joint.change)
 	} else {
-		f.Fix(fmt.Sprintf("Initialize %s to null in %s", names, first.run.Method), safety, all)
+		r.Add(fmt.Sprintf("Initialize %s to null in %s", names, first.run.Method), joint.safety, joint.change)
 	}
+}
+
+// guard returns the change that mends one leak.
+func (g *guards) guard(l leak) *edit.Change {
+	key := leakAt{l.Attribute, l.Save, l.run}
+	if g.single[key] == nil {
+		g.single[key] = makeKnown(g.p, new(edit.Change), l)
+	}
+	return g.single[key]
+}
+
+func (g *guards) join(scope guardScope) *jointGuard {
+	if g.joint[scope] != nil {
+		return g.joint[scope]
+	}
+	a, joint := g.p.Flow, &jointGuard{change: new(edit.Change)}
+	inScope := map[*flow.Run]bool{a.Create: scope.create, a.Update: scope.update, a.Read: scope.read}
+	mended, named := map[leakAt]bool{}, map[*schemaindex.Attribute]bool{}
+	for _, l := range g.leaks {
+		save := leakAt{attr: l.Attribute, save: l.Save} // methods may share a save
+		if l.Made() || !inScope[l.run] || g.own[l.Attribute][0].severity < scope.least || mended[save] || !g.guard(l).Applicable() {
+			continue
+		}
+		mended[save] = true
+		joint.change.Include(g.guard(l))
+		if !named[l.Attribute] {
+			named[l.Attribute], joint.attrs = true, append(joint.attrs, l.Attribute)
+		}
+		if a.Possible(l.unknown, l.run.Succeeds()) {
+			joint.safety = hints.Unsafe // perhaps the value should have been fetched
+		}
+	}
+	g.joint[scope] = joint
+	return joint
+}
+
+// nullForUnknown turns a call such as types.StringUnknown() into its twin for null.
+func nullForUnknown(constructor workspace.Span) *edit.Change {
+	call := callAt(constructor)
+	if call == nil {
+		return nil
+	}
+	function := constructor.File.Span(call.Fun)
+	kind, ok := strings.CutSuffix(function.Text(), "Unknown")
+	if !ok {
+		return nil
+	}
+	return new(edit.Change).Replace(function, kind+"Null")
 }
 
 // makeKnown adds a guard at the save of a leak.

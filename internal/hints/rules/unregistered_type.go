@@ -42,7 +42,7 @@ func (p *exampleProvider) Resources(context.Context) []func() resource.Resource 
 			if !inUse[t.Decl] && t.Provider != nil && t.Kind != schemaindex.ProviderBlock && !mayBeHidden(p, t) {
 				f := p.Report(t.Constructor.Or(t.Decl), nil, "the provider does not list the %s %s, so Terraform cannot use it", t.Kind, t.Address()).
 					Relate(t.Provider.Registers[t.Kind].FirstLine(), "the provider's list").
-					Fix("Register it with the provider", hints.Unsafe, registerType(p, t))
+					Fix("Register it with the provider", hints.Unsafe, func() *edit.Change { return registerType(p, t) })
 				f.Type = t.Address()
 			}
 		}

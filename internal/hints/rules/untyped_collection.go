@@ -36,9 +36,8 @@ that may always hold.`,
 		}
 		for attr := range p.Type.Attributes() {
 			if d := attr.Default; d != nil && d.Is("StaticValue") && len(d.Args) == 1 && d.Args[0].Type != nil && d.Args[0].Type.Missing {
-				c := new(edit.Change)
 				p.Report(d.Args[0].Span, attr, "the Default of %q is a zero value without element types, so the provider will not load", attr.Path()).
-					Fix("Use a typed null", hints.Safe, c.Replace(d.Args[0].Span, c.Null(d.Args[0].Span.File, attr.Type)))
+					Fix("Use a typed null", hints.Safe, func() *edit.Change { return replaceWithNull(d.Args[0].Span, attr.Type) })
 			}
 		}
 	},
@@ -69,7 +68,7 @@ func checkUntyped(p *Pass, r *flow.Run, u sdk.Untyped) {
 		Relate(u.Site.FirstLine(), "%s converts it here", r.Method)
 	f.AtMost(untypedSeverity(a, r, u, zero))
 	if attr != nil {
-		f.Relate(attr.Key, "the attribute").Fix("Use a typed null", hints.Safe, typedNull(u, attr))
+		f.Relate(attr.Key, "the attribute").Fix("Use a typed null", hints.Safe, func() *edit.Change { return typedNull(u, attr) })
 	} else if u.Field != nil {
 		f.Attribute, _ = sdk.Tag(u.Field)
 	}

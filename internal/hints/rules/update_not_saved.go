@@ -41,12 +41,12 @@ replacement while others do not.`,
 			f = p.Report(lastSave(update).FirstLine(), stale[0], "Update saves the prior value of %s, so a change gives an inconsistent result", listed(stale))
 		} else {
 			f = p.Report(update.Span, stale[0], "Update never saves the plan, so changing %s gives an inconsistent result", listed(stale)).
-				Fix("Save the plan", hints.Unsafe, savePlan(p))
+				Fix("Save the plan", hints.Unsafe, func() *edit.Change { return savePlan(p) })
 		}
 		for _, attr := range stale {
 			f.Relate(attr.Key, "%q can change in place", attr.Path())
 		}
-		f.Fix("Add RequiresReplace", hints.Unsafe, replaceOnChange(stale...))
+		f.Fix("Add RequiresReplace", hints.Unsafe, func() *edit.Change { return replaceOnChange(stale...) })
 	},
 })
 
@@ -100,7 +100,7 @@ func checkRefusal(p *Pass) {
 		return
 	}
 	f := p.Report(p.Flow.Update.Span, inPlace[0], "Update always fails, yet a change to %s is planned in place", listed(inPlace)).
-		AtMost(hints.Warning).Fix("Add RequiresReplace", hints.Unsafe, replaceOnChange(inPlace...))
+		AtMost(hints.Warning).Fix("Add RequiresReplace", hints.Unsafe, func() *edit.Change { return replaceOnChange(inPlace...) })
 	for _, attr := range inPlace {
 		f.Relate(attr.Key, "%q does not force replacement", attr.Path())
 	}
@@ -116,7 +116,7 @@ func lastSave(r *flow.Run) (save workspace.Span) {
 // savePlan ends Update with a save of the model into which it read the plan.
 func savePlan(p *Pass) *edit.Change {
 	update := p.Flow.Update
-	c, fn := new(edit.Change), functionAround(update.Span)
+	fn := functionAround(update.Span)
 	model, _ := modelReadIn(update, update.Span)
 	if model == "" || len(update.Sent()) == 0 || len(fn.body.List) == 0 {
 		return nil
@@ -130,7 +130,7 @@ func savePlan(p *Pass) *edit.Change {
 	if _, returns := last.(*ast.ReturnStmt); returns {
 		return nil
 	}
-	return c.InsertAfter(fn.file.Span(last), fn.report(c, fmt.Sprintf("%s.State.Set(%s, &%s)", fn.param(c, "Response"), fn.param(c, "Context"), model)))
+	return fn.saveAfter(fn.file.Span(last), model)
 }
 
 // replaceOnChange adds RequiresReplace, unless an attribute would then be replaced in every update, or is a library's.

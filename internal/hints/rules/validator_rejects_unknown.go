@@ -72,17 +72,22 @@ func checkRejection(p *Pass, r *flow.Run, d *sdk.Diag) {
 			slices.ContainsFunc(p.Findings, func(f *hints.Finding) bool { return f.Span == site.FirstLine() }) {
 			continue
 		}
-		c := new(edit.Change)
 		f := p.Report(site.FirstLine(), in.Attribute, "%s raises an error while %q is unknown, so it rejects a value from a variable or another resource", r.Method, in.Attribute.Path()).
 			Relate(d.SiteIn(site).FirstLine(), "the error")
 		if !a.Possible(a.Forced(d.When, in.Pending(), func(atom cond.Atom) bool { return own(atom) && mayAcceptZero(atom) })) {
 			f.AtMost(hints.Hint)
 		}
-		if variableIn(value) != "" && !declaredInStatement(value) {
-			f.Fix("Return while it is unknown", hints.Unsafe,
-				c.InsertBefore(site, fmt.Sprintf("if %s.IsUnknown() {\n%s\n}", value.Text(), functionAround(site).bareReturn(c))))
-		}
+		f.Fix("Return while it is unknown", hints.Unsafe, func() *edit.Change { return returnWhileUnknown(site, value) })
 	}
+}
+
+// returnWhileUnknown puts a guard before the statement that tests a value.
+func returnWhileUnknown(test, value workspace.Span) *edit.Change {
+	if variableIn(value) == "" || declaredInStatement(value) {
+		return nil
+	}
+	c := new(edit.Change)
+	return c.InsertBefore(test, fmt.Sprintf("if %s.IsUnknown() {\n%s\n}", value.Text(), functionAround(test).bareReturn(c)))
 }
 
 // testOf returns where validation tests a value, and the value there. That is the call of a general helper, such as

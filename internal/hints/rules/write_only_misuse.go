@@ -46,8 +46,9 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 }`
 
 func checkWriteOnlyReads(p *Pass, attr *schemaindex.Attribute) {
-	a, c := p.Flow, new(edit.Change)
+	a := p.Flow
 	var f *hints.Finding
+	var readers []*flow.Run
 	for _, r := range p.applies() {
 		if r.Considers(attr, flow.Config) || r == a.Update && attr.ForcesReplacement().IsTrue() {
 			continue
@@ -68,10 +69,16 @@ func checkWriteOnlyReads(p *Pass, attr *schemaindex.Attribute) {
 			}
 		}
 		f.Relate(use.Site.FirstLine(), "%s reads it here too", r.Method)
-		topUp(p, c, r, attr)
+		readers = append(readers, r)
 	}
 	if f != nil {
-		f.Fix("Read it from the configuration", hints.Unsafe, c)
+		f.Fix("Read it from the configuration", hints.Unsafe, func() *edit.Change {
+			c := new(edit.Change)
+			for _, r := range readers {
+				topUp(p, c, r, attr)
+			}
+			return c
+		})
 	}
 }
 

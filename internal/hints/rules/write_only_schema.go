@@ -13,7 +13,9 @@ func writeOnlySchemaMisuse(p *Pass) {
 			f := p.Report(nameSpan(attr), attr, "%q is not WriteOnly although its parent is, so the provider will not load", attr.Path()).
 				Relate(attr.Parent.Field("WriteOnly").Span, "the parent")
 			if attr.Computed.IsFalse() && attr.Type != nil && attr.Type.Kind != schemaindex.Set {
-				f.Fix("Make it WriteOnly", hints.Unsafe, editOwnLiteral(attr).SetField(attr.Literal, "WriteOnly", "true", "Required", "Optional"))
+				f.Fix("Make it WriteOnly", hints.Unsafe, func() *edit.Change {
+					return editOwnLiteral(attr).SetField(attr.Literal, "WriteOnly", "true", "Required", "Optional")
+				})
 			}
 		}
 		if !attr.WriteOnly.IsTrue() || p.Type.Kind != schemaindex.Resource {
@@ -22,16 +24,18 @@ func writeOnlySchemaMisuse(p *Pass) {
 		span := fieldSpan(attr, "WriteOnly")
 		if attr.Computed.IsTrue() {
 			p.Report(span, attr, "%q is both WriteOnly and Computed, so no configuration of it passes validation", attr.Path()).
-				Relate(attr.Field("Computed").Span, "Computed").Fix("Remove Computed", hints.Unsafe, removeComputed(attr))
+				Relate(attr.Field("Computed").Span, "Computed").Fix("Remove Computed", hints.Unsafe, func() *edit.Change { return removeComputed(attr) })
 		} else if set := holder(attr, isNestedSet); set != nil {
 			f := p.Report(span, attr, "%q is WriteOnly inside a set, so the provider will not load", attr.Path()).Relate(set.Key, "the set")
-			if change, uses := recastSet(p.Type, set, schemaindex.List); uses == 0 {
-				f.Fix("Make "+set.Name+" a list", hints.Unsafe, change)
-			}
+			f.Offer(func(r *hints.Remedies) {
+				if change, uses := recastSet(p.Type, set, schemaindex.List); uses == 0 {
+					r.Add("Make "+set.Name+" a list", hints.Unsafe, change)
+				}
+			})
 		} else if parent := holder(attr, func(a *schemaindex.Attribute) bool { return a.Computed.IsTrue() }); parent != nil && !parent.WriteOnly.IsTrue() {
 			p.Report(span, attr, "%q is WriteOnly inside a Computed attribute, so the provider will not load", attr.Path()).
 				Relate(fieldSpan(parent, "Computed"), "the Computed attribute").
-				Fix("Remove Computed from "+parent.Name, hints.Unsafe, removeComputed(parent))
+				Fix("Remove Computed from "+parent.Name, hints.Unsafe, func() *edit.Change { return removeComputed(parent) })
 		}
 	}
 }

@@ -67,16 +67,19 @@ func (d directive) fault(file *workspace.File, idle, known func(rule string) boo
 	report := func(format string, args ...any) *hints.Finding {
 		return &hints.Finding{Rule: Rule, Severity: hints.Warning, Span: file.Range(d.start, d.end), Message: fmt.Sprintf(format, args...)}
 	}
+	// A comment holds its author's reasons, and the finding may only be hidden for now, so no removal is safe.
+	removable := func(f *hints.Finding, rules ...string) *hints.Finding {
+		f.Add(d.removalTitle(rules...), hints.Unsafe, d.without(file, rules...))
+		return f
+	}
 	if len(d.rules) == 0 && !d.wholeFile {
-		return report("this suppression names no rule, so it does nothing").Fix("Remove the suppression", hints.Unsafe, d.without(file))
+		return removable(report("this suppression names no rule, so it does nothing"))
 	}
 	if i := slices.IndexFunc(d.rules, func(rule string) bool { return !known(rule) }); i >= 0 {
-		return report("there is no rule %q to suppress", d.rules[i]).
-			Fix(d.removalTitle(d.rules[i]), hints.Unsafe, d.without(file, d.rules[i]))
+		return removable(report("there is no rule %q to suppress", d.rules[i]), d.rules[i])
 	}
 	if rules := slices.DeleteFunc(slices.Clone(d.rules), func(rule string) bool { return !idle(rule) }); len(rules) > 0 {
-		return report("there is no %s finding here to suppress", strings.Join(rules, " or ")).
-			Fix(d.removalTitle(rules...), hints.Safe, d.without(file, rules...))
+		return removable(report("there is no %s finding here to suppress", strings.Join(rules, " or ")), rules...)
 	}
 	if !d.hasReason {
 		return report("this suppression gives no reason: say why the finding does not apply")

@@ -163,7 +163,7 @@ func (m *Machine) Resolve(v Value) Value {
 	if !ok || u.constant == nil || !m.Optimistic {
 		return v
 	}
-	d := m.View.Snapshot().Package(u.constant.Pkg).Lookup("", u.constant.Name)
+	d := m.View.LookupAnywhere(u.constant.Pkg, u.constant.Name)
 	if d == nil || d.Kind != token.CONST {
 		return v
 	}

@@ -124,7 +124,7 @@ func (f *frame) imported(e ast.Expr) string {
 		return ""
 	}
 	if i := slices.IndexFunc(f.file.Imports, func(i workspace.Import) bool { return i.Name == id.Name }); i >= 0 {
-		if i := f.file.Imports[i]; i.Aliased || !strings.HasPrefix(i.Path, f.m.View.Snapshot().ModulePath) {
+		if i := f.file.Imports[i]; i.Aliased || !strings.HasPrefix(i.Path, f.m.View.ModulePath()) {
 			return i.Path
 		}
 	} else if f.packageLevel(id.Name) != nil {

@@ -41,6 +41,7 @@ type Entry struct {
 
 type discovery struct {
 	*sdk.Host
+	snapshot     *workspace.Snapshot
 	catalog      Catalog
 	constructors map[*workspace.Decl]bool // and whether a provider's list has it
 	seen         map[string]bool
@@ -50,7 +51,7 @@ type discovery struct {
 func (f *Finder) Discover(ctx context.Context, s *workspace.Snapshot) *Catalog {
 	packages := s.Packages()
 	found := f.candidates(packages)
-	d := &discovery{Host: newHost(ctx, s.NewView()), constructors: map[*workspace.Decl]bool{}, seen: map[string]bool{}}
+	d := &discovery{Host: newHost(ctx, s.NewView()), snapshot: s, constructors: map[*workspace.Decl]bool{}, seen: map[string]bool{}}
 	for _, c := range found {
 		for _, decl := range c.constructors {
 			d.constructors[decl] = false

@@ -13,7 +13,7 @@ import (
 // It returns the program's main package, or nil if there is none.
 func (d *discovery) start(home *workspace.Package) (main *workspace.Package) {
 	var linked []*workspace.Package
-	for _, p := range d.View.Snapshot().Packages() {
+	for _, p := range d.snapshot.Packages() {
 		if main == nil && p.Name == "main" && p.Lookup("", "main") != nil && slices.ContainsFunc(p.Files, servesProvider) {
 			if linked = d.imports(p); slices.Contains(linked, home) {
 				main = p
@@ -65,7 +65,7 @@ func isServer(pkg string) bool {
 // imports returns a package and the packages of the main module that it links, each after its own imports.
 func (d *discovery) imports(root *workspace.Package) []*workspace.Package {
 	var order []*workspace.Package
-	s, visited := d.View.Snapshot(), map[string]bool{root.Path: true}
+	s, visited := d.snapshot, map[string]bool{root.Path: true}
 	var visit func(*workspace.Package)
 	visit = func(p *workspace.Package) {
 		for _, f := range p.Files {
