@@ -127,7 +127,7 @@ func TestOtherModulesAndOddPaths(t *testing.T) {
 	execute(t, here, "check", "--format", "concise", "a, é: (1)", testprovider.New(t, safeError)+"/...").
 		exits(1).printsLines(2).prints("a, é: (1)/"+testprovider.File, "[invalid-flags]", "[default-without-computed]")
 	execute(t, here, "check", "--format", "github", "a, é: (1)").exits(1).printsLines(1).
-		prints("::error file=a%2C é%3A (1)/"+testprovider.File+",line=", ",title=tfpf-ls invalid-flags::\"name\" is both", "%0A")
+		prints("::error file=a%2C é%3A (1)/"+testprovider.File+",line=", ",title=tfpf-ls invalid-flags::", "\"name\" is both", "%0A")
 	execute(t, here, "check", "--format", "sarif", "a, é: (1)").exits(1).prints(`"./a,%20%C3%A9:%20%281%29/` + testprovider.File)
 }
 

@@ -59,6 +59,9 @@ func (c Check) Run(ctx context.Context, e *Env, args []string) error {
 			return err
 		}
 	}
+	if c.Fix && !c.Diff {
+		removeLeftovers(packageFolders(modules))
+	}
 	if err := c.report(e, &o); err != nil {
 		return err
 	}

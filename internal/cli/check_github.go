@@ -29,17 +29,18 @@ func (e *Env) forGitHub() *Env {
 	return &moved
 }
 
-// annotation writes a finding as a workflow command of GitHub Actions.
+// annotation writes a finding as a workflow command of GitHub Actions. GitHub shows only ten annotations of a level,
+// and its log has only their messages, so the message must name the place and the rule.
 func (e *Env) annotation(f *hints.Finding) string {
 	span := f.Span.FirstLine() // an annotation of several lines can have no columns
 	at := e.position(span)
 	_, column := characterPosition(span.File, span.Start)
-	message := f.Message
+	message := printable(fmt.Sprintf("%s: %s [%s]", at.place(), f.Message, f.Rule))
 	for _, r := range f.Related[:min(len(f.Related), maxRelated)] {
-		message += fmt.Sprintf("\n%s: %s", e.position(r.Span).place(), r.Message)
+		message += "\n" + printable(e.position(r.Span).place()+": "+r.Message)
 	}
 	return fmt.Sprintf("::%s file=%s,line=%d,endLine=%d,col=%d,endColumn=%d,title=%s::%s\n",
-		annotationLevels[f.Severity], annotationProperty.Replace(at.File), at.Line, at.Line,
+		annotationLevels[f.Severity], printable(annotationProperty.Replace(at.File)), at.Line, at.Line,
 		column, column+utf8.RuneCountInString(span.Text()),
 		annotationProperty.Replace("tfpf-ls "+f.Rule), annotationData.Replace(message))
 }

@@ -58,7 +58,7 @@ func (e *Env) full(f *hints.Finding) string {
 func excerpt(s workspace.Span) (source, underline string) {
 	s = s.FirstLine()
 	number, _ := s.File.Position(int(s.Start))
-	display := func(text string) string { return strings.ReplaceAll(printable(text), "\t", " ") }
+	display := func(text string) string { return printable(strings.ReplaceAll(text, "\t", " ")) }
 	before := display(strings.TrimLeft(s.File.Text[s.File.Line(number).Start:s.Start], " \t"+byteOrderMark))
 	if extra := runewidth.StringWidth(before) - maxExcerptWidth/2; extra > 0 {
 		before = runewidth.TruncateLeft(before, extra, "...")

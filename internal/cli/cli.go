@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode"
 
 	"github.com/fatih/color"
 	"github.com/mattn/go-isatty"
@@ -52,10 +51,14 @@ func (e *Env) print(text string) error {
 }
 
 func (e *Env) printJSON(v any) error {
-	encoder := json.NewEncoder(e.Stdout)
+	var b strings.Builder
+	encoder := json.NewEncoder(&b)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(v)
+	if err := encoder.Encode(v); err != nil {
+		return err
+	}
+	return e.print(printableJSON(b.String()))
 }
 
 // A position is a place as the JSON formats give it.
@@ -96,16 +99,6 @@ func (e *Env) paint(text string, attributes ...color.Attribute) string {
 		return text
 	}
 	return color.New(attributes...).Sprint(text)
-}
-
-// printable keeps text from the source on its line, and from steering a terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\t' && unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }
 
 // count writes a number with its noun, such as "2 errors".

@@ -25,8 +25,8 @@ func code(text string) string {
 func tableCell(markdown string) string {
 	var lines []string
 	for line := range strings.Lines(strings.NewReplacer(`\|`, `\|`, "|", `\|`).Replace(markdown)) {
-		if line = strings.TrimSpace(printable(line)); line != "" {
-			lines = append(lines, line)
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, printable(strings.ReplaceAll(line, "\t", " ")))
 		}
 	}
 	return strings.Join(lines, "<br>")

@@ -118,7 +118,7 @@ func writeValue(w *bufio.Writer, v any) error {
 	}
 	data, err := json.Marshal(v)
 	if err == nil {
-		_, err = w.Write(data)
+		_, err = w.WriteString(printableJSON(string(data)))
 	}
 	return err
 }

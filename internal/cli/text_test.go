@@ -15,7 +15,7 @@ func TestExcerpt(t *testing.T) {
 		"\t\ta := «b»\r\n":     {"a := b", "     ^"},
 		"\uFEFF«package» p":    {"package p", "^^^^^^^"},
 		"f(\"é日本\",\t«x{\n}»)": {`f("é日本", x{`, "           ^^"},
-		"a«»\x1b[2J":           {"a [2J", " ^"},
+		"a«»\x1b[2J":           {`a\x1b[2J`, " ^"},
 		long + "«here»" + long: {"..." + long[:70] + "here" + long[:60] + "...", strings.Repeat(" ", 73) + "^^^^"},
 	} {
 		start, end := strings.Index(text, "«"), strings.Index(text, "»")-len("«")

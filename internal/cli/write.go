@@ -7,43 +7,76 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
-	"github.com/fatih/color"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 )
 
-// A staged file is new text that waits beside the file which it will replace.
-type staged struct{ temporary, target string }
+// A staged change is ready to be written.
+type staged struct {
+	edit.FileChange
+	target    string      // the path, with links followed
+	existing  fs.FileInfo // nil for a new file
+	temporary string      // holds the new text beside the target, or is "" when the target must be written in place
+}
 
-// writeFiles replaces each file in one step. A fix can span files, so it writes none unless all are ready,
-// and none has changed since it was read.
+// writeFiles gives files their new text, and keeps their owner, group, mode and links. A fix can span files,
+// so it writes none unless all are ready, none is read-only, and none has changed since it was read.
 func writeFiles(changes []edit.FileChange) error {
-	var files []staged
+	var folders []string
+	for _, change := range changes {
+		if readOnly(change.Path) {
+			return fmt.Errorf("nothing was fixed, because %s is read-only", change.Path)
+		}
+		folders = append(folders, filepath.Dir(followLinks(change.Path)))
+	}
+	removeLeftovers(folders)
+
+	var files []*staged
 	defer func() {
 		for _, f := range files {
-			_ = os.Remove(f.temporary)
+			f.discard()
 		}
 	}()
 	for _, change := range changes {
-		f, err := stage(change)
-		if files = append(files, f); err != nil {
+		f := &staged{FileChange: change, target: followLinks(change.Path)}
+		files = append(files, f)
+		if err := f.prepare(); err != nil {
 			return fmt.Errorf("nothing was fixed, because %s cannot be written: %w", change.Path, err)
 		}
 	}
-	for _, change := range changes {
-		if !unchanged(change) {
-			return fmt.Errorf("nothing was fixed, because %s changed since it was read; run the command again", change.Path)
+	for i, f := range files {
+		if !unchanged(f.FileChange) {
+			return fmt.Errorf("nothing was fixed, because %s changed since it was read; run the command again", f.Path)
+		}
+		for _, other := range files[:i] {
+			if os.SameFile(f.existing, other.existing) && f.New != other.New {
+				return fmt.Errorf("nothing was fixed, because %s and %s are one file, and need different fixes", other.Path, f.Path)
+			}
 		}
 	}
 	for i, f := range files {
-		if err := os.Rename(f.temporary, f.target); err != nil {
+		if err := f.commit(); err != nil {
 			return fmt.Errorf("only %d of %d files were fixed: %w", i, len(files), err)
 		}
 	}
 	return nil
+}
+
+// readOnly reports whether a fix must leave a path alone: this user may not write it, or its owner may not, which
+// binds root too. A file that does not exist yet is read-only when the folder that would hold it is.
+func readOnly(path string) bool {
+	info, err := os.Stat(path)
+	if parent := filepath.Dir(path); errors.Is(err, fs.ErrNotExist) && parent != path {
+		return readOnly(parent)
+	}
+	return err == nil && !writable(path, info)
+}
+
+func followLinks(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
 }
 
 func unchanged(change edit.FileChange) bool {
@@ -54,47 +87,97 @@ func unchanged(change edit.FileChange) bool {
 	return err == nil && string(data) == change.Old.Text
 }
 
-func stage(change edit.FileChange) (f staged, err error) {
-	f.target = change.Path
-	if resolved, err := filepath.EvalSymlinks(change.Path); err == nil {
-		f.target = resolved // a link stays a link
-	}
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(f.target); err == nil {
-		mode = info.Mode()
-	}
-	if err := os.MkdirAll(filepath.Dir(f.target), 0o777); err != nil {
-		return f, err
-	}
-	out, err := os.CreateTemp(filepath.Dir(f.target), ".tfpf-ls-*")
+// errOwner says that a temporary file cannot be given to the owner of the file that it would replace.
+var errOwner = errors.New("its owner cannot be kept")
+
+// prepare puts the new text in a temporary file, unless such a file could not take the target's place.
+func (f *staged) prepare() error {
+	info, err := os.Stat(f.target)
 	if err != nil {
-		return f, err
+		return f.prepareNew()
 	}
-	f.temporary = out.Name()
-	_, err = out.WriteString(change.New)
-	return f, cmp.Or(err, out.Chmod(mode), out.Sync(), out.Close())
+	f.existing = info
+	if hasHardLinks(f.target, info) {
+		return nil
+	}
+	err = f.writeTemporary(info.Mode(), func(path string) error {
+		if copyOwner(path, info) != nil {
+			return errOwner
+		}
+		return nil
+	})
+	if errors.Is(err, errOwner) || errors.Is(err, fs.ErrPermission) {
+		f.discard()
+		return nil
+	}
+	return err
 }
 
-var patchColors = map[byte]color.Attribute{'+': color.FgGreen, '-': color.FgRed, '@': color.FgCyan}
-
-// patch writes changes in the form that git apply and patch -p1 read.
-func (e *Env) patch(changes []edit.FileChange) string {
-	var b strings.Builder
-	for _, change := range changes {
-		name := e.relative(change.Path)
-		if strings.Contains(name, " ") {
-			name += "\t" // which ends the name for patch
-		}
-		oldName, oldText := "/dev/null", ""
-		if change.Old != nil {
-			oldName, oldText = "a/"+name, change.Old.Text
-		}
-		for line := range strings.Lines(udiff.Unified(oldName, "b/"+name, oldText, change.New)) {
-			if attribute, ok := patchColors[line[0]]; ok {
-				line = e.paint(strings.TrimSuffix(line, "\n"), attribute) + "\n"
-			}
-			b.WriteString(line)
-		}
+func (f *staged) prepareNew() error {
+	folder, err := makeFolder(filepath.Dir(f.target))
+	if err != nil {
+		return err
 	}
-	return b.String()
+	return f.writeTemporary(0o644, func(path string) error {
+		_ = copyOwner(path, folder) // only root can, and a run as root must not leave files that the user cannot edit
+		return nil
+	})
+}
+
+// makeFolder makes a folder and its missing parents, each for the owner of the one above where this user can.
+func makeFolder(path string) (fs.FileInfo, error) {
+	info, err := os.Stat(path)
+	if !errors.Is(err, fs.ErrNotExist) || filepath.Dir(path) == path {
+		return info, err
+	}
+	parent, err := makeFolder(filepath.Dir(path))
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Mkdir(path, 0o777); err != nil {
+		return nil, err
+	}
+	_ = copyOwner(path, parent)
+	return os.Stat(path)
+}
+
+func (f *staged) writeTemporary(mode fs.FileMode, setOwner func(path string) error) error {
+	out, err := os.CreateTemp(filepath.Dir(f.target), temporaryPrefix+"*")
+	if err != nil {
+		return err
+	}
+	f.temporary = out.Name()
+	_, err = out.WriteString(f.New)
+	// The mode comes after the owner, whose change clears the set-ID bits.
+	return cmp.Or(err, setOwner(f.temporary), out.Chmod(mode), out.Sync(), out.Close())
+}
+
+func (f *staged) discard() {
+	if f.temporary != "" {
+		_ = os.Remove(f.temporary)
+		f.temporary = ""
+	}
+}
+
+func (f *staged) commit() error {
+	if f.temporary != "" {
+		return os.Rename(f.temporary, f.target)
+	}
+	err := overwrite(f.target, f.New)
+	if err != nil {
+		_ = overwrite(f.target, f.Old.Text)
+	}
+	return err
+}
+
+// overwrite cuts the file to length last, so that on a full disk the old text still has room to go back.
+func overwrite(path, text string) error {
+	out, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	if _, err = out.WriteString(text); err == nil {
+		err = out.Truncate(int64(len(text)))
+	}
+	return cmp.Or(err, out.Sync(), out.Close())
 }
