@@ -7,8 +7,8 @@ inputs:
     default: .
   base:
     description: >-
-      The git revision to compare with. On a pull request it defaults to the merge base, which needs a checkout with
-      fetch-depth 0. Without one, every finding is reported and schemas are not compared.
+      The git revision to compare with. On a pull request or in a merge queue it defaults to the merge base, which
+      needs a checkout with fetch-depth 0. Without one, every finding is reported and schemas are not compared.
     default: ""
   only-new:
     description: Whether to report only the findings that the base does not have.
@@ -20,7 +20,7 @@ inputs:
     description: What a breaking schema change does, one of fail, report or skip.
     default: fail
   args:
-    description: More arguments for tfpf-ls check, separated by spaces.
+    description: More arguments for tfpf-ls check, separated by spaces. Any --tags among them go to tfpf-ls diff too.
     default: ""
 
 runs:
@@ -50,16 +50,26 @@ runs:
         FAIL_ON: ${{ inputs.fail-on }}
         BREAKING: ${{ inputs.breaking }}
         MORE: ${{ inputs.args }}
+        QUEUE_BRANCH: ${{ github.event.merge_group.base_ref }}
       run: |
         refuse() { echo "::error::$1"; exit 2; }
         [[ $ONLY_NEW =~ ^(true|false)$ ]] || refuse "only-new must be true or false"
         [[ $BREAKING =~ ^(fail|report|skip)$ ]] || refuse "breaking must be fail, report or skip"
-        if [[ -z $BASE && -n ${GITHUB_BASE_REF:-} && ($ONLY_NEW == true || $BREAKING != skip) ]]; then
-          BASE=$(git merge-base "origin/$GITHUB_BASE_REF" HEAD) ||
+        # A merge group is compared with its branch, not with its parent: the queue may merge what is ahead on this run's word.
+        branch=${GITHUB_BASE_REF:-${QUEUE_BRANCH#refs/heads/}}
+        if [[ -z $BASE && -n $branch && ($ONLY_NEW == true || $BREAKING != skip) ]]; then
+          BASE=$(git merge-base "origin/$branch" HEAD) ||
             refuse "this clone lacks the pull request's base: give actions/checkout fetch-depth: 0"
         fi
 
         read -ra args <<<"${MORE//$'\n'/ }"
+        diff_args=(--format markdown) previous=
+        for arg in "${args[@]}"; do
+          if [[ $previous == --tags || $arg == --tags=* ]]; then
+            diff_args+=(--tags "${arg#--tags=}")
+          fi
+          previous=$arg
+        done
         if [[ -n $BASE && $ONLY_NEW == true ]]; then
           args+=(--new-from-rev "$BASE")
         fi
@@ -67,7 +77,7 @@ runs:
         tfpf-ls check --format github --fail-on "$FAIL_ON" "${args[@]}" || checked=$?
 
         if [[ -n $BASE && $BREAKING != skip ]]; then
-          tfpf-ls diff --format markdown -- "$BASE" | tee -a "$GITHUB_STEP_SUMMARY" || compared=$?
+          tfpf-ls diff "${diff_args[@]}" -- "$BASE" | tee -a "$GITHUB_STEP_SUMMARY" || compared=$?
         fi
         if [[ $compared == 1 && $BREAKING == report ]]; then
           echo "::warning title=tfpf-ls diff::The schema has breaking changes: see the job summary."

@@ -168,3 +168,24 @@ func TestDiffSeesChangesInAReplacedModule(t *testing.T) {
 	write(t, r.top, "lib/lib.go", "package lib\n\nconst Secret = true\n")
 	execute(t, r.dir, "diff", "HEAD").exits(1).printsLines(1).prints(testprovider.File, "example_thing.name is now sensitive")
 }
+
+func TestBeforeTheFirstCommit(t *testing.T) {
+	t.Parallel()
+	top := t.TempDir()
+	r := repository{t, top, filepath.Join(top, "provider")}
+	git(t, top, "init", "--quiet", "--initial-branch", "main")
+	r.become(clean)
+	r.news("HEAD").exits(0).says("everything is new")
+	execute(t, r.dir, "diff", "HEAD").exits(0).prints("example_thing is a new resource")
+	for _, rev := range []string{"HAED", "HEAD~", "origin/main"} {
+		r.news(rev).refuses("unknown revision")
+	}
+	r.become(safeError)
+	r.news("HEAD").exits(1).prints("[default-without-computed]")
+	r.news("HEAD", "--fix").exits(0).says("applied 1 fix")
+
+	for _, damage := range []string{"nonsense", strings.Repeat("1", 40)} {
+		write(t, top, ".git/refs/heads/main", damage+"\n")
+		r.news("HEAD").refuses("unknown revision")
+	}
+}

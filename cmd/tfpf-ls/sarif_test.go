@@ -72,3 +72,12 @@ func TestSARIF(t *testing.T) {
 		t.Errorf("fingerprints %v, %v after a move, and %v for another finding", first.PartialFingerprints, moved.PartialFingerprints, run.Results[1].PartialFingerprints)
 	}
 }
+
+func TestFingerprintsForCodeScanning(t *testing.T) {
+	t.Parallel()
+	const released = "53c23950c203c3b38ff0e6934365df27:1" // stored alerts are matched by it, so it must never change
+	got := readSARIF(t, publishedSchema(t), testprovider.New(t, safeError)).Results[0].PartialFingerprints
+	if diff := cmp.Diff(map[string]string{"tfpf-ls/v1": released, "primaryLocationLineHash": released}, got); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -73,14 +73,15 @@ func (e *Env) sarifResult(f *hints.Finding, fingerprint string) object {
 		}
 	}
 	return object{
-		"ruleId":              f.Rule,
-		"ruleIndex":           slices.Index(rules.All(), rules.Named(f.Rule)),
-		"level":               sarifLevels[f.Severity],
-		"message":             sarifMessage(f.Message),
-		"locations":           []object{location},
-		"relatedLocations":    related,
-		"fixes":               fixes,
-		"partialFingerprints": object{"tfpf-ls/v1": fingerprint},
+		"ruleId":           f.Rule,
+		"ruleIndex":        slices.Index(rules.All(), rules.Named(f.Rule)),
+		"level":            sarifLevels[f.Severity],
+		"message":          sarifMessage(f.Message),
+		"locations":        []object{location},
+		"relatedLocations": related,
+		"fixes":            fixes,
+		// GitHub's code scanning reads no other key than primaryLocationLineHash.
+		"partialFingerprints": object{"tfpf-ls/v1": fingerprint, "primaryLocationLineHash": fingerprint},
 	}
 }
 

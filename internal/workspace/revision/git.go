@@ -57,6 +57,16 @@ func (r repository) explain(ctx context.Context, err error, stderr string) error
 	return fmt.Errorf("git failed in %s: %s", r.dir, cmp.Or(strings.Join(strings.Fields(stderr), " "), err.Error()))
 }
 
+// beforeFirstCommit reports whether HEAD names a branch that does not exist yet. A damaged branch does exist.
+func (r repository) beforeFirstCommit(ctx context.Context) bool {
+	branch, err := r.run(ctx, "symbolic-ref", "--quiet", "HEAD")
+	if err != nil || branch == "" {
+		return false
+	}
+	id, err := r.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
+	return err == nil && id == ""
+}
+
 // An entry is a member of a commit's tree.
 type entry struct{ mode, id string }
 

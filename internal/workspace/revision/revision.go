@@ -35,7 +35,7 @@ func (r *Revision) Close() {
 // A Commit is a revision that a repository is known to have.
 type Commit struct {
 	repository
-	id     string
+	id     string // "" for the HEAD of a branch that has no commit yet, which holds no files
 	prefix string // the module's folder in the repository: "" or ending with a slash
 }
 
@@ -53,6 +53,8 @@ func Resolve(ctx context.Context, root, rev string) (*Commit, error) {
 		return nil, ctx.Err()
 	case err == nil && id != "" && !strings.Contains(id, "^"): // a range is printed with a ^
 		return &Commit{r, id, prefix}, nil
+	case (rev == "HEAD" || rev == "@") && r.beforeFirstCommit(ctx):
+		return &Commit{r, "", prefix}, nil
 	case shallow == "true":
 		return nil, fmt.Errorf("this shallow clone lacks revision %q: run git fetch --unshallow --tags, or give actions/checkout fetch-depth: 0", rev)
 	}
@@ -70,6 +72,9 @@ type reader struct {
 // Read returns the module of the current snapshot as it was in the commit. Examine the current snapshot first:
 // the dependencies which that consults are the ones whose old versions are fetched.
 func (c *Commit) Read(ctx context.Context, current *workspace.Snapshot) (_ *Revision, err error) {
+	if c.id == "" {
+		return &Revision{}, nil
+	}
 	r := &reader{Commit: c, current: current}
 	if r.commit, err = c.tree(ctx, c.id); err != nil {
 		return nil, err
