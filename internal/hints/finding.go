@@ -33,6 +33,8 @@ type Finding struct {
 	Attribute string         // a dotted path, or ""
 	Related   []Related
 
+	Occurrences []Occurrence // read them through AllOccurrences
+
 	Remedies // empty unless somebody asked for them
 	offers   []Offer
 }

@@ -10,25 +10,32 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 )
 
-// An identity is what stays of a finding when its code moves: no file and no position.
+// An identity is what stays of an occurrence when its code moves: no file and no position.
 type identity struct {
-	rule, typ, attribute, message string
-	decl, code                    string // the name of the declaration that holds it, and its line
+	rule, typ, attribute, via, message string
+	decl, code                         string // the name of the declaration that holds it, and its line
+	oneSided                           bool   // its type has no findings in the other version, where it may have another name
+}
+
+func (id *identity) forgetType() {
+	_, name, _ := strings.Cut(id.typ, ".")
+	id.message = strings.ReplaceAll(strings.ReplaceAll(id.message, id.typ, ""), name, "")
+	id.typ, id.oneSided = "", false
 }
 
 var lineNumber = regexp.MustCompile(`(\bline |\.go:)\d+`)
 
-func identify(f *hints.Finding) identity {
-	id := identity{rule: f.Rule, typ: f.Type, attribute: f.Attribute, message: lineNumber.ReplaceAllString(f.Message, "$1")}
-	line, _ := f.Span.File.Position(int(f.Span.Start))
-	id.code = strings.Join(strings.Fields(f.Span.File.Line(line).Text()), "")
-	if d := f.Span.File.DeclAt(int(f.Span.Start)); d != nil && len(d.Names) > 0 {
+func identify(rule string, o hints.Occurrence) identity {
+	id := identity{rule: rule, typ: o.Type, attribute: o.Attribute, via: o.Via, message: lineNumber.ReplaceAllString(o.Message, "$1")}
+	line, _ := o.Span.File.Position(int(o.Span.Start))
+	id.code = strings.Join(strings.Fields(o.Span.File.Line(line).Text()), "")
+	if d := o.Span.File.DeclAt(int(o.Span.Start)); d != nil && len(d.Names) > 0 {
 		id.decl = d.Recv + "." + d.Names[0]
 	}
 	return id
 }
 
-// likenesses are the ways in which a finding can be one that was there before, the closest first.
+// likenesses are the ways in which an occurrence can be one that was there before, the closest first.
 // Each leaves out what one kind of harmless edit changes, and reports whether it applies.
 var likenesses = []func(*identity) bool{
 	func(*identity) bool { return true },
@@ -36,50 +43,131 @@ var likenesses = []func(*identity) bool{
 	func(id *identity) bool { id.decl = ""; return true },
 	// Its line was edited.
 	func(id *identity) bool { id.code = ""; return true },
-	// Its type was renamed, or another is now the first of those that share the code.
+	// Its type was renamed.
+	func(id *identity) bool { id.forgetType(); return true },
+	// Its type was renamed in Go as well.
 	func(id *identity) bool {
-		_, name, _ := strings.Cut(id.typ, ".")
-		id.message = strings.ReplaceAll(strings.ReplaceAll(id.message, id.typ, ""), name, "")
-		id.typ = ""
-		return true
+		applies := id.oneSided
+		id.forgetType()
+		id.decl = ""
+		return applies
 	},
 	// It was rewritten, and is still the same mistake about the same attribute.
 	func(id *identity) bool { id.message, id.decl, id.code = "", "", ""; return id.attribute != "" },
 }
 
-// NewFindings returns those of now that old does not have. Each old finding accounts for one at most,
-// and never for a more severe one.
+// NewFindings returns those of now that have an occurrence which old lacks. Each old occurrence accounts for one at
+// most, and never for a more severe one. A finding that is only partly new is returned as a copy, which has the place,
+// message and severity of what is new, and the fixes of the whole.
 func NewFindings(old, now []*hints.Finding) []*hints.Finding {
-	identities := map[*hints.Finding]identity{}
-	for _, f := range slices.Concat(old, now) {
-		identities[f] = identify(f)
-	}
-	now, used := slices.Clone(now), map[*hints.Finding]bool{}
+	spare, unmatched := occurrencesOf(old), occurrencesOf(now)
+	markOneSided(spare, unmatched)
+	markOneSided(unmatched, spare)
 	for _, likeness := range likenesses {
-		spare := map[identity][]*hints.Finding{}
-		for _, f := range old {
-			if id := identities[f]; !used[f] && likeness(&id) {
-				spare[id] = append(spare[id], f)
-			}
-		}
-		now = slices.DeleteFunc(now, func(f *hints.Finding) bool {
-			id := identities[f]
-			likeness(&id)
-			i := slices.IndexFunc(spare[id], func(o *hints.Finding) bool { return !used[o] && o.Severity >= f.Severity })
-			if i >= 0 {
-				used[spare[id][i]] = true
-			}
-			return i >= 0
-		})
+		spare, unmatched = match(spare, unmatched, likeness)
 	}
-	return now
+	added := map[*hints.Finding][]hints.Occurrence{}
+	for _, o := range unmatched {
+		added[o.finding] = append(added[o.finding], o.Occurrence)
+	}
+	var findings []*hints.Finding
+	for _, f := range now {
+		switch n := len(added[f]); {
+		case n == 0:
+		case n < len(f.Occurrences):
+			findings = append(findings, narrowed(f, added[f]))
+		default:
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+type identified struct {
+	hints.Occurrence
+	finding *hints.Finding
+	id      identity
+}
+
+// occurrencesOf puts the most severe first, so that a lesser one cannot take the match which they need.
+func occurrencesOf(findings []*hints.Finding) []*identified {
+	var bySeverity [hints.Error + 1][]*identified
+	for _, f := range findings {
+		for _, o := range f.AllOccurrences() {
+			bySeverity[o.Severity] = append(bySeverity[o.Severity], &identified{o, f, identify(f.Rule, o)})
+		}
+	}
+	slices.Reverse(bySeverity[:])
+	return slices.Concat(bySeverity[:]...)
+}
+
+func markOneSided(side, other []*identified) {
+	types := map[string]bool{}
+	for _, o := range other {
+		types[o.Type] = true
+	}
+	for _, o := range side {
+		o.id.oneSided = !types[o.Type]
+	}
+}
+
+// match pairs occurrences that are alike in one way, and returns those that are left. It must take linear time,
+// even when thousands are alike.
+func match(old, now []*identified, likeness func(*identity) bool) (oldLeft, nowLeft []*identified) {
+	type kind struct {
+		identity
+		severity hints.Severity
+	}
+	waiting, used := map[kind][]*identified{}, map[*identified]bool{}
+	for _, o := range old {
+		if k := (kind{o.id, o.Severity}); likeness(&k.identity) {
+			waiting[k] = append(waiting[k], o)
+		}
+	}
+	for _, o := range now {
+		k := kind{o.id, o.Severity}
+		applies := likeness(&k.identity)
+		for k.severity < hints.Error && len(waiting[k]) == 0 {
+			k.severity++
+		}
+		if alike := waiting[k]; applies && len(alike) > 0 {
+			used[alike[0]], waiting[k] = true, alike[1:]
+		} else {
+			nowLeft = append(nowLeft, o)
+		}
+	}
+	return slices.DeleteFunc(old, func(o *identified) bool { return used[o] }), nowLeft
+}
+
+// narrowed returns a finding about only some of the occurrences of f. It leads with the first of them.
+func narrowed(f *hints.Finding, occurrences []hints.Occurrence) *hints.Finding {
+	first, part := occurrences[0], new(*f)
+	part.Span, part.Type, part.Subject, part.Attribute = first.Span, first.Type, first.Subject, first.Attribute
+	part.Severity, part.Message = min(first.Severity, f.Severity), first.Message
+	part.Occurrences, part.Related = occurrences, nil
+
+	shared := slices.ContainsFunc(f.AllOccurrences(), func(o hints.Occurrence) bool { return o.Type != first.Type })
+	if shared {
+		part.Message = fmt.Sprintf("in %s, %s", first.Type, first.Message)
+	}
+	for _, o := range occurrences[:min(len(occurrences), maxRelated)] {
+		part.Relate(o.Span, "also new: %s", o.Message)
+		if shared {
+			part.Relate(o.Subject, "%s is newly affected", o.Type)
+		}
+	}
+	part.Relate(f.Span, "it adds to this finding: %s", f.Message)
+	for _, r := range f.Related[:min(len(f.Related), maxRelated)] {
+		part.Relate(r.Span, "%s", r.Message)
+	}
+	return part
 }
 
 // Fingerprints gives each finding a name that no other has, and that outlasts edits around it.
 func Fingerprints(findings []*hints.Finding) []string {
 	names, seen := make([]string, len(findings)), map[string]int{}
 	for i, f := range findings {
-		id := identify(f)
+		id := identify(f.Rule, hints.Occurrence{Span: f.Span, Type: f.Type, Attribute: f.Attribute})
 		parts := []string{id.rule, id.typ, id.attribute}
 		if id.attribute == "" {
 			parts = append(parts, id.decl, id.code)

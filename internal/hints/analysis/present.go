@@ -30,6 +30,9 @@ func (r *run) present(raw []*hints.Finding) []*hints.Finding {
 	})
 	for _, f := range findings {
 		f.Severity = r.opts.severity(f)
+		for i, o := range f.Occurrences {
+			f.Occurrences[i].Severity = r.opts.severity(&hints.Finding{Rule: f.Rule, Severity: o.Severity})
+		}
 	}
 	slices.SortStableFunc(findings, func(a, b *hints.Finding) int {
 		return cmp.Or(a.Span.Compare(b.Span), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Attribute, b.Attribute))
@@ -95,10 +98,11 @@ func merge(raw []*hints.Finding) []*hints.Finding {
 		known := cmp.Or(first[key], first[mistake{f.Rule, f.Message, f.Span}])
 		if known == nil {
 			known = new(*f)
-			known.Related = slices.Clip(known.Related)
+			known.Related, known.Occurrences = slices.Clip(known.Related), f.AllOccurrences()
 			first[key], first[mistake{f.Rule, f.Message, f.Span}], merged = known, known, append(merged, known)
 			continue
 		}
+		known.Occurrences = append(known.Occurrences, f.AllOccurrences()...)
 		if f.Severity > known.Severity {
 			known.Severity, known.Message, known.Remedies = f.Severity, f.Message, f.Remedies
 		}
@@ -112,8 +116,25 @@ func merge(raw []*hints.Finding) []*hints.Finding {
 			}
 		}
 	}
+	for _, f := range merged {
+		f.Occurrences = distinct(f.Occurrences)
+	}
 	return merged
 }
 
-// maxRelated bounds the related locations of a mistake in code that hundreds of types share.
+// distinct keeps the most severe of the occurrences that differ only in the path on which they were found.
+func distinct(occurrences []hints.Occurrence) (kept []hints.Occurrence) {
+	index := map[hints.Occurrence]int{}
+	for _, o := range occurrences {
+		key := hints.Occurrence{Span: o.Span, Type: o.Type, Attribute: o.Attribute, Via: o.Via}
+		if i, seen := index[key]; !seen {
+			index[key], kept = len(kept), append(kept, o)
+		} else if o.Severity > kept[i].Severity {
+			kept[i] = o
+		}
+	}
+	return kept
+}
+
+// maxRelated bounds the related locations of a mistake in code that hundreds of types share. Its occurrences are all kept.
 const maxRelated = 100

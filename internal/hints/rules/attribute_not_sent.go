@@ -74,7 +74,7 @@ func (r *thing) Update(ctx context.Context, req resource.UpdateRequest, resp *re
 }`
 
 func reportNeglected(p *Pass, attrs []*schemaindex.Attribute) {
-	f := p.Report(nameSpan(attrs[0]), attrs[0], "Create sends %s but Update never does, so a change does not reach the API", listed(attrs)).
+	f := p.ReportEach(nameSpan(attrs[0]), attrs, "Create sends %s but Update never does, so a change does not reach the API").
 		Relate(p.Flow.Update.Span, "Update").Fix("Add RequiresReplace", hints.Unsafe, func() *edit.Change { return replaceOnChange(attrs...) })
 	for _, attr := range attrs {
 		f.Relate(attr.Key, "%q is not sent either", attr.Path())

@@ -43,16 +43,18 @@ Echoing a configured value from the reply is fine, and so is any assignment that
 					continue
 				}
 				problem, guard := overwrites(p, r, o)
-				switch f := reported[attr]; {
-				case problem == "":
-				case f != nil:
-					f.Relate(o.Site(), "%s does so too", r.Method)
-				default:
-					reported[attr] = p.Report(o.Site(), attr, "%s %s, so %s", r.Method, problem, consequenceIn(r)).Relate(attr.Key, "the attribute").
+				if problem == "" {
+					continue
+				}
+				here := hints.Occurrence{Span: o.Site(), Via: r.Method, Severity: p.Rule.Severity, Message: fmt.Sprintf("%s %s, so %s", r.Method, problem, consequenceIn(r))}
+				if guard == nullGuard && mayBeNeeded(p, attr) {
+					here.Severity = hints.Hint
+				}
+				if f := reported[attr]; f != nil {
+					f.Occurs(here).Relate(o.Site(), "%s does so too", r.Method)
+				} else {
+					reported[attr] = p.Report(o.Site(), attr, "%s", here.Message).Occurs(here).AtMost(here.Severity).Relate(attr.Key, "the attribute").
 						Fix("Guard the assignment", hints.Unsafe, func() *edit.Change { return guardAssignments(p, attr, guard) })
-					if guard == nullGuard && mayBeNeeded(p, attr) {
-						reported[attr].AtMost(hints.Hint)
-					}
 				}
 			}
 		}

@@ -47,11 +47,11 @@ it as a warning, with which such a configuration still applies.`,
 		var reported []combination
 		for _, c := range combinations(p.Type) {
 			if i := slices.IndexFunc(reported, c.same); i >= 0 {
-				p.Findings[i].Relate(c.span, "the same check")
+				p.Findings[i].Occurs(hints.Occurrence{Span: c.span, Attribute: c.members[0].Path()}).Relate(c.span, "the same check")
 			} else if !c.checked(p) {
 				reported = append(reported, c)
 				p.Report(c.span, c.members[0], "%s passes the plan while one of %s is unknown, and then fails during apply", c.validator.Name, c.names()).
-					Relate(c.validator.Span.FirstLine(), "the validator").
+					Occurs(hints.Occurrence{Span: c.span}).Relate(c.validator.Span.FirstLine(), "the validator").
 					Fix("Also check at plan time (rejects an unknown that would turn out null)", hints.Unsafe, func() *edit.Change { return c.addCheck(p, "SeverityError") }).
 					Fix("Also warn at plan time", hints.Unsafe, func() *edit.Change { return c.addCheck(p, "SeverityWarning") })
 			}

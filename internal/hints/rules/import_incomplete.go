@@ -51,7 +51,7 @@ attribute asks the API about ´""´. One that parses the id, or falls back to it
 		if len(missing) == 0 {
 			return
 		}
-		f := p.Report(a.Import.Span, missing[0], "ImportState never sets %s, by which Read looks the object up, so an import fails", listed(missing))
+		f := p.ReportEach(a.Import.Span, missing, "ImportState never sets %s, by which Read looks the object up, so an import fails")
 		for _, use := range read.Uses {
 			if in := flow.InputOf(use.Value); in != nil && use.Unwraps() && slices.Contains(missing, in.Attribute) {
 				f.Relate(use.Site.FirstLine(), "Read needs %q here", in.Attribute.Path())

@@ -30,7 +30,7 @@ sees the error. Gathering errors before one test of ´HasError´ is fine. It is 
 				if i := slices.IndexFunc(r.Touches, func(t flow.Touch) bool { return d.Error && d.Raised && usedAfterFailure(p.Flow, d, t) }); i >= 0 {
 					site := d.SiteIn(r.Touches[i].Result.Call.Site)
 					f := p.Report(site.FirstLine(), nil, "%s goes on after this error, and uses the result of the call that failed", r.Method).
-						Relate(r.Touches[i].Site.FirstLine(), "the result is used here").
+						Occurs(hints.Occurrence{Via: r.Method}).Relate(r.Touches[i].Site.FirstLine(), "the result is used here").
 						Fix("Return after the error", hints.Unsafe, func() *edit.Change { return returnAfterStatement(site) })
 					if r.Blurred || !slices.ContainsFunc(r.Touches[i].Result.Call.Args, eval.IsContext) {
 						f.AtMost(hints.Hint) // a call that does not reach the API may never fail

@@ -82,7 +82,7 @@ func reportUnfit(p *Pass, r *flow.Run, u sdk.Unfit, in *flow.Input) {
 			f.Fix("Change the type to "+describeValueType(attr.Type), hints.Unsafe, func() *edit.Change { return retypeField(p, u.Field, attr) })
 		}
 	}
-	f.Relate(attr.Key, "the attribute")
+	f.Occurs(hints.Occurrence{Span: call, Via: r.Method}).Relate(attr.Key, "the attribute")
 	// Any argument can be unknown, but few configurations make a block or a single element so.
 	rare := !u.Null && (attr.Block || in.Element || r.Phase == flow.Planning && attr.Computed.IsFalse())
 	if rare || !p.Flow.Certain(u.When, r.Returns) {

@@ -22,11 +22,11 @@ collection breaks the configuration that leaves it out, and code that turns ever
 		Fix:  "Keep the prior value when both are empty, or forbid one spelling with `SizeAtLeast(1)` or an empty Default.",
 	},
 	Check: func(p *Pass) {
-		reported := map[*schemaindex.Attribute]bool{}
+		reported := map[*schemaindex.Attribute]*hints.Finding{}
 		for _, r := range p.applies() {
 			for _, o := range r.Saved() {
 				attr := o.Attribute
-				if !o.Made() || o.Element || reported[attr] || attr.Type == nil || !attr.Type.Kind.IsCollection() || attr.Block ||
+				if !o.Made() || o.Element || attr.Type == nil || !attr.Type.Kind.IsCollection() || attr.Block ||
 					!attr.Optional.IsTrue() || !attr.Configurable().IsTrue() || !attr.WriteOnly.IsFalse() {
 					continue
 				}
@@ -36,9 +36,14 @@ collection breaks the configuration that leaves it out, and code that turns ever
 				} else if nullsEmpty(p, r, o) {
 					problem = "turns an empty %q into null, so configuring it empty"
 				}
-				if reported[attr] = problem != ""; reported[attr] {
-					p.Report(o.Site(), attr, "%s "+problem+" gives an inconsistent result", r.Method, attr.Path()).Relate(attr.Key, "the attribute")
+				if problem == "" {
+					continue
 				}
+				message := fmt.Sprintf("%s "+problem+" gives an inconsistent result", r.Method, attr.Path())
+				if reported[attr] == nil {
+					reported[attr] = p.Report(o.Site(), attr, "%s", message).Relate(attr.Key, "the attribute")
+				}
+				reported[attr].Occurs(hints.Occurrence{Span: o.Site(), Via: r.Method, Message: message})
 			}
 		}
 	},

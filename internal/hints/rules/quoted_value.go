@@ -73,6 +73,6 @@ func checkQuoted(p *Pass, r *flow.Run, use sdk.Use) {
 	if in := flow.InputOf(use.Value); in != nil {
 		attr = in.Attribute
 	}
-	p.Report(use.Site.FirstLine(), attr, "String() puts quotes around the text, and the result %s", goes).
+	p.Report(use.Site.FirstLine(), attr, "String() puts quotes around the text, and the result %s", goes).Occurs(hints.Occurrence{Via: r.Method}).
 		Relate(sink.FirstLine(), "it arrives here").Fix("Use ValueString", hints.Unsafe, func() *edit.Change { return new(edit.Change).Replace(use.Name, "ValueString") })
 }

@@ -28,12 +28,19 @@ import stays empty. Writing to ´req.State´ has the same effect. A Read that on
 		if read == nil || read.Succeeds() == cond.False || slices.ContainsFunc(read.Saved(), func(o flow.Outcome) bool { return refreshes(read, o) }) {
 			return
 		}
+		var misdirected *hints.Finding
 		for _, w := range read.Writes {
-			if w.Data.Name == "req.State" && w.Method != "RemoveResource" {
-				p.Report(w.Site.FirstLine(), nil, "Read writes to the request's state, which Terraform never sees").
-					Fix("Write to the response", hints.Unsafe, func() *edit.Change { return writeToResponse(w) })
-				return
+			if w.Data.Name != "req.State" || w.Method == "RemoveResource" {
+				continue
 			}
+			if misdirected == nil {
+				misdirected = p.Report(w.Site.FirstLine(), nil, "Read writes to the request's state, which Terraform never sees").
+					Fix("Write to the response", hints.Unsafe, func() *edit.Change { return writeToResponse(w) })
+			}
+			misdirected.Occurs(hints.Occurrence{Span: w.Site.FirstLine()})
+		}
+		if misdirected != nil {
+			return
 		}
 		i := slices.IndexFunc(read.Made, func(v *sdk.Value) bool { return len(a.Replies(a.TaintOf(v))) > 0 })
 		if i < 0 || read.SetsPrivate {

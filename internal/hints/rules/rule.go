@@ -81,3 +81,12 @@ func (p *Pass) Report(span workspace.Span, attr *schemaindex.Attribute, format s
 	p.Findings = append(p.Findings, f)
 	return f
 }
+
+// ReportEach adds one finding about several attributes, of which each is an occurrence. The format has one %s, for their paths.
+func (p *Pass) ReportEach(span workspace.Span, attrs []*schemaindex.Attribute, format string) *hints.Finding {
+	f := p.Report(span, attrs[0], format, listed(attrs))
+	for i, attr := range attrs {
+		f.Occurs(hints.Occurrence{Span: nameSpan(attr), Attribute: attr.Path(), Message: fmt.Sprintf(format, listed(attrs[i:i+1]))})
+	}
+	return f
+}

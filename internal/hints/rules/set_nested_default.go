@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"fmt"
+
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
@@ -78,8 +80,10 @@ func checkDefaultsInSet(p *Pass, set *schemaindex.Attribute) {
 	default:
 		return
 	}
-	f.Relate(set.Key, "the set")
+	f.Occurs(hints.Occurrence{Span: f.Span}).Relate(set.Key, "the set")
 	for _, other := range others {
+		message := fmt.Sprintf("%q is Computed beside a Default in the elements of the set %q, so it is planned wrongly", other.Path(), set.Path())
+		f.Occurs(hints.Occurrence{Span: fieldSpan(other, "Default"), Attribute: other.Path(), Message: message})
 		f.Relate(fieldSpan(other, "Default"), "%q is also Computed", other.Path())
 	}
 	if attr.PlanUndetermined() {
@@ -93,10 +97,12 @@ func checkKeepersInSet(p *Pass, set *schemaindex.Attribute) {
 		return
 	}
 	attr, keeper := kept[0], kept[0].Modifier(keeping)
-	f := p.Report(keeper.Entry, attr, "%q has %s in the elements of a set, so a changed element is planned with another element's value", attr.Path(), keeper.Name).
-		Relate(set.Key, "the set")
+	const message = "%q has %s in the elements of a set, so a changed element is planned with another element's value"
+	f := p.Report(keeper.Entry, attr, message, attr.Path(), keeper.Name).Occurs(hints.Occurrence{Span: keeper.Entry}).Relate(set.Key, "the set")
 	for _, other := range kept[1:] {
-		f.Relate(other.Modifier(keeping).Entry, "%q has it too", other.Path())
+		m := other.Modifier(keeping)
+		f.Occurs(hints.Occurrence{Span: m.Entry, Attribute: other.Path(), Message: fmt.Sprintf(message, other.Path(), m.Name)}).
+			Relate(m.Entry, "%q has it too", other.Path())
 	}
 	if attr.PlanUndetermined() || !changesInPlace(set, nil).IsTrue() {
 		f.AtMost(hints.Hint)

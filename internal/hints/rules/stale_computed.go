@@ -133,12 +133,16 @@ func stalenessOf(p *Pass, o flow.Outcome) *staleness {
 
 func reportStale(p *Pass, attr *schemaindex.Attribute, cause *staleness) {
 	keeper := attr.Modifier(keeping | schemaindex.UnknownIfChanged)
+	const derived = "%q keeps its prior value in the plan, but Update derives it from %s, so a change gives an inconsistent result"
 	var f *hints.Finding
 	if cause.always {
 		f = p.Report(keeper.Entry.FirstLine(), attr, "%q keeps its prior value in the plan, but changes in every update, so Terraform reports an inconsistent result", attr.Path())
+		f.Occurs(hints.Occurrence{Span: f.Span})
 	} else {
-		f = p.Report(keeper.Entry.FirstLine(), attr, "%q keeps its prior value in the plan, but Update derives it from %s, so a change gives an inconsistent result",
-			attr.Path(), listed(cause.arguments))
+		f = p.Report(keeper.Entry.FirstLine(), attr, derived, attr.Path(), listed(cause.arguments))
+	}
+	for i, argument := range cause.arguments {
+		f.Occurs(hints.Occurrence{Span: cause.site, Via: argument.Path(), Message: fmt.Sprintf(derived, attr.Path(), listed(cause.arguments[i:i+1]))})
 	}
 	f.Relate(cause.site, "Update assigns it here").Offer(func(r *hints.Remedies) {
 		switch {

@@ -34,7 +34,7 @@ Where ´UseStateForUnknown´ would then pin the null against a later update, it 
 		reported := map[*schemaindex.Attribute]*hints.Finding{}
 		for _, l := range leaks {
 			if f := reported[l.Attribute]; f != nil {
-				f.Relate(l.Save.FirstLine(), "%s saves %q unknown here too", l.run.Method, l.Attribute.Path())
+				f.Occurs(l.occurrence()).Relate(l.Save.FirstLine(), "%s saves %q unknown here too", l.run.Method, l.Attribute.Path())
 				continue
 			}
 			attrs := []*schemaindex.Attribute{l.Attribute}
@@ -46,8 +46,8 @@ Where ´UseStateForUnknown´ would then pin the null against a later update, it 
 					}
 				}
 			}
-			f := p.Report(l.site(), l.Attribute, "%s %s %s still unknown, which Terraform rejects as an invalid result", l.run.Method, l.verb(), listed(attrs)).
-				AtMost(l.severity).Offer(func(r *hints.Remedies) { guards.offer(r, l) })
+			f := p.Report(l.site(), l.Attribute, "%s", l.message(attrs...)).
+				Occurs(l.occurrence()).AtMost(l.severity).Offer(func(r *hints.Remedies) { guards.offer(r, l) })
 			for _, attr := range attrs {
 				reported[attr] = f.Relate(attr.Key, "%q is declared here", attr.Path())
 			}
@@ -88,6 +88,14 @@ func (l leak) verb() string {
 		return "may save"
 	}
 	return "saves"
+}
+
+func (l leak) message(attrs ...*schemaindex.Attribute) string {
+	return fmt.Sprintf("%s %s %s still unknown, which Terraform rejects as an invalid result", l.run.Method, l.verb(), listed(attrs))
+}
+
+func (l leak) occurrence() hints.Occurrence {
+	return hints.Occurrence{Span: l.site(), Attribute: l.Attribute.Path(), Via: l.run.Method, Severity: l.severity, Message: l.message(l.Attribute)}
 }
 
 func (l leak) site() workspace.Span {

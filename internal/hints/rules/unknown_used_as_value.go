@@ -74,7 +74,7 @@ func checkBlankArguments(p *Pass, r *flow.Run, x *eval.External) {
 			continue
 		}
 		f := p.Report(r.Uses[i].Site.FirstLine(), attr, "%q is unknown in the plan that %s reads, so its zero value is sent to the API", attr.Path(), r.Method).
-			Relate(x.Site.FirstLine(), "it is sent here").Relate(attr.Key, "it is Computed, and nothing keeps its value")
+			Occurs(hints.Occurrence{Via: r.Method}).Relate(x.Site.FirstLine(), "it is sent here").Relate(attr.Key, "it is Computed, and nothing keeps its value")
 		if r.Phase == flow.Creating {
 			f.AtMost(hints.Hint) // an empty id may be how the API is asked for a new object
 		}
@@ -87,6 +87,7 @@ func checkBlankArguments(p *Pass, r *flow.Run, x *eval.External) {
 // checkPlannedFromUnknown finds a modifier that plans a known value, which another attribute's value decides, while that is unknown.
 func checkPlannedFromUnknown(p *Pass, r *flow.Run) {
 	a := p.Flow
+	var f *hints.Finding
 	for _, use := range r.Uses {
 		in := flow.InputOf(use.Value)
 		if in == nil || !use.Unwraps() || in.Attribute == r.Owner {
@@ -97,9 +98,11 @@ func checkPlannedFromUnknown(p *Pass, r *flow.Run) {
 		}
 		derived := func(o flow.Outcome) bool { return o.Made() && a.Carries(o.Taint, in.Attribute, in.Source) }
 		if slices.ContainsFunc(r.Planned(), guessed) && slices.ContainsFunc(r.Planned(), derived) {
-			p.Report(use.Site.FirstLine(), r.Owner, "%q is planned from the zero value of %q while that is unknown, so the plan changes at apply",
-				r.Owner.Path(), in.Attribute.Path()).Relate(r.Span, "the modifier is used here")
-			return
+			message := fmt.Sprintf("%q is planned from the zero value of %q while that is unknown, so the plan changes at apply", r.Owner.Path(), in.Attribute.Path())
+			if f == nil {
+				f = p.Report(use.Site.FirstLine(), r.Owner, "%s", message).Relate(r.Span, "the modifier is used here")
+			}
+			f.Occurs(hints.Occurrence{Span: use.Site.FirstLine(), Via: in.Attribute.Path(), Message: message})
 		}
 	}
 }

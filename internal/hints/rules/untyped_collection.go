@@ -65,7 +65,7 @@ func checkUntyped(p *Pass, r *flow.Run, u sdk.Untyped) {
 		attr = cmp.Or(attr, attributeOfField(p.Type, u.Field.NameSpan))
 	}
 	f := p.Report(u.Value.Site.FirstLine(), attr, "%s is a zero types.%s, which has no element types, so converting it fails", what, u.Value.Kind).
-		Relate(u.Site.FirstLine(), "%s converts it here", r.Method)
+		Occurs(hints.Occurrence{Via: r.Method}).Relate(u.Site.FirstLine(), "%s converts it here", r.Method)
 	f.AtMost(untypedSeverity(a, r, u, zero))
 	if attr != nil {
 		f.Relate(attr.Key, "the attribute").Fix("Use a typed null", hints.Safe, func() *edit.Change { return typedNull(u, attr) })

@@ -38,9 +38,9 @@ replacement while others do not.`,
 		}
 		var f *hints.Finding
 		if slices.ContainsFunc(update.Saved(), func(o flow.Outcome) bool { return o.Attribute.IsRoot() && o.Made() }) {
-			f = p.Report(lastSave(update).FirstLine(), stale[0], "Update saves the prior value of %s, so a change gives an inconsistent result", listed(stale))
+			f = p.ReportEach(lastSave(update).FirstLine(), stale, "Update saves the prior value of %s, so a change gives an inconsistent result")
 		} else {
-			f = p.Report(update.Span, stale[0], "Update never saves the plan, so changing %s gives an inconsistent result", listed(stale)).
+			f = p.ReportEach(update.Span, stale, "Update never saves the plan, so changing %s gives an inconsistent result").
 				Fix("Save the plan", hints.Unsafe, func() *edit.Change { return savePlan(p) })
 		}
 		for _, attr := range stale {
@@ -99,7 +99,7 @@ func checkRefusal(p *Pass) {
 	if !meant || retired || len(inPlace) == 0 || !slices.ContainsFunc(p.Flow.Update.Diags, refuses) {
 		return
 	}
-	f := p.Report(p.Flow.Update.Span, inPlace[0], "Update always fails, yet a change to %s is planned in place", listed(inPlace)).
+	f := p.ReportEach(p.Flow.Update.Span, inPlace, "Update always fails, yet a change to %s is planned in place").
 		AtMost(hints.Warning).Fix("Add RequiresReplace", hints.Unsafe, func() *edit.Change { return replaceOnChange(inPlace...) })
 	for _, attr := range inPlace {
 		f.Relate(attr.Key, "%q does not force replacement", attr.Path())

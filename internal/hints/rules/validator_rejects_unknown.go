@@ -68,15 +68,19 @@ func checkRejection(p *Pass, r *flow.Run, d *sdk.Diag) {
 		own := a.Owns(in.Attribute)
 		rejected := a.Forget(a.And(d.When, in.Pending()), own)
 		accepted := a.Forget(a.All(r.Succeeds(), in.Pending().Not(), in.Unset().Not()), own)
-		if !a.Possible(rejected, accepted) || !a.DependsOn(d.When, in.Attribute) || !treatsAsMissing(a, d, in, use) ||
-			slices.ContainsFunc(p.Findings, func(f *hints.Finding) bool { return f.Span == site.FirstLine() }) {
+		if !a.Possible(rejected, accepted) || !a.DependsOn(d.When, in.Attribute) || !treatsAsMissing(a, d, in, use) {
 			continue
 		}
-		f := p.Report(site.FirstLine(), in.Attribute, "%s raises an error while %q is unknown, so it rejects a value from a variable or another resource", r.Method, in.Attribute.Path()).
-			Relate(d.SiteIn(site).FirstLine(), "the error")
+		here := hints.Occurrence{Span: site.FirstLine(), Attribute: in.Attribute.Path(), Severity: p.Rule.Severity}
+		here.Message = fmt.Sprintf("%s raises an error while %q is unknown, so it rejects a value from a variable or another resource", r.Method, here.Attribute)
 		if !a.Possible(a.Forced(d.When, in.Pending(), func(atom cond.Atom) bool { return own(atom) && mayAcceptZero(atom) })) {
-			f.AtMost(hints.Hint)
+			here.Severity = hints.Hint
 		}
+		if i := slices.IndexFunc(p.Findings, func(f *hints.Finding) bool { return f.Span == here.Span }); i >= 0 {
+			p.Findings[i].Occurs(here)
+			continue
+		}
+		f := p.Report(here.Span, in.Attribute, "%s", here.Message).Occurs(here).AtMost(here.Severity).Relate(d.SiteIn(site).FirstLine(), "the error")
 		f.Fix("Return while it is unknown", hints.Unsafe, func() *edit.Change { return returnWhileUnknown(site, value) })
 	}
 }

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
@@ -10,7 +9,6 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 )
 
 var _ = register(Rule{
@@ -55,20 +53,24 @@ func checkWriteOnlyReads(p *Pass, attr *schemaindex.Attribute) {
 		}
 		sent := a.Carries(r.Sent(), attr, flow.Plan, flow.State)
 		// A test for null is as wrong as a read, since whatever it guards never runs.
-		uses := r.UsesOf(attr)
-		i := slices.IndexFunc(uses, func(use sdk.Use) bool { return flow.InputOf(use.Value).Source != flow.Config })
-		if i < 0 {
-			continue
-		}
-		use := uses[i]
-		if f == nil {
-			f = p.Report(use.Site.FirstLine(), attr, "%q is write-only, so it is always null in the %s that %s reads", attr.Path(), flow.InputOf(use.Value).Source, r.Method).
-				Relate(attr.Key, "the attribute")
-			if !sent || !use.Unwraps() {
-				f.AtMost(hints.Warning)
+		var reads []hints.Occurrence
+		for _, use := range r.UsesOf(attr) {
+			if source := flow.InputOf(use.Value).Source; source != flow.Config {
+				read := hints.Occurrence{Span: use.Site.FirstLine(), Via: r.Method, Severity: p.Rule.Severity}
+				read.Message = fmt.Sprintf("%q is write-only, so it is always null in the %s that %s reads", attr.Path(), source, r.Method)
+				if !sent || !use.Unwraps() {
+					read.Severity = hints.Warning
+				}
+				reads = append(reads, read)
 			}
 		}
-		f.Relate(use.Site.FirstLine(), "%s reads it here too", r.Method)
+		if len(reads) == 0 {
+			continue
+		}
+		if f == nil {
+			f = p.Report(reads[0].Span, attr, "%s", reads[0].Message).AtMost(reads[0].Severity).Relate(attr.Key, "the attribute")
+		}
+		f.Occurs(reads...).Relate(reads[0].Span, "%s reads it here too", r.Method)
 		readers = append(readers, r)
 	}
 	if f != nil {
