@@ -49,7 +49,7 @@ func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.Path, e.Line,
 // Load reads the settings of the module at root. A missing file gives the defaults, and a mistake in it an *Error.
 func Load(root string) (Config, error) {
 	file := filepath.Join(root, FileName)
-	data, err := os.ReadFile(file)
+	data, err := workspace.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		if _, err := os.Stat(filepath.Join(root, misspeltName)); err == nil {
 			return Config{}, fmt.Errorf("%s is not read: rename it to %s", filepath.Join(root, misspeltName), FileName)

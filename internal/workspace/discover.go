@@ -3,6 +3,7 @@ package workspace
 import (
 	"bytes"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,9 +36,10 @@ func skipsName(name string) bool {
 }
 
 // RequiresFramework reports whether the go.mod in root mentions the framework, which is far quicker than loading.
+// One that is not a regular file may do so, and loading says what is wrong with it.
 func RequiresFramework(root string) bool {
-	data, _ := os.ReadFile(filepath.Join(root, "go.mod"))
-	return bytes.Contains(data, []byte(FrameworkModule))
+	data, err := ReadFile(filepath.Join(root, "go.mod"))
+	return errors.Is(err, errNotRegular) || bytes.Contains(data, []byte(FrameworkModule))
 }
 
 // SourceDirs returns the folders of a module where source is likely to change or appear: those that hold some,

@@ -144,7 +144,7 @@ func (s *Snapshot) readSource(importPath, path string, old source) (src source, 
 
 // readText reads a file into a string without the copy that a conversion would make.
 func readText(path string, size int64) (string, error) {
-	f, err := os.Open(path)
+	f, err := openRegular(path)
 	if err != nil {
 		return "", err
 	}

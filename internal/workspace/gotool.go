@@ -2,13 +2,16 @@ package workspace
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"go/build"
 	"go/version"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -87,7 +90,23 @@ func (t *goTool) find(ctx context.Context, importPaths []string) ([]listed, erro
 	return found, nil
 }
 
+// inputs returns the files that the go command opens before it does anything, and would wait on if one were a pipe.
+func (t *goTool) inputs() []string {
+	paths := []string{filepath.Join(t.dir, "go.mod"), filepath.Join(t.dir, "go.sum"), filepath.Join(t.dir, "vendor", "modules.txt")}
+	work := cmp.Or(t.workFile, os.Getenv("GOWORK"))
+	if work == "" || work == "auto" {
+		work = filepath.Join(nearest(t.dir, "go.work"), "go.work")
+	}
+	if filepath.IsAbs(work) {
+		paths = append(paths, work, work+".sum")
+	}
+	return paths
+}
+
 func (t *goTool) run(ctx context.Context, args ...string) ([]byte, error) {
+	if err := refuseSpecial(t.inputs()...); err != nil {
+		return nil, err
+	}
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir = t.dir
 	out, err := cmd.Output()

@@ -42,19 +42,28 @@ func FindRoot(dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for d := dir; ; d = filepath.Dir(d) {
-		if _, err := os.Stat(filepath.Join(d, "go.mod")); err == nil {
-			return d, nil
+	root := nearest(dir, "go.mod")
+	if root == "" {
+		return "", fmt.Errorf("%w in %s or any folder above it", ErrNoModule, dir)
+	}
+	return root, nil
+}
+
+// nearest returns the folder at or above dir that has an entry with a name, or "".
+func nearest(dir, name string) string {
+	for ; ; dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+			return dir
 		}
-		if d == filepath.Dir(d) {
-			return "", fmt.Errorf("%w in %s or any folder above it", ErrNoModule, dir)
+		if dir == filepath.Dir(dir) {
+			return ""
 		}
 	}
 }
 
 func readModFile(root string) (*modfile.File, error) {
 	path := filepath.Join(root, "go.mod")
-	data, err := os.ReadFile(path)
+	data, err := ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
@@ -157,7 +166,7 @@ func newDependency(l listed) *dependency {
 	} else if r != nil && r.Path == l.Module.Path {
 		d.version = r.Version
 	}
-	goMod, err := os.ReadFile(filepath.Join(d.dir, "go.mod"))
+	goMod, err := ReadFile(filepath.Join(d.dir, "go.mod"))
 	d.plain = err == nil && !strings.Contains(string(goMod), FrameworkModule)
 	return d
 }

@@ -1,0 +1,40 @@
+package workspace
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"syscall"
+)
+
+var errNotRegular = errors.New("not a regular file")
+
+// ReadFile is like [os.ReadFile], but refuses a named pipe, a device, a socket or a link to one, since reading
+// those may never end.
+func ReadFile(path string) ([]byte, error) {
+	f, err := openRegular(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }() // it was only read
+	return io.ReadAll(f)
+}
+
+func openRegular(path string) (*os.File, error) {
+	if err := refuseSpecial(path); err != nil {
+		return nil, err
+	}
+	// Without O_NONBLOCK, a pipe that has just taken the file's place would wait for a writer.
+	return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
+
+// refuseSpecial returns an error for the first path that exists and is neither a regular file nor a folder.
+func refuseSpecial(paths ...string) error {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+			return &fs.PathError{Op: "read", Path: path, Err: errNotRegular}
+		}
+	}
+	return nil
+}
