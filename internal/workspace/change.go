@@ -36,7 +36,7 @@ func (s *Snapshot) withOverlay(path string, o *overlay) *Snapshot {
 		}
 		next.local[importPath] = next.packageOf(importPath, dir, sources, old)
 	} else if s.matches(dir) {
-		next.local[importPath] = next.readPackage(importPath, dir, nil)
+		next.local[importPath] = next.readPackage(context.Background(), importPath, dir, nil)
 	}
 	next.inheritImports(s, func(p *Package) bool { return p.Dir == dir })
 	return next

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"context"
 	"go/ast"
 	"go/token"
 	"sync"
@@ -24,10 +25,13 @@ type Decl struct {
 	pinned *Syntax
 }
 
-// Syntax is a parsed declaration, without comments.
+// Syntax is a parsed declaration, without comments, and without the contents of any table of constants that is larger than
+// [MaxTableSize]. Such a composite literal is Incomplete, and such a string has an empty Value, without even quotes.
 type Syntax struct {
 	Node   ast.Decl // nil when nothing could be parsed
 	Broken bool     // it has a syntax error, so Node is partial
+
+	abridged bool
 }
 
 // File returns the file that holds the declaration.
@@ -35,6 +39,7 @@ func (d *Decl) File() *File { return d.Span.File }
 
 // Syntax parses the declaration. The main module's syntax is kept only while somebody holds the result,
 // because a large provider's would not fit in memory; that of dependencies is small and always needed.
+// What is left of a table is kept too, since it is slow to make.
 func (d *Decl) Syntax() *Syntax {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -44,13 +49,24 @@ func (d *Decl) Syntax() *Syntax {
 	s := d.parsed.Value()
 	if s == nil {
 		s = d.parse(d.Span.End)
-		if d.File().Local {
+		if d.File().Local && !s.abridged {
 			d.parsed = weak.Make(s)
 		} else {
 			d.pinned = s
 		}
 	}
 	return s
+}
+
+// slowToParse is the size in bytes from which parsing takes more than a few milliseconds.
+const slowToParse = 256 << 10
+
+// AwaitSyntax is like Syntax, but stops waiting for a large declaration when ctx is cancelled.
+func (d *Decl) AwaitSyntax(ctx context.Context) (*Syntax, error) {
+	if d.Span.End-d.Span.Start < slowToParse {
+		return d.Syntax(), nil
+	}
+	return await(ctx, d.Syntax)
 }
 
 // Header returns the text of a function before its body.
@@ -68,9 +84,16 @@ func (d *Decl) Signature() *ast.FuncDecl {
 
 func (d *Decl) parse(end int32) *Syntax {
 	start := int(d.Span.Start)
-	tree, err := parseAt(start+posBase-len(declPrefix), "", declPrefix+d.File().Text[start:end], 0)
+	text := d.File().Text[start:end]
+	src := append(append(make([]byte, 0, len(declPrefix)+len(text)), declPrefix...), text...)
+	tables := findTables(text)
+	for _, t := range tables {
+		t.blank(src[len(declPrefix):])
+	}
+	tree, err := parseAt(start+posBase-len(declPrefix), "", src, 0)
 	if len(tree.Decls) == 0 {
 		return &Syntax{Broken: true}
 	}
-	return &Syntax{Node: tree.Decls[0], Broken: err != nil}
+	markTables(tree.Decls[0], start, tables)
+	return &Syntax{Node: tree.Decls[0], Broken: err != nil, abridged: len(tables) > 0}
 }

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"go/build"
@@ -78,8 +79,9 @@ func walk(dir string) (dirs, problems []string) {
 	return dirs, problems
 }
 
-// readPackage reads a directory, taking from old each file that has not changed.
-func (s *Snapshot) readPackage(importPath, dir string, old *Package) *Package {
+// readPackage reads a directory, taking from old each file that has not changed. Once ctx is cancelled the
+// result may lack files, and must not be kept.
+func (s *Snapshot) readPackage(ctx context.Context, importPath, dir string, old *Package) *Package {
 	var known map[string]source
 	if old != nil {
 		known = old.sources
@@ -96,7 +98,7 @@ func (s *Snapshot) readPackage(importPath, dir string, old *Package) *Package {
 	}
 	sources := map[string]source{}
 	for name, isFile := range names {
-		if isFile && IsSource(name) {
+		if isFile && IsSource(name) && ctx.Err() == nil {
 			if src, exists := s.readSource(importPath, filepath.Join(dir, name), known[name]); exists {
 				sources[name] = src
 			}

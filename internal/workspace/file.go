@@ -91,11 +91,11 @@ func AssumedName(importPath string) string {
 // Parse returns the syntax of the whole file, with comments. After an error the tree is partial.
 // The result is not kept: use [File.Enclosing] or [Decl.Syntax] where one declaration will do.
 func (f *File) Parse() (*ast.File, error) {
-	return parseAt(posBase, f.Path, f.Text, parser.ParseComments)
+	return parseAt(posBase, f.Path, []byte(f.Text), parser.ParseComments)
 }
 
 // parseAt parses src so that its first byte has the position base.
-func parseAt(base int, filename, src string, mode parser.Mode) (*ast.File, error) {
+func parseAt(base int, filename string, src []byte, mode parser.Mode) (*ast.File, error) {
 	fset := token.NewFileSet()
 	fset.AddFile("", -1, base-2)
 	return parser.ParseFile(fset, filename, src, mode|parser.SkipObjectResolution)

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,19 +62,8 @@ func (s *Snapshot) readLocal(ctx context.Context, old map[string]*Package) error
 			dirs = append(dirs, dir)
 		}
 	}
-	packages := make([]*Package, len(dirs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, dir := range dirs {
-		group.Go(func() error {
-			if ctx.Err() == nil {
-				importPath, _ := s.ImportPath(dir)
-				packages[i] = s.readPackage(importPath, dir, old[importPath])
-			}
-			return ctx.Err()
-		})
-	}
-	if err := group.Wait(); err != nil {
+	packages, err := await(ctx, func() []*Package { return s.readPackages(ctx, dirs, old) })
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
 	s.local, s.problems = make(map[string]*Package, len(packages)), problems
@@ -81,6 +71,24 @@ func (s *Snapshot) readLocal(ctx context.Context, old map[string]*Package) error
 		s.local[p.Path] = p
 	}
 	return nil
+}
+
+// readPackages reads folders in parallel. Once ctx is cancelled the result must not be kept.
+func (s *Snapshot) readPackages(ctx context.Context, dirs []string, old map[string]*Package) []*Package {
+	packages := make([]*Package, len(dirs))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, dir := range dirs {
+		group.Go(func() error {
+			if ctx.Err() == nil {
+				importPath, _ := s.ImportPath(dir)
+				packages[i] = s.readPackage(ctx, importPath, dir, old[importPath])
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // the workers return no errors
+	return packages
 }
 
 // matches reports whether the pattern ./... covers a folder.

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"context"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -98,7 +99,7 @@ func (s *Snapshot) readImport(importPath string, old *Package) *Package {
 	} else if d == nil {
 		return nil
 	}
-	if p := s.readPackage(importPath, dir, old); len(p.Files) > 0 {
+	if p := s.readPackage(context.Background(), importPath, dir, old); len(p.Files) > 0 {
 		if p != old {
 			p.frozen = d != nil && !d.mutable
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"strings"
 )
 
 // A Span is a range of bytes in one version of a file. The zero Span is nowhere.
@@ -58,10 +59,9 @@ func (s Span) Or(fallback Span) Span {
 
 // FirstLine cuts the span off at the end of the line where it starts.
 func (s Span) FirstLine() Span {
-	for i, c := range s.Text() {
-		if c == '\n' || c == '\r' {
+	for _, ending := range [...]byte{'\n', '\r'} {
+		if i := strings.IndexByte(s.Text(), ending); i >= 0 {
 			s.End = s.Start + int32(i)
-			break
 		}
 	}
 	return s
