@@ -76,6 +76,7 @@ func uncertain(attribute *schemaindex.Attribute) bool {
 // fits reports whether the framework can convert between the types, or that is undetermined. It binds each
 // struct on the way.
 func (b binder) fits(goType *eval.Type, t *schemaindex.DataType, attribute *schemaindex.Attribute, depth int) bool {
+	defer b.Descend().Ascend()
 	u := b.Underlying(goType)
 	if t == nil || depth > 8 {
 		return true

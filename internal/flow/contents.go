@@ -33,6 +33,7 @@ func (a *Analysis) TypeOfContents(v *sdk.Value, declared *schemaindex.DataType) 
 }
 
 func (a *Analysis) typeOf(v eval.Value, declared *schemaindex.DataType) (t *schemaindex.DataType) {
+	defer a.Descend().Ascend()
 	for i, alt := range a.Alts(v) {
 		value, ok := alt.Value.(*sdk.Value)
 		if !ok || value.Custom {

@@ -12,6 +12,7 @@ import (
 
 // fieldsOf lists the fields that the framework maps, with those of embedded structs, and reports whether those are all.
 func (a *Analysis) fieldsOf(t *eval.Type, depth int) (fields []*eval.Field, complete bool) {
+	defer a.Descend().Ascend()
 	u := a.Underlying(t)
 	if u.Kind() != eval.StructKind || depth > 8 {
 		return nil, false

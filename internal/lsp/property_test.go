@@ -63,6 +63,77 @@ func TestRandomEdits(t *testing.T) {
 	}
 }
 
+// TestTypingKeyByKey types names and declarations one key at a time. A name on its way to being a longer one may be
+// that of the type which it is typed into, so the types pass through every kind of cycle.
+func TestTypingKeyByKey(t *testing.T) {
+	const name = "internal/provider/site.go"
+	files := testprovider.Read(t, "../../examples")
+	e := start(t, files.Write(t)).open(name)
+	scripts := [][]typing{
+		{{"type siteModel struct {", "\n\tsiteModelBase"}},
+		{{"type siteResource struct{ stateless", "; siteResources"}},
+		{{"type siteModel struct {", "\n\tb"}, {endOfModel, "type b struct{ siteModels }"}},
+		{{"\tName ", "a `tfsdk:\"name\"` //\t"}, {endOfModel, "type a *ab"}},
+	}
+	for seed := range *seeds {
+		scripts = append(scripts, randomTypes(rand.New(rand.NewPCG(uint64(seed), 0))))
+	}
+	for _, script := range scripts {
+		for _, step := range script {
+			cursor := e.index(name, step.after) + len(step.after)
+			for _, key := range step.keys() {
+				e.splice(name, cursor, cursor, key)
+				cursor += len(key)
+				e.hover(name, `"url"`) // waits for the type to be examined
+			}
+			e.askEverything(name, cursor)
+		}
+		e.wantFindingsOfFreshStart(files)
+		e.splice(name, 0, len(e.text(name)), files[name])
+	}
+	e.wantMessages()
+}
+
+const endOfModel = "`tfsdk:\"url\"`\n}\n"
+
+// A typing is text that is typed after a snippet.
+type typing struct{ after, text string }
+
+// keys splits the text into keys. To save time, all up to its last tab is pasted at once.
+func (t typing) keys() []string {
+	pasted := strings.LastIndex(t.text, "\t") + 1
+	return append([]string{t.text[:pasted]}, strings.Split(t.text[pasted:], "")...)
+}
+
+// randomTypes declares types in terms of each other, makes cyclic values of them, and puts them in the model.
+func randomTypes(random *rand.Rand) []typing {
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	name := func() string { return pick("a", "ab", "abc", "siteModel", "g[a]", "g[ab]") }
+	spell := func(inner func() string) string {
+		form := pick("_", "= _", "*_", "[]_", "[2]_", "map[string]_", "func(_) _", "interface{ _; _ }",
+			"struct{ _ }", "struct{ *_ }", "struct{ _; types.String }", "struct{ _; X _ `tfsdk:\"url\"` }", "struct{ X *_ `tfsdk:\"url\"` }")
+		for strings.Contains(form, "_") {
+			form = strings.Replace(form, "_", inner(), 1)
+		}
+		return form
+	}
+	declarations := "type g[T any] " + spell(func() string { return pick("T", "g[T]", "g[[]T]", "g[g[T]]", "g[map[T]T]") }) + "\n"
+	for _, declared := range []string{"a", "ab", "abc"} {
+		declarations += "type " + declared + " " + spell(name) + "\n"
+	}
+	statements := "\nvar x " + name() + "\n"
+	for range 4 {
+		statements += pick("x = &x", "x.X = x", "x.X = &x", "x = append(x, x); x[0] = x", `x = a{}; x["k"] = x`, "x = **x", "x = x.X.X", "x.M()",
+			"if x == x.X { x = &x }", "api.CreateSite(&x)", "plan.URL = x", "req.Plan.Get(ctx, &x)", "resp.State.Set(ctx, x)",
+			"_ = types.ListNull(x)", "_, _ = any(x).(ab)", "for _, y := range x { x = y }") + "\n"
+	}
+	return []typing{
+		{endOfModel, declarations + "\t"},
+		{"api.CreateSite(plan.Name.ValueString()))", statements + "\t"},
+		{"type siteModel struct {", pick("\n\t", "\n*\t", "\nX \t") + name() + pick("", " `tfsdk:\"url\"`")},
+	}
+}
+
 // TestSyntaxErrors checks that a file which does not parse brings no finding, and hides none in other files.
 func TestSyntaxErrors(t *testing.T) {
 	snapshot, err := workspace.Load(t.Context(), examples(t), workspace.Options{})

@@ -55,8 +55,12 @@ const maxOperation = 4000
 type Space struct {
 	// Budget is how many more steps its operations may take.
 	Budget int
+	// Tick, if set, is called now and then while operations run, even those that cost nothing of the Budget.
+	// It may panic to end the operation, which does the Space no harm.
+	Tick func()
 
-	floor int // the budget at which the running operation is refused
+	work  uint // operations begun and nodes visited
+	floor int  // the budget at which the running operation is refused
 	steps int
 	atoms []Atom
 	nodes []node
@@ -128,7 +132,18 @@ func (s *Space) grow() {
 	}
 }
 
+// workPerTick keeps ticks well under a millisecond apart.
+const workPerTick = 1024
+
+func (s *Space) tick() {
+	s.work++
+	if s.work%workPerTick == 0 && s.Tick != nil {
+		s.Tick()
+	}
+}
+
 func (s *Space) split(c Cond) (atom int32, low, high Cond) {
+	s.tick()
 	n := s.nodes[c>>1]
 	return n.atom, n.low ^ c&1, n.high ^ c&1
 }
@@ -162,7 +177,10 @@ func (s *Space) And(a, b Cond) Cond {
 	return s.and(a, b)
 }
 
-func (s *Space) begin() { s.floor = max(s.Budget-maxOperation, 0) }
+func (s *Space) begin() {
+	s.tick()
+	s.floor = max(s.Budget-maxOperation, 0)
+}
 
 func (s *Space) and(a, b Cond) Cond {
 	switch a, b = min(a, b), max(a, b); a {

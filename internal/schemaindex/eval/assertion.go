@@ -42,7 +42,7 @@ func (m *Machine) assertion(v Value, t *Type) (answer, sure bool) {
 	if want.Kind() != InterfaceKind {
 		return false, true
 	}
-	names, _ := m.methodNames(want, 0)
+	names, _ := m.methodNames(want)
 	sure = true
 	for _, name := range names {
 		s := m.find(dynamic, name)

@@ -104,12 +104,13 @@ func (m *Machine) make(c *Call) Value {
 
 func (m *Machine) copy(to, from Value, site workspace.Span) {
 	targets, sources := m.Elems(to), m.Elems(from)
+	exact := m.Exact(targets) && m.Exact(sources)
 	for i, e := range targets {
 		switch {
-		case m.Exact(targets) && m.Exact(sources) && i < len(sources):
+		case exact && i < len(sources):
 			m.Store(e.Cell, m.Load(sources[i].Cell), sources[i].Cell.Site)
 			e.Cell.Expr = sources[i].Cell.Expr
-		case !m.Exact(targets) || !m.Exact(sources):
+		case !exact:
 			m.Under(cond.Of(len(sources) > 0), func() { m.Store(e.Cell, m.load(m.anyOf(sources, from)), site) })
 		}
 	}

@@ -151,6 +151,7 @@ func (m *Machine) invoke(c *Call) Value {
 
 // Proceed makes a call as if there were no hook.
 func (m *Machine) Proceed(c *Call) Value {
+	defer m.Descend().Ascend()
 	if c.literal != nil {
 		return m.enter(c, &frame{file: c.file, scope: c.scope, body: c.literal.Body}, c.literal.Type)
 	}

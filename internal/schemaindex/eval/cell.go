@@ -48,7 +48,7 @@ func (m *Machine) Store(c *Cell, v Value, site workspace.Span) {
 		return
 	}
 	v = m.coerce(v, c.Type)
-	if c.value == nil || m.Path == c.born && !pointedInto(c.value) {
+	if c.value == nil || m.Path == c.born && !m.pointedInto(c.value) {
 		c.value, c.Site = m.own(v, c.born, site), site
 		return
 	}
@@ -68,13 +68,18 @@ func (m *Machine) Store(c *Cell, v Value, site workspace.Span) {
 }
 
 // pointedInto reports whether the program has taken the address of a field of v, which must then stay where it is.
-func pointedInto(v Value) bool {
+func (m *Machine) pointedInto(v Value) bool {
 	s, ok := v.(*Struct)
-	return ok && slices.ContainsFunc(s.cells, func(c *Cell) bool { return c != nil && (c.addressed || pointedInto(c.value)) })
+	if !ok {
+		return false
+	}
+	defer m.Descend().Ascend()
+	return slices.ContainsFunc(s.cells, func(c *Cell) bool { return c != nil && (c.addressed || m.pointedInto(c.value)) })
 }
 
 // storeFields assigns a struct field by field, which keeps one struct where there would be a choice of two.
 func (m *Machine) storeFields(to *Struct, v Value) bool {
+	defer m.Descend().Ascend()
 	from, ok := v.(*Struct)
 	if !ok || !from.Type.Identical(to.Type) || len(from.cells) != len(to.cells) {
 		return false
@@ -100,6 +105,7 @@ func (m *Machine) own(v Value, born cond.Cond, site workspace.Span) Value {
 			v.unowned = false
 			return v
 		}
+		defer m.Descend().Ascend()
 		m.Spend(1 + len(v.cells)/8)
 		copied := *v
 		copied.born, copied.unowned, copied.cells = born, false, make([]*Cell, len(v.cells))

@@ -106,6 +106,7 @@ func (m *Machine) Merge(alts []Alt) Value {
 }
 
 func (m *Machine) mergeTuples(alts []Alt) Value {
+	defer m.Descend().Ascend()
 	size := 0
 	for _, alt := range alts {
 		if t, ok := alt.Value.(Tuple); ok {

@@ -3,6 +3,7 @@ package eval
 import (
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"slices"
 	"strings"
 
@@ -134,13 +135,18 @@ func representable(v constant.Value, t *Type) constant.Value {
 // composite evaluates a composite literal, whose type may be implied by the literal around it.
 func (f *frame) composite(e *ast.CompositeLit, implied *Type) Value {
 	m := f.m
-	m.Spend(1)
+	defer m.Descend().Ascend()
 	t := implied
 	if e.Type != nil {
 		t = f.typeOf(e.Type)
 	} else if t.Kind() == PointerKind {
 		return Pointer{m.NewCell(t.Elem, f.composite(e, t.Elem))}
 	}
+	if e.Incomplete || len(e.Elts) > maxElements && f.isData(e) {
+		return &Unknown{Type: t, Site: f.span(e), NonNil: true}
+	}
+	m.Spend(1)
+	m.chore(len(e.Elts) / 4)
 	switch u := m.Underlying(t); u.Kind() {
 	case StructKind:
 		return f.structLiteral(e, t)
@@ -150,6 +156,28 @@ func (f *frame) composite(e *ast.CompositeLit, implied *Type) Value {
 		return f.sliceLiteral(e, t, u)
 	}
 	return f.opaqueLiteral(e, t)
+}
+
+// isData reports whether a literal is a table that can be passed over: it calls nothing, and holds no function
+// literal, no address and no variable of the running function.
+func (f *frame) isData(e *ast.CompositeLit) bool {
+	f.m.chore(len(e.Elts) / 256)
+	for n := range ast.Preorder(e) {
+		f.m.Spend(0) // it may have been cancelled
+		switch n := n.(type) {
+		case *ast.CallExpr, *ast.FuncLit:
+			return false
+		case *ast.UnaryExpr:
+			if _, fresh := n.X.(*ast.CompositeLit); n.Op == token.AND && !fresh {
+				return false
+			}
+		case *ast.Ident:
+			if s := f.scope.find(n.Name); s != nil && s.cell != nil && !is[*Const](s.cell.value) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (f *frame) element(e ast.Expr, t *Type) Value {

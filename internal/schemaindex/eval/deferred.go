@@ -11,6 +11,7 @@ func (m *Machine) Force(v Value) Value {
 		return v
 	}
 	if d.result == nil {
+		defer m.Descend().Ascend()
 		path := m.Path
 		m.Path, d.result = cond.True, &Unknown{}
 		fn := *d.Func

@@ -10,6 +10,7 @@ import (
 
 func (f *frame) eval(e ast.Expr) Value {
 	m := f.m
+	defer m.Descend().Ascend()
 	if m.Path == cond.False {
 		return &Unknown{}
 	}

@@ -125,6 +125,7 @@ type inference struct {
 
 // unify matches a parameter's type, as written, with an argument's.
 func (in *inference) unify(param ast.Expr, t *Type) {
+	defer in.m.Descend().Ascend()
 	if id, ok := param.(*ast.Ident); ok {
 		if i := slices.Index(in.names, id.Name); i >= 0 && in.types[i] == nil {
 			in.types[i] = t

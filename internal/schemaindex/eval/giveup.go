@@ -42,6 +42,7 @@ const maxWeight = 200
 
 // lighten makes unknown each result whose conditions are so large that they would bring the caller down too.
 func (m *Machine) lighten(result Value) Value {
+	defer m.Descend().Ascend()
 	var conds []cond.Cond
 	if results, several := result.(Tuple); several {
 		for i, v := range results {

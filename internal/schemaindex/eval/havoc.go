@@ -24,6 +24,7 @@ func (m *Machine) Overwrite(v Value, site workspace.Span, from Taint) {
 
 // havoc overwrites all that can be reached from v through a pointer, and opens each map on the way.
 func (m *Machine) havoc(v Value, by *Unknown) {
+	defer m.Descend().Ascend()
 	switch v := v.(type) {
 	case Pointer:
 		m.havocCell(v.Cell, by)
@@ -45,7 +46,10 @@ func (m *Machine) havoc(v Value, by *Unknown) {
 		}
 	case *Slice:
 		for _, e := range v.Elems {
-			m.havoc(e.Cell.value, by)
+			if e.visit != m.visit {
+				e.visit = m.visit
+				m.havoc(e.Cell.value, by)
+			}
 		}
 	case *Map:
 		if v.visit != m.visit && v.index[nil] == nil {
@@ -56,6 +60,7 @@ func (m *Machine) havoc(v Value, by *Unknown) {
 }
 
 func (m *Machine) havocCell(c *Cell, by *Unknown) {
+	defer m.Descend().Ascend()
 	if c.visit == m.visit {
 		return
 	}

@@ -10,24 +10,10 @@ package eval
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"go/ast"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
-)
-
-// A Budget bounds one call of [Machine.Run].
-type Budget struct {
-	Steps      int // statements, calls, and elements copied
-	Conditions int // steps of logic
-}
-
-const (
-	maxDepth        = 200     // nested calls
-	maxAlternatives = 24      // values in a Choice, beyond which it becomes an Unknown
-	maxStringLength = 1 << 20 // bytes
 )
 
 // Hooks let the caller give meaning to a library and watch the machine. Any may be nil.
@@ -64,7 +50,11 @@ type Machine struct {
 	GaveUp int
 
 	ctx       context.Context
-	steps     int
+	running   bool
+	steps     int // left in the budget
+	chores    int // likewise
+	nesting   int // levels that are open now
+	descents  int // levels that have been opened in this run
 	stack     []*frame
 	repeating int // how many loops of unknown length are running
 	clock     int // counts calls, to order things in time
@@ -75,6 +65,7 @@ type Machine struct {
 	headers    map[*workspace.Decl]*ast.FuncDecl
 	named      map[member]*Type
 	underlying map[string]*Type
+	resolving  map[string]bool // the types whose definitions are being resolved, and whether each needs its own
 	members    map[member]*selection
 	globals    map[member]*Cell
 	traits     map[*workspace.Decl]traits
@@ -86,63 +77,20 @@ type member struct{ owner, name string }
 
 // New returns a machine that reads source through a view.
 func New(ctx context.Context, view *workspace.View) *Machine {
-	return &Machine{
+	m := &Machine{
 		View: view, Path: cond.True, ctx: ctx,
 		syntax: map[*workspace.Decl]*workspace.Syntax{}, named: map[member]*Type{}, underlying: map[string]*Type{},
 		members: map[member]*selection{}, globals: map[member]*Cell{}, traits: map[*workspace.Decl]traits{},
-		headers: map[*workspace.Decl]*ast.FuncDecl{}, ranInit: map[*workspace.Decl]bool{},
+		headers: map[*workspace.Decl]*ast.FuncDecl{}, ranInit: map[*workspace.Decl]bool{}, resolving: map[string]bool{},
 	}
+	m.Tick = func() { m.chore(1) }
+	return m
 }
 
 // ExpectFailures stops the machine from being optimistic, and keeps its store.
 func (m *Machine) ExpectFailures() {
 	m.Optimistic = false
 	clear(m.traits)
-}
-
-// A Stop is the reason that a run was abandoned.
-type Stop struct {
-	Site   workspace.Span
-	Reason string
-}
-
-// Run starts afresh on all paths and calls work, which uses the machine. It returns nil if that finished within
-// the budget and before the machine's context was cancelled.
-func (m *Machine) Run(budget Budget, work func()) (stop *Stop) {
-	m.Path, m.stack, m.repeating = cond.True, m.stack[:0], 0
-	m.steps, m.Budget = budget.Steps, budget.Conditions
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case *Stop:
-			stop = r
-		case error:
-			if !errors.Is(r, cond.ErrTooComplex) {
-				panic(r)
-			}
-			stop = &Stop{m.Site(), "it has too many conditions to follow"}
-		default:
-			panic(r)
-		}
-	}()
-	work()
-	return nil
-}
-
-// Spend charges steps to the budget, and abandons the run when it is exhausted.
-func (m *Machine) Spend(steps int) {
-	before := m.steps
-	if m.steps -= steps; m.steps < 0 {
-		m.Abandon("evaluation exceeded its budget of steps")
-	}
-	if before>>12 != m.steps>>12 && m.ctx.Err() != nil {
-		m.Abandon("cancelled")
-	}
-}
-
-// Abandon ends the current Run.
-func (m *Machine) Abandon(format string, args ...any) {
-	panic(&Stop{m.Site(), fmt.Sprintf(format, args...)})
 }
 
 // Site returns the statement that is running in the innermost function of the main module.

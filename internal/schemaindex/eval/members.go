@@ -36,6 +36,7 @@ func (m *Machine) search(t *Type, name string) *selection {
 		via []*Field
 	}
 	var unsure *selection
+	queued := map[*Field]bool{} // types may embed pointers to each other
 	for queue := []candidate{{typ: t}}; len(queue) > 0; queue = queue[1:] {
 		m.Spend(1)
 		t, via := queue[0].typ.Deref(), queue[0].via
@@ -46,7 +47,7 @@ func (m *Machine) search(t *Type, name string) *selection {
 		}
 		u := m.Underlying(t)
 		if u.Kind() == InterfaceKind {
-			if names, complete := m.methodNames(u, 0); slices.Contains(names, name) {
+			if names, complete := m.methodNames(u); slices.Contains(names, name) {
 				return &selection{via: via}
 			} else if !complete {
 				u = nil
@@ -62,7 +63,8 @@ func (m *Machine) search(t *Type, name string) *selection {
 			if field.Name == name {
 				return &selection{via: via, field: field}
 			}
-			if field.Embedded && len(via) < 8 {
+			if field.Embedded && len(via) < 8 && !queued[field] {
+				queued[field] = true
 				queue = append(queue, candidate{field.Type, append(slices.Clip(via), field)})
 			}
 		}
@@ -71,14 +73,18 @@ func (m *Machine) search(t *Type, name string) *selection {
 }
 
 // methodNames lists the methods of an interface, and reports whether those are all.
-func (m *Machine) methodNames(iface *Type, depth int) (names []string, complete bool) {
-	names, complete = slices.Clone(iface.methods), true
-	for _, embedded := range iface.Args {
-		if u := m.Underlying(embedded); u.Kind() == InterfaceKind && depth < 8 {
-			more, all := m.methodNames(u, depth+1)
-			names, complete = append(names, more...), complete && all
-		} else {
-			complete = false
+func (m *Machine) methodNames(iface *Type) (names []string, complete bool) {
+	complete = true
+	all := []*Type{iface}
+	for i := 0; i < len(all); i++ {
+		names = append(names, all[i].methods...)
+		for _, embedded := range all[i].Args {
+			m.chore(1)
+			if u := m.Underlying(embedded); u.Kind() != InterfaceKind {
+				complete = false
+			} else if !slices.Contains(all, u) {
+				all = append(all, u)
+			}
 		}
 	}
 	return names, complete
@@ -141,6 +147,7 @@ func (m *Machine) step(p place, field *Field, use workspace.Span) place {
 	conditional := is[*Choice](from) && use.IsValid()
 	var into func(v Value) place
 	into = func(v Value) place {
+		defer m.Descend().Ascend()
 		switch v := m.Force(v).(type) {
 		case *Struct:
 			if c := m.Cell(v, field.Name); c != nil {
@@ -215,6 +222,7 @@ func (m *Machine) fieldOf(x place, s *selection, name string, use workspace.Span
 
 // member evaluates x.name, which may be a field or a method.
 func (m *Machine) member(x place, name string, use workspace.Span) Value {
+	defer m.Descend().Ascend()
 	return m.byType(x, func(x place, v Value) Value {
 		if t, ok := v.(typeValue); ok {
 			return m.methodExpr(t.typ, name, use)

@@ -112,6 +112,7 @@ func (m *Machine) compareOne(op token.Token, x, y Value) cond.Cond {
 }
 
 func (m *Machine) equalStructs(x, y *Struct) cond.Cond {
+	defer m.Descend().Ascend()
 	equal := cond.Of(x.Type.Identical(y.Type))
 	for i := 0; equal != cond.False && i < len(x.cells); i++ {
 		equal = m.And(equal, m.Equal(m.Load(m.cell(x, i)), m.Load(m.cell(y, i))))

@@ -24,6 +24,7 @@ func (m *Machine) temporary(v Value) place { return at(&Cell{value: v, born: m.P
 
 func (f *frame) place(e ast.Expr) place {
 	m := f.m
+	defer m.Descend().Ascend()
 	switch e := ast.Unparen(e).(type) {
 	case *ast.Ident:
 		if s := f.scope.find(e.Name); s != nil && s.cell != nil {

@@ -88,7 +88,10 @@ func (m *Machine) lookup(pkg, recv, name string) *workspace.Decl {
 func (m *Machine) parse(d *workspace.Decl) *workspace.Syntax {
 	s := m.syntax[d]
 	if s == nil {
-		s = d.Syntax()
+		var err error
+		if s, err = d.AwaitSyntax(m.ctx); err != nil {
+			m.Abandon("cancelled")
+		}
 		m.syntax[d] = s
 	}
 	return s

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/constant"
 	"go/token"
+	"math"
 	"path"
 	"reflect"
 	"regexp"
@@ -143,7 +144,10 @@ func (m *Machine) callPure(fn reflect.Value, c *Call) (Value, bool) {
 			site, size = arg.(*Const).Site.Or(site), min(size*(1+len(s)/64), maxStringLength)
 		}
 	}
-	m.Spend(size) // a result can be as long as the product of its arguments
+	if longestResult(c.Name, in) > maxStringLength {
+		return nil, false
+	}
+	m.Spend(size)
 	var results Tuple
 	for _, out := range fn.Call(in) {
 		results = append(results, m.fromNative(out.Interface(), site, m.TaintOf(args...)))
@@ -152,6 +156,33 @@ func (m *Machine) callPure(fn reflect.Value, c *Call) (Value, bool) {
 		return results[0], true
 	}
 	return results, true
+}
+
+var widePadding = regexp.MustCompile(`%[^a-zA-Z%]*(\*|\d{4})`)
+
+// longestResult estimates the length of a pure function's result, which may be too long to hold in memory.
+func longestResult(name string, args []reflect.Value) (length int64) {
+	for _, arg := range args {
+		switch arg := arg.Interface().(type) {
+		case string:
+			length += int64(len(arg))
+		case []string:
+			for _, word := range arg {
+				length += int64(len(word))
+			}
+		}
+	}
+	switch {
+	case name == "Replace" || name == "ReplaceAll":
+		length += int64(strings.Count(args[0].String(), args[1].String())) * int64(args[2].Len())
+	case name == "Join" && len(args) == 2 && args[0].Kind() == reflect.Slice:
+		length += int64(args[0].Len()) * int64(args[1].Len())
+	case name == "Sprintf" && widePadding.MatchString(args[0].String()):
+		return math.MaxInt64
+	case name == "Sprintf": // each verb with an index may print an argument again
+		length += int64(strings.Count(args[0].String(), "[")) * (length - int64(args[0].Len()))
+	}
+	return length
 }
 
 // native returns a known value as Go has it, or nil. For printing, a type's own String method is used.
@@ -192,6 +223,7 @@ func (m *Machine) fromNative(v any, site workspace.Span, taint Taint) Value {
 	}
 	s := &Slice{Type: SliceOf(basic["string"])}
 	for _, word := range v.([]string) {
+		m.Spend(1)
 		s.Elems = append(s.Elems, m.NewElem(s.Type.Elem, m.fromNative(word, site, taint), site))
 	}
 	return s

@@ -30,6 +30,7 @@ func (f *frame) stmts(list []ast.Stmt) {
 
 func (f *frame) exec(s ast.Stmt, label string) {
 	m := f.m
+	defer m.Descend().Ascend()
 	if s == nil || m.Path == cond.False {
 		return
 	}

@@ -69,6 +69,7 @@ func (m *Machine) TaintOf(values ...Value) Taint {
 }
 
 func (m *Machine) gather(v Value, t *Taint) {
+	defer m.Descend().Ascend()
 	switch v := v.(type) {
 	case *Const:
 		*t = t.Union(v.Taint)

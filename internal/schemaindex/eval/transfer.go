@@ -50,6 +50,7 @@ func (t *transfer) involve(f *workspace.File) {
 }
 
 func (t *transfer) value(v Value) Value {
+	defer t.m.Descend().Ascend()
 	t.m.Spend(1)
 	switch v := t.m.Narrow(v).(type) {
 	case nil:

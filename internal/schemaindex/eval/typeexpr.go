@@ -16,8 +16,14 @@ func (m *Machine) Type(pkg, name string, args ...*Type) *Type {
 	if t, ok := m.named[key]; ok {
 		return t
 	}
-	m.Spend(1 + len(key.name)/16) // types can grow without end through generics
-	m.named[key] = nil            // an alias may refer to itself
+	m.Spend(1 + len(key.name)/16)
+	m.named[key] = nil // an alias may refer to itself
+	resolved := false
+	defer func() {
+		if !resolved {
+			delete(m.named, key) // the run was abandoned, and the next must not take the type for undetermined
+		}
+	}()
 	t := m.shared(pkg, name, key, func() *Type {
 		t := NamedType(pkg, name, args...)
 		if spec, f := m.typeSpec(t); spec != nil && spec.Assign.IsValid() {
@@ -27,7 +33,7 @@ func (m *Machine) Type(pkg, name string, args ...*Type) *Type {
 		}
 		return t
 	})
-	m.named[key] = t
+	m.named[key], resolved = t, true
 	return t
 }
 
@@ -63,31 +69,65 @@ func (m *Machine) typeSpec(t *Type) (*ast.TypeSpec, *frame) {
 	return nil, nil
 }
 
-// Underlying returns the definition of a named type, or nil when it has no source. Other types are their own.
+// Underlying returns the definition of a named type, or nil when it has no source or is invalid because it holds
+// itself. Other types are their own.
 func (m *Machine) Underlying(t *Type) *Type {
 	if t.Kind() != Named {
 		return t
 	}
 	u, ok := m.underlying[t.id]
 	if !ok {
-		m.underlying[t.id] = nil
-		if t.local != nil {
-			u = m.Underlying(t.local)
-		} else {
-			u = m.shared(t.Pkg, t.Name, t.id, func() *Type {
-				if spec, f := m.typeSpec(t); spec != nil {
-					return m.Underlying(f.typeOf(spec.Type))
-				}
-				return nil
-			})
-		}
-		m.underlying[t.id] = u
+		u = m.define(t)
 	}
 	return u
 }
 
+// define resolves a named type for the first time. Of the types in a cycle, the first to be met is undetermined.
+func (m *Machine) define(t *Type) (u *Type) {
+	if _, started := m.resolving[t.id]; started {
+		m.resolving[t.id] = true
+		return nil
+	}
+	defer m.Descend().Ascend()
+	m.resolving[t.id] = false
+	defer delete(m.resolving, t.id)
+	if t.local != nil {
+		u = m.Underlying(t.local)
+	} else {
+		u = m.shared(t.Pkg, t.Name, t.id, func() *Type {
+			if spec, f := m.typeSpec(t); spec != nil {
+				return m.Underlying(f.typeOf(spec.Type))
+			}
+			return nil
+		})
+	}
+	if u.Kind() == StructKind && u.Span.File.Local {
+		m.defineFields(u, t.Pkg)
+	}
+	if m.resolving[t.id] {
+		u = nil
+	}
+	m.underlying[t.id] = u
+	return u
+}
+
+// defineFields resolves the types of a package that a struct holds by value, which shows whether it holds itself.
+// Types behind a pointer, slice or map may be recursive, and are left until they are needed.
+func (m *Machine) defineFields(s *Type, pkg string) {
+	defer m.Descend().Ascend()
+	for _, field := range s.Fields {
+		switch t := field.Type; {
+		case t.Kind() == StructKind:
+			m.defineFields(t, pkg)
+		case t.Kind() == Named && t.Pkg == pkg:
+			m.Underlying(t)
+		}
+	}
+}
+
 // typeOf resolves a type expression.
 func (f *frame) typeOf(e ast.Expr) *Type {
+	defer f.m.Descend().Ascend()
 	switch e := e.(type) {
 	case *ast.Ident, *ast.SelectorExpr:
 		return f.typeName(e, nil)
@@ -106,7 +146,7 @@ func (f *frame) typeOf(e ast.Expr) *Type {
 	case *ast.Ellipsis:
 		return SliceOf(f.typeOf(e.Elt))
 	case *ast.MapType:
-		return &Type{kind: MapKind, Key: f.typeOf(e.Key), Elem: f.typeOf(e.Value)}
+		return containerOf(MapKind, f.typeOf(e.Key), f.typeOf(e.Value))
 	case *ast.StructType:
 		return f.structType(e)
 	case *ast.FuncType:

@@ -35,6 +35,7 @@ type Type struct {
 
 	kind    Kind
 	id      string
+	size    int                  // how many other types String writes within it
 	pointer atomic.Pointer[Type] // made once, since every method call asks for it
 	local   *Type                // the definition of a type declared in a function
 	methods []string             // of an interface, whose embedded types are in Args
@@ -64,7 +65,29 @@ var basic = func() map[string]*Type {
 
 // NamedType returns the type with a name in a package, which need not exist.
 func NamedType(pkg, name string, args ...*Type) *Type {
-	return &Type{kind: Named, Pkg: pkg, Name: name, Args: args, id: pkg + "." + name + TypeArgs(args)}
+	t := &Type{kind: Named, Pkg: pkg, Name: name}
+	for _, arg := range args {
+		t.Args = append(t.Args, t.hold(arg))
+	}
+	t.id = pkg + "." + name + TypeArgs(t.Args)
+	return t
+}
+
+// hold counts a part towards the size of a type that is being made, and returns it. A part that is too large is
+// undetermined, since generic code and loops can grow a type without end.
+func (t *Type) hold(part *Type) *Type {
+	if part == nil || part.size >= maxTypeSize {
+		return nil
+	}
+	t.size += 1 + part.size
+	return part
+}
+
+// containerOf returns a pointer, slice or map type.
+func containerOf(kind Kind, key, elem *Type) *Type {
+	t := &Type{kind: kind}
+	t.Key, t.Elem = t.hold(key), t.hold(elem)
+	return t
 }
 
 // PointerTo returns the type of pointers to elem.
@@ -73,13 +96,13 @@ func PointerTo(elem *Type) *Type {
 		return &Type{kind: PointerKind}
 	}
 	if elem.pointer.Load() == nil {
-		elem.pointer.Store(&Type{kind: PointerKind, Elem: elem})
+		elem.pointer.Store(containerOf(PointerKind, nil, elem))
 	}
 	return elem.pointer.Load()
 }
 
 // SliceOf returns the type of slices of elem.
-func SliceOf(elem *Type) *Type { return &Type{kind: SliceKind, Elem: elem} }
+func SliceOf(elem *Type) *Type { return containerOf(SliceKind, nil, elem) }
 
 // TypeArgs writes a list of type arguments, or nothing for an empty one.
 func TypeArgs(args []*Type) string {

@@ -3,6 +3,7 @@ package eval
 import (
 	"go/ast"
 	"go/constant"
+	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -67,6 +68,8 @@ type Elem struct {
 	Many   bool      // it stands for any number of elements
 	Ghost  bool      // it travels with its slice, but counts as absent: a marker for the caller
 	Tag    any       // for the caller
+
+	visit int
 }
 
 // A Slice is a slice or an array. Its length never changes.
@@ -141,10 +144,22 @@ func (p Pointer) GoType() *Type {
 	if p.Cell.Type != nil || p.Cell.value == nil {
 		return PointerTo(p.Cell.Type)
 	}
-	if _, ok := p.Cell.value.(Pointer); ok {
-		return nil // it may point at itself
+	// Asking what p points at must not lead back to p.
+	switch target := p.Cell.value.(type) {
+	case Pointer:
+		return nil
+	case *Choice:
+		if slices.ContainsFunc(target.Alts, mayLeadOn) {
+			return nil
+		}
 	}
 	return PointerTo(p.Cell.value.GoType())
+}
+
+// mayLeadOn reports whether an alternative is a pointer whose type depends on a further choice.
+func mayLeadOn(alt Alt) bool {
+	p, ok := alt.Value.(Pointer)
+	return ok && p.Cell.Type == nil && is[*Choice](p.Cell.value)
 }
 
 // GoType implements Value.

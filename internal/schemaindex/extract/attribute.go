@@ -41,6 +41,7 @@ func (d *decoder) literal(a *schemaindex.Attribute, v eval.Value) {
 
 // frameworkStruct returns the framework's struct that v is, points at, or embeds without changing its answers.
 func (d *decoder) frameworkStruct(v eval.Value) *eval.Struct {
+	defer d.Descend().Ascend()
 	if p, ok := v.(eval.Pointer); ok {
 		v = d.Load(p.Cell)
 	}
@@ -149,7 +150,7 @@ func (d *decoder) plainType(a *schemaindex.Attribute, s *eval.Struct) {
 		source = custom
 	}
 	if !determined(a.Type) {
-		d.gap(a, false, d.blameType(source))
+		d.gap(a, false, d.blameType(source, nil))
 	}
 }
 
@@ -167,8 +168,12 @@ func determined(t *schemaindex.DataType) bool {
 }
 
 // blameType looks through an attr.Type for what made it undetermined.
-func (d *decoder) blameType(v eval.Value) (blame workspace.Span) {
-	d.Spend(64) // a type may contain itself
+func (d *decoder) blameType(v eval.Value, outside eval.Trail) (blame workspace.Span) {
+	d.Spend(64)
+	inside, ok := outside.Into(v)
+	if !ok {
+		return blame
+	}
 	var parts []eval.Value
 	switch v := v.(type) {
 	case *eval.Struct:
@@ -183,7 +188,7 @@ func (d *decoder) blameType(v eval.Value) (blame workspace.Span) {
 		}
 	}
 	for blame = d.Blame(v); !blame.IsValid() && len(parts) > 0; parts = parts[1:] {
-		blame = d.blameType(parts[0])
+		blame = d.blameType(parts[0], inside)
 	}
 	return blame
 }

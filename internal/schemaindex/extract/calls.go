@@ -102,6 +102,13 @@ type argReader struct {
 func (r argReader) read(v eval.Value, site workspace.Span) schemaindex.Arg {
 	r.Spend(1)
 	arg := schemaindex.Arg{Span: site, Value: eval.AsGo(v)}
+	outside := r.trail
+	inside, ok := outside.Into(v)
+	if !ok {
+		return arg
+	}
+	r.trail = inside
+	defer func() { r.trail = outside }()
 	switch v := v.(type) {
 	case *sdk.Path:
 		arg.Path = v.Use(r.of.Name)

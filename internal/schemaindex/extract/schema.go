@@ -18,6 +18,7 @@ type decoder struct {
 	paths []*schemaindex.PathUse
 	refs  []schemaindex.Ref
 	depth int
+	trail eval.Trail // the arguments that are being read
 }
 
 func (in *Instance) decode(v eval.Value, at workspace.Span) *schemaindex.Schema {

@@ -11,8 +11,17 @@ import (
 
 // DataType reads an attr.Type. It returns nil for one that is undetermined.
 func (h *Host) DataType(v eval.Value) *schemaindex.DataType {
-	h.Spend(4) // a type may contain itself
-	switch v := h.Narrow(v).(type) {
+	defer h.Descend().Ascend()
+	h.Spend(4)
+	v = h.Narrow(v)
+	outside := h.typeTrail
+	inside, ok := outside.Into(v)
+	if !ok {
+		return nil
+	}
+	h.typeTrail = inside
+	defer func() { h.typeTrail = outside }()
+	switch v := v.(type) {
 	case eval.Pointer:
 		return h.DataType(h.Load(v.Cell))
 	case *eval.Struct:
@@ -86,6 +95,7 @@ func (h *Host) ObjectType(attrs eval.Value) *schemaindex.DataType {
 	elems := h.Elems(dict)
 	key := objectTypeKey{dict, len(elems)}
 	if known := h.objectTypes[key]; known != nil {
+		h.Spend(h.sizes[known] / 256) // whoever asks will walk it
 		return known
 	}
 	h.objectTypes[key] = &schemaindex.DataType{Kind: schemaindex.Object, Open: true} // while it is read, in case it holds itself
@@ -110,7 +120,11 @@ func (h *Host) sizeOf(t *schemaindex.DataType) int {
 	if t == nil {
 		return 0
 	}
-	return max(h.sizes[t], len(t.Attrs), 1) + h.sizeOf(t.Elem)
+	size := max(h.sizes[t], len(t.Attrs), 1) + h.sizeOf(t.Elem)
+	for _, elem := range t.Elems {
+		size += h.sizeOf(elem)
+	}
+	return size
 }
 
 // customType reads a type that embeds a base type. One that declares its own wire type is undetermined.
@@ -125,6 +139,9 @@ func (h *Host) customType(s *eval.Struct) *schemaindex.DataType {
 		}
 		custom := *base
 		custom.Custom = h.Custom(s)
+		if size, ok := h.sizes[base]; ok {
+			h.sizes[&custom] = size
+		}
 		if h.View.Lookup(s.Type.Pkg, s.Type.Name, "TerraformType") != nil && base.Kind != schemaindex.String {
 			custom.Open, custom.Missing, custom.Elem, custom.Attrs = true, false, nil, nil
 		}
@@ -154,11 +171,11 @@ func (h *Host) valueType(v eval.Value, t *eval.Type) (value schemaindex.GoType) 
 	if declared == nil || converts == nil || declared.Recv != converts.Recv {
 		return value
 	}
-	path, log := h.Path, h.Log
-	h.Log = &Log{}
+	path, log, trail := h.Path, h.Log, h.typeTrail
+	h.Log, h.typeTrail = &Log{}, nil
 	if result := h.Call(h.Method(v, "ValueType"), eval.Context()).GoType(); h.Underlying(result).Kind() == eval.StructKind {
 		value = GoTypeOf(result)
 	}
-	h.Path, h.Log = path, log
+	h.Path, h.Log, h.typeTrail = path, log, trail
 	return value
 }

@@ -13,26 +13,35 @@ type converter struct {
 	*Host
 	at       Event
 	embedded bool // it is reading the fields of an embedded struct
+	trail    eval.Trail
 }
 
 func (h *Host) converter(at Event) converter { return converter{Host: h, at: at} }
+
+// into returns the converter for the parts of v, and fails as [eval.Trail.Into] does.
+func (c converter) into(v eval.Value) (inside converter, ok bool) {
+	c.trail, ok = c.trail.Into(v)
+	return c, ok
+}
 
 // fromGo converts v for a type, and for an attribute if that is known.
 func (c converter) fromGo(v eval.Value, t *schemaindex.DataType, attribute *schemaindex.Attribute) eval.Value {
 	c.Spend(2)
 	c.embedded = false
 	return c.Each(v, func(v eval.Value) eval.Value {
+		if converted, ok := v.(*Value); ok {
+			return converted
+		}
+		c, ok := c.into(v)
+		if !ok {
+			return c.Derive(nil, c.at.Site, v)
+		}
 		made := NewInput(nil, t)
 		made.Type, made.Site = nil, c.at.Site
 		switch v := v.(type) {
-		case *Value:
-			return v
 		case eval.Nil:
 			made.null = cond.True
 		case eval.Pointer:
-			if _, loops := c.Load(v.Cell).(eval.Pointer); loops && c.Load(v.Cell) == eval.Value(v) {
-				return &eval.Unknown{}
-			}
 			return c.fromGo(c.Load(v.Cell), t, attribute)
 		case *eval.Struct:
 			if c.IsValueType(v.Type) {
@@ -62,6 +71,7 @@ func (c converter) fromGo(v eval.Value, t *schemaindex.DataType, attribute *sche
 }
 
 func (c converter) custom(s *eval.Struct) eval.Value {
+	defer c.Descend().Ascend()
 	via := c.EmbeddedBase(s.Type)
 	if via == nil || c.MethodDecl(s.Type, "IsNull").File().PkgPath != basetypesPkg {
 		return c.Derive(s.Type, c.at.Site, s) // it keeps its own state
@@ -81,6 +91,7 @@ func (c converter) custom(s *eval.Struct) eval.Value {
 }
 
 func (c converter) fields(s *eval.Struct, members *eval.Map, t *schemaindex.DataType, attribute *schemaindex.Attribute) {
+	defer c.Descend().Ascend()
 	for _, field := range s.Fields() {
 		tag, mapped := Tag(field)
 		if !mapped {
@@ -88,7 +99,7 @@ func (c converter) fields(s *eval.Struct, members *eval.Map, t *schemaindex.Data
 		}
 		cell := c.Cell(s, field.Name)
 		if embedded, ok := c.Load(cell).(*eval.Struct); ok && field.Embedded {
-			converter{c.Host, c.at, true}.fields(embedded, members, t, attribute)
+			converter{c.Host, c.at, true, c.trail}.fields(embedded, members, t, attribute)
 			continue
 		}
 		if field.Embedded || tag == "" {

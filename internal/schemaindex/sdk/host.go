@@ -32,6 +32,7 @@ type Host struct {
 	// Root is the schema to which the paths of diagnostics refer, once it is known.
 	Root *schemaindex.Attribute
 
+	typeTrail   eval.Trail // the attr.Types that are being read
 	objectTypes map[objectTypeKey]*schemaindex.DataType
 	sizes       map[*schemaindex.DataType]int
 	valueTypes  map[string]schemaindex.GoType

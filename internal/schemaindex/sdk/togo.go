@@ -52,6 +52,9 @@ func (h *Host) mayFail(v *Value, target eval.Value) bool {
 	return h.Underlying(container.Elem).Kind() == eval.Basic
 }
 
+// maxReadDepth ends the reading of a value into a type such as a pointer to itself, or a slice of itself.
+const maxReadDepth = 128
+
 // A reader converts framework values to Go, as the framework does by reflection.
 type reader struct {
 	*Host
@@ -70,9 +73,10 @@ func (r reader) convert(v eval.Value, t *eval.Type, field *eval.Field) eval.Valu
 }
 
 func (r reader) toGo(v *Value, t *eval.Type, field *eval.Field) eval.Value {
+	defer r.Descend().Ascend()
 	r.Spend(1)
 	u := r.Underlying(t)
-	switch r.depth++; {
+	switch {
 	case KindOf(t) != "":
 		read := *v
 		read.Kind, read.raw = KindOf(t), false
@@ -83,7 +87,7 @@ func (r reader) toGo(v *Value, t *eval.Type, field *eval.Field) eval.Value {
 		embedded, custom := r.EmbeddedBase(t)[0], r.Zero(t, r.at.Site)
 		r.SetField(custom, embedded.Name, r.toGo(v, embedded.Type, nil), r.at.Site)
 		return custom
-	case u == nil || u.Kind() == eval.InterfaceKind || r.IsValueType(t) || r.IsValueType(t.Deref()) || r.depth > 64:
+	case u == nil || u.Kind() == eval.InterfaceKind || r.IsValueType(t) || r.IsValueType(t.Deref()):
 		return r.Derive(t, r.at.Site, v)
 	}
 	nullable := u.Kind() == eval.PointerKind || u.Kind() == eval.SliceKind || u.Kind() == eval.MapKind
@@ -122,7 +126,8 @@ func (r reader) unfit(v *Value, when cond.Cond, null bool, t *eval.Type, field *
 // content converts a value that is known and not null.
 func (r reader) content(v *Value, t, u *eval.Type) eval.Value {
 	content := v.Content()
-	if content == nil {
+	r.depth++
+	if content == nil || r.depth > maxReadDepth {
 		return r.Derive(t, r.at.Site, v)
 	}
 	switch u.Kind() {
@@ -158,6 +163,7 @@ func (r reader) content(v *Value, t, u *eval.Type) eval.Value {
 }
 
 func (r reader) fill(s *eval.Struct, members *eval.Map, object *Value) {
+	defer r.Descend().Ascend()
 	for _, field := range s.Fields() {
 		tag, mapped := Tag(field)
 		if !mapped {

@@ -141,6 +141,7 @@ func (h *Host) EmbeddedBase(t *eval.Type) []*eval.Field {
 	if ok {
 		return via
 	}
+	defer h.Descend().Ascend()
 	h.bases[t.String()] = nil
 	if u := h.Underlying(t); u != nil {
 		for _, field := range u.Fields {
@@ -185,6 +186,7 @@ func (h *Host) Base(v eval.Value) *Value {
 	if via == nil {
 		return nil
 	}
+	defer h.Descend().Ascend()
 	return h.Base(h.Field(s, via[0].Name))
 }
 
