@@ -189,6 +189,7 @@ func TestTablesAreCheap(t *testing.T) {
 	rows := func(row string) string { return strings.Repeat(row, size/len(row)) }
 	const use = "\nif len(table) > 0 { r.client.Send(ctx, table, table[1]) }"
 	m := newModule(t)
+	checksCreate(t, m.with(program{})) // reads the framework, which is not to be counted
 	for name, table := range map[string]string{
 		"bytes":   "[]byte{\n" + rows("0x00, 0x1f, 'a', 0x8b, // a comment\n") + "}",
 		"array":   "[...]int{" + rows("-1,") + "}",
@@ -203,14 +204,14 @@ func TestTablesAreCheap(t *testing.T) {
 			{name: "local", statements: "table := " + table + use},
 		} {
 			t.Run(fmt.Sprint(name, " ", p.name), func(t *testing.T) {
-				checksCreate(t, m.with(program{})) // reads the framework
 				var before, after runtime.MemStats
 				runtime.ReadMemStats(&before)
 				if !checksCreate(t, m.with(p)) {
 					t.Error("Create was not checked")
 				}
 				runtime.ReadMemStats(&after)
-				if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 12*size {
+				// Copies of the text are allowed for, and the race detector doubles them. Syntax and values take far more.
+				if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 24*size {
 					t.Errorf("it allocated %d times the size of the table", allocated/size)
 				}
 			})
