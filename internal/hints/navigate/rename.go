@@ -97,10 +97,9 @@ func (s *symbol) checkTargets(r *analysis.Report) error {
 	for _, ref := range s.refs {
 		keyed[ref.target()] = keyed[ref.target()] || ref.Kind == schemaindex.SchemaKey
 	}
-	_, firstIsPrior := s.targets[0].PriorVersion()
 	for _, t := range s.targets {
-		if _, prior := t.PriorVersion(); prior != firstIsPrior {
-			return fmt.Errorf("%s shares it with a prior schema, which must go on describing the states that users have stored", t.Type.Address())
+		if _, prior := t.PriorVersion(); prior {
+			return fmt.Errorf("%s has it in a prior schema, which must go on describing the states that users have stored", t.Type.Address())
 		}
 		if !keyed[t] {
 			return fmt.Errorf("its name is computed at %s", where(r, t.Attribute.Key))
