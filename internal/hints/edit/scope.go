@@ -42,8 +42,23 @@ func usesBareName(tree *ast.File, pkg *workspace.Package) (found bool) {
 	return found
 }
 
+// DeclarationOf returns the function, statement or specification that gives a name its meaning where a span starts.
+// It is the zero Span for a name that is not local.
+func DeclarationOf(at workspace.Span, name string) workspace.Span {
+	if nodes := enclosing(at); len(nodes) > 0 {
+		if n := localDeclaration(nodes[len(nodes)-1], name, workspace.Pos(int(at.Start))); n != nil {
+			return at.File.Span(n)
+		}
+	}
+	return workspace.Span{}
+}
+
 // declaredLocally reports whether a parameter or a local declaration gives name its meaning at pos.
-func declaredLocally(decl ast.Decl, name string, pos token.Pos) (found bool) {
+func declaredLocally(decl ast.Decl, name string, pos token.Pos) bool {
+	return localDeclaration(decl, name, pos) != nil
+}
+
+func localDeclaration(decl ast.Node, name string, pos token.Pos) (innermost ast.Node) {
 	holds := func(n ast.Node) bool { return n.Pos() <= pos && pos < n.End() }
 	is := func(e ast.Expr) bool {
 		id, ok := e.(*ast.Ident)
@@ -58,9 +73,10 @@ func declaredLocally(decl ast.Decl, name string, pos token.Pos) (found bool) {
 		})
 	}
 	ast.Inspect(decl, func(n ast.Node) bool {
-		if found || n == nil || n.Pos() > pos {
+		if n == nil || n.Pos() > pos {
 			return false
 		}
+		found := false
 		switch n := n.(type) {
 		case *ast.FuncDecl:
 			found = n.Body != nil && holds(n.Body) && inFields(n.Recv, n.Type.TypeParams, n.Type.Params, n.Type.Results)
@@ -77,9 +93,12 @@ func declaredLocally(decl ast.Decl, name string, pos token.Pos) (found bool) {
 		case *ast.DeclStmt, *ast.GenDecl, *ast.LabeledStmt:
 			return true
 		}
+		if found {
+			innermost = n
+		}
 		return holds(n)
 	})
-	return found
+	return innermost
 }
 
 // holdsLastUse reports whether a span mentions a local name that is otherwise mentioned only where it is declared.

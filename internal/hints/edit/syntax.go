@@ -88,17 +88,33 @@ func (c *Change) insertElement(previous workspace.Span, text string) *Change {
 // ReplaceElement puts text in the place of an element of a composite literal or a call's arguments. It abandons the
 // change if that leaves a local variable unused.
 func (c *Change) ReplaceElement(element workspace.Span, text string) *Change {
-	if !ListOf(element).IsValid() || holdsLastUse(element) {
+	if !ListOf(element).IsValid() {
 		return c.Abandon()
 	}
-	return c.Replace(element, text)
+	return c.ReplaceExpression(element, text)
+}
+
+const leavesUnused = "it would leave a variable unused"
+
+// ReplaceExpression puts text that names no local variable in the place of an expression. It refuses to leave one unused.
+func (c *Change) ReplaceExpression(expression workspace.Span, text string) *Change {
+	switch {
+	case len(enclosing(expression)) == 0:
+		return c.Abandon()
+	case holdsLastUse(expression):
+		return c.Refuse(leavesUnused)
+	}
+	return c.Replace(expression, text)
 }
 
 // RemoveElement takes an element or a `key: value` pair out of a composite literal or a call's arguments. It abandons
 // the change if that leaves a local variable unused.
 func (c *Change) RemoveElement(element workspace.Span) *Change {
-	if !ListOf(element).IsValid() || holdsLastUse(element) {
+	if !ListOf(element).IsValid() {
 		return c.Abandon()
+	}
+	if holdsLastUse(element) {
+		return c.Refuse(leavesUnused)
 	}
 	rest := restOfLine(element).Text()
 	if before, _, ok := strings.Cut(rest, ","); ok && isBlankOrComment(before) && !strings.Contains(before, "//") {
@@ -171,6 +187,14 @@ func (c *Change) InsertAfter(span workspace.Span, statements string) *Change {
 
 // StatementAt returns the innermost statement of a block or a case that holds a span, or else the zero Span.
 func StatementAt(span workspace.Span) workspace.Span {
+	if statements := StatementsFrom(span); len(statements) > 0 {
+		return span.File.Span(statements[0])
+	}
+	return workspace.Span{}
+}
+
+// StatementsFrom returns the statement that [StatementAt] finds, and those that follow it in its block or case.
+func StatementsFrom(span workspace.Span) []ast.Stmt {
 	nodes := enclosing(span)
 	for i := 1; i < len(nodes); i++ {
 		var list []ast.Stmt
@@ -185,12 +209,12 @@ func StatementAt(span workspace.Span) workspace.Span {
 		switch stmt := nodes[i-1].(type) {
 		case *ast.CaseClause, *ast.CommClause:
 		case ast.Stmt:
-			if slices.Contains(list, stmt) {
-				return span.File.Span(stmt)
+			if at := slices.Index(list, stmt); at >= 0 {
+				return list[at:]
 			}
 		}
 	}
-	return workspace.Span{}
+	return nil
 }
 
 // AddStructField adds the declaration of a field to the end of a struct type.

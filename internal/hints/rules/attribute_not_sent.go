@@ -21,7 +21,7 @@ as it was. The state then says one thing and the API another, or the apply fails
 is a hint.`,
 		Bad:  fmt.Sprintf(notSentExample, ""),
 		Good: fmt.Sprintf(notSentExample, ", plan.Zone.ValueString()"),
-		Fix:  "Adds `RequiresReplace`. If the API can change the argument, send it in Update instead.",
+		Fix:  "Adds `RequiresReplace`, unless other schemas share the declaration. If the API can change the argument, send it in Update instead.",
 	},
 	Check: func(p *Pass) {
 		a := p.Flow
@@ -75,7 +75,7 @@ func (r *thing) Update(ctx context.Context, req resource.UpdateRequest, resp *re
 
 func reportNeglected(p *Pass, attrs []*schemaindex.Attribute) {
 	f := p.ReportEach(nameSpan(attrs[0]), attrs, "Create sends %s but Update never does, so a change does not reach the API").
-		Relate(p.Flow.Update.Span, "Update").Fix("Add RequiresReplace", hints.Unsafe, func() *edit.Change { return replaceOnChange(attrs...) })
+		Relate(p.Flow.Update.Span, "Update").Fix("Add RequiresReplace", hints.Unsafe, func() *edit.Change { return replaceOnChange(p, attrs...) })
 	for _, attr := range attrs {
 		f.Relate(attr.Key, "%q is not sent either", attr.Path())
 	}

@@ -28,7 +28,8 @@ configured value. In Read and ImportState, the same mistakes give a plan that ne
 Echoing a configured value from the reply is fine, and so is any assignment that first looks at the value that it replaces.`,
 		Bad:  fmt.Sprintf(overwriteExample, "types.StringValue(reply.Endpoint)"),
 		Good: fmt.Sprintf(overwriteExample, "types.StringPointerValue(reply.Note)"),
-		Fix:  "Guards the assignment, so that it leaves a null or a configured value alone.",
+		Fix: `Guards the assignment, so that it leaves a null or a configured value alone. It is refused in the Read of a resource that can
+be imported, where null may also mean that nothing has been read yet. There, turn the API's empty value into null by hand.`,
 	},
 	Check: func(p *Pass) {
 		a := p.Flow
@@ -176,16 +177,42 @@ func guardAssignments(p *Pass, attr *schemaindex.Attribute, guard string) *edit.
 			if _, needed := overwrites(p, r, o); needed != guard {
 				continue
 			}
-			assignment, ok := edit.NodeAt(o.Assigned).(*ast.AssignStmt)
-			if !ok || len(assignment.Lhs) != 1 || !attr.Parent.IsRoot() || a.DependsOn(o.When, attr) {
-				return nil
+			if r == a.Read && fillsAfterImport(a, o) {
+				return c.Refuse("an import leaves %q null too, so Read would never fill it in", attr.Path())
 			}
-			field := o.Assigned.File.Span(assignment.Lhs[0]).Text()
-			if model, _ := modelReadIn(r, o.Assigned); model == "" || !strings.HasPrefix(field, model+".") {
-				return nil
+			field := assignedField(a, r, o)
+			if field == "" || a.DependsOn(o.When, attr) {
+				return c.Refuse("%s does not simply assign to a field of the model that it read", r.Method)
 			}
 			c.Replace(o.Assigned, fmt.Sprintf("if "+guard+" {\n%s\n}", field, o.Assigned.Text()))
 		}
 	}
 	return c
+}
+
+// fillsAfterImport reports whether an assignment of Read may be what gives an imported resource its value.
+func fillsAfterImport(a *flow.Analysis, assignment flow.Outcome) bool {
+	if a.Import == nil {
+		return false
+	}
+	imported := a.Import.Of(assignment.Attribute, cond.True)
+	return len(imported) == 0 || slices.ContainsFunc(imported, func(o flow.Outcome) bool { return o.Value == nil || o.Value.Null() != cond.False })
+}
+
+// assignedField returns the x.Field of a statement `x.Field = value` that gives an outcome, where x is the model that
+// the method read and Field has a framework type. Otherwise it returns "".
+func assignedField(a *flow.Analysis, r *flow.Run, o flow.Outcome) string {
+	assignment, ok := edit.NodeAt(o.Assigned).(*ast.AssignStmt)
+	model, read := modelReadIn(r, o.Assigned)
+	if !ok || len(assignment.Lhs) != 1 || edit.StatementAt(o.Assigned) != o.Assigned || model == "" || !sameVariable(read.Site, o.Assigned, model) {
+		return ""
+	}
+	field, steps := o.Assigned.File.Span(assignment.Lhs[0]).Text(), a.Access(read.Type, o.Attribute)
+	if len(steps) != 1 || steps[0].Pointer || field != model+"."+steps[0].Name {
+		return ""
+	}
+	if _, isValue := a.BaseField(steps[0].Type); !isValue {
+		return ""
+	}
+	return field
 }

@@ -25,7 +25,7 @@ added to it is lost. A conversion that cannot fail is left alone, and it is a hi
 function has no diagnostics to add it to.`,
 		Bad:  fmt.Sprintf(droppedExample, "plan.Tags.ElementsAs(ctx, &tags, false)"),
 		Good: fmt.Sprintf(droppedExample, "resp.Diagnostics.Append(plan.Tags.ElementsAs(ctx, &tags, false)...)"),
-		Fix:  "Appends them to the response, and returns if they hold an error.",
+		Fix:  "Appends them to the response, and returns if they hold an error. It is refused where that would reject a valid configuration.",
 	},
 	Check: func(p *Pass) {
 		heeded := map[workspace.Span]bool{}
@@ -85,16 +85,19 @@ func reportDropped(p *Pass, r *flow.Run, d *sdk.Diag) {
 	if decl := d.Site.File.DeclAt(int(d.Site.Start)); !strings.Contains(decl.Header(), "Response") && !strings.Contains(strings.ToLower(decl.Span.Text()), "diag") {
 		f.AtMost(hints.Hint) // the function is written not to fail, so this is no slip
 	}
-	f.Fix("Append the diagnostics", hints.Unsafe, func() *edit.Change { return appendDiagnostics(d) })
+	f.Fix("Append the diagnostics", hints.Unsafe, func() *edit.Change { return appendDiagnostics(p, d) })
 }
 
 // appendDiagnostics hands the diagnostics of a conversion to the caller, and returns if they hold an error.
-func appendDiagnostics(d *sdk.Diag) *edit.Change {
+func appendDiagnostics(p *Pass, d *sdk.Diag) *edit.Change {
 	c, fn, statement := new(edit.Change), functionAround(d.Site), edit.StatementAt(d.Site)
+	if reliesOnFailing(p, d.Site) {
+		return c.Refuse("it fails for a null or unknown value that is valid, so test for that first")
+	}
 	stop := ""
 	saves := d.Call.Recv == "State" && strings.HasPrefix(d.Call.Name, "Set")
-	if response := fn.paramNamed("Response"); !saves && fn.signature.Results == nil && response != "" {
-		stop = fmt.Sprintf("\nif %s.Diagnostics.HasError() {\nreturn\n}", response)
+	if !saves && fn.signature.Results == nil && fn.paramNamed("Response") != "" {
+		stop = "\n" + fn.returnOnError(c)
 	}
 	assignment, assigns := edit.NodeAt(statement).(*ast.AssignStmt)
 	if statement == d.Site {
@@ -124,4 +127,17 @@ func alreadyConverted(p *Pass, r *flow.Run, d *sdk.Diag) bool {
 		return attr.Type == nil || needsType(attr.Type.Kind) && attr.Name != "timeouts"
 	}
 	return slices.ContainsFunc(r.Conversions[:i], checked) && (this.Read || !slices.ContainsFunc(this.Attribute.Children, typed))
+}
+
+// reliesOnFailing reports whether a conversion fails for a whole value that is null or unknown. Such a configuration
+// works only because the error is dropped.
+func reliesOnFailing(p *Pass, call workspace.Span) bool {
+	for r := range p.reachable {
+		for _, u := range r.Unfits {
+			if in := flow.InputOf(u.Value); u.Site == call && in != nil && !in.Element && p.Flow.Possible(u.When, r.Succeeds()) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -69,15 +69,18 @@ type marker struct {
 	place
 	rule, severity string
 	message        *regexp.Regexp
-	fix            string // "", "nofix", "safe" or "unsafe"
+	fix            string         // "", "nofix", "safe" or "unsafe"
+	refusal        *regexp.Regexp // matches the reason that a fix is refused; may be nil
 }
 
 var (
 	header        = regexp.MustCompile(`^(//.*\n)+\n`)
 	setting       = regexp.MustCompile(`(?m)^// (rules|fix|framework): (.*)$`)
 	markerComment = regexp.MustCompile(`[ \t]*// (want .*|refactor)$`)
-	oneMarker     = regexp.MustCompile(`([a-z-]+)(?::(\w+))? ("(?:[^"\\]|\\.)*"|` + "`[^`]*`" + `)(?: (nofix|safe|unsafe)\b)?`)
+	oneMarker     = regexp.MustCompile(`([a-z-]+)(?::(\w+))? ` + quoted + `(?: (nofix|safe|unsafe)\b)?(?: refused ` + quoted + `)?`)
 )
+
+const quoted = `("(?:[^"\\]|\\.)*"|` + "`[^`]*`)"
 
 func readFixture(t *testing.T, path, rule string) *fixture {
 	t.Helper()
@@ -131,7 +134,13 @@ func (f *fixture) takeMarkers(t *testing.T, name string) {
 			if m[2] == "" {
 				m[2] = rules.Named(m[1]).Severity.String()
 			}
-			f.markers = append(f.markers, marker{place{name, i + 1}, m[1], m[2], regexp.MustCompile(pattern), m[4]})
+			want := marker{place{name, i + 1}, m[1], m[2], regexp.MustCompile(pattern), m[4], nil}
+			if reason, err := strconv.Unquote(m[5]); err == nil {
+				want.refusal = regexp.MustCompile(reason)
+			} else if m[5] != "" {
+				t.Fatalf("malformed marker: %s", comment[0])
+			}
+			f.markers = append(f.markers, want)
 		}
 	}
 	f.files[name] = strings.Join(lines, "\n")
@@ -152,10 +161,10 @@ func (f *fixture) checkMarkers(t *testing.T, report *analysis.Report) {
 		}
 		i := slices.IndexFunc(unmet, func(m marker) bool {
 			return m.place == at && m.rule == finding.Rule && m.severity == finding.Severity.String() &&
-				m.message.MatchString(finding.Message) && (m.fix == "" || m.fix == fix)
+				m.message.MatchString(finding.Message) && (m.fix == "" || m.fix == fix) && m.meets(finding.Refusals)
 		})
 		if i < 0 {
-			t.Errorf("unexpected %s:%s (%s) %s\n%s", finding.Rule, finding.Severity, fix, finding.Message, f.quote(at))
+			t.Errorf("unexpected %s:%s (%s, refused %q) %s\n%s", finding.Rule, finding.Severity, fix, finding.Refusals, finding.Message, f.quote(at))
 		} else {
 			unmet = slices.Delete(unmet, i, i+1)
 		}
@@ -163,6 +172,10 @@ func (f *fixture) checkMarkers(t *testing.T, report *analysis.Report) {
 	for _, m := range unmet {
 		t.Errorf("missing %s:%s %s %s\n%s", m.rule, m.severity, m.message, m.fix, f.quote(m.place))
 	}
+}
+
+func (m marker) meets(refusals []hints.Refusal) bool {
+	return m.refusal == nil || slices.ContainsFunc(refusals, func(r hints.Refusal) bool { return m.refusal.MatchString(r.Reason) })
 }
 
 func (f *fixture) quote(at place) string {

@@ -76,8 +76,9 @@ func (r *thing) Read(ctx context.Context, _ resource.ReadRequest, resp *resource
 }`
 
 func returnAfter(read *flow.Run, removal sdk.Write) *edit.Change {
-	if !sameDecl(removal.Site, read.Span) {
-		return nil
+	c, fn := new(edit.Change), functionAround(removal.Site)
+	if fn.body == nil || !sameDecl(removal.Site, read.Span) || fn.body.Pos() != functionAround(read.Span).body.Pos() {
+		return c.Refuse("a return there would not leave Read")
 	}
-	return returnAfterStatement(removal.Site)
+	return c.InsertAfter(removal.Site, fn.bareReturn(c))
 }

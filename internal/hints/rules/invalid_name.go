@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"go/ast"
 	"regexp"
 	"slices"
 	"strconv"
@@ -22,7 +23,8 @@ underscore is legal in a schema but not in a ´tfsdk´ tag, so converting it to 
 sources, may not have the same type name. All but the underscore stop the whole provider from loading.`,
 		Bad:  `"displayName": schema.StringAttribute{Optional: true},`,
 		Good: `"display_name": schema.StringAttribute{Optional: true},`,
-		Fix:  "Renames the attribute to snake_case in the schema, the tags, the paths and the maps of types and values.",
+		Fix: `Renames the attribute to snake_case in the schema, the tags, the paths and the maps of types and values. It is refused where
+a prior schema shares one of those, or the name is a constant that has other uses.`,
 	},
 	Check: func(p *Pass) {
 		for _, schema := range []*schemaindex.Schema{p.Type.Schema, p.Type.Identity} {
@@ -52,7 +54,7 @@ func checkAttributeName(p *Pass, attr *schemaindex.Attribute) {
 	if schemaindex.ValidName(name) && !reserved && !slices.ContainsFunc(attr.Parent.Children, func(other *schemaindex.Attribute) bool {
 		return other != attr && snakeCased(other.Name) == name
 	}) {
-		f.Fix("Rename it to "+name, hints.Unsafe, func() *edit.Change { return renameAttribute(p.Type, attr, name) })
+		f.Fix("Rename it to "+name, hints.Unsafe, func() *edit.Change { return renameAttribute(p, attr, name) })
 	}
 }
 
@@ -67,22 +69,50 @@ func snakeCased(name string) string {
 	return strings.Trim(separators.ReplaceAllString(strings.ToLower(name), "_"), "_")
 }
 
-// renameAttribute respells every string that names an attribute. It is abandoned if one of them is computed.
-func renameAttribute(t *schemaindex.Type, attr *schemaindex.Attribute, name string) *edit.Change {
+// renameAttribute respells every string that names an attribute. Each must name nothing that has to keep the old name.
+func renameAttribute(p *Pass, attr *schemaindex.Attribute, name string) *edit.Change {
 	c := new(edit.Change)
-	for _, ref := range t.Refs {
+	if sharedWithPrior(p.Type, attr) {
+		return c.Refuse(sharedPrior)
+	}
+	for _, ref := range p.Type.Refs {
 		if ref.Attribute != attr || ref.Kind == schemaindex.FieldName || ref.Kind == schemaindex.FieldUse {
 			continue
 		}
-		if ref.Kind == schemaindex.Tag {
+		switch old, _ := strconv.Unquote(ref.Span.Text()); {
+		case ref.Kind == schemaindex.Tag:
 			c.Replace(ref.Span, name)
-		} else if old, _ := strconv.Unquote(ref.Span.Text()); old == attr.Name {
+		case old != attr.Name:
+			c.Refuse("its name is computed")
+		case hasOtherUses(p, ref):
+			c.Refuse("%s has other uses", ref.Use.Text())
+		default:
 			c.Replace(ref.Span, strconv.Quote(name))
-		} else {
-			c.Abandon()
 		}
 	}
 	return c
+}
+
+// hasOtherUses reports whether a ref's string is the value of a constant or a package's variable that is also used
+// where it does not name the attribute, such as in a request to the API.
+func hasOtherUses(p *Pass, ref schemaindex.Ref) bool {
+	nodes := ref.Span.File.Enclosing(ref.Span)
+	if len(nodes) != 3 {
+		return false
+	}
+	spec, ok := nodes[1].(*ast.ValueSpec)
+	if !ok {
+		return false
+	}
+	for _, id := range spec.Names {
+		for _, use := range references(p, packageName{ref.Span.File.PkgPath, id.Name}) {
+			namesIt := func(other schemaindex.Ref) bool { return other.Attribute == ref.Attribute && other.Use.Contains(use) }
+			if use != ref.Span.File.Span(id) && !slices.ContainsFunc(p.Type.Refs, namesIt) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func checkTypeNames(p *Pass) {

@@ -21,6 +21,7 @@ type function struct {
 	file      *workspace.File
 	signature *ast.FuncType
 	body      *ast.BlockStmt
+	place     workspace.Span // where the statements go
 }
 
 func functionAround(span workspace.Span) function {
@@ -28,71 +29,122 @@ func functionAround(span workspace.Span) function {
 		for _, n := range span.File.Enclosing(span) {
 			switch n := n.(type) {
 			case *ast.FuncLit:
-				return function{span.File, n.Type, n.Body}
+				return function{span.File, n.Type, n.Body, span}
 			case *ast.FuncDecl:
-				return function{span.File, n.Type, n.Body}
+				return function{span.File, n.Type, n.Body, span}
 			}
 		}
 	}
 	return function{signature: &ast.FuncType{Params: &ast.FieldList{}}}
 }
 
-// param returns the name of the parameter whose type, as written, ends with a suffix. It abandons the change if there is none.
+// param returns the name of the parameter that is the "Context", or whose framework type ends with a suffix such as
+// "Response". It refuses the change if there is none, or if the name means something else at the place.
 func (fn function) param(c *edit.Change, suffix string) string {
 	name := fn.paramNamed(suffix)
-	if name == "" {
-		c.Abandon()
+	switch {
+	case name == "":
+		c.Refuse("the function has no %s parameter", suffix)
+	case suffix != "Context" && fn.hides(name): // what hides a context is another context
+		c.Refuse("another variable hides %s here", name)
 	}
 	return name
 }
 
+func (fn function) hides(parameter string) bool {
+	declaration := edit.DeclarationOf(fn.place, parameter)
+	return declaration.IsValid() && fn.file.Span(fn.body).Contains(declaration)
+}
+
 func (fn function) paramNamed(suffix string) string {
 	for _, field := range fn.signature.Params.List {
-		if strings.HasSuffix(fn.file.Span(field.Type).Text(), suffix) && len(field.Names) == 1 && field.Names[0].Name != "_" {
+		t := field.Type
+		pointer, isPointer := t.(*ast.StarExpr)
+		if isPointer {
+			t = pointer.X
+		}
+		pkg, name := importedType(fn.file, t)
+		fits := (pkg == "context" || strings.HasPrefix(pkg, workspace.FrameworkModule)) && strings.HasSuffix(name, suffix)
+		writable := isPointer || suffix != "Response" && suffix != "Diagnostics"
+		if fits && writable && len(field.Names) == 1 && field.Names[0].Name != "_" {
 			return field.Names[0].Name
 		}
 	}
 	return ""
 }
 
-// report spells a statement that hands diagnostics to the function's caller.
-func (fn function) report(c *edit.Change, diagnostics string) string {
-	if response := fn.paramNamed("Response"); response != "" {
-		return response + ".Diagnostics.Append(" + diagnostics + "...)"
-	}
-	for _, field := range fn.signature.Params.List {
-		if t := fn.file.Span(field.Type).Text(); strings.HasPrefix(t, "*") && strings.HasSuffix(t, ".Diagnostics") {
-			return fn.param(c, t) + ".Append(" + diagnostics + "...)"
+// importedType returns the import path and the name of a type that is written as pkg.Name, and else "".
+func importedType(file *workspace.File, t ast.Expr) (pkg, name string) {
+	if selector, ok := t.(*ast.SelectorExpr); ok {
+		for _, i := range file.Imports {
+			if i.Name == file.Span(selector.X).Text() {
+				return i.Path, selector.Sel.Name
+			}
 		}
 	}
-	c.Abandon()
-	return ""
+	return "", ""
+}
+
+// diagnostics spells the diagnostics that the function's caller sees.
+func (fn function) diagnostics(c *edit.Change) string {
+	if fn.paramNamed("Response") == "" && fn.paramNamed("Diagnostics") != "" {
+		return fn.param(c, "Diagnostics")
+	}
+	return fn.param(c, "Response") + ".Diagnostics"
+}
+
+// report spells a statement that hands diagnostics to the function's caller.
+func (fn function) report(c *edit.Change, diagnostics string) string {
+	return fn.diagnostics(c) + ".Append(" + diagnostics + "...)"
+}
+
+// returnOnError spells a statement that returns if the function has reported an error.
+func (fn function) returnOnError(c *edit.Change) string {
+	return fmt.Sprintf("if %s.HasError() {\n%s\n}", fn.diagnostics(c), fn.bareReturn(c))
 }
 
 // bareReturn spells a return statement, which a function with results cannot have.
 func (fn function) bareReturn(c *edit.Change) string {
 	if fn.body == nil || fn.signature.Results != nil {
-		c.Abandon()
+		c.Refuse("the function has results, which only its author can choose")
 	}
 	return "return"
 }
 
-// saveAfter adds a statement that saves a model in the response's state.
-func (fn function) saveAfter(statement workspace.Span, model string) *edit.Change {
-	c := new(edit.Change)
-	return c.InsertAfter(statement, fn.report(c, fmt.Sprintf("%s.State.Set(%s, &%s)", fn.param(c, "Response"), fn.param(c, "Context"), model)))
+// saveAtEnd ends a method with a save of the model into which it read its request. A path that has failed saves nothing.
+func saveAtEnd(r *flow.Run) *edit.Change {
+	c, fn := new(edit.Change), functionAround(r.Span)
+	model, read := modelReadIn(r, r.Span)
+	if model == "" || fn.body == nil || len(fn.body.List) == 0 {
+		return c.Abandon()
+	}
+	last := fn.body.List[len(fn.body.List)-1]
+	if _, returns := last.(*ast.ReturnStmt); returns {
+		return c.Abandon()
+	}
+	if end := workspace.Offset(fn.body.Rbrace); !sameVariable(read.Site, fn.file.Range(end, end+1), model) {
+		return c.Refuse("%s is out of scope at the end of %s", model, r.Method)
+	}
+	goesOn := func(d *sdk.Diag) bool {
+		site := d.SiteIn(r.Span)
+		return d.Raised && d.Error && fn.file.Span(last).Contains(site) && !slices.ContainsFunc(edit.StatementsFrom(site), isReturn)
+	}
+	save := fn.report(c, fmt.Sprintf("%s.State.Set(%s, &%s)", fn.param(c, "Response"), fn.param(c, "Context"), model))
+	if slices.ContainsFunc(r.Diags, goesOn) {
+		save = fn.returnOnError(c) + "\n" + save
+	}
+	return c.InsertAfter(fn.file.Span(last), save)
 }
 
-// returnAfterStatement adds a return after the statement that holds a span.
-func returnAfterStatement(span workspace.Span) *edit.Change {
-	c := new(edit.Change)
-	return c.InsertAfter(span, functionAround(span).bareReturn(c))
+func isReturn(s ast.Stmt) bool {
+	_, ok := s.(*ast.ReturnStmt)
+	return ok
 }
 
 // replaceWithNull puts the null of a type in the place of an expression.
 func replaceWithNull(expression workspace.Span, t *schemaindex.DataType) *edit.Change {
 	c := new(edit.Change)
-	return c.Replace(expression, c.Null(expression.File, t))
+	return c.ReplaceExpression(expression, c.Null(expression.File, t))
 }
 
 // rootPath spells the path.Path of an attribute that lies in no collection.

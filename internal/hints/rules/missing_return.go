@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"go/ast"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 var _ = register(Rule{
@@ -22,7 +24,7 @@ var _ = register(Rule{
 sees the error. Gathering errors before one test of ´HasError´ is fine. It is a hint for a call that takes no context, and so may never fail.`,
 		Bad:  fmt.Sprintf(returnExample, ""),
 		Good: fmt.Sprintf(returnExample, "\n\t\treturn"),
-		Fix:  "Returns after the error.",
+		Fix:  "Returns at the end of the branch that reports the error. After a helper that reports it, returns if there is one.",
 	},
 	Check: func(p *Pass) {
 		for r := range p.reachable {
@@ -31,7 +33,7 @@ sees the error. Gathering errors before one test of ´HasError´ is fine. It is 
 					site := d.SiteIn(r.Touches[i].Result.Call.Site)
 					f := p.Report(site.FirstLine(), nil, "%s goes on after this error, and uses the result of the call that failed", r.Method).
 						Occurs(hints.Occurrence{Via: r.Method}).Relate(r.Touches[i].Site.FirstLine(), "the result is used here").
-						Fix("Return after the error", hints.Unsafe, func() *edit.Change { return returnAfterStatement(site) })
+						Fix("Return after the error", hints.Unsafe, func() *edit.Change { return returnAfterError(d, site, r.Touches[i].Site) })
 					if r.Blurred || !slices.ContainsFunc(r.Touches[i].Result.Call.Args, eval.IsContext) {
 						f.AtMost(hints.Hint) // a call that does not reach the API may never fail
 					}
@@ -69,4 +71,23 @@ func usedAfterFailure(a *flow.Analysis, d *sdk.Diag, t flow.Touch) bool {
 	}
 	present, tested := t.Result.Failed()
 	return !tested || !a.Implies(t.When, present)
+}
+
+// returnAfterError keeps a function from going on to a use, once it has raised an error at a site or below it.
+func returnAfterError(d *sdk.Diag, site, use workspace.Span) *edit.Change {
+	c, fn, rest := new(edit.Change), functionAround(site), edit.StatementsFrom(site)
+	switch {
+	case len(rest) == 0:
+		return c.Abandon()
+	case sameDecl(site, use) && !fn.file.Span(fn.body).Contains(use):
+		return c.Refuse("a return there would leave only the closure")
+	case site != d.Site:
+		return c.InsertAfter(site, fn.returnOnError(c)) // the helper decides whether there is an error
+	}
+	// What the branch does after the error, such as cleaning up, must still be done.
+	last := rest[len(rest)-1]
+	if slices.ContainsFunc(rest, func(s ast.Stmt) bool { return jumps(s) || fn.file.Span(s).Contains(use) }) {
+		last = rest[0]
+	}
+	return c.InsertAfter(fn.file.Span(last), fn.bareReturn(c))
 }

@@ -1,31 +1,15 @@
 package rules
 
 import (
+	"go/ast"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
-
-// ownsModel reports whether a part of a model serves one object of this type alone: it is written in the model
-// itself, and only code that this type reaches names the model.
-func ownsModel(p *Pass, b *schemaindex.Binding, part workspace.Span) bool {
-	elsewhere := func(other *schemaindex.Binding) bool { return other.Model == b.Model && other != b }
-	if !b.Model.Body.Contains(part) || slices.ContainsFunc(p.Type.Bindings, elsewhere) {
-		return false
-	}
-	for _, d := range p.View.Mentions(b.Model.Body.File.PkgPath, b.Model.Name) {
-		// A function that several types reach would name the model for them all, and none of these is a method of this one.
-		if !p.Flow.Reached(d) && d.Recv != b.Model.Name && d.Recv != p.Type.GoName {
-			return false
-		}
-	}
-	return true
-}
 
 // mentioned reports whether code that may concern this type has the name of a field after a dot or before a colon.
 func mentioned(p *Pass, field workspace.Span) bool {
@@ -41,18 +25,88 @@ func mentioned(p *Pass, field workspace.Span) bool {
 	return p.Flow.IsUsed(field)
 }
 
-// retypeField gives a model's field its attribute's framework type. It is withheld when code uses the field,
-// since that would no longer compile.
-func retypeField(p *Pass, field *eval.Field, attr *schemaindex.Attribute) *edit.Change {
-	if field == nil || attr.Type == nil || field.Span.Start != field.NameSpan.Start || strings.Contains(field.Span.Text()[:field.TypeSpan.Start-field.Span.Start], ",") {
-		return nil
+// dependsOnLayout reports whether code fills a model by position or converts another struct to it, and so needs every field
+// as it is without naming any.
+func dependsOnLayout(p *Pass, model *schemaindex.Model) bool {
+	names := []workspace.Span{model.Body}
+	if model.Name != "" {
+		names = references(p, packageName{model.Body.File.PkgPath, model.Name})
 	}
-	owned := func(b *schemaindex.Binding) bool { return b.Object == attr.Parent && ownsModel(p, b, field.Span) }
-	if !slices.ContainsFunc(p.Type.Bindings, owned) || mentioned(p, field.NameSpan) {
-		return nil
-	}
+	return slices.ContainsFunc(names, func(name workspace.Span) bool {
+		depth := 0 // of the slices and maps around the model, whose literals may leave its name out
+		for _, n := range name.File.Enclosing(name) {
+			switch n := n.(type) {
+			case *ast.Ident, *ast.StructType, *ast.SelectorExpr, *ast.StarExpr, *ast.ParenExpr:
+			case *ast.ArrayType, *ast.MapType:
+				depth++
+			case *ast.CompositeLit:
+				return fillsByPosition(n, depth)
+			case *ast.CallExpr:
+				return depth == 0 && name.File.Span(n.Fun).Contains(name)
+			default:
+				return false
+			}
+		}
+		return false
+	})
+}
+
+// fillsByPosition reports whether a literal, or one at a depth within it, has elements without keys.
+func fillsByPosition(literal *ast.CompositeLit, depth int) bool {
+	return slices.ContainsFunc(literal.Elts, func(e ast.Expr) bool {
+		pair, keyed := e.(*ast.KeyValueExpr)
+		if depth == 0 {
+			return !keyed
+		}
+		if keyed {
+			e = pair.Value
+		}
+		inner, ok := e.(*ast.CompositeLit)
+		return ok && fillsByPosition(inner, depth-1)
+	})
+}
+
+// editModel starts a change to the fields of a model, at a part of it.
+func editModel(p *Pass, b *schemaindex.Binding, part workspace.Span) *edit.Change {
 	c := new(edit.Change)
-	return c.Replace(field.TypeSpan, c.ValueType(field.TypeSpan.File, attr.Type))
+	switch {
+	case !ownsModel(p, b, part):
+		c.Refuse(sharedModel)
+	case dependsOnLayout(p, b.Model):
+		c.Refuse("code fills the model by position, or converts another struct to it")
+	}
+	return c
+}
+
+// editUnusedField starts a change to a field that code which uses the field would not survive.
+func editUnusedField(p *Pass, b *schemaindex.Binding, field, name workspace.Span) *edit.Change {
+	c := editModel(p, b, field)
+	if c.Refusal() == "" && mentioned(p, name) {
+		c.Refuse("code uses the field")
+	}
+	return c
+}
+
+// retypeField gives a model's field its attribute's framework type.
+func retypeField(p *Pass, field *eval.Field, attr *schemaindex.Attribute) *edit.Change {
+	if field == nil || attr.Type == nil || !declaredAlone(field.NameSpan) {
+		return nil
+	}
+	for _, b := range p.Type.Bindings {
+		if own := b.Model.Field(attr.Name); b.Object == attr.Parent && own != nil && own.Span == field.Span {
+			c := editUnusedField(p, b, field.Span, field.NameSpan)
+			return c.Replace(field.TypeSpan, c.ValueType(field.TypeSpan.File, attr.Type))
+		}
+	}
+	return nil
+}
+
+// declaredAlone reports whether a field, given by its name, shares its type with no other.
+func declaredAlone(name workspace.Span) bool {
+	return name.IsValid() && slices.ContainsFunc(name.File.Enclosing(name), func(n ast.Node) bool {
+		field, ok := n.(*ast.Field)
+		return ok && len(field.Names) == 1 && name.File.Span(field.Names[0]) == name
+	})
 }
 
 var importPath = regexp.MustCompile(`[\w.~-]+/`)

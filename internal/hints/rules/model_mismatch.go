@@ -25,7 +25,7 @@ var _ = register(Rule{
 from, whatever its name, so one that serves a resource and a data source is checked against both.`,
 		Bad:  fmt.Sprintf(modelExample, "types.Int64 ´tfsdk:\"disksize\"´"),
 		Good: fmt.Sprintf(modelExample, "types.Int64 ´tfsdk:\"disk_size\"´"),
-		Fix:  "Respells the tag, or adds or removes the field. It does not add or remove one in a model that other code shares.",
+		Fix:  "Respells the tag, or adds or removes the field. It does not add or remove one in a model that other code shares, or fills by position.",
 	},
 	Check: func(p *Pass) {
 		for _, b := range p.Type.Bindings {
@@ -142,6 +142,8 @@ func retag(p *Pass, b *schemaindex.Binding, field *schemaindex.ModelField, tag s
 	switch {
 	case field.TagSpan.IsValid() && (field.Tag == "" || ownsModel(p, b, field.Span)):
 		return c.Replace(field.TagSpan, tag)
+	case field.TagSpan.IsValid():
+		return c.Refuse(sharedModel)
 	case field.Span.End == field.TypeSpan.End && field.Span.Start == field.NameSpan.Start && !strings.Contains(field.Span.Text(), ","):
 		return c.Insert(field.Span.File, int(field.Span.End), fmt.Sprintf(" `tfsdk:%q`", tag))
 	}
@@ -149,10 +151,7 @@ func retag(p *Pass, b *schemaindex.Binding, field *schemaindex.ModelField, tag s
 }
 
 func removeModelField(p *Pass, b *schemaindex.Binding, field *schemaindex.ModelField) *edit.Change {
-	if !ownsModel(p, b, field.Span) || mentioned(p, field.NameSpan) {
-		return nil
-	}
-	return new(edit.Change).RemoveStructField(field.Span)
+	return editUnusedField(p, b, field.Span, field.NameSpan).RemoveStructField(field.Span)
 }
 
 // addModelField is withheld where the new field would go wrong by being left alone.
@@ -160,10 +159,10 @@ func addModelField(p *Pass, b *schemaindex.Binding, attr *schemaindex.Attribute)
 	name := edit.FieldName(attr.Name)
 	taken := slices.ContainsFunc(b.Model.Fields, func(f *schemaindex.ModelField) bool { return f.Name == name })
 	staysUnknown := p.Type.Kind == schemaindex.Resource && !attr.Computed.IsFalse() && !attr.HasDefault.IsTrue()
-	if taken || staysUnknown || !ownsModel(p, b, b.Model.Body) || attr.Type == nil || needsType(attr.Type.Kind) && !b.Read {
+	if taken || staysUnknown || attr.Type == nil || needsType(attr.Type.Kind) && !b.Read {
 		return nil
 	}
-	c := new(edit.Change)
+	c := editModel(p, b, b.Model.Body)
 	return c.AddStructField(b.Model.Body, fmt.Sprintf("%s %s `tfsdk:%q`", name, c.ValueType(b.Model.Body.File, attr.Type), attr.Name))
 }
 

@@ -74,5 +74,13 @@ func checkQuoted(p *Pass, r *flow.Run, use sdk.Use) {
 		attr = in.Attribute
 	}
 	p.Report(use.Site.FirstLine(), attr, "String() puts quotes around the text, and the result %s", goes).Occurs(hints.Occurrence{Via: r.Method}).
-		Relate(sink.FirstLine(), "it arrives here").Fix("Use ValueString", hints.Unsafe, func() *edit.Change { return new(edit.Change).Replace(use.Name, "ValueString") })
+		Relate(sink.FirstLine(), "it arrives here").Fix("Use ValueString", hints.Unsafe, func() *edit.Change { return useValueString(use) })
+}
+
+func useValueString(use sdk.Use) *edit.Change {
+	c := new(edit.Change)
+	if mayBeInterface(receiverOf(use.Site)) {
+		return c.Refuse("an attr.Value has no ValueString, so assert its type first")
+	}
+	return c.Replace(use.Name, "ValueString")
 }

@@ -58,7 +58,7 @@ import stays empty. Writing to ´req.State´ has the same effect. A Read that on
 			last := fn.file.Span(fn.body.List[len(fn.body.List)-1])
 			f.Relate(last.FirstLine(), "Read ends here")
 			if strings.Contains(last.Text(), model) && !strings.HasPrefix(last.Text(), "return") {
-				f.Fix("Save "+model, hints.Unsafe, func() *edit.Change { return fn.saveAfter(last, model) })
+				f.Fix("Save "+model, hints.Unsafe, func() *edit.Change { return saveAtEnd(read) })
 			}
 		}
 	},

@@ -13,8 +13,14 @@ import (
 // with a default, a custom type, or validators or modifiers of the provider's own, which only fit a set.
 //
 // It also returns how many places in the type's code were written for the set, and need their author's attention.
-func recastSet(t *schemaindex.Type, set *schemaindex.Attribute, to schemaindex.TypeKind) (c *edit.Change, uses int) {
-	c = editOwnLiteral(set)
+func recastSet(p *Pass, set *schemaindex.Attribute, to schemaindex.TypeKind) (c *edit.Change, uses int) {
+	t := p.Type
+	c = unlessShared(p, set, editOwnLiteral(set))
+	for _, prior := range t.PriorSchemas {
+		if prior != nil && mountedTwice(prior, set) {
+			c.Refuse(sharedPrior)
+		}
+	}
 	if !set.HasDefault.IsFalse() || set.Type == nil || set.Type.Custom != nil || set.Block && to == schemaindex.Map {
 		return c.Abandon(), 0
 	}
@@ -40,7 +46,7 @@ func recastSet(t *schemaindex.Type, set *schemaindex.Attribute, to schemaindex.T
 		}
 	}
 	uses = countRefs(t, set, schemaindex.MapKey)
-	if recastFields(c, t, set, to) {
+	if recastFields(p, c, set, to) {
 		uses += countRefs(t, set, schemaindex.FieldUse)
 	}
 	for _, use := range t.Paths {
@@ -74,8 +80,8 @@ func recastCall(c *edit.Change, set *schemaindex.Attribute, call *schemaindex.Ca
 }
 
 // recastFields changes the type of each model field that holds the set, and reports whether any needed it.
-func recastFields(c *edit.Change, t *schemaindex.Type, set *schemaindex.Attribute, to schemaindex.TypeKind) (changed bool) {
-	for _, field := range modelFieldsOf(t, set) {
+func recastFields(p *Pass, c *edit.Change, set *schemaindex.Attribute, to schemaindex.TypeKind) (changed bool) {
+	for _, field := range modelFieldsOf(p.Type, set) {
 		slice, isSlice := edit.NodeAt(field.TypeSpan).(*ast.ArrayType)
 		switch file := field.TypeSpan.File; {
 		case isSlice && to == schemaindex.List:
@@ -87,7 +93,19 @@ func recastFields(c *edit.Change, t *schemaindex.Type, set *schemaindex.Attribut
 		}
 		changed = true
 	}
+	if changed {
+		claimFields(p, c, set)
+	}
 	return changed
+}
+
+// claimFields refuses a change unless it is free to alter every model field that holds an attribute.
+func claimFields(p *Pass, c *edit.Change, attr *schemaindex.Attribute) {
+	for _, b := range p.Type.Bindings {
+		if field := b.Model.Field(attr.Name); b.Object == attr.Parent && field != nil {
+			c.Include(editModel(p, b, field.Span))
+		}
+	}
 }
 
 // modelFieldsOf returns the fields that hold an attribute.

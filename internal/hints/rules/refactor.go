@@ -27,7 +27,7 @@ func Refactorings(s *workspace.Snapshot, helpers string, types []*schemaindex.Ty
 				}
 			}
 			if onName && isSetOfObjects(t, attr) {
-				offerMaps(&offers, t, attr)
+				offerMaps(&offers, p, attr)
 			}
 		}
 		if len(offers.Fixes)+len(offers.Refusals) > 0 {

@@ -20,7 +20,7 @@ func sameDecl(a, b workspace.Span) bool {
 func editOwnLiteral(attr *schemaindex.Attribute) *edit.Change {
 	c := new(edit.Change)
 	if !sameDecl(attr.Key, attr.Literal) {
-		c.Abandon()
+		c.Refuse("%q is declared by a helper, which may serve other attributes", attr.Path())
 	}
 	return c
 }

@@ -39,13 +39,14 @@ removed and another added, and the reader has to compare them field by field. In
 },`,
 		Fix: `In the editor only, converts the set to a map keyed by one of its attributes, in the schema and the models. Code that
 builds or reads the elements is left to you, and the title says how many such places there are. On a released resource the
-change breaks configurations and needs a state upgrader. It is not offered for a block, since there are no map blocks.`,
+change breaks configurations and needs a state upgrader. It is not offered for a block, since there are no map blocks, and is refused
+where another type or a prior schema shares the attribute or a model.`,
 	},
 	Check: func(p *Pass) {
 		for attr := range p.Type.Attributes() {
 			if isSetOfObjects(p.Type, attr) {
 				p.Report(nameSpan(attr), attr, "%q is a set of objects, so a plan shows a change to one field as the whole element removed and added", attr.Path()).
-					Offer(func(r *hints.Remedies) { offerMaps(r, p.Type, attr) })
+					Offer(func(r *hints.Remedies) { offerMaps(r, p, attr) })
 			}
 		}
 	},
@@ -58,13 +59,15 @@ func isSetOfObjects(t *schemaindex.Type, attr *schemaindex.Attribute) bool {
 }
 
 // offerMaps offers to turn a set into a map, once for each of the attributes likeliest to identify an element.
-func offerMaps(r *hints.Remedies, t *schemaindex.Type, set *schemaindex.Attribute) {
+func offerMaps(r *hints.Remedies, p *Pass, set *schemaindex.Attribute) {
+	t := p.Type
 	for _, key := range likelyKeys(set) {
-		change, uses := recastSet(t, set, schemaindex.Map)
+		change, uses := recastSet(p, set, schemaindex.Map)
 		if !set.Literal.Contains(key.Key) {
 			continue // the element's attributes may serve other schemas too
 		}
 		removeEntry(change, key.Key)
+		claimFields(p, change, key)
 		for _, field := range modelFieldsOf(t, key) {
 			change.RemoveStructField(field.Span)
 		}

@@ -147,10 +147,10 @@ func reportStale(p *Pass, attr *schemaindex.Attribute, cause *staleness) {
 	f.Relate(cause.site, "Update assigns it here").Offer(func(r *hints.Remedies) {
 		switch {
 		case cause.always && assignsWhenChanged(p, attr, nil):
-			r.Add("Remove "+keeper.Name, hints.Unsafe, removeModifier(attr, keeper))
+			r.Add("Remove "+keeper.Name, hints.Unsafe, unlessShared(p, attr, removeModifier(attr, keeper)))
 		case !cause.always && assignsWhenChanged(p, attr, cause.arguments):
 			title, change := watchFix(p, attr, cause.arguments)
-			r.Add(title, hints.Unsafe, change)
+			r.Add(title, hints.Unsafe, unlessShared(p, attr, change))
 		}
 	})
 	if !cause.likely {

@@ -55,12 +55,13 @@ func newGuards(p *Pass, leaks []leak) *guards {
 // offer adds the fix for the surest leak of an attribute.
 func (g *guards) offer(r *hints.Remedies, first leak) {
 	if first.Made() {
-		r.Add("Store null instead", hints.Unsafe, nullForUnknown(first.Value.Site))
+		r.Add("Store null instead", hints.Unsafe, nullForUnknown(g.p, first.Value.Site))
 		return
 	}
 	a, scope := g.p.Flow, guardScope{least: min(first.severity, hints.Warning)}
 	for _, l := range g.own[first.Attribute] {
 		if !g.guard(l).Applicable() {
+			r.Add("Make "+first.Attribute.Path()+" known in "+l.run.Method, hints.Unsafe, g.guard(l))
 			return
 		}
 		scope.create, scope.update, scope.read = scope.create || l.run == a.Create, scope.update || l.run == a.Update, scope.read || l.run == a.Read
@@ -109,7 +110,13 @@ func (g *guards) join(scope guardScope) *jointGuard {
 }
 
 // nullForUnknown turns a call such as types.StringUnknown() into its twin for null.
-func nullForUnknown(constructor workspace.Span) *edit.Change {
+func nullForUnknown(p *Pass, constructor workspace.Span) *edit.Change {
+	plans := func(r *flow.Run) bool {
+		return r.Phase == flow.Planning && slices.ContainsFunc(r.Made, func(v *sdk.Value) bool { return v.Site == constructor })
+	}
+	if slices.ContainsFunc(p.Flow.Runs, plans) || !servesOnly(p, constructor) {
+		return new(edit.Change).Refuse("the plan or another type uses this code, and may need the unknown")
+	}
 	call := callAt(constructor)
 	if call == nil {
 		return nil
@@ -131,8 +138,11 @@ func makeKnown(p *Pass, c *edit.Change, l leak) *edit.Change {
 	}
 	write, fn := l.run.Writes[i], functionAround(l.Save)
 	model, steps := variableIn(write.Arg), a.Access(a.TypeOf(write.Source), attr)
-	if model == "" || steps == nil || !fieldsInReach(l.Save, model, a.TypeOf(write.Source)) || !onlyServes(l.run, fn) && l.run == a.Update {
+	if model == "" || steps == nil || !fieldsInReach(l.Save, model, a.TypeOf(write.Source)) || !takesRequest(l.run, fn) && l.run == a.Update {
 		return c.Abandon()
+	}
+	if !evaluatedFirst(l.Save, model) {
+		return c.Refuse("the save is deferred, or depends on a test in its own statement")
 	}
 	last := steps[len(steps)-1]
 	embedded, isValue := a.BaseField(last.Type)
@@ -149,7 +159,7 @@ func makeKnown(p *Pass, c *edit.Change, l leak) *edit.Change {
 	case l.run == a.Update && !inCollection:
 		mend = fn.report(c, fmt.Sprintf("%s.State.GetAttribute(%s, %s, &%s)", fn.param(c, "UpdateRequest"), fn.param(c, "Context"), rootPath(c, file, attr), value))
 	case l.run == a.Update && createAssigns(a, attr):
-		return c.Abandon() // null would erase what Create stored, and elements cannot be matched with the state's
+		return c.Refuse("null would erase what Create stored, and elements cannot be matched with those of the state")
 	case testedAfter(a, l, write):
 		// Later code relies on the model still having it unknown, so the null goes into the state alone.
 		mend = fn.report(c, fmt.Sprintf("%s.SetAttribute(%s, %s, %s)", receiverOf(l.Save).Text(), fn.param(c, "Context"), rootPath(c, file, attr), null))
@@ -158,8 +168,8 @@ func makeKnown(p *Pass, c *edit.Change, l leak) *edit.Change {
 	return c.InsertBefore(l.Save, wrap(fmt.Sprintf("if %s.IsUnknown() {\n%s\n}", value, mend)))
 }
 
-// onlyServes reports whether a function is the run's own, or takes its request, so no other method calls it.
-func onlyServes(r *flow.Run, fn function) bool { return fn.paramNamed(r.Method+"Request") != "" }
+// takesRequest reports whether a function is the run's own, or takes its request, so no other method calls it.
+func takesRequest(r *flow.Run, fn function) bool { return fn.paramNamed(r.Method+"Request") != "" }
 
 // reach spells an attribute's field, and returns a function that wraps statements in the loops and tests that lead to it.
 func reach(model string, steps []flow.Step) (value string, wrap func(string) string) {

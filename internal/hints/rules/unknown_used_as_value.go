@@ -79,7 +79,7 @@ func checkBlankArguments(p *Pass, r *flow.Run, x *eval.External) {
 			f.AtMost(hints.Hint) // an empty id may be how the API is asked for a new object
 		}
 		if identifies && r.Phase == flow.Updating && attr.Modifier(keeping|schemaindex.UnknownIfChanged) == nil {
-			f.Fix("Add UseStateForUnknown", hints.Unsafe, func() *edit.Change { return addModifier(attr, "UseStateForUnknown") })
+			f.Fix("Add UseStateForUnknown", hints.Unsafe, func() *edit.Change { return unlessShared(p, attr, addModifier(attr, "UseStateForUnknown")) })
 		}
 	}
 }

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"go/ast"
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
@@ -25,7 +24,8 @@ argument forces replacement, ´timeouts´ included. It is a warning when Update 
 replacement while others do not.`,
 		Bad:  fmt.Sprintf(updateExample, ""),
 		Good: fmt.Sprintf(updateExample, ", PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()}"),
-		Fix:  "Saves the plan, where Update has read it and sent it. Otherwise adds `RequiresReplace`.",
+		Fix: `Saves the plan, where Update has read it and sent it. Otherwise adds ´RequiresReplace´, unless Update compares the argument
+with the state and refuses the change, or other schemas share its declaration.`,
 	},
 	Check: func(p *Pass) {
 		update := p.Flow.Update
@@ -46,7 +46,7 @@ replacement while others do not.`,
 		for _, attr := range stale {
 			f.Relate(attr.Key, "%q can change in place", attr.Path())
 		}
-		f.Fix("Add RequiresReplace", hints.Unsafe, func() *edit.Change { return replaceOnChange(stale...) })
+		f.Fix("Add RequiresReplace", hints.Unsafe, func() *edit.Change { return replaceOnChange(p, stale...) })
 	},
 })
 
@@ -100,7 +100,7 @@ func checkRefusal(p *Pass) {
 		return
 	}
 	f := p.ReportEach(p.Flow.Update.Span, inPlace, "Update always fails, yet a change to %s is planned in place").
-		AtMost(hints.Warning).Fix("Add RequiresReplace", hints.Unsafe, func() *edit.Change { return replaceOnChange(inPlace...) })
+		AtMost(hints.Warning).Fix("Add RequiresReplace", hints.Unsafe, func() *edit.Change { return replaceOnChange(p, inPlace...) })
 	for _, attr := range inPlace {
 		f.Relate(attr.Key, "%q does not force replacement", attr.Path())
 	}
@@ -116,32 +116,34 @@ func lastSave(r *flow.Run) (save workspace.Span) {
 // savePlan ends Update with a save of the model into which it read the plan.
 func savePlan(p *Pass) *edit.Change {
 	update := p.Flow.Update
-	fn := functionAround(update.Span)
-	model, _ := modelReadIn(update, update.Span)
-	if model == "" || len(update.Sent()) == 0 || len(fn.body.List) == 0 {
+	if len(update.Sent()) == 0 {
 		return nil
 	}
 	for attr := range p.Type.Attributes() {
 		if update.Input(flow.Plan, attr).Unknown() != cond.False {
-			return nil // it would be saved unknown
+			return new(edit.Change).Refuse("%q would be saved unknown", attr.Path())
 		}
 	}
-	last := fn.body.List[len(fn.body.List)-1]
-	if _, returns := last.(*ast.ReturnStmt); returns {
-		return nil
-	}
-	return fn.saveAfter(fn.file.Span(last), model)
+	return saveAtEnd(update)
 }
 
-// replaceOnChange adds RequiresReplace, unless an attribute would then be replaced in every update, or is a library's.
-func replaceOnChange(attrs ...*schemaindex.Attribute) *edit.Change {
+// replaceOnChange adds RequiresReplace to all of the attributes, or to none. A change that Update refuses must not turn
+// into a destroy and a create.
+func replaceOnChange(p *Pass, attrs ...*schemaindex.Attribute) *edit.Change {
 	var changes []*edit.Change
 	for _, attr := range attrs {
+		if p.Flow.RefusesChange(attr) {
+			return new(edit.Change).Refuse("a change to %q is refused on purpose, and replacing would destroy the resource instead", attr.Path())
+		}
 		name := "RequiresReplace"
 		if !attr.Computed.IsFalse() && !attr.HasDefault.IsTrue() && attr.Modifier(keeping) == nil {
 			name = "RequiresReplaceIfConfigured"
 		}
-		changes = append(changes, addModifier(attr, name))
+		change := unlessShared(p, attr, addModifier(attr, name))
+		if !change.Applicable() {
+			return change
+		}
+		changes = append(changes, change)
 	}
 	if merged, taken := edit.Merge(changes...); !slices.Contains(taken, false) {
 		return merged

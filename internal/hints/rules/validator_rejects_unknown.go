@@ -8,7 +8,6 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
@@ -25,7 +24,8 @@ var _ = register(Rule{
 that takes an unknown value for a missing one, or tests the zero that ´ValueString´ gives for it, rejects ´name = var.name´.`,
 		Bad:  fmt.Sprintf(validatorExample, ""),
 		Good: fmt.Sprintf(validatorExample, "if config.Name.IsUnknown() {\n\t\treturn\n\t}\n\t"),
-		Fix:  "Returns early while the value is unknown.",
+		Fix: `Skips the check while the value is unknown: by a return where the check ends the function, and otherwise by a condition, so that
+later checks and later rounds of a loop still run. It is refused where the check cannot be parted from the others.`,
 	},
 	Check: func(p *Pass) {
 		for r := range p.reachable {
@@ -63,7 +63,7 @@ func checkRejection(p *Pass, r *flow.Run, d *sdk.Diag) {
 			continue
 		}
 		checked[in] = true
-		site, value := testOf(use, d)
+		site := testOf(use, d)
 		// With all else equal, the unknown value is rejected and some known one is accepted.
 		own := a.Owns(in.Attribute)
 		rejected := a.Forget(a.And(d.When, in.Pending()), own)
@@ -81,29 +81,17 @@ func checkRejection(p *Pass, r *flow.Run, d *sdk.Diag) {
 			continue
 		}
 		f := p.Report(here.Span, in.Attribute, "%s", here.Message).Occurs(here).AtMost(here.Severity).Relate(d.SiteIn(site).FirstLine(), "the error")
-		f.Fix("Return while it is unknown", hints.Unsafe, func() *edit.Change { return returnWhileUnknown(site, value) })
+		f.Fix("Skip the check while it is unknown", hints.Unsafe, rejection{r, use, d, site}.skipWhileUnknown)
 	}
 }
 
-// returnWhileUnknown puts a guard before the statement that tests a value.
-func returnWhileUnknown(test, value workspace.Span) *edit.Change {
-	if variableIn(value) == "" || declaredInStatement(value) {
-		return nil
-	}
-	c := new(edit.Change)
-	return c.InsertBefore(test, fmt.Sprintf("if %s.IsUnknown() {\n%s\n}", value.Text(), functionAround(test).bareReturn(c)))
-}
-
-// testOf returns where validation tests a value, and the value there. That is the call of a general helper, such as
-// IsDefined(x), rather than the test inside it.
-func testOf(use sdk.Use, d *sdk.Diag) (site, value workspace.Span) {
+// testOf returns where validation tests a value. That is the call of a general helper, such as IsDefined(x), rather
+// than the test inside it.
+func testOf(use sdk.Use, d *sdk.Diag) workspace.Span {
 	if call := len(use.Callers) - 1; call >= 0 && !sameDecl(d.SiteIn(use.Site), use.Site) {
-		if e := callAt(use.Callers[call]); e != nil && len(e.Args) == 1 {
-			return use.Callers[call], lastArgument(use.Callers[call])
-		}
-		return use.Callers[call], workspace.Span{}
+		return use.Callers[call]
 	}
-	return use.Site, receiverOf(use.Site)
+	return use.Site
 }
 
 var parsing = regexp.MustCompile(`^(Parse|Match|Unmarshal|Atoi|Valid$)`)
@@ -121,15 +109,4 @@ func treatsAsMissing(a *flow.Analysis, d *sdk.Diag, in *flow.Input, use sdk.Use)
 	}
 	own := a.Owns(in.Attribute)
 	return a.Possible(a.Forget(a.And(d.When, in.Pending()), own), a.Forget(a.And(d.When, in.Unset()), own))
-}
-
-// declaredInStatement reports whether a guard before the statement that holds a value might not see it, or
-// might follow a nil pointer that the statement tests first.
-func declaredInStatement(value workspace.Span) bool {
-	statement := edit.StatementAt(value)
-	if !statement.IsValid() {
-		return true
-	}
-	before := statement.Text()[:value.Start-statement.Start]
-	return strings.Contains(before, "nil") || strings.Contains(before, ";") || strings.Contains(before, "{")
 }

@@ -28,9 +28,11 @@ func writeOnlySchemaMisuse(p *Pass) {
 		} else if set := holder(attr, isNestedSet); set != nil {
 			f := p.Report(span, attr, "%q is WriteOnly inside a set, so the provider will not load", attr.Path()).Relate(set.Key, "the set")
 			f.Offer(func(r *hints.Remedies) {
-				if change, uses := recastSet(p.Type, set, schemaindex.List); uses == 0 {
-					r.Add("Make "+set.Name+" a list", hints.Unsafe, change)
+				change, uses := recastSet(p, set, schemaindex.List)
+				if uses > 0 {
+					change.Refuse("code was written for the set")
 				}
+				r.Add("Make "+set.Name+" a list", hints.Unsafe, change)
 			})
 		} else if parent := holder(attr, func(a *schemaindex.Attribute) bool { return a.Computed.IsTrue() }); parent != nil && !parent.WriteOnly.IsTrue() {
 			p.Report(span, attr, "%q is WriteOnly inside a Computed attribute, so the provider will not load", attr.Path()).

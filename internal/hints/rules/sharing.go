@@ -1,0 +1,154 @@
+package rules
+
+import (
+	"go/ast"
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A packageName is a name that is declared at the top level of a package.
+type packageName struct{ pkg, name string }
+
+// servesOnly reports whether the code at a place serves this type alone: every chain of references to it starts in
+// the type's own declarations. Code that nothing refers to may be another type's that is still being written.
+func servesOnly(p *Pass, place workspace.Span) bool {
+	if !place.IsValid() || place.File.DeclAt(int(place.Start)) == nil {
+		return false
+	}
+	seen := map[packageName]bool{{p.Type.GoPackage, p.Type.GoName}: true}
+	queue := []packageName{ownerOf(place)}
+	for ; len(queue) > 0; queue = queue[1:] {
+		used := queue[0]
+		if seen[used] {
+			continue
+		}
+		seen[used] = true
+		if p.View.Lookup(used.pkg, used.name, "Metadata") != nil {
+			return false // another type, or the provider
+		}
+		referred := false
+		for _, use := range references(p, used) {
+			if user := ownerOf(use); user != used {
+				referred = true
+				if !sameDecl(use, p.Type.Constructor) {
+					queue = append(queue, user)
+				}
+			}
+		}
+		if !referred {
+			return sameDecl(place, p.Type.Constructor)
+		}
+	}
+	return true
+}
+
+// ownerOf returns the name through which other code gets at a place. For a method, that is its receiver's type.
+func ownerOf(place workspace.Span) packageName {
+	owner := packageName{pkg: place.File.PkgPath, name: place.File.DeclAt(int(place.Start)).Recv}
+	if owner.name != "" {
+		return owner
+	}
+	for _, n := range place.File.Enclosing(place) { // the outermost wins
+		switch n := n.(type) {
+		case *ast.FuncDecl:
+			owner.name = n.Name.Name
+		case *ast.TypeSpec:
+			owner.name = n.Name.Name
+		case *ast.ValueSpec:
+			owner.name = n.Names[0].Name
+		}
+	}
+	return owner
+}
+
+// references returns the identifiers in the module that may mean a name, its own declaration among them.
+func references(p *Pass, to packageName) (uses []workspace.Span) {
+	if to.name == "_" {
+		return nil
+	}
+	for _, d := range p.View.Mentions(to.pkg, to.name) {
+		file, node := d.File(), d.Syntax().Node
+		if node == nil {
+			continue
+		}
+		imports := func(as string) bool {
+			return slices.ContainsFunc(file.Imports, func(i workspace.Import) bool { return i.Path == to.pkg && i.Name == as })
+		}
+		ast.PreorderStack(node, nil, func(n ast.Node, stack []ast.Node) bool {
+			id, ok := n.(*ast.Ident)
+			if !ok || id.Name != to.name {
+				return true
+			}
+			means := file.PkgPath == to.pkg || imports(".")
+			switch parent := stack[len(stack)-1].(type) {
+			case *ast.SelectorExpr:
+				if parent.Sel == id {
+					means = imports(file.Span(parent.X).Text())
+				}
+			case *ast.Field:
+				means = means && !slices.Contains(parent.Names, id)
+			case *ast.FuncDecl:
+				means = parent.Recv == nil && means
+			}
+			if means {
+				uses = append(uses, file.Span(id))
+			}
+			return true
+		})
+	}
+	return uses
+}
+
+// ownsModel reports whether a part of a model serves one object of this type alone.
+func ownsModel(p *Pass, b *schemaindex.Binding, part workspace.Span) bool {
+	elsewhere := func(other *schemaindex.Binding) bool {
+		return other != b && (other.Model == b.Model || slices.ContainsFunc(other.Model.Fields, func(f *schemaindex.ModelField) bool { return part.Contains(f.Span) }))
+	}
+	return !slices.ContainsFunc(p.Type.Bindings, elsewhere) && servesOnly(p, part)
+}
+
+const sharedModel = "other types or schemas use this model"
+
+// unlessShared refuses a change to an attribute's literal that is right only for what this type's methods do with it.
+func unlessShared(p *Pass, attr *schemaindex.Attribute, c *edit.Change) *edit.Change {
+	if mountedTwice(p.Type.Schema, attr) || !servesOnly(p, attr.Literal) {
+		c.Refuse("other schemas share the declaration of %q", attr.Path())
+	}
+	return c
+}
+
+// mountedTwice reports whether a schema has another attribute with the same literal.
+func mountedTwice(schema *schemaindex.Schema, attr *schemaindex.Attribute) bool {
+	for other := range schema.Root.Descendants() {
+		if other != attr && other.Literal == attr.Literal {
+			return true
+		}
+	}
+	return false
+}
+
+// inPriorSchema reports whether an attribute belongs to a schema that a state upgrader reads.
+func inPriorSchema(t *schemaindex.Type, attr *schemaindex.Attribute) bool {
+	for _, prior := range t.PriorSchemas {
+		if prior != nil && attr.Within(prior.Root) {
+			return true
+		}
+	}
+	return false
+}
+
+// sharedWithPrior reports whether a place that names an attribute also names one of a prior schema.
+func sharedWithPrior(t *schemaindex.Type, attr *schemaindex.Attribute) bool {
+	own := map[workspace.Span]bool{}
+	for _, ref := range t.Refs {
+		if ref.Attribute == attr && ref.Span.IsValid() {
+			own[ref.Span] = true
+		}
+	}
+	return slices.ContainsFunc(t.Refs, func(ref schemaindex.Ref) bool { return own[ref.Span] && inPriorSchema(t, ref.Attribute) })
+}
+
+const sharedPrior = "a prior schema shares it, and must go on describing the states that users have stored"
