@@ -24,7 +24,7 @@ var _ = register(Rule{
 sees the error. Gathering errors before one test of ´HasError´ is fine. It is a hint for a call that takes no context, and so may never fail.`,
 		Bad:  fmt.Sprintf(returnExample, ""),
 		Good: fmt.Sprintf(returnExample, "\n\t\treturn"),
-		Fix:  "Returns at the end of the branch that reports the error. After a helper that reports it, returns if there is one.",
+		Fix:  "Returns at the end of the branch that reports the error. After a helper that may report it, returns if there is one.",
 	},
 	Check: func(p *Pass) {
 		for r := range p.reachable {
@@ -81,7 +81,7 @@ func returnAfterError(d *sdk.Diag, site, use workspace.Span) *edit.Change {
 		return c.Abandon()
 	case sameDecl(site, use) && !fn.file.Span(fn.body).Contains(use):
 		return c.Refuse("a return there would leave only the closure")
-	case site != d.Site:
+	case !alwaysRaises(d, site):
 		return c.InsertAfter(site, fn.returnOnError(c)) // the helper decides whether there is an error
 	}
 	// What the branch does after the error, such as cleaning up, must still be done.
@@ -90,4 +90,20 @@ func returnAfterError(d *sdk.Diag, site, use workspace.Span) *edit.Change {
 		last = rest[0]
 	}
 	return c.InsertAfter(fn.file.Span(last), fn.bareReturn(c))
+}
+
+// alwaysRaises reports whether every helper between a call and the error goes straight to it.
+func alwaysRaises(d *sdk.Diag, call workspace.Span) bool {
+	chain := append(slices.Clone(d.Callers), d.Site)
+	for _, step := range chain[slices.Index(chain, call)+1:] {
+		fn, statement := functionAround(step), edit.StatementAt(step)
+		if fn.body == nil {
+			return false
+		}
+		i := slices.IndexFunc(fn.body.List, func(s ast.Stmt) bool { return fn.file.Span(s) == statement })
+		if i < 0 || slices.ContainsFunc(fn.body.List[:i], jumps) {
+			return false
+		}
+	}
+	return true
 }

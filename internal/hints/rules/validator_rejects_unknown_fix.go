@@ -81,8 +81,9 @@ func (x rejection) statements() (check []ast.Stmt, reason string) {
 	derived, unrelated := map[string]bool{}, len(rest)
 	for i, s := range rest {
 		span := file.Span(s)
+		_, unconditional := s.(*ast.ExprStmt)
 		switch {
-		case i == 0 || span.Contains(raise) || mentionsAny(s, derived) || (i < end || leaves) && x.usesValue(span):
+		case i == 0 || i == end && unconditional || mentionsAny(s, derived) || (i <= end || leaves) && x.usesValue(span):
 			end = max(end, i)
 			for _, name := range assignedBy(s) {
 				derived[name] = true
@@ -91,7 +92,7 @@ func (x rejection) statements() (check []ast.Stmt, reason string) {
 			unrelated = min(unrelated, i)
 		}
 	}
-	if unrelated < end {
+	if unrelated <= end {
 		return nil, "other checks would be skipped with it"
 	}
 	check = rest[:end+1]
