@@ -83,3 +83,55 @@ func TestFixThatWouldBringAnErrorIsWithheld(t *testing.T) {
 	execute(t, dir, "check", "--fix", "--select", "default-without-computed", "--format", "concise").
 		exits(1).says("applied 1 fix").says("[set-nested-default]").printsLines(1).prints(`"rules.zone"`)
 }
+
+func TestAGeneratedHelperHasTheLineEndsOfItsUser(t *testing.T) {
+	t.Parallel()
+	dir := testprovider.New(t, deferred)
+	write(t, dir, testprovider.File, strings.ReplaceAll(testprovider.Read(t, dir)[testprovider.File], "\n", "\r\n"))
+	execute(t, dir, "check", "--fix", "--unsafe-fixes", "--select", "all").exits(0).says("to 2 files")
+	helper := testprovider.Read(t, dir)["internal/planmodifiers/plan_check.go"]
+	if lines := strings.Count(helper, "\n"); lines == 0 || lines != strings.Count(helper, "\r\n") {
+		t.Errorf("the helper is %.80q", helper)
+	}
+}
+
+func TestFixThatWouldNotCompileIsWithheld(t *testing.T) {
+	t.Parallel()
+	// Only a test uses the field that the schema lacks.
+	dir := testprovider.New(t, safeError+`
+type thingModel struct {
+	Size  types.Int64  "tfsdk:\"size\""
+	Extra types.String "tfsdk:\"extra\""
+}
+
+func (r *thing) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	var state thingModel
+	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+}`)
+	write(t, dir, "internal/provider/thing_test.go", "package provider\n\nvar _ = thingModel{}.Extra\n")
+	execute(t, dir, "check", "--fix", "--unsafe-fixes").exits(1).says("applied 1 fix").
+		says(`did not apply "Remove the field": it would not compile`).prints(`no fix: "Remove the field"`).says("1 error in 2 types\n")
+}
+
+func TestOnlyTheFixesOfAReadOnlyFileAreWithheld(t *testing.T) {
+	t.Parallel()
+	dir := testprovider.New(t, safeError+`-- internal/provider/other.go --
+func (r *other) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = schema.Schema{Attributes: map[string]schema.Attribute{`+safeError+`}}
+}`)
+	before := testprovider.Read(t, dir)[testprovider.File]
+	if err := os.Chmod(filepath.Join(dir, testprovider.File), 0o444); err != nil {
+		t.Fatal(err)
+	}
+	execute(t, dir, "check", "--fix").exits(1).says("applied 1 fix to 1 file").says(testprovider.File + " is read-only").says("1 error in 3 types\n")
+	if testprovider.Read(t, dir)[testprovider.File] != before {
+		t.Error("the read-only file was changed")
+	}
+}
+
+func TestWhatWasTooComplexIsNamed(t *testing.T) {
+	t.Parallel()
+	dir := testprovider.New(t, clean+"\nfunc init() {\n\tfor {\n\t}\n}\n\nfunc (r *thing) ConfigValidators(context.Context) []resource.ConfigValidator {\n\tfor {\n\t}\n}\n")
+	execute(t, dir, "check").exits(0).says("example_thing: too complex to follow, and so not checked: ConfigValidators").
+		says("too complex to follow, so the types that it makes or lists may not be checked").says("1 only partly understood")
+}

@@ -135,26 +135,13 @@ func (c Check) examine(ctx context.Context, m *module, o *outcome) (err error) {
 			m.env.note("%s: too complex to follow, and so not checked: %s", t.Address(), strings.Join(t.Unfollowed, ", "))
 		}
 	}
+	m.noteUnfollowed(report)
 	o.problems = append(o.problems, problemsOf(report)...)
 	return nil
 }
 
 func keep[T any](list []T, wanted func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(list), func(v T) bool { return !wanted(v) })
-}
-
-// repair fixes a module in memory, and reports on what remains.
-func (c Check) repair(ctx context.Context, m *module, o *outcome, wanted func(*analysis.Report) []*hints.Finding) (*analysis.Report, error) {
-	r, err := c.fix(ctx, m, wanted)
-	if err != nil {
-		return nil, err
-	}
-	for _, w := range r.withheld {
-		m.env.note("%s: did not apply %q: %s", m.env.position(w.finding.Span).place(), w.fix.Title, w.refusal)
-	}
-	o.changes = append(o.changes, r.changes()...)
-	o.fixed += r.applied
-	return m.analyze(ctx, "checking", r.snapshot, c.options(m))
 }
 
 func (c Check) shows(f *hints.Finding) bool {

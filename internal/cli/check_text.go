@@ -51,6 +51,9 @@ func (e *Env) full(f *hints.Finding) string {
 	for _, fix := range f.Fixes {
 		fmt.Fprintf(&b, "  %s %s\n", e.paint(fixLabels[fix.Safety]+":", color.FgGreen), printable(fix.Title))
 	}
+	for _, refusal := range f.Refusals {
+		fmt.Fprintf(&b, "  %s %s\n", e.paint("no fix:", color.Faint), printable(fmt.Sprintf("%q is withheld, because %s", refusal.Title, refusal.Reason)))
+	}
 	return b.String() + "\n"
 }
 

@@ -133,6 +133,13 @@ func (m *module) noteEmpty(r *analysis.Report) {
 	}
 }
 
+// noteUnfollowed keeps the types that were never found from passing as clean.
+func (m *module) noteUnfollowed(r *analysis.Report) {
+	for _, gap := range slices.Compact(slices.Clone(r.Unfollowed)) {
+		m.env.note("%s: too complex to follow, so the types that it makes or lists may not be checked", m.env.position(gap.Span).place())
+	}
+}
+
 func filesOf(s *workspace.Snapshot) iter.Seq[*workspace.File] {
 	return func(yield func(*workspace.File) bool) {
 		for _, p := range s.Packages() {

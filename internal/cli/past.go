@@ -36,6 +36,7 @@ func (m *module) analyzeSince(ctx context.Context, rev string, opts analysis.Opt
 	if past.Exported {
 		m = &module{env: m.env} // an analyzer serves one folder
 	}
+	opts.WantsFixes = nil
 	old, err = m.analyze(ctx, "checking "+rev, past.Snapshot, opts)
 	return old, now, err
 }

@@ -32,8 +32,10 @@ type Analysis struct {
 
 	instance *extract.Instance
 	typ      *schemaindex.Type
+	ranAll   bool
 	refs     refs
 	demanded map[*schemaindex.Attribute]bool // optional, but validation may not accept it left out
+	strict   bool                            // validation was given up, so it may demand any attribute
 	bound    map[bindingKey]*schemaindex.Binding
 	models   map[string]*schemaindex.Model
 }
@@ -55,7 +57,10 @@ func Analyze(in *extract.Instance) *Analysis {
 	if a.typ.Kind != schemaindex.ProviderBlock {
 		a.Configure = a.method("Configure", Configuring, nil)
 	}
-	a.Run(Budget, func() { a.configure(in.Value, 0) })
+	// Without the provider's data, the other methods would be run on what they never get.
+	if !a.Ask("Configure", func() { a.configure(in.Value, 0) }) {
+		return a
+	}
 	a.validate()
 	if a.typ.Kind == schemaindex.Resource {
 		a.plan()
@@ -64,17 +69,31 @@ func Analyze(in *extract.Instance) *Analysis {
 	case a.schemaDriven():
 	case a.typ.Kind == schemaindex.Resource:
 		a.lifecycle()
+		a.ranAll = true
 	default:
 		a.others()
+		a.ranAll = true
 	}
-	a.Ask(a.bind)
-	a.Ask(a.derive)
+	a.Ask("its models", a.bind)
+	a.Ask("Update", a.derive)
 	a.collectRefs()
 	return a
 }
 
-// Ask calls questions, which use the analysis, and gives them up if they exhaust the budget.
-func (a *Analysis) Ask(questions func()) { a.Run(Budget, questions) }
+// Ask calls questions, which use the analysis, and reports whether they finished within the budget. If not, the
+// type's Unfollowed names what they were about.
+func (a *Analysis) Ask(about string, questions func()) bool {
+	return a.instance.Attempt(about, Budget, questions) == nil
+}
+
+// Thorough reports whether every method ran to its end on the values that Terraform gives it, so that the silence
+// of a rule means that there is no mistake.
+func (a *Analysis) Thorough() bool {
+	blurred := func(r *Run) bool { return r.Blurred }
+	mismatched := func(b *schemaindex.Binding) bool { return !b.Unreachable && !b.Matches() }
+	return a.ranAll && len(a.Abandoned) == 0 && len(a.Misfits) == 0 &&
+		!slices.ContainsFunc(a.Runs, blurred) && !slices.ContainsFunc(a.typ.Bindings, mismatched)
+}
 
 // follows says which functions are interpreted. The others are the API client, or as good as.
 func (a *Analysis) follows(d *workspace.Decl) bool {

@@ -20,7 +20,8 @@ func (a *Analysis) validate() {
 		a.validators(attribute.Validators.List, attribute, false)
 		a.validators(attribute.ElementValidators.List, attribute, true)
 	}
-	a.Ask(a.noteDemands)
+	abandoned := slices.ContainsFunc(a.Abandoned, func(r *Run) bool { return r.Phase == Validating && r.exhausted })
+	a.strict = !a.Ask("its validation", a.noteDemands) || abandoned || a.typ.ConfigValidatorsOpen
 }
 
 func (a *Analysis) validators(calls []*schemaindex.Call, owner *schemaindex.Attribute, element bool) {
@@ -87,7 +88,7 @@ func (a *Analysis) plan() {
 	root, at := a.typ.Schema.Root, a.typ.Methods["ModifyPlan"]
 	changed, replaced := root.Children, root.Children
 	if a.ModifyPlan = a.method("ModifyPlan", Planning, nil); a.ModifyPlan != nil {
-		a.Ask(func() { changed, replaced = a.ModifyPlan.replanned(), a.ModifyPlan.replaced() })
+		a.Ask("ModifyPlan", func() { changed, replaced = a.ModifyPlan.replanned(), a.ModifyPlan.replaced() })
 	}
 	for _, attribute := range changed {
 		attribute.ModifyPlan = at
@@ -106,7 +107,7 @@ func (a *Analysis) modifiers(calls []*schemaindex.Call, owner *schemaindex.Attri
 		if r == nil {
 			continue
 		}
-		a.Ask(func() {
+		a.Ask(r.Method, func() {
 			a.Path = r.Returns
 			if !a.Can(a.Truth(a.Field(r.response, "RequiresReplace"))) {
 				c.Effect &^= schemaindex.MayReplace

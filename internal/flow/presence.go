@@ -78,7 +78,7 @@ func (in *Input) Unset() cond.Cond {
 // freedom says whether a configuration is free to set the attribute or not. Validation that the provider has
 // written itself may forbid one of the two.
 func (in *Input) freedom() cond.Class {
-	if in.run.Phase != Validating && in.run.a.demanded[in.Attribute] {
+	if in.run.Phase != Validating && (in.run.a.strict || in.run.a.demanded[in.Attribute]) {
 		return cond.Opaque
 	}
 	return cond.Input

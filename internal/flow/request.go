@@ -110,7 +110,7 @@ func (r *Run) data(name string, t *eval.Type, root *schemaindex.Attribute, v eva
 func (r *Run) imported() (state eval.Value) {
 	a := r.a
 	state = &eval.Unknown{Site: r.Span}
-	a.Ask(func() {
+	a.Ask(r.Method, func() {
 		a.Under(r.Succeeds(), func() {
 			isNull := func(alt eval.Alt) bool { v, ok := alt.Value.(*sdk.Value); return ok && v.Null() == cond.True }
 			raw := a.Field(a.Field(r.response, "State"), "Raw")

@@ -48,6 +48,7 @@ type Run struct {
 	Fails   cond.Cond // where its response has an error
 
 	a         *Analysis
+	exhausted bool // its budget
 	response  eval.Value
 	delivered map[*sdk.Diag]bool
 	inputs    map[inputKey]*Input
@@ -128,17 +129,15 @@ func (a *Analysis) run(r *Run, method func() eval.Value) *Run {
 		}
 	}
 	gaveUp := a.GaveUp
-	stop := a.Run(Budget, func() {
+	r.exhausted = !a.Ask(r.Method, func() {
 		if r.response = extract.Exchange(h, method(), r.prepare); eval.StructOf(r.response) != nil {
 			r.finish()
 		}
 	})
 	h.Log, a.External, a.Panicked, a.Touched = &sdk.Log{}, nil, nil, nil
-	if r.Blurred = a.GaveUp > gaveUp; stop != nil || eval.StructOf(r.response) == nil {
+	r.Blurred = a.GaveUp > gaveUp
+	if r.exhausted || eval.StructOf(r.response) == nil {
 		a.Abandoned = append(a.Abandoned, r)
-		if stop != nil && !slices.Contains(a.typ.Unfollowed, r.Method) {
-			a.typ.Unfollowed = append(a.typ.Unfollowed, r.Method)
-		}
 		return nil
 	}
 	a.Runs = append(a.Runs, r)

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,7 +11,6 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/generate"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/suppress"
@@ -22,13 +22,17 @@ const (
 	fixAll   = protocol.CodeActionKindSourceFixAll
 )
 
+// maxVetted is how many fixes are tried out before they are listed. Any more are tried when the user picks one.
+const maxVetted = 8
+
 // An action is a change that the user can pick.
 type action struct {
 	kind      protocol.CodeActionKind
-	title     string
-	change    *edit.Change
+	fix       hints.Fix      // without a change for fixAll, and when it is refused
 	finding   *hints.Finding // what it is about, or nil
 	preferred bool
+	guarded   bool   // it must bring no error or warning
+	refusal   string // why it cannot be applied
 }
 
 // actionKey lets codeAction/resolve find an action again, so that the server need not remember any.
@@ -48,21 +52,33 @@ func (t *target) key(id protocol.TextDocumentIdentifier, r protocol.Range, a act
 }
 
 func (s *server) codeActions(ctx context.Context, docs *documents, params *protocol.CodeActionParams) (any, error) {
-	t, err := s.findFocused(ctx, docs, params.TextDocument, params.Range)
+	t, err := s.findFixable(ctx, docs, params.TextDocument, params.Range)
 	if t == nil {
 		return nil, err
 	}
+	// Only rendering tells whether a change creates a file, so a client that cannot gets its edits at once.
+	lazy := s.can.resolveEdits && s.can.createFiles
 	var result []protocol.CodeAction
-	for _, a := range t.actions(params.Context.Only) {
-		item := protocol.CodeAction{Title: a.title, Kind: &a.kind, IsPreferred: &a.preferred}
+	for i, a := range t.actions(params.Context.Only) {
+		item := protocol.CodeAction{Title: a.fix.Title, Kind: &a.kind, IsPreferred: &a.preferred}
 		if a.finding != nil {
 			item.Diagnostics = []protocol.Diagnostic{t.diagnostic(a.finding)}
 		}
-		// Only rendering tells whether a change creates a file, so a client that cannot gets its edits at once.
-		if s.can.resolveEdits && s.can.createFiles {
-			item.Data = rawJSON(t.key(params.TextDocument, params.Range, a))
-		} else if item.Edit, err = t.workspaceEdit(a.change, s.can); err != nil {
+		// A save asks for fixAll alone, and would show an error if that were refused later.
+		tryNow := !lazy || a.refusal != "" || a.guarded && i < maxVetted || a.kind == fixAll && len(params.Context.Only) > 0
+		var refused error
+		if tryNow {
+			item.Edit, refused = t.edit(ctx, a, s.can)
+		}
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case refused != nil && (!s.can.disabledActions || a.kind == fixAll):
 			continue
+		case refused != nil:
+			item.Disabled = protocol.CodeActionDisabled{Reason: refused.Error()}
+		case lazy:
+			item.Edit, item.Data = nil, rawJSON(t.key(params.TextDocument, params.Range, a))
 		}
 		result = append(result, item)
 	}
@@ -70,14 +86,14 @@ func (s *server) codeActions(ctx context.Context, docs *documents, params *proto
 }
 
 func (s *server) resolveCodeAction(ctx context.Context, docs *documents, item *protocol.CodeAction) (any, error) {
-	if item.Edit != nil {
+	if item.Edit != nil || item.Disabled.Reason != "" {
 		return item, nil
 	}
 	var key actionKey
 	if err := protocol.Unmarshal(item.Data, &key); err != nil {
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the code action is not one of %s", name)
 	}
-	t, err := s.findFocused(ctx, docs, key.Document, key.Range)
+	t, err := s.findFixable(ctx, docs, key.Document, key.Range)
 	if err != nil {
 		return nil, err
 	}
@@ -85,9 +101,9 @@ func (s *server) resolveCodeAction(ctx context.Context, docs *documents, item *p
 		return nil, protocol.ErrContentModified
 	}
 	for _, a := range t.actions([]protocol.CodeActionKind{orZero(item.Kind)}) {
-		if a.title == item.Title && t.key(key.Document, key.Range, a) == key {
-			if item.Edit, err = t.workspaceEdit(a.change, s.can); err != nil {
-				return nil, refusal(err)
+		if a.fix.Title == item.Title && t.key(key.Document, key.Range, a) == key {
+			if item.Edit, err = t.edit(ctx, a, s.can); err != nil {
+				return nil, cmp.Or(ctx.Err(), refusal(err))
 			}
 			return item, nil
 		}
@@ -105,33 +121,56 @@ func (t *target) actions(only []protocol.CodeActionKind) []action {
 	inFile := slices.DeleteFunc(slices.Clone(t.report.Findings), func(f *hints.Finding) bool { return f.Span.File != t.file })
 	var actions, suppressions []action
 	if wanted(quickFix) {
-		for _, f := range t.nearest(inFile) {
-			for i, fix := range f.Fixes {
-				actions = append(actions, action{quickFix, fix.Title, fix.Change, f, i == 0 && fix.Safety == hints.Safe})
-			}
-			line, _ := t.file.Position(int(f.Span.Start))
-			if title := fmt.Sprintf("Suppress %s on line %d", f.Rule, line); !hasTitle(suppressions, title) {
-				suppressions = append(suppressions, action{quickFix, title, suppress.Change(f), f, false})
-			}
-		}
+		actions, suppressions = t.quickFixes(t.nearest(inFile))
 	}
 	if wanted(rewrite) {
-		refactorings := rules.Refactorings(t.view.snapshot, t.report.Options.Helpers, t.report.Involving(t.file), t.span)
-		for _, fix := range append(refactorings.Fixes, generate.Actions(t.report, t.file, t.offset)...) {
+		offers := rules.Refactorings(t.view.snapshot, t.report.Options.Helpers, t.report.Involving(t.file), t.span)
+		offers.Fixes = append(offers.Fixes, generate.Actions(t.report, t.file, t.offset)...)
+		for _, a := range actionsFor(rewrite, nil, offers) {
 			// A refactoring may also be the fix of a finding.
-			if !hasTitle(actions, fix.Title) {
-				actions = append(actions, action{kind: rewrite, title: fix.Title, change: fix.Change})
+			if !slices.ContainsFunc(actions, func(other action) bool { return other.fix.Title == a.fix.Title }) {
+				actions = append(actions, a)
 			}
 		}
 	}
-	if wanted(fixAll) {
-		actions = append(actions, action{kind: fixAll, title: "Apply all safe fixes in this file", change: safeFixes(inFile)})
+	if wanted(fixAll) && slices.ContainsFunc(inFile, hasSafeFix) {
+		actions = append(actions, action{kind: fixAll, fix: hints.Fix{Title: "Apply all safe fixes in this file"}})
 	}
-	return slices.DeleteFunc(append(actions, suppressions...), func(a action) bool { return !a.change.Applicable() })
+	return append(actions, suppressions...)
 }
 
-func hasTitle(actions []action, title string) bool {
-	return slices.ContainsFunc(actions, func(a action) bool { return a.title == title })
+// quickFixes returns the fixes of findings, and the comments that would suppress them. Each is listed once.
+func (t *target) quickFixes(findings []*hints.Finding) (fixes, suppressions []action) {
+	listed, suppressed := map[hints.Fix]bool{}, map[string]bool{}
+	for _, f := range findings {
+		for _, a := range actionsFor(quickFix, f, f.Remedies) {
+			if !listed[a.fix] {
+				listed[a.fix], fixes = true, append(fixes, a)
+			}
+		}
+		line, _ := t.file.Position(int(f.Span.Start))
+		title := fmt.Sprintf("Suppress %s on line %d", f.Rule, line)
+		if suppressed[title] {
+			continue
+		}
+		suppressed[title] = true
+		if change := suppress.Change(f); change.Applicable() {
+			suppressions = append(suppressions, action{kind: quickFix, fix: hints.Fix{Title: title, Change: change}, finding: f})
+		}
+	}
+	return fixes, suppressions
+}
+
+func actionsFor(kind protocol.CodeActionKind, f *hints.Finding, remedies hints.Remedies) (actions []action) {
+	for i, fix := range remedies.Fixes {
+		// The first fix is the one that we vouch for. Another is a reading that only the author can choose, and finish.
+		preferred, guarded := i == 0 && fix.Safety == hints.Safe, i == 0 && fix.Safety != hints.EditorOnly
+		actions = append(actions, action{kind: kind, fix: fix, finding: f, preferred: preferred, guarded: guarded})
+	}
+	for _, r := range remedies.Refusals {
+		actions = append(actions, action{kind: kind, fix: hints.Fix{Title: r.Title}, finding: f, refusal: r.Reason})
+	}
+	return actions
 }
 
 // nearest returns the findings that the target touches or, failing those, the ones on its lines.
@@ -145,16 +184,4 @@ func (t *target) nearest(findings []*hints.Finding) []*hints.Finding {
 	first, _ := t.file.Position(int(t.span.Start))
 	last, _ := t.file.Position(int(t.span.End))
 	return between(t.file.Line(first).Start, t.file.Line(last).End)
-}
-
-// safeFixes joins the fixes that check --fix would apply.
-func safeFixes(findings []*hints.Finding) *edit.Change {
-	var changes []*edit.Change
-	for _, f := range findings {
-		if f.Severity > hints.Hint && len(f.Fixes) > 0 && f.Fixes[0].Safety == hints.Safe {
-			changes = append(changes, f.Fixes[0].Change)
-		}
-	}
-	merged, _ := edit.Merge(changes...)
-	return merged
 }

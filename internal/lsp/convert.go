@@ -42,6 +42,10 @@ func (c *converter) workspaceEdit(change *edit.Change, can abilities) (*protocol
 	if err != nil {
 		return nil, err
 	}
+	return c.fileEdits(files, can)
+}
+
+func (c *converter) fileEdits(files []edit.FileChange, can abilities) (*protocol.WorkspaceEdit, error) {
 	result := &protocol.WorkspaceEdit{}
 	if !can.versionedEdits {
 		result.Changes = map[uri.URI][]protocol.TextEdit{}

@@ -49,14 +49,14 @@ func (m *module) run(ctx context.Context, v *view) {
 		if err != nil {
 			return
 		}
-		m.publish(ctx, v.diagnostics(report, doc), false)
+		m.publish(ctx, v.diagnostics(m.show(ctx, report), doc), false)
 	}
 	start := time.Now()
 	report, err := v.whole(ctx, func(done, total int) { m.progress.advance(time.Since(start), done, total) })
 	if err != nil {
 		return
 	}
-	m.publish(ctx, v.diagnostics(report, nil), true)
+	m.publish(ctx, v.diagnostics(m.show(ctx, report), nil), true)
 	if ctx.Err() != nil {
 		return
 	}
@@ -64,12 +64,36 @@ func (m *module) run(ctx context.Context, v *view) {
 	failures := slices.DeleteFunc(slices.Clone(report.Problems), func(p string) bool { return strings.Contains(p, "syntax error") })
 	m.s.warnOnce(failures...)
 	status := fmt.Sprintf("%d types indexed", len(report.Types))
-	if len(report.Problems) > 0 {
-		status += "; " + summarize(report.Problems)
+	if unexamined := slices.Concat(report.Problems, unfollowed(report)); len(unexamined) > 0 {
+		status += "; " + summarize(unexamined)
 	}
 	m.setStatus(ready, status)
 	m.progress.end()
 	m.noteInlayHints(v, report)
+}
+
+// show returns the findings to publish for a report, and remembers them unless the report is outdated.
+func (m *module) show(ctx context.Context, report *analysis.Report) []*hints.Finding {
+	m.shownMu.Lock()
+	defer m.shownMu.Unlock()
+	next := m.shown.Next(report)
+	if ctx.Err() == nil {
+		m.shown = next
+	}
+	return next.Findings
+}
+
+// unfollowed describes what was too complex to follow.
+func unfollowed(report *analysis.Report) (notes []string) {
+	for _, t := range report.Types {
+		if len(t.Unfollowed) > 0 {
+			notes = append(notes, fmt.Sprintf("too complex to follow in %s: %s", t.Address(), strings.Join(t.Unfollowed, ", ")))
+		}
+	}
+	for _, gap := range report.Unfollowed {
+		notes = append(notes, "too complex to follow: "+gap.Span.String())
+	}
+	return notes
 }
 
 // A publication is the diagnostics of one file.
@@ -84,7 +108,7 @@ type publication struct {
 
 // diagnostics converts the findings in one document or, for nil, in every file. An open file has an entry even if
 // it has no findings.
-func (v *view) diagnostics(report *analysis.Report, only *document) map[uri.URI]publication {
+func (v *view) diagnostics(findings []*hints.Finding, only *document) map[uri.URI]publication {
 	files := map[uri.URI]publication{}
 	for path, doc := range v.docs.byPath {
 		if (only == nil || only == doc) && v.snapshot.File(path) != nil {
@@ -92,7 +116,7 @@ func (v *view) diagnostics(report *analysis.Report, only *document) map[uri.URI]
 		}
 	}
 	c := v.converter()
-	for _, f := range report.Findings {
+	for _, f := range findings {
 		if !f.Span.IsValid() || only != nil && only.path != f.Span.File.Path {
 			continue
 		}

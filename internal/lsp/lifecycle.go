@@ -38,6 +38,7 @@ type abilities struct {
 	createFiles     bool
 	versionedEdits  bool
 	resolveEdits    bool
+	disabledActions bool
 	symbolTrees     bool
 	progress        bool
 	pullSettings    bool
@@ -58,6 +59,7 @@ func abilitiesOf(c protocol.ClientCapabilities) abilities {
 		// Neovim applies documentChanges without saying so, and resource operations can be sent in no other way.
 		versionedEdits:  orZero(edits.DocumentChanges) || createFiles,
 		resolveEdits:    orZero(actions.DataSupport) && slices.Contains(actions.ResolveSupport.Properties, "edit"),
+		disabledActions: orZero(actions.DisabledSupport),
 		symbolTrees:     orZero(orZero(document.DocumentSymbol).HierarchicalDocumentSymbolSupport),
 		progress:        orZero(orZero(c.Window).WorkDoneProgress),
 		pullSettings:    orZero(workspace.Configuration),

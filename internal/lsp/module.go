@@ -35,6 +35,9 @@ type module struct {
 	runMu     sync.Mutex
 	cancelRun context.CancelFunc
 
+	shownMu sync.Mutex
+	shown   analysis.Shown
+
 	inlays atomic.Pointer[string] // the inlay hints of the open files when they were last looked at
 }
 

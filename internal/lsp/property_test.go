@@ -239,7 +239,14 @@ func (e *editor) wantFindingsOfFreshStart(saved testprovider.Files) {
 	want := fresh.findings()
 	fresh.mu.Unlock()
 	fresh.call("shutdown", nil, nil)
-	e.await("the findings", want, func() any { return e.findings() })
+	if maps.Equal(files, saved) {
+		e.await("the findings", want, func() any { return e.findings() })
+		return
+	}
+	// Half-typed code keeps the last good findings too.
+	e.await("the findings that are missing", []string{}, func() any {
+		return slices.DeleteFunc(slices.Collect(strings.Lines(want)), func(line string) bool { return strings.Contains(e.findings(), line) })
+	})
 }
 
 // findings needs the lock.

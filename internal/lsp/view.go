@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -15,8 +16,14 @@ type view struct {
 	options  analysis.Options
 	docs     *documents
 
-	reports sync.Map // by the path in focus, or "" for a report that is whole
+	reports sync.Map // by reportKey
 	turns   sync.Map // by the same key, a channel that is full while that report is being made
+}
+
+// A reportKey is what a report is good for.
+type reportKey struct {
+	focus string // a path, or "" for the whole module
+	fixes bool   // the findings in that file have their fixes
 }
 
 // with returns the view in which docs are open, be they newer or older than its own.
@@ -40,20 +47,25 @@ func (v *view) with(docs *documents) *view {
 
 // focused returns a report that is good for one file, without waiting for the rest of the module.
 func (v *view) focused(ctx context.Context, path string) (*analysis.Report, error) {
-	return v.report(ctx, path, nil)
+	return v.report(ctx, reportKey{focus: path}, nil)
+}
+
+// fixable is like focused, and the findings in the file have their fixes.
+func (v *view) fixable(ctx context.Context, path string) (*analysis.Report, error) {
+	return v.report(ctx, reportKey{path, true}, nil)
 }
 
 // whole returns the report on the whole module. progress may be nil.
 func (v *view) whole(ctx context.Context, progress func(done, total int)) (*analysis.Report, error) {
-	return v.report(ctx, "", progress)
+	return v.report(ctx, reportKey{}, progress)
 }
 
-// report lets callers with one focus take turns, so that the first does the work unless it is cancelled.
-func (v *view) report(ctx context.Context, focus string, progress func(done, total int)) (*analysis.Report, error) {
-	if report := v.remembered(focus); report != nil {
+// report lets callers with one key take turns, so that the first does the work unless it is cancelled.
+func (v *view) report(ctx context.Context, key reportKey, progress func(done, total int)) (*analysis.Report, error) {
+	if report := v.remembered(key); report != nil {
 		return report, nil
 	}
-	stored, _ := v.turns.LoadOrStore(focus, make(chan struct{}, 1))
+	stored, _ := v.turns.LoadOrStore(key, make(chan struct{}, 1))
 	turn := stored.(chan struct{})
 	select {
 	case <-ctx.Done():
@@ -61,25 +73,27 @@ func (v *view) report(ctx context.Context, focus string, progress func(done, tot
 	case turn <- struct{}{}:
 		defer func() { <-turn }()
 	}
-	if report := v.remembered(focus); report != nil {
+	if report := v.remembered(key); report != nil {
 		return report, nil
 	}
 	options := v.options
-	options.Focus, options.Progress = focus, progress
-	options.WantsFixes = analysis.AllFixes
+	options.Focus, options.Progress = key.focus, progress
+	if key.fixes {
+		options.WantsFixes = func(f *hints.Finding) bool { return f.Span.File.Path == key.focus }
+	}
 	report, err := v.analyzer.Analyze(ctx, v.snapshot, options)
 	if err != nil {
 		return nil, err
 	}
-	v.reports.Store(focus, report)
+	v.reports.Store(key, report)
 	return report, nil
 }
 
-func (v *view) remembered(focus string) *analysis.Report {
-	for _, key := range []string{"", focus} {
-		if report, ok := v.reports.Load(key); ok {
-			return report.(*analysis.Report)
-		}
+func (v *view) remembered(key reportKey) *analysis.Report {
+	report, ok := v.reports.Load(reportKey{})
+	if !ok || key.fixes {
+		report, _ = v.reports.Load(key)
 	}
-	return nil
+	found, _ := report.(*analysis.Report)
+	return found
 }

@@ -85,18 +85,20 @@ type Type struct {
 	Constructor workspace.Span            // the name of the function that makes it, if there is one
 	Methods     map[string]workspace.Span // the names of that struct's framework methods, such as "Schema"
 
-	Schema           *Schema // never nil
-	Identity         *Schema
-	PriorSchemas     map[int64]*Schema // those that state upgraders read
-	Upgraders        []int64           // the versions that have a state upgrader, in order
-	UpgradersOpen    bool              // there may be more
-	ConfigValidators []*Call
+	Schema        *Schema // never nil
+	Identity      *Schema
+	PriorSchemas  map[int64]*Schema // those that state upgraders read
+	Upgraders     []int64           // the versions that have a state upgrader, in order
+	UpgradersOpen bool              // there may be more
+
+	ConfigValidators     []*Call
+	ConfigValidatorsOpen bool // reading them was given up
 
 	// These come from running the type's methods, and are filled in by package flow.
 	Bindings []*Binding
 	Paths    []*PathUse // those in methods, and also those in the arguments of validators and modifiers
 	Refs     []Ref
-	// Unfollowed names the methods that were too complex to follow, about which the rules are silent.
+	// Unfollowed names what was too complex to follow, such as "Create". The rules are silent about it.
 	Unfollowed []string
 }
 

@@ -1,6 +1,8 @@
 package schemaindex
 
 import (
+	"slices"
+
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -35,6 +37,12 @@ type Binding struct {
 	Site        workspace.Span // the first call that converts between them
 	Unreachable bool           // only a method that Terraform never calls converts between them
 	Read        bool           // some call reads into the struct, which needs exact types, while writing does not
+}
+
+// Matches reports whether the model's tags and the object's children are known to match one to one.
+func (b *Binding) Matches() bool {
+	untagged := func(child *Attribute) bool { return b.Model.Field(child.Name) == nil }
+	return !b.Model.Open && len(b.Model.Fields) == len(b.Object.Children) && !slices.ContainsFunc(b.Object.Children, untagged)
 }
 
 // A Model is a struct with tfsdk tags.

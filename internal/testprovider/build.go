@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -41,16 +42,11 @@ type Binary struct{ dir string }
 // `func New() provider.Provider` in internal/provider. The test fails if one does not compile.
 func Build(t testing.TB, modules ...Files) *Binary {
 	t.Helper()
-	batch := Files{"go.mod": template("go.mod"), "go.sum": template("go.sum"), apiFile: template("api.go")}
+	batch, folders := Batch(modules...)
 	var imports, entries strings.Builder
-	added := map[string]bool{}
-	for _, files := range modules {
-		if id := files.id(); !added[id] {
-			added[id] = true
-			files.moveInto(batch, id)
-			fmt.Fprintf(&imports, "\t%s %q\n", id, Module+"/"+relocate(id, providerDir))
-			fmt.Fprintf(&entries, "\t%q: %[1]s.New,\n", id)
-		}
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(folders))) {
+		fmt.Fprintf(&imports, "\t%s %q\n", id, Module+"/"+relocate(id, providerDir))
+		fmt.Fprintf(&entries, "\t%q: %[1]s.New,\n", id)
 	}
 	batch["main.go"] = fmt.Sprintf(batchMain, imports.String(), entries.String(), selector, Address)
 
@@ -66,6 +62,16 @@ func Build(t testing.TB, modules ...Files) *Binary {
 		t.Fatalf("go build: %v\n%s%s", err, out, batch.blamed(string(out)))
 	}
 	return b
+}
+
+// Batch makes one module of several, so that the framework is loaded once for all, and returns the folder of each.
+func Batch(modules ...Files) (batch Files, folders []string) {
+	batch = Files{"go.mod": template("go.mod"), "go.sum": template("go.sum"), apiFile: template("api.go")}
+	for _, files := range modules {
+		files.moveInto(batch, files.id())
+		folders = append(folders, files.id())
+	}
+	return batch, folders
 }
 
 // id names the module's Go code by its content.

@@ -54,6 +54,17 @@ func newGoTool(ctx context.Context, dir string, tags []string) (*goTool, error) 
 	}
 }
 
+// flags returns the build flags under which the go command sees the module as we do, and leaves go.mod alone.
+func (t *goTool) flags() (flags []string) {
+	if t.readonly {
+		flags = append(flags, "-mod=readonly")
+	}
+	if len(t.build.BuildTags) > 0 {
+		flags = append(flags, "-tags="+strings.Join(t.build.BuildTags, ","))
+	}
+	return flags
+}
+
 // listed is what go list says of one import path.
 type listed struct {
 	ImportPath string
@@ -72,10 +83,7 @@ type listedModule struct {
 // find locates packages without loading their imports. A package that is missing is no error.
 func (t *goTool) find(ctx context.Context, importPaths []string) ([]listed, error) {
 	args := []string{"list", "-e", "-find", "-json=ImportPath,Dir,Module,Error"}
-	if t.readonly {
-		args = append(args, "-mod=readonly")
-	}
-	out, err := t.run(ctx, slices.Concat(args, []string{"--"}, importPaths)...)
+	out, err := t.run(ctx, slices.Concat(args, t.flags(), []string{"--"}, importPaths)...)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"maps"
 	"runtime"
 	"slices"
 	"sync"
@@ -21,6 +22,16 @@ type Analyzer struct {
 	results  map[resultKey]cached
 	snapshot *workspace.Snapshot // the last one, and its catalog
 	catalog  *extract.Catalog
+
+	forked bool
+}
+
+// Fork returns an analyzer for trying edits out, which starts with all that a knows and leaves a as it is.
+// Whatever the focus, it examines again each type that it knows and an edit has outdated.
+func (a *Analyzer) Fork() *Analyzer {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return &Analyzer{finder: a.finder.Fork(), results: maps.Clone(a.results), snapshot: a.snapshot, catalog: a.catalog, forked: true}
 }
 
 type resultKey struct {
@@ -43,14 +54,15 @@ func (a *Analyzer) Analyze(ctx context.Context, s *workspace.Snapshot, opts Opti
 	catalog, problem := a.discover(ctx, s)
 	r.examine(catalog.Listed)
 	r.examine(slices.DeleteFunc(slices.Clone(catalog.Constructors), func(e *extract.Entry) bool { return !r.unreached(e.Witness) }))
-	r.examine(catalog.Structs(ctx, s, r.unreached))
+	structs, unfollowed := catalog.Structs(ctx, s, r.unreached)
+	r.examine(structs)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	if !r.partial {
 		r.forgetTheRest()
 	}
-	return r.report(catalog, problem), nil
+	return r.report(catalog, unfollowed, problem), nil
 }
 
 func (a *Analyzer) discover(ctx context.Context, s *workspace.Snapshot) (catalog *extract.Catalog, problem string) {
@@ -151,7 +163,7 @@ func (r *run) wanted(entries []*extract.Entry, results, outdated []*result) []in
 			continue
 		}
 		isFocus := func(f *workspace.File) bool { return f.Path == r.focus.Path }
-		if slices.ContainsFunc(e.Files, isFocus) || outdated[i] != nil && slices.ContainsFunc(outdated[i].files, isFocus) {
+		if slices.ContainsFunc(e.Files, isFocus) || outdated[i] != nil && (r.forked || slices.ContainsFunc(outdated[i].files, isFocus)) {
 			inFile = append(inFile, i)
 		} else if slices.ContainsFunc(e.Files, func(f *workspace.File) bool { return f.PkgPath == r.focus.PkgPath }) {
 			inPackage = append(inPackage, i)

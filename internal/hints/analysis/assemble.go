@@ -12,7 +12,7 @@ import (
 )
 
 // report puts the results of a run together.
-func (r *run) report(catalog *extract.Catalog, problem string) *Report {
+func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, problem string) *Report {
 	report := &Report{
 		Snapshot: r.snapshot, Options: r.opts, Providers: catalog.Providers, Partial: r.partial,
 		Problems: r.snapshot.Problems(), involved: map[*workspace.File][]*schemaindex.Type{},
@@ -32,8 +32,11 @@ func (r *run) report(catalog *extract.Catalog, problem string) *Report {
 		}
 	}
 	report.Problems = append(report.Problems, r.syntaxErrors()...)
+	report.Unfollowed = slices.Concat(catalog.Unfollowed, unfollowed)
+	report.undefined = r.undefinedNames()
 	if !r.opts.SchemasOnly {
-		report.Findings = r.present(append(findings, r.checkModule(report)...))
+		findings = append(findings, r.checkModule(report)...)
+		report.Findings = r.present(findings, r.coverage(report))
 	}
 	return report
 }
@@ -70,7 +73,10 @@ func (r *run) checkModule(report *Report) []*hints.Finding {
 			module.findings = append(module.findings, pass.Findings...)
 		}
 	}
-	module.buildFixes(r.opts, func(build func()) { build() })
+	module.buildFixes(r.opts, func(build func()) bool {
+		build()
+		return true
+	})
 	report.Problems = append(report.Problems, module.problems...)
 	return module.findings
 }

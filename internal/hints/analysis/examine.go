@@ -18,12 +18,16 @@ import (
 
 // A result is all that is kept of one type: plain data, without syntax or the machine that evaluated it.
 type result struct {
-	typ      *schemaindex.Type // nil when reading it panicked
-	address  string
-	findings []*hints.Finding
-	unfixed  []*hints.Finding  // those of them that have fixes which nobody asked for
-	broken   []*workspace.Decl // those it needed that have syntax errors
-	problems []string
+	typ       *schemaindex.Type // nil when reading it panicked
+	address   string
+	findings  []*hints.Finding
+	unfixed   []*hints.Finding  // those of them that have fixes which nobody asked for
+	broken    []*workspace.Decl // those it needed that have syntax errors
+	undefined []workspace.Span  // the names that it met and nothing declares
+	problems  []string
+
+	thorough bool     // its schema is known and all its methods ran to the end
+	stopped  []string // the rules that did not run to the end
 
 	reads     *workspace.Reads
 	files     []*workspace.File // those of the main module that it reached
@@ -34,27 +38,16 @@ type result struct {
 // serves any settings.
 func examine(ctx context.Context, s *workspace.Snapshot, e *extract.Entry, opts Options) *result {
 	r, view := &result{}, s.NewView()
-	var analysis *flow.Analysis
 	var instance *extract.Instance
 	r.guard("a type in "+where(e), func() {
 		instance = e.Read(ctx, view)
 		r.typ = instance.Model
 	})
 	if r.typ != nil && !opts.SchemasOnly {
-		r.guard("the methods of "+r.typ.Address(), func() { analysis = flow.Analyze(instance) })
-		if analysis == nil {
-			analysis = flow.None(instance)
-		}
-		for _, rule := range rules.All() {
-			pass := &rules.Pass{Rule: rule, View: view, Helpers: opts.Helpers, Type: r.typ, Flow: analysis}
-			if rule.Check != nil && r.guard(r.typ.Address()+" under "+rule.Name, func() { analysis.Ask(func() { rule.Check(pass) }) }) {
-				r.findings = append(r.findings, pass.Findings...)
-			}
-		}
-		r.buildFixes(opts, analysis.Ask)
+		r.check(instance, view, opts)
 	}
 	if instance != nil {
-		r.broken = instance.Broken()
+		r.broken, r.undefined = instance.Broken(), instance.Undefined()
 	}
 	r.reads, r.files = view.Reads(), slices.Clone(e.Files)
 	for d := range r.reads.Decls {
@@ -68,14 +61,43 @@ func examine(ctx context.Context, s *workspace.Snapshot, e *extract.Entry, opts 
 	return r
 }
 
-// buildFixes works out the fixes that are wanted, each through ask. It comes after all the rules, so that no finding
-// depends on which are.
-func (r *result) buildFixes(opts Options, ask func(func())) {
+// check runs the type's methods, and then the rules.
+func (r *result) check(instance *extract.Instance, view *workspace.View, opts Options) {
+	analysis := flow.None(instance)
+	r.guard("the methods of "+r.typ.Address(), func() { analysis = flow.Analyze(instance) })
+	r.thorough = r.typ.Determined() && len(r.typ.Unfollowed) == 0 && analysis.Thorough()
+	for _, rule := range rules.All() {
+		if rule.Check == nil {
+			continue
+		}
+		pass, finished := &rules.Pass{Rule: rule, View: view, Helpers: opts.Helpers, Type: r.typ, Flow: analysis}, false
+		r.guard(r.typ.Address()+" under "+rule.Name, func() {
+			finished = analysis.Ask("the rule "+rule.Name, func() { rule.Check(pass) })
+			found := pass.Findings
+			if !finished && len(found) > 0 {
+				found = found[:len(found)-1] // the rule may have been about to lower its severity
+			}
+			r.findings = append(r.findings, found...)
+		})
+		if !finished {
+			r.stopped = append(r.stopped, rule.Name)
+		}
+	}
+	r.buildFixes(opts, func(build func()) bool { return analysis.Run(flow.Budget, build) == nil })
+}
+
+// buildFixes works out the fixes that are wanted, each through within, which reports whether it kept to its budget.
+// It comes after all the rules, so that no finding depends on which are wanted.
+func (r *result) buildFixes(opts Options, within func(build func()) bool) {
 	for _, f := range r.findings {
 		switch build := f.TakeOffers(); {
 		case build == nil:
 		case opts.wantsFixes(f):
-			r.guard("the fixes for "+f.Rule+" in "+f.Type, func() { ask(build) })
+			r.guard("the fixes for "+f.Rule+" in "+f.Type, func() {
+				if !within(build) {
+					f.Refusals = []hints.Refusal{{Title: "Fix it", Reason: "the code is too complex to work out a fix"}}
+				}
+			})
 		default:
 			r.unfixed = append(r.unfixed, f)
 		}

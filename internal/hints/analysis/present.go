@@ -17,8 +17,7 @@ import (
 const unusedIgnore = "unused-ignore"
 
 // present turns the raw findings of all types into those that the user sees.
-func (r *run) present(raw []*hints.Finding) []*hints.Finding {
-	ran := func(rule string) bool { return !r.partial && r.opts.runs(rule) }
+func (r *run) present(raw []*hints.Finding, ran suppress.Ran) []*hints.Finding {
 	known := func(rule string) bool { return rules.Named(rule) != nil }
 	raw = slices.DeleteFunc(raw, func(f *hints.Finding) bool { return !r.opts.runs(f.Rule) })
 	findings, unused := suppress.Apply(r.snapshot, merge(raw), ran, known)
@@ -34,10 +33,12 @@ func (r *run) present(raw []*hints.Finding) []*hints.Finding {
 			f.Occurrences[i].Severity = r.opts.severity(&hints.Finding{Rule: f.Rule, Severity: o.Severity})
 		}
 	}
-	slices.SortStableFunc(findings, func(a, b *hints.Finding) int {
-		return cmp.Or(a.Span.Compare(b.Span), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Attribute, b.Attribute))
-	})
+	slices.SortStableFunc(findings, compareFindings)
 	return findings
+}
+
+func compareFindings(a, b *hints.Finding) int {
+	return cmp.Or(a.Span.Compare(b.Span), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Attribute, b.Attribute))
 }
 
 func (o Options) runs(rule string) bool {

@@ -3,6 +3,8 @@
 package analysis
 
 import (
+	"slices"
+
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -44,7 +46,21 @@ type Report struct {
 	Problems  []string            // what could not be examined, and each rule that panicked
 	Partial   bool                // Options.Focus left some types out
 
-	involved map[*workspace.File][]*schemaindex.Type
+	// Unfollowed is the code outside any type that was too complex to follow, and may make or list more types.
+	Unfollowed []schemaindex.Gap
+
+	involved  map[*workspace.File][]*schemaindex.Type
+	undefined map[undefinedName]bool
+}
+
+// pathsOfType returns the files that the type with an address reaches.
+func (r *Report) pathsOfType(address string) (paths []string) {
+	for file, types := range r.involved {
+		if slices.ContainsFunc(types, func(t *schemaindex.Type) bool { return t.Address() == address }) {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
 }
 
 // Involving returns the types whose schema or methods reach a file, sorted by address.

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/format"
@@ -10,8 +11,6 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
-
-const byteOrderMark = "\uFEFF"
 
 // A FileChange is the new text of one file.
 type FileChange struct {
@@ -29,41 +28,80 @@ func (c *Change) Render() ([]FileChange, error) { return c.RenderIn(nil) }
 //
 // The snapshot tells which names other files declare, and whether a file to be created already exists.
 func (c *Change) RenderIn(s *workspace.Snapshot) ([]FileChange, error) {
+	return (&Renderer{Snapshot: s}).Render(c)
+}
+
+// A RenderError is the reason that a change gives no valid text for a file.
+type RenderError struct {
+	Path   string
+	action string
+	cause  error
+}
+
+func (e *RenderError) Error() string {
+	return fmt.Sprintf("cannot %s %s: %v", e.action, e.Path, e.cause)
+}
+
+// A Renderer renders changes to one snapshot, and does not repeat the work for a file whose edits stay the same.
+type Renderer struct {
+	Snapshot *workspace.Snapshot
+
+	last map[*workspace.File]rendering
+}
+
+type rendering struct {
+	edits []replacement
+	text  string
+}
+
+// Render is [Change.RenderIn].
+func (r *Renderer) Render(c *Change) ([]FileChange, error) {
 	if c == nil {
 		return nil, nil
 	}
 	if c.abandoned {
-		return nil, errors.New("the change cannot be applied to this source")
+		return nil, errors.New(cmp.Or(c.refusal, "the change cannot be applied to this source"))
 	}
-	changes, err := c.renderCreated(s)
+	byFile := map[*workspace.File][]replacement{}
+	for _, edit := range c.edits {
+		byFile[edit.span.File] = append(byFile[edit.span.File], edit)
+	}
+	files := slices.SortedFunc(maps.Keys(byFile), func(a, b *workspace.File) int { return strings.Compare(a.Path, b.Path) })
+	changes, err := r.created(c, files)
 	if err != nil {
 		return nil, err
 	}
-	byFile := map[*workspace.File][]replacement{}
-	for _, r := range c.edits {
-		byFile[r.span.File] = append(byFile[r.span.File], r)
+	if r.last == nil {
+		r.last = map[*workspace.File]rendering{}
 	}
-	for _, file := range slices.SortedFunc(maps.Keys(byFile), func(a, b *workspace.File) int { return strings.Compare(a.Path, b.Path) }) {
-		text, err := renderFile(s, file, byFile[file])
-		if err != nil {
-			return nil, fmt.Errorf("cannot edit %s: %w", file.Path, err)
+	for _, file := range files {
+		if edits := byFile[file]; !slices.Equal(r.last[file].edits, edits) {
+			text, err := renderFile(r.Snapshot, file, slices.Clone(edits))
+			if err != nil {
+				return nil, &RenderError{file.Path, "edit", err}
+			}
+			r.last[file] = rendering{edits, text}
 		}
-		if text != file.Text {
+		if text := r.last[file].text; text != file.Text {
 			changes = append(changes, FileChange{file.Path, file, text})
 		}
 	}
 	return changes, nil
 }
 
-func (c *Change) renderCreated(s *workspace.Snapshot) ([]FileChange, error) {
+// created renders a change's new files, with the line endings of the files that it edits.
+func (r *Renderer) created(c *Change, edited []*workspace.File) ([]FileChange, error) {
 	var changes []FileChange
 	for _, n := range c.created {
-		if s != nil && s.File(n.path) != nil {
-			return nil, fmt.Errorf("cannot create %s: it exists", n.path)
+		if r.Snapshot != nil && r.Snapshot.File(n.path) != nil {
+			return nil, &RenderError{n.path, "create", errors.New("it exists")}
 		}
 		text, err := gofmt(n.text)
 		if err != nil {
-			return nil, fmt.Errorf("cannot create %s: %w", n.path, err)
+			return nil, &RenderError{n.path, "create", err}
+		}
+		if len(edited) > 0 {
+			text = form{crlf: formOf(edited[0].Text).crlf}.restore(text)
 		}
 		changes = append(changes, FileChange{Path: n.path, New: text})
 	}
@@ -86,7 +124,7 @@ func renderFile(s *workspace.Snapshot, file *workspace.File, edits []replacement
 	} else {
 		text, err = formatChangedDecls(before, text)
 	}
-	return form.restore(text), err
+	return keepLineEnds(file.Text, form.restore(text)), err
 }
 
 func splice(text string, edits []replacement) (string, error) {
@@ -129,39 +167,4 @@ func formatChangedDecls(before, after string) (string, error) {
 		edits = append(edits, replacement{d.Span, strings.TrimSpace(strings.TrimPrefix(formatted, clause))})
 	}
 	return splice(after, edits)
-}
-
-// A form is what gofmt would take away from a file as its author saves it.
-type form struct{ marked, crlf, unterminated bool }
-
-func formOf(text string) form {
-	lines := strings.Count(text, "\n")
-	return form{
-		marked:       strings.HasPrefix(text, byteOrderMark),
-		crlf:         lines > 0 && strings.Count(text, "\r\n") == lines,
-		unterminated: !strings.HasSuffix(text, "\n"),
-	}
-}
-
-func (f form) strip(text string) string {
-	if f.crlf {
-		text = strings.ReplaceAll(text, "\r\n", "\n")
-	}
-	if f.unterminated {
-		text += "\n"
-	}
-	return strings.TrimPrefix(text, byteOrderMark)
-}
-
-func (f form) restore(text string) string {
-	if f.unterminated {
-		text = strings.TrimRight(text, "\n")
-	}
-	if f.crlf {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	if f.marked {
-		text = byteOrderMark + text
-	}
-	return text
 }

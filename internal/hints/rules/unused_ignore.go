@@ -12,7 +12,8 @@ var _ = register(Rule{
 	Doc: Doc{
 		Summary: "A suppression matches nothing, names no known rule, or gives no reason.",
 		Why: `A suppression that has outlived its finding hides the next real one on that line, and one without a reason cannot
-be reviewed. A suppression counts as unused only when its rule ran.
+be reviewed. A suppression counts as unused only when its rule ran to the end on that code. It did not if the code is half typed,
+no type reaches it, a model does not match its schema, or something was too complex to follow.
 
 | Comment | Suppresses |
 |---|---|
@@ -24,6 +25,6 @@ be reviewed. A suppression counts as unused only when its rule ran.
 "tags": schema.SetAttribute{Optional: true, ElementType: types.StringType},`,
 		Good: `
 "tags": schema.SetAttribute{Optional: true, ElementType: types.StringType},`,
-		Fix: "Removes the suppression, or just the rule that it does not need. A missing reason is yours to write.",
+		Fix: "Removes the suppression, or just the rule that it does not need. That is never a safe fix, so no save deletes a comment. A missing reason is yours to write.",
 	},
 })

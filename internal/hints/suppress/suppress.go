@@ -25,9 +25,12 @@ type use struct {
 	rule  string
 }
 
+// Ran reports whether a rule ran to the end on some code: a line, or a whole file.
+type Ran func(rule string, code workspace.Span) bool
+
 // Apply returns the findings that no comment suppresses, and a finding of [Rule] for each comment of the main module
 // that names an unknown rule, gives no reason, or suppresses nothing although its rule ran.
-func Apply(s *workspace.Snapshot, findings []*hints.Finding, ran, known func(rule string) bool) (kept, unused []*hints.Finding) {
+func Apply(s *workspace.Snapshot, findings []*hints.Finding, ran Ran, known func(rule string) bool) (kept, unused []*hints.Finding) {
 	used := map[use]bool{}
 	keep := func(f *hints.Finding) bool {
 		if !f.Span.IsValid() {
@@ -49,9 +52,8 @@ func Apply(s *workspace.Snapshot, findings []*hints.Finding, ran, known func(rul
 	for _, pkg := range s.Packages() {
 		for _, file := range pkg.Files {
 			for _, d := range directivesOf(file) {
-				// Half-typed code hides findings, so in such a file nothing is known to be idle.
 				idle := func(rule string) bool {
-					return rule != Rule && !file.Damaged && ran(rule) && !used[use{file, d.start, rule}]
+					return rule != Rule && !used[use{file, d.start, rule}] && ran(rule, d.code(file))
 				}
 				if f := d.fault(file, idle, known); f != nil && !file.Generated && keep(f) {
 					unused = append(unused, f)
@@ -60,6 +62,14 @@ func Apply(s *workspace.Snapshot, findings []*hints.Finding, ran, known func(rul
 		}
 	}
 	return kept, unused
+}
+
+// code returns what the directive applies to.
+func (d directive) code(file *workspace.File) workspace.Span {
+	if d.wholeFile {
+		return file.Range(0, len(file.Text))
+	}
+	return file.Line(d.line)
 }
 
 // fault returns a finding for the worst thing wrong with a directive, or nil.

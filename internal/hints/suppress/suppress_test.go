@@ -39,7 +39,7 @@ func (m module) apply(text string) (kept, unused []*hints.Finding) {
 		findings = append(findings, &hints.Finding{Rule: "one", Span: s.File(name).Range(at, at+3)})
 	}
 	known := func(rule string) bool { return slices.Contains([]string{"one", "two", "off", Rule}, rule) }
-	return Apply(s, findings, func(rule string) bool { return rule != "off" }, known)
+	return Apply(s, findings, func(rule string, _ workspace.Span) bool { return rule != "off" }, known)
 }
 
 func textAfter(t *testing.T, c *edit.Change) string {
@@ -64,7 +64,6 @@ func TestApply(t *testing.T) {
 		{text: "var BAD int\n\n//tfpf:ignore-file one why\n"},
 		{text: "//tfpf:ignore-file -- why\nvar BAD int\n"},
 		{text: "var a int //tfpf:ignore two,unused-ignore it varies\n"},
-		{text: "//tfpf:ignore one why\nfunc halfTyped( {\n"},
 		{text: "var s, BAD = `//tfpf:ignore one why`, 1 /*tfpf:ignore one why*/ //tfpf:ignored one why\n", kept: 1},
 		{text: "var a int //tfpf:ignore one why\nvar BAD int\n", kept: 1, fault: "no one finding", fixed: "var a int\nvar BAD int\n"},
 		{text: "//tfpf:ignore two,one why\nvar BAD int\n", fault: "no two finding", fixed: "//tfpf:ignore one why\nvar BAD int\n"},

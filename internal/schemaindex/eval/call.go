@@ -101,6 +101,9 @@ func (f *frame) callee(e ast.Expr) Value {
 		if u, ok := v.(*Unknown); ok {
 			m.touch(u, use)
 		}
+		if s == nil {
+			m.noteUndefined(use)
+		}
 		return &Func{Name: name, Receiver: v}
 	})
 }

@@ -160,6 +160,7 @@ func (f *frame) selector(e *ast.SelectorExpr) Value {
 	if d := m.lookup(pkg, "", e.Sel.Name); d != nil {
 		return m.declared(d, e.Sel.Name)
 	}
+	m.noteMissing(pkg, f.span(e.Sel))
 	return &Unknown{Site: f.span(e), constant: &Func{Pkg: pkg, Name: e.Sel.Name}}
 }
 

@@ -25,6 +25,12 @@ func (m *Machine) global(d *workspace.Decl, name string) *Cell {
 	}
 	path, repeating := m.Path, m.repeating
 	m.Path, m.repeating = cond.True, 0
+	finished := false
+	defer func() {
+		if !finished { // the run was abandoned, and later ones must not take half a value for the whole
+			c.value = &Unknown{Type: c.Type, Site: d.Span.FirstLine()}
+		}
+	}()
 	f := &frame{m: m, file: d.File()}
 	f.valueSpecs(m.parse(d).Node.(*ast.GenDecl), name, func(declared string, value *Cell) {
 		if declared == name {
@@ -34,7 +40,7 @@ func (m *Machine) global(d *workspace.Decl, name string) *Cell {
 	if d.Kind == token.VAR && d.File().Local {
 		m.initialize(d, name, c)
 	}
-	m.Path, m.repeating = path, repeating
+	m.Path, m.repeating, finished = path, repeating, true
 	return c
 }
 
@@ -42,18 +48,19 @@ func (m *Machine) global(d *workspace.Decl, name string) *Cell {
 // package that imports it, as when it is a registry.
 func (m *Machine) initialize(d *workspace.Decl, name string, c *Cell) {
 	pkg, w := d.File().PkgPath, writersOf(d.File(), name)
-	inits, filled := m.View.Inits(pkg), false
+	inits, filled, cut := m.View.Inits(pkg), false, false
 	if !m.Whole && (len(w.calls) > 0 || token.IsExported(name)) {
 		inits = slices.Concat(inits, m.View.Initializers(pkg))
 	}
 	for _, init := range inits {
-		if text := init.Span.Text(); strings.Contains(text, name) || containsAny(text, w.calls) {
+		if mayWrite(init, d, name) {
 			m.Init(init)
-			filled = true
+			filled, cut = true, cut || m.cutShort[init]
 		}
 	}
-	if w.exported && !filled && !m.Whole {
-		c.value = &Unknown{Type: c.Type, Site: d.Span.FirstLine()} // the provider's constructor may have filled it
+	// The provider's constructor may have filled it, or the part of an init function that never ran.
+	if w.exported && !filled && !m.Whole || cut {
+		c.value = &Unknown{Type: c.Type, Site: d.Span.FirstLine()}
 	}
 }
 
@@ -94,16 +101,38 @@ func containsAny(text string, parts []string) bool {
 
 // Init runs an init function, unless it has run.
 func (m *Machine) Init(d *workspace.Decl) {
-	if !m.ranInit[d] {
-		m.ranInit[d] = true
-		path := m.Path
-		if d.Kind == token.FUNC {
-			m.Call(&Func{Pkg: d.File().PkgPath, Name: "init", Decl: d})
-		} else if !m.parse(d).Broken {
-			(&frame{m: m, file: d.File()}).valueSpecs(m.parse(d).Node.(*ast.GenDecl), "", func(string, *Cell) {})
-		}
-		m.Path = path
+	if m.ranInit[d] {
+		return
 	}
+	m.ranInit[d] = true
+	path, finished := m.Path, false
+	defer func() {
+		if !finished {
+			m.forgetWrites(d)
+		}
+	}()
+	if d.Kind == token.FUNC {
+		m.Call(&Func{Pkg: d.File().PkgPath, Name: "init", Decl: d})
+	} else if !m.parse(d).Broken {
+		(&frame{m: m, file: d.File()}).valueSpecs(m.parse(d).Node.(*ast.GenDecl), "", func(string, *Cell) {})
+	}
+	m.Path, finished = path, true
+}
+
+// forgetWrites makes unknown each variable that an abandoned init function may have left half filled.
+func (m *Machine) forgetWrites(init *workspace.Decl) {
+	m.cutShort[init] = true
+	for name, c := range m.globals {
+		if d := m.lookup(name.owner, "", name.name); d != nil && d.Kind == token.VAR && d.File().Local && mayWrite(init, d, name.name) {
+			c.value = &Unknown{Type: c.Type, Site: init.Span.FirstLine()}
+		}
+	}
+}
+
+// mayWrite reports whether an init function mentions a variable, or a function that changes it.
+func mayWrite(init, variable *workspace.Decl, name string) bool {
+	text := init.Span.Text()
+	return strings.Contains(text, name) || containsAny(text, writersOf(variable.File(), name).calls)
 }
 
 // valueSpecs evaluates a var or const declaration: all of it, or only the line that declares one name.

@@ -202,6 +202,9 @@ func (m *Machine) byType(p place, use func(p place, v Value) Value) Value {
 func (m *Machine) field(x place, name string, use workspace.Span) place {
 	pointers := m.byType(x, func(x place, v Value) Value {
 		s := m.find(v.GoType(), name)
+		if s == nil {
+			m.noteUndefined(use)
+		}
 		if s == nil || s.method != nil {
 			s = &selection{}
 		}
@@ -229,6 +232,7 @@ func (m *Machine) member(x place, name string, use workspace.Span) Value {
 		}
 		switch s := m.find(v.GoType(), name); {
 		case s == nil:
+			m.noteUndefined(use)
 			return m.Derive(nil, use, v)
 		case s.method != nil:
 			return m.bound(m.follow(x, s.via, use), s, name)

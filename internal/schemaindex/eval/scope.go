@@ -100,16 +100,6 @@ func (m *Machine) parse(d *workspace.Decl) *workspace.Syntax {
 // Reached reports whether the machine has read a declaration's body.
 func (m *Machine) Reached(d *workspace.Decl) bool { return m.syntax[d] != nil }
 
-// Broken returns the declarations that the machine needed and could not read, because of syntax errors.
-func (m *Machine) Broken() (broken []*workspace.Decl) {
-	for d, s := range m.syntax {
-		if s.Broken && d.File().Local {
-			broken = append(broken, d)
-		}
-	}
-	return broken
-}
-
 func (f *frame) packageLevel(name string) *workspace.Decl {
 	d := f.m.lookup(f.file.PkgPath, "", name)
 	for _, i := range f.file.Imports {
@@ -169,6 +159,7 @@ func (f *frame) ident(e *ast.Ident) Value {
 	if builtins[e.Name] {
 		return &Func{Name: e.Name}
 	}
+	f.m.noteUndefined(f.span(e))
 	return &Unknown{Site: f.span(e)}
 }
 

@@ -182,11 +182,18 @@ func (f *frame) typeName(e ast.Expr, args []*Type) *Type {
 		if d := f.packageLevel(e.Name); d != nil {
 			return f.m.Type(d.File().PkgPath, e.Name, args...)
 		}
+		if basic[e.Name] == nil {
+			f.m.noteUndefined(f.span(e))
+		}
 		return basic[e.Name]
 	case *ast.SelectorExpr:
 		if pkg := f.imported(e.X); pkg != "" {
+			if f.m.lookup(pkg, "", e.Sel.Name) == nil {
+				f.m.noteMissing(pkg, f.span(e.Sel))
+			}
 			return f.m.Type(pkg, e.Sel.Name, args...)
 		}
+		f.m.noteUndefined(f.span(e.X))
 	}
 	return nil
 }

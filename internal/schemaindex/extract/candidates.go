@@ -53,6 +53,13 @@ type Finder struct {
 	known map[*workspace.Package]*candidates
 }
 
+// Fork returns a finder that starts with what f knows.
+func (f *Finder) Fork() Finder {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return Finder{known: f.known} // the map is replaced, and never changed
+}
+
 func (f *Finder) candidates(packages []*workspace.Package) map[*workspace.Package]*candidates {
 	f.mu.Lock()
 	defer f.mu.Unlock()

@@ -22,6 +22,9 @@ type Catalog struct {
 	// Constructors may be of types that nobody has registered: those whose Witness no listed type reaches.
 	Constructors []*Entry
 
+	// Unfollowed is the code that was too complex to follow, and may make or list more types.
+	Unfollowed []schemaindex.Gap
+
 	schemas []*workspace.Decl
 }
 
@@ -45,6 +48,17 @@ type discovery struct {
 	catalog      Catalog
 	constructors map[*workspace.Decl]bool // and whether a provider's list has it
 	seen         map[string]bool
+	unstarted    *eval.Stop // why an init function was given up, which leaves every list in doubt
+}
+
+// attempt is [eval.Machine.Run] for the code at a place, which it adds to Unfollowed if it is given up.
+func (d *discovery) attempt(at workspace.Span, budget eval.Budget, work func()) *eval.Stop {
+	stop := d.Run(budget, work)
+	if stop != nil {
+		stop.Site = stop.Site.Or(at.FirstLine())
+		d.catalog.Unfollowed = append(d.catalog.Unfollowed, schemaindex.Gap{Span: at.FirstLine(), Reason: stop.Reason})
+	}
+	return stop
 }
 
 // Discover finds the providers and types of a snapshot.
@@ -102,7 +116,8 @@ func (d *discovery) isFactory(closure *eval.Func) bool {
 
 func (d *discovery) provider(p *workspace.Package, name string) {
 	var t *eval.Type
-	d.Run(Budget, func() {
+	at := p.Lookup(name, "Resources").Span
+	d.attempt(at, Budget, func() {
 		if decl := d.MethodDecl(d.Type(p.Path, name), "Schema"); decl != nil {
 			if params, _ := d.Signature(&eval.Func{Decl: decl}); len(params) == 3 && params[1].Is(APIs[schemaindex.ProviderBlock].Package, "SchemaRequest") {
 				t = d.Type(p.Path, name)
@@ -113,7 +128,7 @@ func (d *discovery) provider(p *workspace.Package, name string) {
 		return
 	}
 	main, listed := d.start(p), len(d.catalog.Listed)
-	provider := d.ask(func() eval.Value { return d.newProvider(p, t) })
+	provider := d.ask(at, func() eval.Value { return d.newProvider(p, t) })
 	if main != nil && (len(provider.Open) > 0 || provider.Name == "") {
 		// What it lists may come from the arguments that main gives its constructor.
 		if served := d.served(main, t); served != nil {
@@ -121,7 +136,7 @@ func (d *discovery) provider(p *workspace.Package, name string) {
 				delete(d.seen, e.Key)
 			}
 			d.catalog.Listed = d.catalog.Listed[:listed]
-			provider = d.ask(func() eval.Value { return served })
+			provider = d.ask(at, func() eval.Value { return served })
 		}
 	}
 	if main != nil {
@@ -131,10 +146,10 @@ func (d *discovery) provider(p *workspace.Package, name string) {
 }
 
 // ask makes a provider, and adds it and all that it lists to the catalog.
-func (d *discovery) ask(construct func() eval.Value) *schemaindex.Provider {
+func (d *discovery) ask(at workspace.Span, construct func() eval.Value) *schemaindex.Provider {
 	provider := &schemaindex.Provider{Registers: map[schemaindex.Kind]workspace.Span{}, Open: map[schemaindex.Kind]schemaindex.Gap{}}
 	var instance eval.Value
-	failed := d.Run(ListBudget, func() {
+	failed := d.attempt(at, ListBudget, func() {
 		instance = construct()
 		provider.Name, _ = eval.AsString(typeName(d.Host, instance, ""))
 		d.add(&d.catalog.Listed, schemaindex.ProviderBlock, provider, schemaindex.True, instance)
@@ -142,7 +157,10 @@ func (d *discovery) ask(construct func() eval.Value) *schemaindex.Provider {
 	for kind, api := range APIs[:schemaindex.ProviderBlock] {
 		kind, stop := schemaindex.Kind(kind), failed
 		if stop == nil {
-			stop = d.Run(ListBudget, func() { d.list(provider, kind, instance, api.lister) })
+			stop = d.attempt(at, ListBudget, func() { d.list(provider, kind, instance, api.lister) })
+		}
+		if _, lists := provider.Registers[kind]; stop == nil && lists {
+			stop = d.unstarted
 		}
 		if stop != nil {
 			provider.Open[kind] = schemaindex.Gap{Span: stop.Site, Reason: stop.Reason}
@@ -223,19 +241,19 @@ func (d *discovery) add(to *[]*Entry, kind schemaindex.Kind, provider *schemaind
 // unlisted adds the constructors that no provider lists. Structs wait until somebody asks, since most are listed.
 func (d *discovery) unlisted(found *candidates) {
 	d.catalog.schemas = append(d.catalog.schemas, found.schemas...)
-	d.Run(Budget, func() {
-		for _, decl := range found.constructors {
-			if d.constructors[decl] {
-				continue
-			}
+	for _, decl := range found.constructors {
+		if d.constructors[decl] {
+			continue
+		}
+		d.attempt(decl.Span, Budget, func() {
 			fn := &eval.Func{Pkg: decl.File().PkgPath, Name: decl.Names[0], Decl: decl}
 			if _, results := d.Signature(fn); len(results) > 0 {
 				if kind, ok := kindOfInterface(results[0]); ok {
 					d.addUnlisted(&d.catalog.Constructors, kind, &eval.Deferred{Func: fn}, decl)
 				}
 			}
-		}
-	})
+		})
+	}
 }
 
 func (d *discovery) addUnlisted(to *[]*Entry, kind schemaindex.Kind, v eval.Value, witness *workspace.Decl) {
@@ -254,14 +272,13 @@ func (d *discovery) addUnlisted(to *[]*Entry, kind schemaindex.Kind, v eval.Valu
 
 // Structs returns an entry for each struct with a Schema method that is wanted: one that reading the other
 // entries did not reach. Such a struct is new code, which has no constructor yet.
-func (c *Catalog) Structs(ctx context.Context, s *workspace.Snapshot, wanted func(*workspace.Decl) bool) []*Entry {
+func (c *Catalog) Structs(ctx context.Context, s *workspace.Snapshot, wanted func(*workspace.Decl) bool) (entries []*Entry, unfollowed []schemaindex.Gap) {
 	d := &discovery{Host: newHost(ctx, s.NewView()), catalog: Catalog{Providers: c.Providers}, seen: map[string]bool{}}
-	var entries []*Entry
 	for _, decl := range c.schemas {
 		if !wanted(decl) {
 			continue
 		}
-		d.Run(Budget, func() {
+		d.attempt(decl.Span, Budget, func() {
 			params, _ := d.Signature(&eval.Func{Decl: decl})
 			t := d.Type(decl.File().PkgPath, decl.Recv)
 			if len(params) != 3 || strings.Contains(decl.Header(), decl.Recv+"[") {
@@ -272,5 +289,5 @@ func (c *Catalog) Structs(ctx context.Context, s *workspace.Snapshot, wanted fun
 			}
 		})
 	}
-	return entries
+	return entries, d.catalog.Unfollowed
 }

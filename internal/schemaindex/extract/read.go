@@ -34,7 +34,7 @@ var methodNames = strings.Fields(`Metadata Schema ListResourceConfigSchema Ident
 func (e *Entry) Read(ctx context.Context, view *workspace.View) *Instance {
 	t := &schemaindex.Type{Kind: e.Kind, Methods: map[string]workspace.Span{}}
 	in := &Instance{Host: newHost(ctx, view), Model: t, Own: map[*schemaindex.Call]eval.Value{}, Upgraders: map[int64]eval.Value{}}
-	stop := in.Run(Budget, func() {
+	stop := in.Attempt("its constructor or Metadata", Budget, func() {
 		in.identify(in.Import(e.value))
 		if name, ok := typeName(in.Host, in.Value, e.prefix).(*eval.Const); ok && (e.prefix != "" || e.Kind == schemaindex.ProviderBlock) {
 			t.Name, _ = eval.AsString(name)
@@ -48,12 +48,22 @@ func (e *Entry) Read(ctx context.Context, view *workspace.View) *Instance {
 		if in.Has("IdentitySchema") {
 			t.Identity = in.schema("IdentitySchema", "IdentitySchema")
 		}
-		t.UpgradersOpen = in.Run(Budget, in.upgraders) != nil || t.UpgradersOpen
+		t.UpgradersOpen = in.Attempt("UpgradeState", Budget, in.upgraders) != nil || t.UpgradersOpen
 	}
 	if in.Value != nil {
-		in.Run(Budget, in.configValidators)
+		t.ConfigValidatorsOpen = in.Attempt("ConfigValidators", Budget, in.configValidators) != nil
 	}
 	return in
+}
+
+// Attempt is [eval.Machine.Run] for a part of the type, and adds the part to Unfollowed if it is given up.
+// All work on a type goes through it, so that none is dropped without a word.
+func (in *Instance) Attempt(part string, budget eval.Budget, work func()) *eval.Stop {
+	stop := in.Run(budget, work)
+	if stop != nil && !slices.Contains(in.Model.Unfollowed, part) {
+		in.Model.Unfollowed = append(in.Model.Unfollowed, part)
+	}
+	return stop
 }
 
 // Has reports whether the struct beneath any wrappers has one of the framework's methods.
@@ -155,7 +165,7 @@ func typeName(h *sdk.Host, v eval.Value, prefix string) eval.Value {
 }
 
 func (in *Instance) schema(method, field string) (schema *schemaindex.Schema) {
-	stop := in.Run(Budget, func() {
+	stop := in.Attempt(method, Budget, func() {
 		response := Exchange(in.Host, in.Method(in.Value, method), nil)
 		switch at := in.Model.Methods[method].Or(in.Blame(in.Value)).Or(in.Model.Constructor); {
 		case response == nil:

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -25,7 +26,7 @@ func (d *discovery) start(home *workspace.Package) (main *workspace.Package) {
 	}
 	for _, p := range linked {
 		for _, init := range p.Inits {
-			d.Run(Budget, func() { d.Init(init) })
+			d.unstarted = cmp.Or(d.unstarted, d.attempt(init.Span, Budget, func() { d.Init(init) }))
 		}
 	}
 	return main
@@ -49,6 +50,7 @@ func (d *discovery) served(main *workspace.Package, t *eval.Type) (provider eval
 		}
 		return d.Derive(nil, c.Site), true
 	}
+	// If this is given up, the lists stay open as the provider's own constructor left them.
 	d.Run(ListBudget, func() { d.Call(d.Lookup(main.Path, "main")) })
 	return provider
 }
@@ -100,6 +102,6 @@ func (d *discovery) address(main *workspace.Package) (address string) {
 		address, _ = eval.AsString(name)
 		return eval.Nil{}, true
 	}
-	d.Run(Budget, func() { d.Call(d.Lookup(main.Path, "main")) })
+	d.Run(Budget, func() { d.Call(d.Lookup(main.Path, "main")) }) // if it is given up, the address is undetermined
 	return address
 }

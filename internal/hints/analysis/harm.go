@@ -1,0 +1,57 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+// harm returns the errors and warnings that fixes brought. A fix that renames an attribute makes other rules'
+// findings about it look new, so those count only where there are more of them than before. Each severity is
+// counted by itself: errors in the place of as many warnings are harm.
+func harm(before, after *Report, fixed []candidate) (brought []*hints.Finding) {
+	type group struct {
+		rule, typ string
+		atLeast   hints.Severity
+	}
+	growth := map[group]int{}
+	add := func(n int, findings ...*hints.Finding) {
+		for _, f := range findings {
+			for level := hints.Warning; level <= f.Severity; level++ {
+				growth[group{f.Rule, f.Type, level}] += n
+			}
+		}
+	}
+	add(-1, before.Findings...)
+	add(+1, after.Findings...)
+	for _, c := range fixed {
+		add(+1, c.finding)
+	}
+	for _, f := range NewFindings(before.Findings, after.Findings) {
+		if growth[group{f.Rule, f.Type, f.Severity}] > 0 && before.covers(f.Type) && !uncovered(f, fixed) {
+			brought = append(brought, f)
+		}
+	}
+	return brought
+}
+
+// uncovered reports whether a warning was only hidden by an error that is now cured: it is about the same type,
+// and in a declaration that the fixes left as it was.
+func uncovered(f *hints.Finding, fixed []candidate) bool {
+	decl := f.Span.File.DeclAt(int(f.Span.Start))
+	return f.Severity == hints.Warning && decl != nil && slices.ContainsFunc(fixed, func(c candidate) bool {
+		return c.finding.Severity == hints.Error && c.finding.Type == f.Type && strings.Contains(c.finding.Span.File.Text, decl.Span.Text())
+	})
+}
+
+// covers reports whether the report would have had a finding about a type.
+func (r *Report) covers(address string) bool {
+	return !r.Partial || slices.ContainsFunc(r.Types, func(t *schemaindex.Type) bool { return t.Address() == address })
+}
+
+// pathsOf returns the files that a finding may depend on.
+func (r *Report) pathsOf(f *hints.Finding) []string {
+	return append(r.pathsOfType(f.Type), f.Span.File.Path)
+}
