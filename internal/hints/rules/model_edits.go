@@ -92,6 +92,9 @@ func retypeField(p *Pass, field *eval.Field, attr *schemaindex.Attribute) *edit.
 	if field == nil || attr.Type == nil || !declaredAlone(field.NameSpan) {
 		return nil
 	}
+	if parent := holder(attr, func(a *schemaindex.Attribute) bool { return a.Field("CustomType").Span.IsValid() }); parent != nil {
+		return new(edit.Change).Refuse("the CustomType of %q decides how its children convert", parent.Path())
+	}
 	for _, b := range p.Type.Bindings {
 		if own := b.Model.Field(attr.Name); b.Object == attr.Parent && own != nil && own.Span == field.Span {
 			c := editUnusedField(p, b, field.Span, field.NameSpan)

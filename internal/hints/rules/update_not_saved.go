@@ -135,6 +135,11 @@ func replaceOnChange(p *Pass, attrs ...*schemaindex.Attribute) *edit.Change {
 		if p.Flow.RefusesChange(attr) {
 			return new(edit.Change).Refuse("a change to %q is refused on purpose, and replacing would destroy the resource instead", attr.Path())
 		}
+		for inner := range attr.Descendants() {
+			if !inner.Computed.IsFalse() && !inner.HasDefault.IsTrue() && inner.Modifier(keeping) == nil {
+				return new(edit.Change).Refuse("%q is unknown in every update, so each would become a replacement", inner.Path())
+			}
+		}
 		name := "RequiresReplace"
 		if !attr.Computed.IsFalse() && !attr.HasDefault.IsTrue() && attr.Modifier(keeping) == nil {
 			name = "RequiresReplaceIfConfigured"
