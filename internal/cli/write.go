@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // A staged change is ready to be written.
@@ -80,7 +81,7 @@ func followLinks(path string) string {
 }
 
 func unchanged(change edit.FileChange) bool {
-	data, err := os.ReadFile(change.Path)
+	data, err := workspace.ReadFile(change.Path)
 	if change.Old == nil {
 		return errors.Is(err, fs.ErrNotExist)
 	}

@@ -66,7 +66,7 @@ func (d *Decl) AwaitSyntax(ctx context.Context) (*Syntax, error) {
 	if d.Span.End-d.Span.Start < slowToParse {
 		return d.Syntax(), nil
 	}
-	return await(ctx, d.Syntax)
+	return Await(ctx, d.Syntax)
 }
 
 // Header returns the text of a function before its body.

@@ -62,7 +62,7 @@ func (s *Snapshot) readLocal(ctx context.Context, old map[string]*Package) error
 			dirs = append(dirs, dir)
 		}
 	}
-	packages, err := await(ctx, func() []*Package { return s.readPackages(ctx, dirs, old) })
+	packages, err := Await(ctx, func() []*Package { return s.readPackages(ctx, dirs, old) })
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}

@@ -51,18 +51,28 @@ func (a *Analyzer) Analyze(ctx context.Context, s *workspace.Snapshot, opts Opti
 		opts.Helpers = DefaultHelpers
 	}
 	r := &run{Analyzer: a, ctx: ctx, snapshot: s, opts: opts, focus: s.File(opts.Focus), reached: map[*workspace.Decl]bool{}}
-	catalog, problem := a.discover(ctx, s)
-	r.examine(catalog.Listed)
-	r.examine(slices.DeleteFunc(slices.Clone(catalog.Constructors), func(e *extract.Entry) bool { return !r.unreached(e.Witness) }))
-	structs, unfollowed := catalog.Structs(ctx, s, r.unreached)
-	r.examine(structs)
+	// The interpreter stops when it is cancelled, but the first reading of a dependency does not.
+	report, _ := workspace.Await(ctx, r.analyze)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
+	}
+	return report, nil
+}
+
+// analyze returns nil when it is cancelled.
+func (r *run) analyze() *Report {
+	catalog, problem := r.discover(r.ctx, r.snapshot)
+	r.examine(catalog.Listed)
+	r.examine(slices.DeleteFunc(slices.Clone(catalog.Constructors), func(e *extract.Entry) bool { return !r.unreached(e.Witness) }))
+	structs, unfollowed := catalog.Structs(r.ctx, r.snapshot, r.unreached)
+	r.examine(structs)
+	if r.ctx.Err() != nil {
+		return nil
 	}
 	if !r.partial {
 		r.forgetTheRest()
 	}
-	return r.report(catalog, unfollowed, problem), nil
+	return r.report(catalog, unfollowed, problem)
 }
 
 func (a *Analyzer) discover(ctx context.Context, s *workspace.Snapshot) (catalog *extract.Catalog, problem string) {
@@ -74,7 +84,8 @@ func (a *Analyzer) discover(ctx context.Context, s *workspace.Snapshot) (catalog
 	if catalog != nil {
 		return catalog, ""
 	}
-	if problem = guard("the search for providers", func() { catalog = a.finder.Discover(ctx, s) }); problem != "" {
+	problem = guard("the search for providers", func() { catalog = a.finder.Discover(ctx, s) })
+	if problem != "" {
 		return &extract.Catalog{}, problem
 	}
 	if ctx.Err() == nil {

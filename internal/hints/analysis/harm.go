@@ -19,8 +19,10 @@ func harm(before, after *Report, fixed []candidate) (brought []*hints.Finding) {
 	growth := map[group]int{}
 	add := func(n int, findings ...*hints.Finding) {
 		for _, f := range findings {
-			for level := hints.Warning; level <= f.Severity; level++ {
-				growth[group{f.Rule, f.Type, level}] += n
+			for _, o := range f.AllOccurrences() {
+				for level := hints.Warning; level <= min(o.Severity, f.Severity); level++ {
+					growth[group{f.Rule, o.Type, level}] += n
+				}
 			}
 		}
 	}

@@ -1,0 +1,185 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// A typeLoader checks packages from source. go/packages finds their files and imports, but is not asked for their
+// types: it would check every dependency's function bodies each time, and it gives a package that is missing the
+// files of whichever imported it first, so the errors of two loads could not be compared.
+type typeLoader struct {
+	fset         *token.FileSet
+	dependencies sync.Map // package ID to *checkedPackage, for those outside the main module
+}
+
+type checkedPackage struct {
+	types   *types.Package            // nil when the package is missing
+	imports map[string]*types.Package // what it was checked against
+	errors  []types.Error
+}
+
+// errorsIn checks some of the main module's packages with their tests, and returns the errors by import path.
+func (l *typeLoader) errorsIn(ctx context.Context, s *Snapshot, importPaths []string) (map[string][]TypeError, error) {
+	if len(importPaths) == 0 {
+		return nil, nil
+	}
+	overlay := s.overlayBytes()
+	roots, err := packages.Load(&packages.Config{
+		Mode:    packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule,
+		Context: ctx, Dir: s.Root, Tests: true, Overlay: overlay, BuildFlags: s.tool.flags(),
+		Env: append(os.Environ(), "CGO_ENABLED=0", "GOPACKAGESDRIVER=off"),
+	}, importPaths...)
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("the types cannot be checked: %s", oneLine(err.Error())))
+	}
+	roots = slices.DeleteFunc(roots, func(p *packages.Package) bool { return p.Name == "main" && strings.HasSuffix(p.ID, ".test") })
+	run := &typeRun{l, ctx, s, overlay, roots, map[*packages.Package]func() *checkedPackage{}}
+	for p := range packages.Postorder(roots) {
+		run.checked[p] = sync.OnceValue(func() *checkedPackage { return run.check(p) })
+	}
+	found, err := Await(ctx, run.errors)
+	return found, cmp.Or(err, ctx.Err())
+}
+
+func (s *Snapshot) overlayBytes() map[string][]byte {
+	texts := map[string][]byte{}
+	for path, o := range s.overlays {
+		if !o.removed {
+			texts[path] = []byte(o.text)
+		} else if _, err := os.Stat(path); err == nil {
+			texts[path] = []byte("//go:build ignore\n\npackage ignored\n") // an overlay cannot take a file away
+		}
+	}
+	return texts
+}
+
+// A typeRun checks one graph of packages. Only those that were asked for have their function bodies checked.
+type typeRun struct {
+	*typeLoader
+	ctx      context.Context
+	snapshot *Snapshot
+	overlay  map[string][]byte
+	roots    []*packages.Package
+	checked  map[*packages.Package]func() *checkedPackage
+}
+
+// position matches what edits move in a message.
+var position = regexp.MustCompile(`(\.go)(:\d+){1,2}`)
+
+func (r *typeRun) errors() map[string][]TypeError {
+	r.checkAll(r.roots)
+	// A package is checked once by itself and once with its tests, so an error may come twice.
+	found, seen := map[string][]TypeError{}, map[string]bool{}
+	for _, p := range r.roots {
+		importPath, _ := r.snapshot.ImportPath(p.Dir)
+		for _, e := range r.checked[p]().errors {
+			if !seen[e.Error()] {
+				seen[e.Error()] = true
+				found[importPath] = append(found[importPath], TypeError{r.fset.File(e.Pos).Name(), oneLine(position.ReplaceAllString(e.Msg, "$1"))})
+			}
+		}
+		// The go command's other objections are about the module, which no edit changes.
+		if slices.ContainsFunc(p.Errors, func(e packages.Error) bool { return strings.Contains(e.Msg, "import cycle") }) {
+			found[importPath] = append(found[importPath], TypeError{Message: "import cycle not allowed"})
+		}
+	}
+	return found
+}
+
+func (r *typeRun) checkAll(list []*packages.Package) {
+	var group sync.WaitGroup
+	for _, p := range list {
+		group.Go(func() { r.checked[p]() })
+	}
+	group.Wait()
+}
+
+func (r *typeRun) check(p *packages.Package) *checkedPackage {
+	if p.PkgPath == "unsafe" {
+		return &checkedPackage{types: types.Unsafe}
+	}
+	if p.Name == "" || r.ctx.Err() != nil {
+		return &checkedPackage{}
+	}
+	r.checkAll(slices.Collect(maps.Values(p.Imports)))
+	result := &checkedPackage{imports: map[string]*types.Package{}}
+	for path, imported := range p.Imports {
+		result.imports[path] = r.checked[imported]().types
+	}
+	if known, ok := r.dependencies.Load(p.ID); ok && maps.Equal(known.(*checkedPackage).imports, result.imports) {
+		return known.(*checkedPackage)
+	}
+	config := types.Config{Importer: result, IgnoreFuncBodies: !slices.Contains(r.roots, p), Sizes: types.SizesFor("gc", r.snapshot.tool.build.GOARCH)}
+	config.Error = func(err error) {
+		if e, ok := errors.AsType[types.Error](err); ok && e.Pos.IsValid() && !config.IgnoreFuncBodies {
+			result.errors = append(result.errors, e)
+		}
+	}
+	if p.Module != nil && p.Module.GoVersion != "" {
+		config.GoVersion = "go" + p.Module.GoVersion
+	}
+	result.types, _ = config.Check(p.PkgPath, r.fset, r.parse(p, !config.IgnoreFuncBodies), nil) // its error is the first of those
+	if (p.Module == nil || !p.Module.Main) && r.ctx.Err() == nil {
+		r.dependencies.Store(p.ID, result)
+	}
+	return result
+}
+
+// Import implements types.Importer.
+func (p *checkedPackage) Import(path string) (*types.Package, error) {
+	if p.imports[path] == nil {
+		return nil, errors.New("it is missing")
+	}
+	return p.imports[path], nil
+}
+
+// parse leaves out a file that cannot be read, and takes what there is of one with a syntax error. What is lost
+// then shows as type errors, before an edit as after it.
+func (r *typeRun) parse(p *packages.Package, bodies bool) (files []*ast.File) {
+	for _, path := range p.GoFiles {
+		text, overlaid := r.overlay[path]
+		if !overlaid {
+			text, _ = ReadFile(path)
+		}
+		if !bodies {
+			text = withoutBodies(string(text))
+		}
+		if file, _ := parser.ParseFile(r.fset, path, text, parser.SkipObjectResolution); file != nil && file.Name.Name != "" {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// withoutBodies empties a file's functions, which is far quicker than parsing them.
+func withoutBodies(text string) (outline []byte) {
+	decls, _ := (&File{Text: text}).splitByBrackets()
+	done := int32(0)
+	for _, d := range decls {
+		// A function without a body, as for assembly, may end with the braces of a result's type.
+		if d.Kind == token.FUNC && d.bodyStart > 0 && text[d.Span.End-1] == '}' && !opensType(d.Header()) {
+			outline, done = append(outline, text[done:d.bodyStart+1]...), d.Span.End-1
+		}
+	}
+	return append(outline, text[done:]...)
+}
+
+func opensType(header string) bool {
+	header = strings.TrimSpace(header)
+	return strings.HasSuffix(header, "struct") || strings.HasSuffix(header, "interface")
+}
