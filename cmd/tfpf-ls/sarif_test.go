@@ -81,3 +81,22 @@ func TestFingerprintsForCodeScanning(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestSARIFSpellsOutASharedFixOnce(t *testing.T) {
+	t.Parallel()
+	dir := testprovider.New(t, `"a": schema.StringAttribute{Computed: true},
+"b": schema.StringAttribute{Computed: true},
+
+func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	var plan thingModel
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
+	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
+}`)
+	var log struct {
+		Runs []struct{ Results []struct{ Fixes []any } }
+	}
+	execute(t, dir, "check", "--format", "sarif").exits(1).decode(&log)
+	if results := log.Runs[0].Results; len(results) != 2 || len(results[0].Fixes) != 1 || len(results[1].Fixes) != 0 {
+		t.Errorf("got %+v", results)
+	}
+}

@@ -62,7 +62,7 @@ func (c Check) Run(ctx context.Context, e *Env, args []string) error {
 	if c.Fix && !c.Diff {
 		removeLeftovers(packageFolders(modules))
 	}
-	if err := c.report(e, &o); err != nil {
+	if err := c.report(ctx, e, &o); err != nil {
 		return err
 	}
 	return e.conclude(o.problems, slices.ContainsFunc(o.findings, c.fails) || c.Diff && len(o.changes) > 0)
@@ -158,7 +158,7 @@ func (c Check) fails(f *hints.Finding) bool {
 }
 
 // report writes the fixes and prints what remains, or else prints the patch.
-func (c Check) report(e *Env, o *outcome) error {
+func (c Check) report(ctx context.Context, e *Env, o *outcome) error {
 	fixes := count(o.fixed, "fix") + " to " + count(len(o.changes), "file")
 	if c.Diff {
 		err := e.print(e.patch(o.changes))
@@ -176,7 +176,11 @@ func (c Check) report(e *Env, o *outcome) error {
 	case "json":
 		return e.printJSON(e.checkJSON(o))
 	case "sarif":
-		return e.printJSON(e.forGitHub().sarif(o))
+		log, err := e.forGitHub().sarif(ctx, o)
+		if err != nil {
+			return err
+		}
+		return e.printJSON(log)
 	case "github":
 		format = e.forGitHub().annotation
 	case "concise":

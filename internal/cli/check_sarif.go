@@ -1,13 +1,12 @@
 package cli
 
 import (
+	"context"
 	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/analysis"
@@ -29,7 +28,7 @@ var (
 )
 
 // sarif builds a SARIF 2.1.0 log.
-func (e *Env) sarif(o *outcome) object {
+func (e *Env) sarif(ctx context.Context, o *outcome) (object, error) {
 	descriptors, results, notifications := []object{}, []object{}, []object{}
 	for _, r := range rules.All() {
 		descriptors = append(descriptors, object{
@@ -40,8 +39,12 @@ func (e *Env) sarif(o *outcome) object {
 			"defaultConfiguration": object{"level": sarifLevels[r.Severity]},
 		})
 	}
+	fixes := sarifFixes{e, map[*edit.Change]bool{}, map[*workspace.File]int{}}
 	for i, fingerprint := range analysis.Fingerprints(o.findings) {
-		results = append(results, e.sarifResult(o.findings[i], fingerprint))
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		results = append(results, e.sarifResult(o.findings[i], fingerprint, fixes.of(o.findings[i])))
 	}
 	for _, problem := range o.problems {
 		notifications = append(notifications, object{"level": "error", "message": sarifMessage(problem)})
@@ -53,24 +56,19 @@ func (e *Env) sarif(o *outcome) object {
 		"originalUriBaseIds": object{sarifBase: object{"uri": base.String()}},
 		"columnKind":         "unicodeCodePoints",
 		"results":            results,
-	}}}
+	}}}, nil
 }
 
-func (e *Env) sarifResult(f *hints.Finding, fingerprint string) object {
+func (e *Env) sarifResult(f *hints.Finding, fingerprint string, fixes []object) object {
 	location := e.sarifLocation(f.Span)
 	if f.Type != "" {
 		location["logicalLocations"] = []object{{"fullyQualifiedName": qualified(f.Type, f.Attribute)}}
 	}
-	related, fixes := []object{}, []object{}
+	related := []object{}
 	for i, r := range f.Related {
 		at := e.sarifLocation(r.Span)
 		at["id"], at["message"] = i+1, sarifMessage(r.Message)
 		related = append(related, at)
-	}
-	for _, fix := range batchFixes(f) {
-		if changes, err := fix.Change.Render(); err == nil && len(changes) > 0 {
-			fixes = append(fixes, e.sarifFix(fix, changes))
-		}
 	}
 	return object{
 		"ruleId":           f.Rule,
@@ -83,24 +81,6 @@ func (e *Env) sarifResult(f *hints.Finding, fingerprint string) object {
 		// GitHub's code scanning reads no other key than primaryLocationLineHash.
 		"partialFingerprints": object{"tfpf-ls/v1": fingerprint, "primaryLocationLineHash": fingerprint},
 	}
-}
-
-func (e *Env) sarifFix(fix hints.Fix, changes []edit.FileChange) object {
-	var artifacts []object
-	for _, change := range changes {
-		old := change.Old
-		if old == nil {
-			old = &workspace.File{}
-		}
-		var replacements []object
-		for _, d := range udiff.Lines(old.Text, change.New) {
-			replacements = append(replacements, object{
-				"deletedRegion": sarifRegion(old.Range(d.Start, d.End)), "insertedContent": object{"text": d.New},
-			})
-		}
-		artifacts = append(artifacts, object{"artifactLocation": e.sarifArtifact(change.Path), "replacements": replacements})
-	}
-	return object{"description": sarifMessage(fix.Title), "artifactChanges": artifacts, "properties": object{"safe": fix.Safety == hints.Safe}}
 }
 
 func (e *Env) sarifLocation(s workspace.Span) object {
