@@ -9,15 +9,27 @@ import (
 
 const modulePath = "github.com/tfpf-ls/tfpf-ls/"
 
-// layers go from the top down. A package may import its own folder's packages and those of lower layers,
-// but not its neighbours in a layer.
+// layers go from the top down. A package may import those of lower layers, but not its neighbours in a layer.
 var layers = [][]string{
-	{"cmd", "editors"},
+	{"cmd/tfpf-ls", "cmd/tfpf-bench", "editors/nvim"},
 	{"internal/lsp", "internal/cli"},
 	{"internal/config", "internal/testprovider"},
+	{"internal/ide", "internal/ide/hover", "internal/ide/generate", "internal/ide/refactor"},
+	{"internal/ide/navigate"},
+	{"internal/schemadiff"},
+	{"internal/analysis"},
+	{"internal/hints/rules"},
+	{"internal/hints/fixes", "internal/hints/suppress"},
 	{"internal/hints"},
 	{"internal/flow"},
+	{"internal/flow/runner"},
+	{"internal/extract"},
+	{"internal/lifecycle"},
+	{"internal/framework"},
+	{"internal/edit"},
 	{"internal/schemaindex"},
+	{"internal/interp"},
+	{"internal/interp/cond", "internal/workspace/revision"},
 	{"internal/workspace"},
 }
 
@@ -32,15 +44,8 @@ var confined = map[string][]string{
 
 func within(path, folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") }
 
-func layerOf(pkg string) (layer int, folder string) {
-	for i, folders := range layers {
-		for _, folder := range folders {
-			if within(pkg, folder) {
-				return i, folder
-			}
-		}
-	}
-	return -1, ""
+func layerOf(pkg string) int {
+	return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, pkg) })
 }
 
 // violation says what is wrong with an import by one of the module's packages, or returns "".
@@ -54,11 +59,9 @@ func violation(pkg, importPath string) string {
 		}
 		return ""
 	}
-	from, home := layerOf(pkg)
-	to, folder := layerOf(imported)
+	from, to := layerOf(pkg), layerOf(imported)
 	switch {
-	case home == folder:
-	case folder == "internal/testprovider":
+	case imported == "internal/testprovider":
 		return "it is for tests"
 	case to <= from:
 		return "imports point down"
@@ -76,7 +79,7 @@ func TestImportsPointDown(t *testing.T) {
 	for line := range strings.Lines(string(out)) {
 		fields := strings.Fields(line)
 		pkg := strings.TrimPrefix(fields[0], modulePath)
-		if layer, _ := layerOf(pkg); layer < 0 {
+		if layerOf(pkg) < 0 {
 			t.Errorf("%s is in no layer", pkg)
 			continue
 		}
@@ -91,11 +94,13 @@ func TestImportsPointDown(t *testing.T) {
 func TestViolationsAreSeen(t *testing.T) {
 	for _, pair := range [][2]string{
 		{"internal/hints/rules", modulePath + "internal/cli"},
-		{"internal/hints/hover", "go.lsp.dev/protocol"},
+		{"internal/ide/hover", "go.lsp.dev/protocol"},
 		{"internal/cli", modulePath + "internal/lsp"},
 		{"internal/cli", modulePath + "internal/testprovider"},
+		{"internal/hints", modulePath + "internal/hints/rules"},
+		{"internal/interp/cond", modulePath + "internal/interp"},
 		{"internal/workspace", modulePath + "internal/schemaindex"},
-		{"cmd/tfpf-ls", modulePath + "internal/hints/analysis"},
+		{"cmd/tfpf-ls", modulePath + "internal/analysis"},
 	} {
 		if violation(pair[0], pair[1]) == "" {
 			t.Errorf("%s may import %s", pair[0], pair[1])

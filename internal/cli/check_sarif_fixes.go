@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 

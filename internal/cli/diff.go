@@ -9,9 +9,9 @@ import (
 
 	"github.com/fatih/color"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/config"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/analysis"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/schemadiff"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemadiff"
 )
 
 // DiffFormats are the formats of diff, the default first.

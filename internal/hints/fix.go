@@ -1,6 +1,6 @@
 package hints
 
-import "github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+import "github.com/tfpf-ls/tfpf-ls/internal/edit"
 
 // Safety says who may apply a fix.
 type Safety uint8

@@ -11,9 +11,9 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/generate"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/suppress"
+	"github.com/tfpf-ls/tfpf-ls/internal/ide/generate"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/hover"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/navigate"
+	"github.com/tfpf-ls/tfpf-ls/internal/ide/hover"
+	"github.com/tfpf-ls/tfpf-ls/internal/ide/navigate"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/hover"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/navigate"
+	"github.com/tfpf-ls/tfpf-ls/internal/ide/hover"
+	"github.com/tfpf-ls/tfpf-ls/internal/ide/navigate"
 )
 
 func (s *server) hover(ctx context.Context, docs *documents, params *protocol.HoverParams) (any, error) {

@@ -17,7 +17,7 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/analysis"
+	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )

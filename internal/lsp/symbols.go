@@ -5,7 +5,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/navigate"
+	"github.com/tfpf-ls/tfpf-ls/internal/ide/navigate"
 )
 
 var symbolKinds = map[navigate.SymbolKind]protocol.SymbolKind{

@@ -6,8 +6,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/analysis"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/navigate"
+	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
+	"github.com/tfpf-ls/tfpf-ls/internal/ide/navigate"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 

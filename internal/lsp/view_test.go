@@ -5,7 +5,7 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/analysis"
+	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )

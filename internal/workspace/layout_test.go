@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/analysis"
+	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )

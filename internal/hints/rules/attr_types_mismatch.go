@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -35,7 +35,7 @@ made from, exactly, and the attribute that it is saved in, as Terraform sees it.
 				checkSavedTypes(p, w)
 			}
 		}
-		for _, m := range p.Flow.Misfits {
+		for _, m := range p.Flow.TypeMismatches {
 			if attr := m.Attribute; m.Member != "" {
 				f := p.Report(nameSpan(attr), attr, "the object type of %q and %s differ in %q, so converting it fails", attr.Path(), describeGoType(m.GoType, m.Field), m.Member).
 					Relate(m.Site.FirstLine(), "it is converted here")
@@ -113,7 +113,7 @@ func differ(have, want *schemaindex.DataType, exact bool) *difference {
 }
 
 // checkBuilt compares a value's contents with the type that it was given.
-func checkBuilt(p *Pass, b sdk.Built) {
+func checkBuilt(p *Pass, b framework.Built) {
 	declared := b.Value.Type
 	if d := differ(p.Flow.TypeOfContents(b.Value, declared), declared, b.Exact); d != nil {
 		f := p.Report(b.Site.FirstLine(), nil, "this value %s, so making it fails", d.against("its declared type")).
@@ -122,7 +122,7 @@ func checkBuilt(p *Pass, b sdk.Built) {
 	}
 }
 
-func checkSavedTypes(p *Pass, w sdk.Write) {
+func checkSavedTypes(p *Pass, w framework.Write) {
 	if w.Source == nil || p.Flow.TypeOf(w.Source) == nil {
 		return // code that picks a value by type may well pick the right one
 	}
@@ -132,7 +132,7 @@ func checkSavedTypes(p *Pass, w sdk.Write) {
 		if o.Element && want != nil {
 			want = want.Elem
 		}
-		if !o.Made() || o.Value.Zero || o.Value.Type == nil || !needsType(o.Value.Kind) || slices.ContainsFunc(wrong, attr.Within) {
+		if !o.IsOwn() || o.Value.Zero || o.Value.Type == nil || !needsType(o.Value.Kind) || slices.ContainsFunc(wrong, attr.Within) {
 			continue
 		}
 		d := differ(o.Value.Type, want, false)

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 )
 
 var _ = register(Rule{
@@ -32,12 +32,12 @@ is a hint.`,
 		sent, unsaved := a.Inputs(create.Sent()), unsaved(p)
 		var neglected []*schemaindex.Attribute
 		for attr := range p.Type.Attributes() {
-			if attr.Nesting != schemaindex.NotNested || !flow.InPlace(attr).IsTrue() || attr.PlanUndetermined() || attr.Deprecation != (schemaindex.Text{}) ||
-				slices.ContainsFunc(unsaved, attr.Within) || update.Considers(attr, flow.Plan, flow.Config) || a.ChecksAtPlan(attr) || !attr.Literal.File.Local {
+			if attr.Nesting != schemaindex.NotNested || !runner.InPlace(attr).IsTrue() || attr.PlanUndetermined() || attr.Deprecation != (schemaindex.Text{}) ||
+				slices.ContainsFunc(unsaved, attr.Within) || update.Considers(attr, runner.Plan, runner.Config) || a.ChecksAtPlan(attr) || !attr.Literal.File.Local {
 				continue
 			}
-			considers := func(r *flow.Run) bool { return r.Considers(attr, flow.Plan, flow.Config, flow.State) }
-			if slices.ContainsFunc(sent, func(in *flow.Input) bool { return in.Attribute == attr }) && !hasOneValue(attr) {
+			considers := func(r *runner.Run) bool { return r.Considers(attr, runner.Plan, runner.Config, runner.State) }
+			if slices.ContainsFunc(sent, func(in *runner.Input) bool { return in.Attribute == attr }) && !hasOneValue(attr) {
 				neglected = append(neglected, attr)
 			} else if len(sent) > 0 && !slices.ContainsFunc(a.Runs, considers) {
 				p.Report(nameSpan(attr), attr, "no method looks at %q, so setting it does nothing", attr.Path()).AtMost(hints.Hint)

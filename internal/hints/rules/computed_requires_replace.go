@@ -3,11 +3,11 @@ package rules
 import (
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 )
 
 var _ = register(Rule{
@@ -35,7 +35,7 @@ a change, so changing any other argument destroys and recreates the resource. Te
 		Fix: "Adds `UseStateForUnknown`, or its non-null variant in an object that an update can add.",
 	},
 	Check: func(p *Pass) {
-		refuses := func(r *flow.Run) bool { return r.Phase == flow.Updating && r.Succeeds() == cond.False }
+		refuses := func(r *runner.Run) bool { return r.Phase == runner.Updating && r.Succeeds() == cond.False }
 		if slices.ContainsFunc(p.Flow.Runs, refuses) {
 			return // replacement is all that the resource can do
 		}

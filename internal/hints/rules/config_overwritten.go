@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 )
 
 var _ = register(Rule{
@@ -40,7 +40,7 @@ be imported, where null may also mean that nothing has been read yet. There, tur
 		for _, r := range finished(a.Create, a.Update, a.Read, a.ModifyPlan, a.Import) {
 			for _, o := range r.Left() {
 				attr := o.Attribute
-				if !o.Made() || o.Element || attr.IsRoot() || !attr.Configurable().IsTrue() || !attr.WriteOnly.IsFalse() || attr.Gap != nil {
+				if !o.IsOwn() || o.Element || attr.IsRoot() || !attr.Configurable().IsTrue() || !attr.WriteOnly.IsFalse() || attr.Gap != nil {
 					continue
 				}
 				problem, guard := overwrites(p, r, o)
@@ -82,45 +82,47 @@ const nullGuard = "!%s.IsNull()"
 // mayBeNeeded reports whether a nested attribute may be Optional only in name, because the API demands it.
 // Code that leaves it out of a request shows that the API does not.
 func mayBeNeeded(p *Pass, attr *schemaindex.Attribute) bool {
-	omits := func(use sdk.Use) bool { return use.Method == "IsNull" || strings.HasSuffix(use.Method, "Pointer") }
+	omits := func(use framework.Use) bool {
+		return use.Method == "IsNull" || strings.HasSuffix(use.Method, "Pointer")
+	}
 	inSingleBlock := attr.Parent.Block && attr.Parent.Nesting == schemaindex.SingleNested // where nothing can be Required
 	return !attr.Parent.IsRoot() && (inSingleBlock || !slices.ContainsFunc(p.Flow.Create.UsesOf(attr), omits))
 }
 
-func consequenceIn(r *flow.Run) string {
+func consequenceIn(r *runner.Run) string {
 	switch r.Phase {
-	case flow.Planning:
+	case runner.Planning:
 		return "Terraform rejects the plan"
-	case flow.Reading, flow.Importing:
+	case runner.Reading, runner.Importing:
 		return "the next plan shows a change"
 	}
 	return "Terraform reports an inconsistent result"
 }
 
 // overwrites describes how an outcome goes against the configuration, if it does, and gives the guard that would stop it.
-func overwrites(p *Pass, r *flow.Run, o flow.Outcome) (problem, guard string) {
+func overwrites(p *Pass, r *runner.Run, o runner.Outcome) (problem, guard string) {
 	a, attr, v := p.Flow, o.Attribute, o.Value
-	if !needsType(v.Kind) || r.Phase == flow.Importing {
+	if !needsType(v.Kind) || r.Phase == runner.Importing {
 		if fillsNull(p, r, o) {
 			return fmt.Sprintf("never leaves %q null, even when it is not configured", attr.Path()), nullGuard
 		}
 	}
-	if r.Phase == flow.Reading || r.Phase == flow.Importing || attr.Nesting != schemaindex.NotNested && v.Null() != cond.True {
+	if r.Phase == runner.Reading || r.Phase == runner.Importing || attr.Nesting != schemaindex.NotNested && v.Null() != cond.True {
 		return "", ""
 	}
-	constant := v.Null() == cond.True || eval.AsGo(v.Content()) != nil && len(a.Inputs(o.Taint)) == 0
+	constant := v.Null() == cond.True || interp.AsGo(v.Content()) != nil && len(a.Inputs(o.Taint)) == 0
 	transform := normalizerOf(a, o)
-	if !constant && transform == "" || r.Echoes(o, flow.Plan) {
+	if !constant && transform == "" || r.Echoes(o, runner.Plan) {
 		return "", ""
 	}
-	config := r.Input(flow.Config, attr)
+	config := r.Input(runner.Config, attr)
 	set := a.All(config.Unset().Not(), config.Pending().Not(), o.Reached, r.Succeeds())
 	if !a.Inevitable(a.And(o.When, set), set) {
 		return "", ""
 	}
 	// An object that is built in several ways, one for each kind of reply, leaves out what the other kinds have.
-	otherwise := func(other flow.Outcome) bool {
-		return !other.Made() || other.Value.Null() != cond.True && other.Value != v
+	otherwise := func(other runner.Outcome) bool {
+		return !other.IsOwn() || other.Value.Null() != cond.True && other.Value != v
 	}
 	if constant && (looksAtValue(a, o.When, attr) || hasOneValue(attr) || hasOwnValidators(attr) || slices.ContainsFunc(r.Of(attr, config.Unset().Not()), otherwise)) {
 		return "", ""
@@ -138,10 +140,10 @@ func overwrites(p *Pass, r *flow.Run, o flow.Outcome) (problem, guard string) {
 }
 
 // looksAtValue reports whether a condition depends on what an attribute's value is, beyond null and unknown.
-func looksAtValue(a *flow.Analysis, when cond.Cond, attr *schemaindex.Attribute) bool {
+func looksAtValue(a *runner.Analysis, when cond.Cond, attr *schemaindex.Attribute) bool {
 	concerns := a.Concerns(attr)
 	for atom := range a.Atoms(when) {
-		if concerns(atom) && !flow.IsPresence(atom) {
+		if concerns(atom) && !runner.IsPresence(atom) {
 			return true
 		}
 	}
@@ -151,14 +153,14 @@ func looksAtValue(a *flow.Analysis, when cond.Cond, attr *schemaindex.Attribute)
 var normalizers = []string{"ToLower", "ToUpper", "TrimSpace", "TrimSuffix", "TrimPrefix", "TrimRight", "Trim", "ReplaceAll"}
 
 // normalizerOf names the function of package strings that made an outcome from the attribute's own value, or returns "".
-func normalizerOf(a *flow.Analysis, o flow.Outcome) string {
+func normalizerOf(a *runner.Analysis, o runner.Outcome) string {
 	attr := o.Attribute
 	if o.Value.Content() == nil || attr.Type == nil || attr.Type.Custom != nil || len(attr.Validators.List) > 0 {
 		return "" // a custom type may hold the two equal, and a validator may allow only what the function leaves alone
 	}
 	for _, alt := range a.Alts(o.Value.Content()) {
-		u, ok := alt.Value.(*eval.Unknown)
-		if ok && u.Call != nil && !u.Part && u.Call.Pkg == "strings" && slices.Contains(normalizers, u.Call.Name) && a.Carries(u.Taint, attr, flow.Plan, flow.Config) {
+		u, ok := alt.Value.(*interp.Undetermined)
+		if ok && u.Call != nil && !u.Part && u.Call.Pkg == "strings" && slices.Contains(normalizers, u.Call.Name) && a.Carries(u.Taint, attr, runner.Plan, runner.Config) {
 			return "strings." + u.Call.Name
 		}
 	}
@@ -171,7 +173,7 @@ func guardAssignments(p *Pass, attr *schemaindex.Attribute, guard string) *edit.
 	a, c := p.Flow, new(edit.Change)
 	for _, r := range finished(a.Create, a.Update, a.Read) {
 		for _, o := range r.Saved() {
-			if o.Attribute != attr || !o.Made() || guard == "" {
+			if o.Attribute != attr || !o.IsOwn() || guard == "" {
 				continue
 			}
 			if _, needed := overwrites(p, r, o); needed != guard {
@@ -191,17 +193,17 @@ func guardAssignments(p *Pass, attr *schemaindex.Attribute, guard string) *edit.
 }
 
 // fillsAfterImport reports whether an assignment of Read may be what gives an imported resource its value.
-func fillsAfterImport(a *flow.Analysis, assignment flow.Outcome) bool {
+func fillsAfterImport(a *runner.Analysis, assignment runner.Outcome) bool {
 	if a.Import == nil {
 		return false
 	}
 	imported := a.Import.Of(assignment.Attribute, cond.True)
-	return len(imported) == 0 || slices.ContainsFunc(imported, func(o flow.Outcome) bool { return o.Value == nil || o.Value.Null() != cond.False })
+	return len(imported) == 0 || slices.ContainsFunc(imported, func(o runner.Outcome) bool { return o.Value == nil || o.Value.Null() != cond.False })
 }
 
 // assignedField returns the x.Field of a statement `x.Field = value` that gives an outcome, where x is the model that
 // the method read and Field has a framework type. Otherwise it returns "".
-func assignedField(a *flow.Analysis, r *flow.Run, o flow.Outcome) string {
+func assignedField(a *runner.Analysis, r *runner.Run, o runner.Outcome) string {
 	assignment, ok := edit.NodeAt(o.Assigned).(*ast.AssignStmt)
 	model, read := modelReadIn(r, o.Assigned)
 	if !ok || len(assignment.Lhs) != 1 || edit.StatementAt(o.Assigned) != o.Assigned || model == "" || !sameVariable(read.Site, o.Assigned, model) {

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -30,12 +30,12 @@ var _ = register(Rule{
 		}
 		var f *hints.Finding
 		// Another nil is no evidence in a type that is not listed, since listing it may wrap it or fill it in.
-		certain := func(e sdk.Event) bool {
+		certain := func(e framework.Event) bool {
 			return e.When == cond.True && (p.Type.Registered.IsTrue() || strings.Contains(edit.StatementAt(e.Site).Text(), "ProviderData"))
 		}
 		if i := slices.IndexFunc(r.Panics, certain); i >= 0 {
 			f = p.Report(r.Panics[i].Site.FirstLine(), nil, "this panics when ProviderData is nil, as it is during validation, so every plan fails")
-		} else if i := slices.IndexFunc(r.Diags, func(d *sdk.Diag) bool { return d.Error && d.When == cond.True && r.Delivers(d) }); i >= 0 {
+		} else if i := slices.IndexFunc(r.Diags, func(d *framework.Diag) bool { return d.Error && d.When == cond.True && r.Delivers(d) }); i >= 0 {
 			f = p.Report(r.Diags[i].Site.FirstLine(), nil, "this error is raised when ProviderData is nil, as it is during validation, so every plan fails")
 		} else {
 			return

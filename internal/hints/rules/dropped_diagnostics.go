@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -31,7 +31,7 @@ function has no diagnostics to add it to.`,
 		heeded := map[workspace.Span]bool{}
 		for r := range p.reachable {
 			for _, d := range r.Diags {
-				heeded[d.Site] = heeded[d.Site] || r.Heeds(d)
+				heeded[d.Site] = heeded[d.Site] || r.Notices(d)
 			}
 		}
 		for r := range p.reachable {
@@ -60,7 +60,7 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
 }`
 
-func reportDropped(p *Pass, r *flow.Run, d *sdk.Diag) {
+func reportDropped(p *Pass, r *runner.Run, d *framework.Diag) {
 	if d.Raised {
 		f := p.Report(d.Site.FirstLine(), nil, "this error never reaches the response, so Terraform reports success")
 		for _, caller := range slices.Backward(d.Callers) {
@@ -78,7 +78,7 @@ func reportDropped(p *Pass, r *flow.Run, d *sdk.Diag) {
 	if strings.HasSuffix(d.Call.Name, "Attribute") || alreadyConverted(p, r, d) {
 		f.AtMost(hints.Hint) // it fails only on a wrong path or type, which other rules find
 	}
-	if r.Phase == flow.Creating && d.Call.Recv == "State" && d.Call.Name == "Get" {
+	if r.Phase == runner.Creating && d.Call.Recv == "State" && d.Call.Name == "Get" {
 		f.AtMost(hints.Hint)
 		return // there is no state yet, so it always fails, and should be deleted
 	}
@@ -89,7 +89,7 @@ func reportDropped(p *Pass, r *flow.Run, d *sdk.Diag) {
 }
 
 // appendDiagnostics hands the diagnostics of a conversion to the caller, and returns if they hold an error.
-func appendDiagnostics(p *Pass, d *sdk.Diag) *edit.Change {
+func appendDiagnostics(p *Pass, d *framework.Diag) *edit.Change {
 	c, fn, statement := new(edit.Change), functionAround(d.Site), edit.StatementAt(d.Site)
 	if reliesOnFailing(p, d.Site) {
 		return c.Refuse("it fails for a null or unknown value that is valid, so test for that first")
@@ -114,13 +114,13 @@ func appendDiagnostics(p *Pass, d *sdk.Diag) *edit.Change {
 
 // alreadyConverted reports whether a Get or Set repeats a conversion that was checked. Only a model's collections
 // and objects can have gone wrong since.
-func alreadyConverted(p *Pass, r *flow.Run, d *sdk.Diag) bool {
-	i := slices.IndexFunc(r.Conversions, func(c sdk.Conversion) bool { return c.Site == d.Site && c.Attribute.IsRoot() })
+func alreadyConverted(p *Pass, r *runner.Run, d *framework.Diag) bool {
+	i := slices.IndexFunc(r.Conversions, func(c framework.Conversion) bool { return c.Site == d.Site && c.Attribute.IsRoot() })
 	if i < 0 {
 		return false
 	}
 	this := r.Conversions[i]
-	checked := func(c sdk.Conversion) bool {
+	checked := func(c framework.Conversion) bool {
 		return c.Attribute == this.Attribute && c.Type.Deref().Deref().Identical(this.Type.Deref().Deref()) && !p.Flow.Ignores(c.Site)
 	}
 	typed := func(attr *schemaindex.Attribute) bool {
@@ -133,8 +133,8 @@ func alreadyConverted(p *Pass, r *flow.Run, d *sdk.Diag) bool {
 // works only because the error is dropped.
 func reliesOnFailing(p *Pass, call workspace.Span) bool {
 	for r := range p.reachable {
-		for _, u := range r.Unfits {
-			if in := flow.InputOf(u.Value); u.Site == call && in != nil && !in.Element && p.Flow.Possible(u.When, r.Succeeds()) {
+		for _, u := range r.Unrepresentables {
+			if in := runner.InputOf(u.Value); u.Site == call && in != nil && !in.Element && p.Flow.Possible(u.When, r.Succeeds()) {
 				return true
 			}
 		}

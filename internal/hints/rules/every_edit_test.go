@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/analysis"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/generate"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/navigate"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/suppress"
+	"github.com/tfpf-ls/tfpf-ls/internal/ide/generate"
+	"github.com/tfpf-ls/tfpf-ls/internal/ide/navigate"
 	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )

@@ -17,8 +17,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
 	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
 )

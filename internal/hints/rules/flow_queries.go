@@ -6,14 +6,14 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
 )
 
 // reachable yields the runs that Terraform can start.
-func (p *Pass) reachable(yield func(*flow.Run) bool) {
+func (p *Pass) reachable(yield func(*runner.Run) bool) {
 	for _, r := range p.Flow.Runs {
 		if !r.Unreachable && !yield(r) {
 			return
@@ -22,10 +22,10 @@ func (p *Pass) reachable(yield func(*flow.Run) bool) {
 }
 
 // applies returns those of Create and Update that were run.
-func (p *Pass) applies() []*flow.Run { return finished(p.Flow.Create, p.Flow.Update) }
+func (p *Pass) applies() []*runner.Run { return finished(p.Flow.Create, p.Flow.Update) }
 
-func finished(runs ...*flow.Run) []*flow.Run {
-	return slices.DeleteFunc(runs, func(r *flow.Run) bool { return r == nil })
+func finished(runs ...*runner.Run) []*runner.Run {
+	return slices.DeleteFunc(runs, func(r *runner.Run) bool { return r == nil })
 }
 
 // listed writes the paths of attributes for a message: "a", "b" and 3 more.
@@ -45,26 +45,26 @@ func listed(attrs []*schemaindex.Attribute) string {
 }
 
 // fillsNull reports whether an optional attribute that is null certainly ends up with a value.
-func fillsNull(p *Pass, r *flow.Run, o flow.Outcome) bool {
+func fillsNull(p *Pass, r *runner.Run, o runner.Outcome) bool {
 	a, attr := p.Flow, o.Attribute
 	if !attr.Computed.IsFalse() || attr.Required.IsTrue() || attr.Block && attr.IsCollection() || o.Value.Null() == cond.True || o.Value.Unknown() != cond.False {
 		return false
 	}
-	if r.Phase == flow.Importing {
+	if r.Phase == runner.Importing {
 		// Read usually follows with the truth, and a value taken from the ID is meant.
-		kept := func(after flow.Outcome) bool { return after.Value == o.Value }
+		kept := func(after runner.Outcome) bool { return after.Value == o.Value }
 		return needsType(o.Value.Kind) && a.IsEmpty(o.Value.Content()) == cond.True && slices.ContainsFunc(a.ReadAfterImport.Saved(), kept)
 	}
-	source := flow.Config
-	if r.Phase == flow.Reading {
-		source = flow.State
+	source := runner.Config
+	if r.Phase == runner.Reading {
+		source = runner.State
 	}
 	unset := r.Input(source, attr).Null()
 	null := a.All(unset, o.Reached, r.Succeeds())
-	if pointee, ok := o.Value.Content().(*eval.Unknown); ok && pointee.Pointee || mustBeSet(p.Type, attr) {
+	if pointee, ok := o.Value.Content().(*interp.Undetermined); ok && pointee.Pointee || mustBeSet(p.Type, attr) {
 		return false // the API can leave it out, and the code has made sure that it did not
 	}
-	mayStayNull := func(other flow.Outcome) bool {
+	mayStayNull := func(other runner.Outcome) bool {
 		return other.Value == nil || a.Possible(other.When, unset, other.Value.Null())
 	}
 	if !attr.Parent.IsRoot() && slices.ContainsFunc(r.Of(attr, unset), mayStayNull) {

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 )
 
 var _ = register(Rule{
@@ -30,12 +30,12 @@ With an error, Terraform stops and keeps the old state. A Read that looks its ob
 		if read == nil || p.Type.Kind != schemaindex.Resource {
 			return
 		}
-		mayRemove := slices.ContainsFunc(read.Saved(), func(o flow.Outcome) bool { return o.Attribute.IsRoot() && o.Value == nil })
+		mayRemove := slices.ContainsFunc(read.Saved(), func(o runner.Outcome) bool { return o.Attribute.IsRoot() && o.Value == nil })
 		for _, w := range read.Writes {
 			if w.Method != "RemoveResource" || w.Data.Name != "resp.State" {
 				continue
 			}
-			stays := func(o flow.Outcome) bool { return o.Value == nil || o.Value.Null() != cond.False }
+			stays := func(o runner.Outcome) bool { return o.Value == nil || o.Value.Null() != cond.False }
 			if mayRemove = true; !a.Possible(w.When, read.Returns) || slices.ContainsFunc(read.Of(p.Type.Schema.Root, w.When), stays) {
 				continue
 			}
@@ -55,7 +55,7 @@ With an error, Terraform stops and keeps the old state. A Read that looks its ob
 				f.Relate(d.Site.FirstLine(), "the error")
 			}
 		}
-		byID := func(x *eval.External) bool { return len(a.Inputs(x.Arguments())) > 0 }
+		byID := func(x *interp.External) bool { return len(a.Inputs(x.Arguments())) > 0 }
 		if !mayRemove && slices.ContainsFunc(read.Remote(), byID) && a.Possible(read.Fails) {
 			p.Report(read.Span, nil, "Read never removes the resource, so once it is deleted elsewhere every plan fails").AtMost(hints.Hint)
 		}
@@ -75,7 +75,7 @@ func (r *thing) Read(ctx context.Context, _ resource.ReadRequest, resp *resource
 	}
 }`
 
-func returnAfter(read *flow.Run, removal sdk.Write) *edit.Change {
+func returnAfter(read *runner.Run, removal framework.Write) *edit.Change {
 	c, fn := new(edit.Change), functionAround(removal.Site)
 	if fn.body == nil || !sameDecl(removal.Site, read.Span) || fn.body.Pos() != functionAround(read.Span).body.Pos() {
 		return c.Refuse("a return there would not leave Read")

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 )
 
 var _ = register(Rule{
@@ -29,7 +29,7 @@ attribute asks the API about ´""´. One that parses the id, or falls back to it
 		if read == nil || read.Returns == cond.False {
 			return
 		}
-		var needed eval.Taint
+		var needed interp.Taint
 		if remote := read.Remote(); len(remote) > 0 && a.Certain(remote[0].When, read.Succeeds()) {
 			for _, argument := range remote[0].Direct {
 				if !argument.Meets(a.Import.ImportedID()) { // otherwise it falls back to the ID
@@ -43,8 +43,8 @@ attribute asks the API about ´""´. One that parses the id, or falls back to it
 		var missing []*schemaindex.Attribute
 		for _, blank := range a.Blanks(needed) {
 			attr := blank.Attribute
-			maySet := func(w sdk.Write) bool { return w.Attribute == nil || attr.Within(w.Attribute) }
-			if blank.Source == flow.Imported && attr.Optional.IsFalse() && !attr.Block && !slices.ContainsFunc(a.Import.Writes, maySet) {
+			maySet := func(w framework.Write) bool { return w.Attribute == nil || attr.Within(w.Attribute) }
+			if blank.Source == runner.Imported && attr.Optional.IsFalse() && !attr.Block && !slices.ContainsFunc(a.Import.Writes, maySet) {
 				missing = append(missing, attr)
 			}
 		}
@@ -53,7 +53,7 @@ attribute asks the API about ´""´. One that parses the id, or falls back to it
 		}
 		f := p.ReportEach(a.Import.Span, missing, "ImportState never sets %s, by which Read looks the object up, so an import fails")
 		for _, use := range read.Uses {
-			if in := flow.InputOf(use.Value); in != nil && use.Unwraps() && slices.Contains(missing, in.Attribute) {
+			if in := runner.InputOf(use.Value); in != nil && use.Unwraps() && slices.Contains(missing, in.Attribute) {
 				f.Relate(use.Site.FirstLine(), "Read needs %q here", in.Attribute.Path())
 			}
 		}

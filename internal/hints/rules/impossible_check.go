@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -28,13 +28,13 @@ Nothing in the state is ever unknown, so ´IsUnknown´ alone does not guard agai
 		Fix:  "Swaps the operator, or tests for null.",
 	},
 	Check: func(p *Pass) {
-		var sites []sdk.Use
+		var sites []framework.Use
 		onlyState := map[workspace.Span]bool{}
 		for _, r := range p.Flow.Runs {
 			for _, use := range r.Uses {
-				if in := flow.InputOf(use.Value); in != nil && use.IsTest() {
+				if in := runner.InputOf(use.Value); in != nil && use.IsTest() {
 					was, seen := onlyState[use.Site]
-					if onlyState[use.Site] = (was || !seen) && in.Source >= flow.State; !seen {
+					if onlyState[use.Site] = (was || !seen) && in.Source >= runner.State; !seen {
 						sites = append(sites, use)
 					}
 				}
@@ -42,7 +42,7 @@ Nothing in the state is ever unknown, so ´IsUnknown´ alone does not guard agai
 		}
 		for _, use := range sites {
 			if use.Method == "IsNull" || use.Method == "IsUnknown" && onlyState[use.Site] {
-				checkTest(p, use, flow.InputOf(use.Value).Attribute)
+				checkTest(p, use, runner.InputOf(use.Value).Attribute)
 			}
 		}
 	},
@@ -60,7 +60,7 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
 }`
 
-func checkTest(p *Pass, use sdk.Use, attr *schemaindex.Attribute) {
+func checkTest(p *Pass, use framework.Use, attr *schemaindex.Attribute) {
 	file, value := use.Site.File, receiverOf(use.Site).Text()
 	if value == "" {
 		return
@@ -99,7 +99,7 @@ func checkTest(p *Pass, use sdk.Use, attr *schemaindex.Attribute) {
 
 func nullAfterImport(p *Pass, test workspace.Span) bool {
 	read := p.Flow.ReadAfterImport
-	return read != nil && slices.ContainsFunc(read.Uses, func(use sdk.Use) bool { return use.Site == test && use.Value.Null() == cond.True })
+	return read != nil && slices.ContainsFunc(read.Uses, func(use framework.Use) bool { return use.Site == test && use.Value.Null() == cond.True })
 }
 
 // operandsOf returns the text of each operand in a chain of one operator.

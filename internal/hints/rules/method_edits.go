@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -112,7 +112,7 @@ func (fn function) bareReturn(c *edit.Change) string {
 }
 
 // saveAtEnd ends a method with a save of the model into which it read its request. A path that has failed saves nothing.
-func saveAtEnd(r *flow.Run) *edit.Change {
+func saveAtEnd(r *runner.Run) *edit.Change {
 	c, fn := new(edit.Change), functionAround(r.Span)
 	model, read := modelReadIn(r, r.Span)
 	if model == "" || fn.body == nil || len(fn.body.List) == 0 {
@@ -125,7 +125,7 @@ func saveAtEnd(r *flow.Run) *edit.Change {
 	if end := workspace.Offset(fn.body.Rbrace); !sameVariable(read.Site, fn.file.Range(end, end+1), model) {
 		return c.Refuse("%s is out of scope at the end of %s", model, r.Method)
 	}
-	goesOn := func(d *sdk.Diag) bool {
+	goesOn := func(d *framework.Diag) bool {
 		site := d.SiteIn(r.Span)
 		return d.Raised && d.Error && fn.file.Span(last).Contains(site) && !slices.ContainsFunc(edit.StatementsFrom(site), isReturn)
 	}
@@ -171,7 +171,7 @@ func variableIn(arg workspace.Span) string {
 
 // fieldsInReach reports whether the variable that a call is given can have its fields selected. One whose type is an
 // interface or a type parameter cannot, so the declaration must name the model's type, or select a field already.
-func fieldsInReach(call workspace.Span, variable string, model *eval.Type) bool {
+func fieldsInReach(call workspace.Span, variable string, model *interp.Type) bool {
 	evidence := regexp.MustCompile(`\b(` + model.Deref().Deref().Name + `\b|` + regexp.QuoteMeta(variable) + `\.\w+[^\w(])`)
 	return slices.ContainsFunc(call.File.Enclosing(call), func(n ast.Node) bool {
 		_, isFunction := n.(*ast.FuncDecl)
@@ -212,9 +212,9 @@ func lastArgument(call workspace.Span) workspace.Span {
 
 // modelReadIn returns the variable into which the declaration around a place reads the whole plan, or else the
 // state, and the conversion that does so.
-func modelReadIn(r *flow.Run, place workspace.Span) (string, sdk.Conversion) {
+func modelReadIn(r *runner.Run, place workspace.Span) (string, framework.Conversion) {
 	source := ".State"
-	if r.Phase == flow.Creating || r.Phase == flow.Updating {
+	if r.Phase == runner.Creating || r.Phase == runner.Updating {
 		source = ".Plan"
 	}
 	for _, c := range r.Conversions {
@@ -222,5 +222,5 @@ func modelReadIn(r *flow.Run, place workspace.Span) (string, sdk.Conversion) {
 			return variableIn(lastArgument(c.Site)), c
 		}
 	}
-	return "", sdk.Conversion{}
+	return "", framework.Conversion{}
 }

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -29,12 +29,12 @@ sees the error. Gathering errors before one test of ´HasError´ is fine. It is 
 	Check: func(p *Pass) {
 		for r := range p.reachable {
 			for _, d := range r.Diags {
-				if i := slices.IndexFunc(r.Touches, func(t flow.Touch) bool { return d.Error && d.Raised && usedAfterFailure(p.Flow, d, t) }); i >= 0 {
+				if i := slices.IndexFunc(r.Touches, func(t runner.Touch) bool { return d.Error && d.Raised && usedAfterFailure(p.Flow, d, t) }); i >= 0 {
 					site := d.SiteIn(r.Touches[i].Result.Call.Site)
 					f := p.Report(site.FirstLine(), nil, "%s goes on after this error, and uses the result of the call that failed", r.Method).
 						Occurs(hints.Occurrence{Via: r.Method}).Relate(r.Touches[i].Site.FirstLine(), "the result is used here").
 						Fix("Return after the error", hints.Unsafe, func() *edit.Change { return returnAfterError(d, site, r.Touches[i].Site) })
-					if r.Blurred || !slices.ContainsFunc(r.Touches[i].Result.Call.Args, eval.IsContext) {
+					if r.Approximate || !slices.ContainsFunc(r.Touches[i].Result.Call.Args, interp.IsContext) {
 						f.AtMost(hints.Hint) // a call that does not reach the API may never fail
 					}
 				}
@@ -56,10 +56,10 @@ func (r *thing) Create(ctx context.Context, _ resource.CreateRequest, resp *reso
 
 // usedAfterFailure reports whether an error says that a call failed, and a touch then uses its first result
 // just as it would after a success.
-func usedAfterFailure(a *flow.Analysis, d *sdk.Diag, t flow.Touch) bool {
+func usedAfterFailure(a *runner.Analysis, d *framework.Diag, t runner.Touch) bool {
 	call := t.Result.Call
-	err, _ := call.Results[len(call.Results)-1].(*eval.Unknown)
-	if d.Time < call.Time || t.Time < d.Time || call.Results[0] != eval.Value(t.Result) || err == nil || !err.Error {
+	err, _ := call.Results[len(call.Results)-1].(*interp.Undetermined)
+	if d.Time < call.Time || t.Time < d.Time || call.Results[0] != interp.Value(t.Result) || err == nil || !err.Error {
 		return false
 	}
 	if member := t.Site.Text(); strings.HasSuffix(member, "Ok") || strings.HasPrefix(member, "Has") {
@@ -74,7 +74,7 @@ func usedAfterFailure(a *flow.Analysis, d *sdk.Diag, t flow.Touch) bool {
 }
 
 // returnAfterError keeps a function from going on to a use, once it has raised an error at a site or below it.
-func returnAfterError(d *sdk.Diag, site, use workspace.Span) *edit.Change {
+func returnAfterError(d *framework.Diag, site, use workspace.Span) *edit.Change {
 	c, fn, rest := new(edit.Change), functionAround(site), edit.StatementsFrom(site)
 	switch {
 	case len(rest) == 0:
@@ -93,7 +93,7 @@ func returnAfterError(d *sdk.Diag, site, use workspace.Span) *edit.Change {
 }
 
 // alwaysRaises reports whether every helper between a call and the error goes straight to it.
-func alwaysRaises(d *sdk.Diag, call workspace.Span) bool {
+func alwaysRaises(d *framework.Diag, call workspace.Span) bool {
 	chain := append(slices.Clone(d.Callers), d.Site)
 	for _, step := range chain[slices.Index(chain, call)+1:] {
 		fn, statement := functionAround(step), edit.StatementAt(step)

@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -88,7 +88,7 @@ func editUnusedField(p *Pass, b *schemaindex.Binding, field, name workspace.Span
 }
 
 // retypeField gives a model's field its attribute's framework type.
-func retypeField(p *Pass, field *eval.Field, attr *schemaindex.Attribute) *edit.Change {
+func retypeField(p *Pass, field *interp.Field, attr *schemaindex.Attribute) *edit.Change {
 	if field == nil || attr.Type == nil || !declaredAlone(field.NameSpan) {
 		return nil
 	}
@@ -115,7 +115,7 @@ func declaredAlone(name workspace.Span) bool {
 var importPath = regexp.MustCompile(`[\w.~-]+/`)
 
 // describeGoType writes a Go type as its field has it, or else with short package names.
-func describeGoType(t *eval.Type, field *eval.Field) string {
+func describeGoType(t *interp.Type, field *interp.Field) string {
 	if field != nil {
 		return field.TypeSpan.FirstLine().Text()
 	}

@@ -3,8 +3,8 @@ package rules
 import (
 	"fmt"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 )
 
 var _ = register(Rule{
@@ -20,7 +20,7 @@ var _ = register(Rule{
 		Fix:  "Changes the field's type, where no code uses the field yet.",
 	},
 	Check: func(p *Pass) {
-		for _, m := range p.Flow.Misfits {
+		for _, m := range p.Flow.TypeMismatches {
 			attr, span := m.Attribute, m.Site.FirstLine()
 			if m.Member != "" {
 				continue // a matter for attr-types-mismatch

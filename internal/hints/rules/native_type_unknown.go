@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 )
 
 var _ = register(Rule{
@@ -26,15 +26,15 @@ resource's attribute, or a ´dynamic´ block. After an import, whatever it did n
 	},
 	Check: func(p *Pass) {
 		for r := range p.reachable {
-			var reported []sdk.Unfit
-			for _, u := range r.Unfits {
-				in := flow.InputOf(u.Value)
-				covered := func(outer sdk.Unfit) bool {
-					above := flow.InputOf(outer.Value).Attribute
+			var reported []framework.Unrepresentable
+			for _, u := range r.Unrepresentables {
+				in := runner.InputOf(u.Value)
+				covered := func(outer framework.Unrepresentable) bool {
+					above := runner.InputOf(outer.Value).Attribute
 					return outer.Site == u.Site && in.Attribute.Within(above) && !above.IsRoot()
 				}
-				if r.Phase != flow.Upgrading && !slices.ContainsFunc(reported, covered) && fails(p.Flow, r, u) && p.Flow.Certain(u.When, u.Reached) {
-					reportUnfit(p, r, u, in)
+				if r.Phase != runner.Upgrading && !slices.ContainsFunc(reported, covered) && fails(p.Flow, r, u) && p.Flow.Certain(u.When, u.Reached) {
+					reportUnrepresentable(p, r, u, in)
 					reported = append(reported, u)
 				}
 			}
@@ -55,11 +55,11 @@ func (r *thing) ValidateConfig(ctx context.Context, req resource.ValidateConfigR
 }`
 
 // fails reports whether a failed conversion fails the method, and is not just a test that the code makes.
-func fails(a *flow.Analysis, r *flow.Run, u sdk.Unfit) bool {
+func fails(a *runner.Analysis, r *runner.Run, u framework.Unrepresentable) bool {
 	return a.Possible(u.When, r.Returns) && !a.Possible(u.When, r.Succeeds())
 }
 
-func reportUnfit(p *Pass, r *flow.Run, u sdk.Unfit, in *flow.Input) {
+func reportUnrepresentable(p *Pass, r *runner.Run, u framework.Unrepresentable, in *runner.Input) {
 	attr, call := in.Attribute, u.Site.FirstLine()
 	goType, what, state := describeGoType(u.Type, u.Field), strconv.Quote(attr.Path()), "unknown"
 	if in.Element {
@@ -72,7 +72,7 @@ func reportUnfit(p *Pass, r *flow.Run, u sdk.Unfit, in *flow.Input) {
 	switch {
 	case attr.IsRoot():
 		f = p.Report(call, nil, "%s reads the %s into %s, but there is none %s, so the conversion fails", r.Method, in.Source, goType,
-			map[bool]string{true: "on create", false: "on destroy"}[in.Source == flow.State])
+			map[bool]string{true: "on create", false: "on destroy"}[in.Source == runner.State])
 	case u.Field == nil:
 		f = p.Report(call, attr, "%s cannot hold %s, which %s, so the conversion fails", goType, what, whenUnfit(r, in, state))
 	default:
@@ -84,17 +84,17 @@ func reportUnfit(p *Pass, r *flow.Run, u sdk.Unfit, in *flow.Input) {
 	}
 	f.Occurs(hints.Occurrence{Span: call, Via: r.Method}).Relate(attr.Key, "the attribute")
 	// Any argument can be unknown, but few configurations make a block or a single element so.
-	rare := !u.Null && (attr.Block || in.Element || r.Phase == flow.Planning && attr.Computed.IsFalse())
+	rare := !u.Null && (attr.Block || in.Element || r.Phase == runner.Planning && attr.Computed.IsFalse())
 	if rare || !p.Flow.Certain(u.When, r.Returns) {
 		f.AtMost(hints.Warning)
 	}
 }
 
-func whenUnfit(r *flow.Run, in *flow.Input, state string) string {
+func whenUnfit(r *runner.Run, in *runner.Input, state string) string {
 	switch {
-	case in.Source == flow.Imported:
+	case in.Source == runner.Imported:
 		return "is null after an import"
-	case state == "unknown" && (r.Phase == flow.Validating || r.Phase == flow.Planning):
+	case state == "unknown" && (r.Phase == runner.Validating || r.Phase == runner.Planning):
 		return fmt.Sprintf("may be unknown in %s", r.Method)
 	case in.Attribute.Configurable().IsFalse():
 		return fmt.Sprintf("is %s in the %s that %s reads", state, in.Source, r.Method)

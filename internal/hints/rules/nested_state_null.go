@@ -3,11 +3,11 @@ package rules
 import (
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 )
 
 // The versions of the framework in which UseStateForUnknown began to keep a null, and got a variant that does not.
@@ -152,9 +152,9 @@ func getsValue(p *Pass, attr *schemaindex.Attribute) bool {
 	if update == nil || attr.PlanUndetermined() {
 		return true
 	}
-	null := update.Input(flow.Plan, attr).Null()
+	null := update.Input(runner.Plan, attr).Null()
 	for parent := range attr.Parent.Lineage() {
-		null = p.Flow.And(null, update.Input(flow.Config, parent).Unset().Not())
+		null = p.Flow.And(null, update.Input(runner.Config, parent).Unset().Not())
 	}
-	return slices.ContainsFunc(update.Of(attr, null), func(o flow.Outcome) bool { return o.Value == nil || o.Made() && o.Value.Null() != cond.True })
+	return slices.ContainsFunc(update.Of(attr, null), func(o runner.Outcome) bool { return o.Value == nil || o.IsOwn() && o.Value.Null() != cond.True })
 }

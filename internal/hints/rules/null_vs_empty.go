@@ -3,10 +3,10 @@ package rules
 import (
 	"fmt"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 )
 
 var _ = register(Rule{
@@ -26,7 +26,7 @@ collection breaks the configuration that leaves it out, and code that turns ever
 		for _, r := range p.applies() {
 			for _, o := range r.Saved() {
 				attr := o.Attribute
-				if !o.Made() || o.Element || attr.Type == nil || !attr.Type.Kind.IsCollection() || attr.Block ||
+				if !o.IsOwn() || o.Element || attr.Type == nil || !attr.Type.Kind.IsCollection() || attr.Block ||
 					!attr.Optional.IsTrue() || !attr.Configurable().IsTrue() || !attr.WriteOnly.IsFalse() {
 					continue
 				}
@@ -70,12 +70,12 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 }`
 
 // nullsEmpty reports whether an outcome is null, and no other can be the empty collection that was configured.
-func nullsEmpty(p *Pass, r *flow.Run, o flow.Outcome) bool {
+func nullsEmpty(p *Pass, r *runner.Run, o runner.Outcome) bool {
 	a, attr := p.Flow, o.Attribute
 	if o.Value.Null() != cond.True || hasOwnValidators(attr) {
 		return false
 	}
-	config := r.Input(flow.Config, attr)
+	config := r.Input(runner.Config, attr)
 	given := a.All(config.Unset().Not(), config.Empty(), r.Succeeds())
 	if !a.Possible(o.When, given) {
 		return false
@@ -87,7 +87,7 @@ func nullsEmpty(p *Pass, r *flow.Run, o flow.Outcome) bool {
 		}
 		mayBeEmpty := false
 		a.Under(a.And(other.When, given), func() {
-			mayBeEmpty = !other.Made() || other.Value.Content() == nil || a.Can(a.And(other.Value.Null().Not(), a.IsEmpty(other.Value.Content())))
+			mayBeEmpty = !other.IsOwn() || other.Value.Content() == nil || a.Can(a.And(other.Value.Null().Not(), a.IsEmpty(other.Value.Content())))
 		})
 		if filled = true; mayBeEmpty {
 			return false

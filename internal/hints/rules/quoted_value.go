@@ -5,11 +5,11 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -50,7 +50,7 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 // unquoting matches the functions with which code may take the quotes off again, or hash them. uuid.Parse ignores them.
 var unquoting = regexp.MustCompile(`^(Trim|Replace|Unquote|Unmarshal|Parse$|MustParse$|Write$)`)
 
-func checkQuoted(p *Pass, r *flow.Run, use sdk.Use) {
+func checkQuoted(p *Pass, r *runner.Run, use framework.Use) {
 	var sink workspace.Span
 	goes := "is sent to the API"
 	for _, x := range r.Externals {
@@ -70,14 +70,14 @@ func checkQuoted(p *Pass, r *flow.Run, use sdk.Use) {
 		return
 	}
 	var attr *schemaindex.Attribute
-	if in := flow.InputOf(use.Value); in != nil {
+	if in := runner.InputOf(use.Value); in != nil {
 		attr = in.Attribute
 	}
 	p.Report(use.Site.FirstLine(), attr, "String() puts quotes around the text, and the result %s", goes).Occurs(hints.Occurrence{Via: r.Method}).
 		Relate(sink.FirstLine(), "it arrives here").Fix("Use ValueString", hints.Unsafe, func() *edit.Change { return useValueString(use) })
 }
 
-func useValueString(use sdk.Use) *edit.Change {
+func useValueString(use framework.Use) *edit.Change {
 	c := new(edit.Change)
 	if mayBeInterface(receiverOf(use.Site)) {
 		return c.Refuse("an attr.Value has no ValueString, so assert its type first")

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 )
 
 var _ = register(Rule{
@@ -25,7 +25,7 @@ import stays empty. Writing to ´req.State´ has the same effect. A Read that on
 	},
 	Check: func(p *Pass) {
 		a, read := p.Flow, p.Flow.Read
-		if read == nil || read.Succeeds() == cond.False || slices.ContainsFunc(read.Saved(), func(o flow.Outcome) bool { return refreshes(read, o) }) {
+		if read == nil || read.Succeeds() == cond.False || slices.ContainsFunc(read.Saved(), func(o runner.Outcome) bool { return refreshes(read, o) }) {
 			return
 		}
 		var misdirected *hints.Finding
@@ -42,13 +42,13 @@ import stays empty. Writing to ´req.State´ has the same effect. A Read that on
 		if misdirected != nil {
 			return
 		}
-		i := slices.IndexFunc(read.Made, func(v *sdk.Value) bool { return len(a.Replies(a.TaintOf(v))) > 0 })
+		i := slices.IndexFunc(read.Constructed, func(v *framework.Value) bool { return len(a.Replies(a.TaintOf(v))) > 0 })
 		if i < 0 || read.SetsPrivate {
 			return
 		}
 		f := p.Report(read.Span, nil, "Read takes values from the API but never saves them, so Terraform does not see them").
-			Relate(read.Made[i].Site.FirstLine(), "a value is taken here")
-		if j := slices.IndexFunc(read.Writes, func(w sdk.Write) bool { return w.Method == "Set" }); j >= 0 {
+			Relate(read.Constructed[i].Site.FirstLine(), "a value is taken here")
+		if j := slices.IndexFunc(read.Writes, func(w framework.Write) bool { return w.Method == "Set" }); j >= 0 {
 			f.Message = "Read takes values from the API but saves only the prior ones, so Terraform does not see a change"
 			f.Relate(read.Writes[j].Site.FirstLine(), "this saves the prior values")
 			return
@@ -78,15 +78,15 @@ func (r *thing) Read(ctx context.Context, req resource.ReadRequest, resp *resour
 	state.Name = types.StringValue(reply.Name)%s
 }`
 
-func writeToResponse(w sdk.Write) *edit.Change {
+func writeToResponse(w framework.Write) *edit.Change {
 	c := new(edit.Change)
 	return c.Replace(receiverOf(w.Site), functionAround(w.Site).param(c, "Response")+".State")
 }
 
 // refreshes reports whether an outcome may be anything but what Read was given.
-func refreshes(read *flow.Run, o flow.Outcome) bool {
+func refreshes(read *runner.Run, o runner.Outcome) bool {
 	if o.Attribute.IsRoot() {
 		return o.Value == nil
 	}
-	return !read.Echoes(o, flow.State) && !read.Echoes(o, flow.Config)
+	return !read.Echoes(o, runner.State) && !read.Echoes(o, runner.Config)
 }

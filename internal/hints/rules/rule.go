@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -61,7 +61,7 @@ type Pass struct {
 	Helpers string // the folder where fixes generate code, relative to the module's root, with slashes
 
 	Type *schemaindex.Type // for Check
-	Flow *flow.Analysis    // for Check
+	Flow *runner.Analysis  // for Check
 
 	Types []*schemaindex.Type // for CheckModule
 

@@ -5,11 +5,11 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -35,7 +35,7 @@ fix generates it into your module, once. For a value that changes in every updat
 		causes := map[*schemaindex.Attribute]*staleness{}
 		for _, o := range update.Saved() {
 			attr := o.Attribute
-			if attr.Modifier(keeping|schemaindex.UnknownIfChanged) == nil || attr.PlanUndetermined() || !attr.HasDefault.IsFalse() || !o.Made() {
+			if attr.Modifier(keeping|schemaindex.UnknownIfChanged) == nil || attr.PlanUndetermined() || !attr.HasDefault.IsFalse() || !o.IsOwn() {
 				continue
 			}
 			if cause := stalenessOf(p, o); cause != nil && causes[attr] == nil {
@@ -88,17 +88,17 @@ var (
 )
 
 // stalenessOf returns nil unless an outcome may differ from the value that the plan kept.
-func stalenessOf(p *Pass, o flow.Outcome) *staleness {
+func stalenessOf(p *Pass, o runner.Outcome) *staleness {
 	a, attr, update := p.Flow, o.Attribute, p.Flow.Update
-	planned := update.Input(flow.Plan, attr)
+	planned := update.Input(runner.Plan, attr)
 	promised := a.All(update.Succeeds(), planned.Unset(), planned.Unknown().Not(), planned.Null().Not())
 	kept := a.And(o.When, promised)
-	if kept == cond.False || a.Carries(o.Taint, attr, flow.Plan, flow.State, flow.Config) {
+	if kept == cond.False || a.Carries(o.Taint, attr, runner.Plan, runner.State, runner.Config) {
 		return nil
 	}
-	changing := func(t eval.Taint) []*schemaindex.Attribute {
+	changing := func(t interp.Taint) []*schemaindex.Attribute {
 		return slices.DeleteFunc(a.Arguments(t), func(argument *schemaindex.Attribute) bool {
-			return argument.Within(attr) || !a.Possible(kept, update.Input(flow.Plan, argument).Changed())
+			return argument.Within(attr) || !a.Possible(kept, update.Input(runner.Plan, argument).Changed())
 		})
 	}
 	cause := &staleness{site: o.Site(), arguments: changing(o.Taint), always: a.Clock(o.Taint) != nil}
@@ -112,7 +112,7 @@ func stalenessOf(p *Pass, o flow.Outcome) *staleness {
 	}
 	cause.arguments = nil
 	for _, reply := range replies {
-		if a.Carries(reply.Takes, attr, flow.Plan, flow.State, flow.Config) {
+		if a.Carries(reply.Takes, attr, runner.Plan, runner.State, runner.Config) {
 			return nil
 		}
 		cause.join(&staleness{arguments: changing(reply.Takes)})
@@ -126,7 +126,7 @@ func stalenessOf(p *Pass, o flow.Outcome) *staleness {
 		return nil
 	}
 	// The whole answer to a question about one argument is more than an echo of the object.
-	answer, _ := o.Value.Content().(*eval.Unknown)
+	answer, _ := o.Value.Content().(*interp.Undetermined)
 	cause.likely = sure && len(cause.arguments) == 1 && answer != nil && !answer.Part && answer.Call != nil && answer.Call.Remote
 	return cause
 }
@@ -164,10 +164,10 @@ func assignsWhenChanged(p *Pass, attr *schemaindex.Attribute, arguments []*schem
 	a, update := p.Flow, p.Flow.Update
 	changed := cond.Of(len(arguments) == 0)
 	for _, argument := range arguments {
-		changed = a.Or(changed, update.Input(flow.Plan, argument).Changed())
+		changed = a.Or(changed, update.Input(runner.Plan, argument).Changed())
 	}
-	unassigned := func(o flow.Outcome) bool {
-		return o.Attribute == attr && o.From(flow.Plan) && a.Possible(o.When, changed, update.Input(flow.Plan, attr).Unset())
+	unassigned := func(o runner.Outcome) bool {
+		return o.Attribute == attr && o.From(runner.Plan) && a.Possible(o.When, changed, update.Input(runner.Plan, attr).Unset())
 	}
-	return !slices.ContainsFunc(update.Saved(), unassigned) && !a.Carries(update.Sent(), attr, flow.Plan)
+	return !slices.ContainsFunc(update.Saved(), unassigned) && !a.Carries(update.Sent(), attr, runner.Plan)
 }

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -73,8 +73,8 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 
 // A leak is an unknown value in the state that a method returns.
 type leak struct {
-	flow.Outcome
-	run      *flow.Run
+	runner.Outcome
+	run      *runner.Run
 	unknown  cond.Cond
 	severity hints.Severity
 	early    bool // it leaks only when the method fails
@@ -99,7 +99,7 @@ func (l leak) occurrence() hints.Occurrence {
 }
 
 func (l leak) site() workspace.Span {
-	if l.Made() {
+	if l.IsOwn() {
 		return l.Site()
 	}
 	return l.Save.FirstLine()
@@ -110,7 +110,7 @@ func unknownLeaks(p *Pass) (leaks []leak) {
 	a := p.Flow
 	for _, r := range finished(a.Create, a.Update, a.Read) {
 		for _, o := range r.Saved() {
-			if o.Value == nil || o.Attribute.IsRoot() || !o.Made() && flow.InputOf(o.Value).Attribute.PlanUndetermined() {
+			if o.Value == nil || o.Attribute.IsRoot() || !o.IsOwn() && runner.InputOf(o.Value).Attribute.PlanUndetermined() {
 				continue
 			}
 			l := leak{Outcome: o, run: r, unknown: a.And(o.When, o.Value.Unknown())}
@@ -126,11 +126,11 @@ func unknownLeaks(p *Pass) (leaks []leak) {
 	return leaks
 }
 
-func leakSeverity(a *flow.Analysis, l leak) hints.Severity {
+func leakSeverity(a *runner.Analysis, l leak) hints.Severity {
 	switch {
 	case a.Certain(l.unknown, l.run.Returns):
 		return hints.Error
-	case l.Made():
+	case l.IsOwn():
 		// Helpers return an unknown beside their errors, so only an outright assignment counts.
 		if l.Assigned.Contains(l.Value.Site) && a.Possible(l.unknown, l.run.Succeeds()) && l.Value.Unknown() == cond.True {
 			return hints.Warning
@@ -138,7 +138,7 @@ func leakSeverity(a *flow.Analysis, l leak) hints.Severity {
 		return hints.Off
 	case !a.Certain(l.Value.Unknown(), l.When):
 		return hints.Off
-	case !l.run.Blurred && a.Certain(l.unknown, l.Saved):
+	case !l.run.Approximate && a.Certain(l.unknown, l.Saved):
 		return hints.Warning
 	}
 	return hints.Hint

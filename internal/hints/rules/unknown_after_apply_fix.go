@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -27,7 +27,7 @@ type guards struct {
 type leakAt struct {
 	attr *schemaindex.Attribute
 	save workspace.Span
-	run  *flow.Run
+	run  *runner.Run
 }
 
 // A guardScope says which leaks one fix mends.
@@ -45,7 +45,7 @@ type jointGuard struct {
 func newGuards(p *Pass, leaks []leak) *guards {
 	g := &guards{p, leaks, map[*schemaindex.Attribute][]leak{}, map[leakAt]*edit.Change{}, map[guardScope]*jointGuard{}}
 	for _, l := range leaks {
-		if !l.Made() {
+		if !l.IsOwn() {
 			g.own[l.Attribute] = append(g.own[l.Attribute], l)
 		}
 	}
@@ -54,7 +54,7 @@ func newGuards(p *Pass, leaks []leak) *guards {
 
 // offer adds the fix for the surest leak of an attribute.
 func (g *guards) offer(r *hints.Remedies, first leak) {
-	if first.Made() {
+	if first.IsOwn() {
 		r.Add("Store null instead", hints.Unsafe, nullForUnknown(g.p, first.Value.Site))
 		return
 	}
@@ -89,11 +89,11 @@ func (g *guards) join(scope guardScope) *jointGuard {
 		return g.joint[scope]
 	}
 	a, joint := g.p.Flow, &jointGuard{change: new(edit.Change)}
-	inScope := map[*flow.Run]bool{a.Create: scope.create, a.Update: scope.update, a.Read: scope.read}
+	inScope := map[*runner.Run]bool{a.Create: scope.create, a.Update: scope.update, a.Read: scope.read}
 	mended, named := map[leakAt]bool{}, map[*schemaindex.Attribute]bool{}
 	for _, l := range g.leaks {
 		save := leakAt{attr: l.Attribute, save: l.Save} // methods may share a save
-		if l.Made() || !inScope[l.run] || g.own[l.Attribute][0].severity < scope.least || mended[save] || !g.guard(l).Applicable() {
+		if l.IsOwn() || !inScope[l.run] || g.own[l.Attribute][0].severity < scope.least || mended[save] || !g.guard(l).Applicable() {
 			continue
 		}
 		mended[save] = true
@@ -111,8 +111,8 @@ func (g *guards) join(scope guardScope) *jointGuard {
 
 // nullForUnknown turns a call such as types.StringUnknown() into its twin for null.
 func nullForUnknown(p *Pass, constructor workspace.Span) *edit.Change {
-	plans := func(r *flow.Run) bool {
-		return r.Phase == flow.Planning && slices.ContainsFunc(r.Made, func(v *sdk.Value) bool { return v.Site == constructor })
+	plans := func(r *runner.Run) bool {
+		return r.Phase == runner.Planning && slices.ContainsFunc(r.Constructed, func(v *framework.Value) bool { return v.Site == constructor })
 	}
 	if slices.ContainsFunc(p.Flow.Runs, plans) || !servesOnly(p, constructor) {
 		return new(edit.Change).Refuse("the plan or another type uses this code, and may need the unknown")
@@ -132,8 +132,8 @@ func nullForUnknown(p *Pass, constructor workspace.Span) *edit.Change {
 // makeKnown adds a guard at the save of a leak.
 func makeKnown(p *Pass, c *edit.Change, l leak) *edit.Change {
 	a, attr, file := p.Flow, l.Attribute, l.Save.File
-	i := slices.IndexFunc(l.run.Writes, func(w sdk.Write) bool { return w.Site == l.Save && w.Method == "Set" })
-	if i < 0 || !l.From(flow.Plan) {
+	i := slices.IndexFunc(l.run.Writes, func(w framework.Write) bool { return w.Site == l.Save && w.Method == "Set" })
+	if i < 0 || !l.From(runner.Plan) {
 		return c.Abandon()
 	}
 	write, fn := l.run.Writes[i], functionAround(l.Save)
@@ -169,10 +169,10 @@ func makeKnown(p *Pass, c *edit.Change, l leak) *edit.Change {
 }
 
 // takesRequest reports whether a function is the run's own, or takes its request, so no other method calls it.
-func takesRequest(r *flow.Run, fn function) bool { return fn.paramNamed(r.Method+"Request") != "" }
+func takesRequest(r *runner.Run, fn function) bool { return fn.paramNamed(r.Method+"Request") != "" }
 
 // reach spells an attribute's field, and returns a function that wraps statements in the loops and tests that lead to it.
-func reach(model string, steps []flow.Step) (value string, wrap func(string) string) {
+func reach(model string, steps []runner.Step) (value string, wrap func(string) string) {
 	value = model
 	var openers []string
 	for i, step := range steps {
@@ -203,15 +203,15 @@ func baseNull(c *edit.Change, fn function, t *schemaindex.DataType, value string
 	return null + "()"
 }
 
-func createAssigns(a *flow.Analysis, attr *schemaindex.Attribute) bool {
-	return a.Create == nil || slices.ContainsFunc(a.Create.Saved(), func(o flow.Outcome) bool {
-		return attr.Within(o.Attribute) && o.Value == nil || o.Attribute == attr && o.Made()
+func createAssigns(a *runner.Analysis, attr *schemaindex.Attribute) bool {
+	return a.Create == nil || slices.ContainsFunc(a.Create.Saved(), func(o runner.Outcome) bool {
+		return attr.Within(o.Attribute) && o.Value == nil || o.Attribute == attr && o.IsOwn()
 	})
 }
 
 // testedAfter reports whether a path through the save goes on to ask if the attribute is null or unknown.
-func testedAfter(a *flow.Analysis, l leak, save sdk.Write) bool {
-	return slices.ContainsFunc(l.run.Uses, func(use sdk.Use) bool {
+func testedAfter(a *runner.Analysis, l leak, save framework.Write) bool {
+	return slices.ContainsFunc(l.run.Uses, func(use framework.Use) bool {
 		return use.Value.Input == l.Value.Input && use.Time > save.Time && a.Possible(use.When, save.When) &&
 			(use.IsTest() || strings.HasSuffix(use.Method, "Pointer"))
 	})
@@ -226,8 +226,8 @@ func unpin(p *Pass, c *edit.Change, l leak) {
 	}
 	assigned, left := false, false
 	for _, o := range a.Update.Saved() {
-		if o.Attribute == attr && a.Possible(o.When, a.Update.Succeeds(), a.Update.Input(flow.Plan, attr).Unset()) {
-			assigned, left = assigned || !o.From(flow.Plan, flow.State), left || o.From(flow.Plan)
+		if o.Attribute == attr && a.Possible(o.When, a.Update.Succeeds(), a.Update.Input(runner.Plan, attr).Unset()) {
+			assigned, left = assigned || !o.From(runner.Plan, runner.State), left || o.From(runner.Plan)
 		}
 	}
 	switch {

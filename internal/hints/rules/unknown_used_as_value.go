@@ -5,12 +5,12 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 )
 
 var _ = register(Rule{
@@ -32,7 +32,7 @@ elements of an unknown set plans a number that apply then contradicts.`,
 			}
 		}
 		for r := range p.reachable {
-			if r.Phase == flow.Planning && r.Owner != nil {
+			if r.Phase == runner.Planning && r.Owner != nil {
 				checkPlannedFromUnknown(p, r)
 			}
 		}
@@ -58,16 +58,16 @@ func (r *thing) Update(ctx context.Context, req resource.UpdateRequest, resp *re
 var identifierName = regexp.MustCompile(`(^|_)(id|uuid|guid|arn)$`)
 
 // checkBlankArguments looks at a call's own arguments. A zero in a field of a request usually means "leave it out".
-func checkBlankArguments(p *Pass, r *flow.Run, x *eval.External) {
+func checkBlankArguments(p *Pass, r *runner.Run, x *interp.External) {
 	a := p.Flow
 	for _, blank := range a.Blanks(x.Arguments()) {
 		attr := blank.Attribute
 		identifies := identifierName.MatchString(attr.Name) && attr.Parent.IsRoot()
-		if !blank.IsUnknown || attr.PlanUndetermined() || !attr.Configurable().IsFalse() && (!identifies || r.Phase != flow.Updating) {
+		if !blank.IsUnknown || attr.PlanUndetermined() || !attr.Configurable().IsFalse() && (!identifies || r.Phase != runner.Updating) {
 			continue
 		}
 		sent := a.And(x.When, blank.Unknown())
-		i := slices.IndexFunc(r.Uses, func(use sdk.Use) bool {
+		i := slices.IndexFunc(r.Uses, func(use framework.Use) bool {
 			return use.Value.Input == blank.Input && use.Unwraps() && use.Time < x.Time && a.Possible(use.When, sent)
 		})
 		if i < 0 || !a.Inevitable(a.And(sent, r.Uses[i].When), x.When) {
@@ -75,28 +75,28 @@ func checkBlankArguments(p *Pass, r *flow.Run, x *eval.External) {
 		}
 		f := p.Report(r.Uses[i].Site.FirstLine(), attr, "%q is unknown in the plan that %s reads, so its zero value is sent to the API", attr.Path(), r.Method).
 			Occurs(hints.Occurrence{Via: r.Method}).Relate(x.Site.FirstLine(), "it is sent here").Relate(attr.Key, "it is Computed, and nothing keeps its value")
-		if r.Phase == flow.Creating {
+		if r.Phase == runner.Creating {
 			f.AtMost(hints.Hint) // an empty id may be how the API is asked for a new object
 		}
-		if identifies && r.Phase == flow.Updating && attr.Modifier(keeping|schemaindex.UnknownIfChanged) == nil {
+		if identifies && r.Phase == runner.Updating && attr.Modifier(keeping|schemaindex.UnknownIfChanged) == nil {
 			f.Fix("Add UseStateForUnknown", hints.Unsafe, func() *edit.Change { return unlessShared(p, attr, addModifier(attr, "UseStateForUnknown")) })
 		}
 	}
 }
 
 // checkPlannedFromUnknown finds a modifier that plans a known value, which another attribute's value decides, while that is unknown.
-func checkPlannedFromUnknown(p *Pass, r *flow.Run) {
+func checkPlannedFromUnknown(p *Pass, r *runner.Run) {
 	a := p.Flow
 	var f *hints.Finding
 	for _, use := range r.Uses {
-		in := flow.InputOf(use.Value)
+		in := runner.InputOf(use.Value)
 		if in == nil || !use.Unwraps() || in.Attribute == r.Owner {
 			continue
 		}
-		guessed := func(o flow.Outcome) bool {
-			return o.Made() && o.Attribute == r.Owner && a.Certain(a.All(o.When, in.Pending(), o.Value.Unknown().Not()), use.When)
+		guessed := func(o runner.Outcome) bool {
+			return o.IsOwn() && o.Attribute == r.Owner && a.Certain(a.All(o.When, in.Pending(), o.Value.Unknown().Not()), use.When)
 		}
-		derived := func(o flow.Outcome) bool { return o.Made() && a.Carries(o.Taint, in.Attribute, in.Source) }
+		derived := func(o runner.Outcome) bool { return o.IsOwn() && a.Carries(o.Taint, in.Attribute, in.Source) }
 		if slices.ContainsFunc(r.Planned(), guessed) && slices.ContainsFunc(r.Planned(), derived) {
 			message := fmt.Sprintf("%q is planned from the zero value of %q while that is unknown, so the plan changes at apply", r.Owner.Path(), in.Attribute.Path())
 			if f == nil {

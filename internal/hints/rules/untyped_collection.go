@@ -6,12 +6,12 @@ import (
 	"go/ast"
 	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -52,7 +52,7 @@ func (r *thing) Create(ctx context.Context, _ resource.CreateRequest, resp *reso
 	resp.Diagnostics.Append(resp.State.Set(ctx, &state)...)
 }`
 
-func checkUntyped(p *Pass, r *flow.Run, u sdk.Untyped) {
+func checkUntyped(p *Pass, r *runner.Run, u framework.Untyped) {
 	a, attr := p.Flow, u.Attribute
 	// A helper that fails returns a zero value beside its error.
 	zero := a.And(u.When, r.Fails.Not())
@@ -70,11 +70,11 @@ func checkUntyped(p *Pass, r *flow.Run, u sdk.Untyped) {
 	if attr != nil {
 		f.Relate(attr.Key, "the attribute").Fix("Use a typed null", hints.Safe, func() *edit.Change { return typedNull(u, attr) })
 	} else if u.Field != nil {
-		f.Attribute, _ = sdk.Tag(u.Field)
+		f.Attribute, _ = framework.Tag(u.Field)
 	}
 }
 
-func untypedSeverity(a *flow.Analysis, r *flow.Run, u sdk.Untyped, zero cond.Cond) hints.Severity {
+func untypedSeverity(a *runner.Analysis, r *runner.Run, u framework.Untyped, zero cond.Cond) hints.Severity {
 	site := u.Value.Site
 	switch {
 	case a.Inevitable(zero, r.Succeeds()):
@@ -83,7 +83,7 @@ func untypedSeverity(a *flow.Analysis, r *flow.Run, u sdk.Untyped, zero cond.Con
 		return hints.Warning // it is spelled out, and wrong whenever that line runs
 	case u.Field != nil && strings.Contains(site.File.DeclAt(int(site.Start)).Span.Text(), "."+u.Field.Name+" = "):
 		return hints.Hint // the cases that assign it may be all there are
-	case !r.Blurred && a.Inevitable(zero, a.And(u.Reached, r.Succeeds())) && !strings.HasPrefix(site.Text(), "make("):
+	case !r.Approximate && a.Inevitable(zero, a.And(u.Reached, r.Succeeds())) && !strings.HasPrefix(site.Text(), "make("):
 		return hints.Warning
 	}
 	return hints.Hint
@@ -99,7 +99,7 @@ func attributeOfField(t *schemaindex.Type, field workspace.Span) *schemaindex.At
 	return nil
 }
 
-func typedNull(u sdk.Untyped, attr *schemaindex.Attribute) *edit.Change {
+func typedNull(u framework.Untyped, attr *schemaindex.Attribute) *edit.Change {
 	c, site := new(edit.Change), u.Value.Site
 	if attr.Type == nil || attr.Type.Kind != u.Value.Kind || attr.Type.Custom != nil {
 		return nil

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -37,7 +37,7 @@ with the state and refuses the change, or other schemas share its declaration.`,
 			return
 		}
 		var f *hints.Finding
-		if slices.ContainsFunc(update.Saved(), func(o flow.Outcome) bool { return o.Attribute.IsRoot() && o.Made() }) {
+		if slices.ContainsFunc(update.Saved(), func(o runner.Outcome) bool { return o.Attribute.IsRoot() && o.IsOwn() }) {
 			f = p.ReportEach(lastSave(update).FirstLine(), stale, "Update saves the prior value of %s, so a change gives an inconsistent result")
 		} else {
 			f = p.ReportEach(update.Span, stale, "Update never saves the plan, so changing %s gives an inconsistent result").
@@ -60,14 +60,14 @@ func unsaved(p *Pass) (stale []*schemaindex.Attribute) {
 	a, update := p.Flow, p.Flow.Update
 	for _, o := range update.Saved() {
 		attr := o.Attribute
-		if attr.IsRoot() || o.Element || !o.From(flow.State) || !flow.InPlace(attr).IsTrue() || slices.ContainsFunc(stale, attr.Within) {
+		if attr.IsRoot() || o.Element || !o.From(runner.State) || !runner.InPlace(attr).IsTrue() || slices.ContainsFunc(stale, attr.Within) {
 			continue
 		}
 		// Every successful update that changes it must lose it: one that returns early may have compared it another way.
-		changed := update.Input(flow.Plan, attr).Changed()
+		changed := update.Input(runner.Plan, attr).Changed()
 		lost := cond.False
 		for _, other := range update.Of(attr, changed) {
-			if other.From(flow.State) {
+			if other.From(runner.State) {
 				lost = a.Or(lost, other.When)
 			}
 		}
@@ -80,8 +80,8 @@ func unsaved(p *Pass) (stale []*schemaindex.Attribute) {
 }
 
 // mayRefuse reports whether Update compares an attribute in code that was too complex to follow to its verdict.
-func mayRefuse(update *flow.Run, attr *schemaindex.Attribute) bool {
-	return update.Blurred && slices.ContainsFunc(update.UsesOf(attr), func(use sdk.Use) bool { return use.Method == "Equal" })
+func mayRefuse(update *runner.Run, attr *schemaindex.Attribute) bool {
+	return update.Approximate && slices.ContainsFunc(update.UsesOf(attr), func(use framework.Use) bool { return use.Method == "Equal" })
 }
 
 // checkRefusal looks at an Update that only reports an error, as is usual where every argument is meant to force replacement.
@@ -90,11 +90,11 @@ func checkRefusal(p *Pass) {
 	meant := false
 	for _, attr := range p.Type.Schema.Root.Children {
 		meant = meant || attr.ForcesReplacement().IsTrue()
-		if flow.InPlace(attr).IsTrue() && attr.Literal.IsValid() && attr.Literal.File.Local && !p.Flow.ChecksAtPlan(attr) {
+		if runner.InPlace(attr).IsTrue() && attr.Literal.IsValid() && attr.Literal.File.Local && !p.Flow.ChecksAtPlan(attr) {
 			inPlace = append(inPlace, attr)
 		}
 	}
-	refuses := func(d *sdk.Diag) bool { return d.Raised && d.Error && d.When == cond.True }
+	refuses := func(d *framework.Diag) bool { return d.Raised && d.Error && d.When == cond.True }
 	retired := p.Flow.Create != nil && p.Flow.Create.Succeeds() == cond.False
 	if !meant || retired || len(inPlace) == 0 || !slices.ContainsFunc(p.Flow.Update.Diags, refuses) {
 		return
@@ -106,7 +106,7 @@ func checkRefusal(p *Pass) {
 	}
 }
 
-func lastSave(r *flow.Run) (save workspace.Span) {
+func lastSave(r *runner.Run) (save workspace.Span) {
 	for _, o := range r.Of(r.Saved()[0].Attribute, cond.True) {
 		save = o.Save.Or(save)
 	}
@@ -120,7 +120,7 @@ func savePlan(p *Pass) *edit.Change {
 		return nil
 	}
 	for attr := range p.Type.Attributes() {
-		if update.Input(flow.Plan, attr).Unknown() != cond.False {
+		if update.Input(runner.Plan, attr).Unknown() != cond.False {
 			return new(edit.Change).Refuse("%q would be saved unknown", attr.Path())
 		}
 	}

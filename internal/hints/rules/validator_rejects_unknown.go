@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/cond"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -30,7 +30,7 @@ later checks and later rounds of a loop still run. It is refused where the check
 	Check: func(p *Pass) {
 		for r := range p.reachable {
 			for _, d := range r.Diags {
-				if r.Phase == flow.Validating && d.Raised && d.Error && r.Delivers(d) && !speaksOfUnknown(d) {
+				if r.Phase == runner.Validating && d.Raised && d.Error && r.Delivers(d) && !speaksOfUnknown(d) {
 					checkRejection(p, r, d)
 				}
 			}
@@ -50,15 +50,15 @@ func (r *thing) ValidateConfig(ctx context.Context, req resource.ValidateConfigR
 }`
 
 // speaksOfUnknown reports whether an error's own words show that it is meant for unknown values.
-func speaksOfUnknown(d *sdk.Diag) bool {
+func speaksOfUnknown(d *framework.Diag) bool {
 	return strings.Contains(strings.ToLower(d.Call.Site.Text()), "known")
 }
 
-func checkRejection(p *Pass, r *flow.Run, d *sdk.Diag) {
+func checkRejection(p *Pass, r *runner.Run, d *framework.Diag) {
 	a := p.Flow
-	checked := map[*flow.Input]bool{}
+	checked := map[*runner.Input]bool{}
 	for _, use := range slices.Backward(r.Uses) {
-		in := flow.InputOf(use.Value)
+		in := runner.InputOf(use.Value)
 		if in == nil || use.Time > d.Time || checked[in] || use.Method == "IsNull" || !a.Possible(use.When, d.When, in.Pending()) {
 			continue
 		}
@@ -87,7 +87,7 @@ func checkRejection(p *Pass, r *flow.Run, d *sdk.Diag) {
 
 // testOf returns where validation tests a value. That is the call of a general helper, such as IsDefined(x), rather
 // than the test inside it.
-func testOf(use sdk.Use, d *sdk.Diag) workspace.Span {
+func testOf(use framework.Use, d *framework.Diag) workspace.Span {
 	if call := len(use.Callers) - 1; call >= 0 && !sameDecl(d.SiteIn(use.Site), use.Site) {
 		return use.Callers[call]
 	}
@@ -98,12 +98,12 @@ var parsing = regexp.MustCompile(`^(Parse|Match|Unmarshal|Atoi|Valid$)`)
 
 // mayAcceptZero reports whether an atom is the verdict of unfamiliar code. A parser or a pattern seldom accepts "".
 func mayAcceptZero(atom cond.Atom) bool {
-	u, ok := atom.About.(*eval.Unknown)
+	u, ok := atom.About.(*interp.Undetermined)
 	return ok && atom.Class != cond.Input && (u.Call == nil || u.Call.Pkg == "net/url" && u.Call.Name == "Parse" || !parsing.MatchString(u.Call.Name))
 }
 
 // treatsAsMissing tells this mistake from a conflict check that counts an unknown value as set.
-func treatsAsMissing(a *flow.Analysis, d *sdk.Diag, in *flow.Input, use sdk.Use) bool {
+func treatsAsMissing(a *runner.Analysis, d *framework.Diag, in *runner.Input, use framework.Use) bool {
 	if in.Unset() == cond.False || use.Unwraps() {
 		return true
 	}

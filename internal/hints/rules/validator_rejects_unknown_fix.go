@@ -7,17 +7,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/sdk"
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // A rejection is a check that raises an error for an unknown value.
 type rejection struct {
-	run  *flow.Run
-	use  sdk.Use
-	diag *sdk.Diag
+	run  *runner.Run
+	use  framework.Use
+	diag *framework.Diag
 	test workspace.Span // the use, or the call of the helper that has it
 }
 
@@ -61,7 +61,7 @@ func (x rejection) value() string {
 	switch {
 	case argument == "" || !selects:
 		return argument
-	case flow.InputOf(x.use.Value).Attribute.Parent.IsRoot():
+	case runner.InputOf(x.use.Value).Attribute.Parent.IsRoot():
 		return argument + "." + fields
 	}
 	return "" // the helper may be what tests the object around it for nil
@@ -103,13 +103,13 @@ func (x rejection) statements() (check []ast.Stmt, reason string) {
 }
 
 func (x rejection) usesValue(statement workspace.Span) bool {
-	return slices.ContainsFunc(x.run.Uses, func(use sdk.Use) bool {
+	return slices.ContainsFunc(x.run.Uses, func(use framework.Use) bool {
 		return use.Value.Input == x.use.Value.Input && (statement.Contains(use.Site) || slices.ContainsFunc(use.Callers, statement.Contains))
 	})
 }
 
 func (x rejection) raisesIn(statement workspace.Span) bool {
-	return slices.ContainsFunc(x.run.Diags, func(d *sdk.Diag) bool { return d.Raised && statement.Contains(d.SiteIn(statement)) })
+	return slices.ContainsFunc(x.run.Diags, func(d *framework.Diag) bool { return d.Raised && statement.Contains(d.SiteIn(statement)) })
 }
 
 // branch returns the `if` that has the test in its condition and the error in its only branch, or nil.

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex/eval"
 )
 
 var _ = register(Rule{
@@ -46,16 +46,16 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 func checkWriteOnlyReads(p *Pass, attr *schemaindex.Attribute) {
 	a := p.Flow
 	var f *hints.Finding
-	var readers []*flow.Run
+	var readers []*runner.Run
 	for _, r := range p.applies() {
-		if r.Considers(attr, flow.Config) || r == a.Update && attr.ForcesReplacement().IsTrue() {
+		if r.Considers(attr, runner.Config) || r == a.Update && attr.ForcesReplacement().IsTrue() {
 			continue
 		}
-		sent := a.Carries(r.Sent(), attr, flow.Plan, flow.State)
+		sent := a.Carries(r.Sent(), attr, runner.Plan, runner.State)
 		// A test for null is as wrong as a read, since whatever it guards never runs.
 		var reads []hints.Occurrence
 		for _, use := range r.UsesOf(attr) {
-			if source := flow.InputOf(use.Value).Source; source != flow.Config {
+			if source := runner.InputOf(use.Value).Source; source != runner.Config {
 				read := hints.Occurrence{Span: use.Site.FirstLine(), Via: r.Method, Severity: p.Rule.Severity}
 				read.Message = fmt.Sprintf("%q is write-only, so it is always null in the %s that %s reads", attr.Path(), source, r.Method)
 				if !sent || !use.Unwraps() {
@@ -85,10 +85,10 @@ func checkWriteOnlyReads(p *Pass, attr *schemaindex.Attribute) {
 }
 
 // topUp follows the statement that reads the plan with one that reads an attribute from the configuration.
-func topUp(p *Pass, c *edit.Change, r *flow.Run, attr *schemaindex.Attribute) {
+func topUp(p *Pass, c *edit.Change, r *runner.Run, attr *schemaindex.Attribute) {
 	model, get := modelReadIn(r, r.Span)
 	steps := p.Flow.Access(get.Type, attr)
-	if model == "" || len(steps) != 1 || get.Type.Kind() == eval.PointerKind || !fieldsInReach(get.Site, model, get.Type) ||
+	if model == "" || len(steps) != 1 || get.Type.Kind() == interp.PointerKind || !fieldsInReach(get.Site, model, get.Type) ||
 		!strings.Contains(edit.StatementAt(get.Site).Text(), ".Append(") {
 		c.Abandon()
 		return

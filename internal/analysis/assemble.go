@@ -1,0 +1,101 @@
+package analysis
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/extract"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// report puts the results of a run together.
+func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, problem string) *Report {
+	report := &Report{
+		Snapshot: r.snapshot, Options: r.opts, Providers: catalog.Providers, Partial: r.partial,
+		Problems: r.snapshot.Problems(), involved: map[*workspace.File][]*schemaindex.Type{},
+	}
+	if problem != "" {
+		report.Problems = append(report.Problems, problem)
+	}
+	var findings []*hints.Finding
+	for _, found := range r.types() {
+		report.Problems = append(report.Problems, found.problems...)
+		if found.typ == nil {
+			continue
+		}
+		report.Types, findings = append(report.Types, found.typ), append(findings, found.findings...)
+		for _, f := range found.files {
+			report.involved[f] = append(report.involved[f], found.typ)
+		}
+	}
+	report.Problems = append(report.Problems, r.syntaxErrors()...)
+	report.Unfollowed = slices.Concat(catalog.Unfollowed, unfollowed)
+	report.undefined = r.undefinedNames()
+	if !r.opts.SchemasOnly {
+		findings = append(findings, r.checkModule(report)...)
+		report.Findings = r.present(findings, r.coverage(report))
+	}
+	return report
+}
+
+// types returns the results, sorted by address, each with a type that says how it is registered now.
+func (r *run) types() []result {
+	var results []result
+	for i, found := range r.found {
+		e, result := r.entries[i], *found
+		if found.typ != nil {
+			if e.Witness != nil && len(found.typ.Schema.Root.Children) == 0 {
+				continue // a base for other types, or a stub
+			}
+			t := *found.typ
+			if t.Provider, t.Registered = e.Provider, e.Registered; r.partial && e.Witness != nil {
+				t.Registered = schemaindex.Undetermined
+			}
+			result.typ, result.address = &t, t.Address()
+		}
+		results = append(results, result)
+	}
+	slices.SortStableFunc(results, func(a, b result) int { return cmp.Compare(a.address, b.address) })
+	return results
+}
+
+func (r *run) checkModule(report *Report) []*hints.Finding {
+	var module result
+	for _, rule := range rules.All() {
+		if rule.CheckModule == nil || r.partial || !r.opts.runs(rule.Name) {
+			continue
+		}
+		pass := &rules.Pass{Rule: rule, View: r.snapshot.NewView(), Helpers: r.opts.Helpers, Types: report.Types}
+		if module.guard("the provider under "+rule.Name, func() { rule.CheckModule(pass) }) {
+			module.findings = append(module.findings, pass.Findings...)
+		}
+	}
+	module.buildFixes(r.opts, func(build func()) bool {
+		build()
+		return true
+	})
+	report.Problems = append(report.Problems, module.problems...)
+	return module.findings
+}
+
+// syntaxErrors names the half-typed code that some type needed, or that may hide a type.
+func (r *run) syntaxErrors() []string {
+	var problems []string
+	for _, found := range r.found {
+		for _, d := range found.broken {
+			problems = append(problems, d.Span.String()+": this declaration has a syntax error, and was not examined")
+		}
+	}
+	for _, p := range r.snapshot.Packages() {
+		for _, f := range p.Files {
+			if f.Damaged && p.UsesFramework {
+				problems = append(problems, f.Path+" has a syntax error, and was only partly examined")
+			}
+		}
+	}
+	slices.Sort(problems)
+	return slices.Compact(problems)
+}

@@ -1,0 +1,237 @@
+package extract
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// An Instance is a type together with the machine that read it, on which its methods can be run.
+type Instance struct {
+	*framework.Host
+	Model *schemaindex.Type
+	Value interp.Value // what the provider lists, wrappers included; nil if it could not be made
+	// Own has the value behind each of the provider's own validators and plan modifiers, and the function
+	// that is given to RequiresReplaceIf.
+	Own map[*schemaindex.Call]interp.Value
+	// Upgraders has the function of each state upgrader.
+	Upgraders map[int64]interp.Value
+}
+
+// methodNames are the methods that the framework calls.
+var methodNames = strings.Fields(`Metadata Schema ListResourceConfigSchema IdentitySchema Configure ConfigValidators ValidateConfig
+	ModifyPlan Create Read Update Delete ImportState UpgradeState MoveState Open Renew Close Invoke List`)
+
+// Read evaluates the type's name and schemas. It leaves Provider and Registered to the caller, since they may
+// change while the rest stays valid.
+func (e *Entry) Read(ctx context.Context, view *workspace.View) *Instance {
+	t := &schemaindex.Type{Kind: e.Kind, Methods: map[string]workspace.Span{}}
+	in := &Instance{Host: newHost(ctx, view), Model: t, Own: map[*schemaindex.Call]interp.Value{}, Upgraders: map[int64]interp.Value{}}
+	stop := in.Attempt("its constructor or Metadata", Budget, func() {
+		in.identify(in.Import(e.value))
+		if name, ok := typeName(in.Host, in.Value, e.prefix).(*interp.Const); ok && (e.prefix != "" || e.Kind == schemaindex.ProviderBlock) {
+			t.Name, _ = interp.AsString(name)
+			t.NameSpan = name.Site
+		}
+	})
+	if t.Schema = undetermined(stop); stop == nil {
+		t.Schema = in.schema(APIs[e.Kind].schema, "Schema")
+	}
+	if in.Value != nil && e.Kind == schemaindex.Resource {
+		if in.Has("IdentitySchema") {
+			t.Identity = in.schema("IdentitySchema", "IdentitySchema")
+		}
+		t.UpgradersOpen = in.Attempt("UpgradeState", Budget, in.upgraders) != nil || t.UpgradersOpen
+	}
+	if in.Value != nil {
+		t.ConfigValidatorsOpen = in.Attempt("ConfigValidators", Budget, in.configValidators) != nil
+	}
+	return in
+}
+
+// Attempt is [interp.Machine.Run] for a part of the type, and adds the part to Unfollowed if it is given up.
+// All work on a type goes through it, so that none is dropped without a word.
+func (in *Instance) Attempt(part string, budget interp.Budget, work func()) *interp.Stop {
+	stop := in.Run(budget, work)
+	if stop != nil && !slices.Contains(in.Model.Unfollowed, part) {
+		in.Model.Unfollowed = append(in.Model.Unfollowed, part)
+	}
+	return stop
+}
+
+// Has reports whether the struct beneath any wrappers has one of the framework's methods.
+func (in *Instance) Has(method string) bool { return in.Model.Methods[method].IsValid() }
+
+// identify finds the constructor, and the struct beneath any wrappers.
+func (in *Instance) identify(v interp.Value) {
+	t := in.Model
+	in.Value = in.Force(v)
+	for range 8 {
+		if deferred, ok := v.(*interp.Deferred); ok && deferred.Func.Name != "" {
+			t.Constructor = nameOf(in.View.Lookup(deferred.Func.Pkg, "", deferred.Func.Name))
+		}
+		inner := in.wrapped(in.Force(v))
+		if inner == nil {
+			break
+		}
+		v = inner
+	}
+	goType := in.Force(v).GoType().Deref()
+	if goType.Kind() != interp.Named {
+		return
+	}
+	t.GoName, t.GoPackage, t.Decl = goType.Name, goType.Pkg, goType.Span
+	for _, name := range methodNames {
+		if decl := in.MethodDecl(goType, name); decl != nil {
+			t.Methods[name] = nameOf(decl)
+		}
+	}
+}
+
+// wrapped returns the type that v holds in a field of interface type, or nil.
+func (in *Instance) wrapped(v interp.Value) interp.Value {
+	s := interp.StructOf(v)
+	if s == nil {
+		return nil
+	}
+	for i, field := range s.Fields() {
+		if s.Written(i) == nil || in.Underlying(field.Type.Deref()).Kind() != interp.InterfaceKind {
+			continue
+		}
+		inner := in.Load(s.Written(i))
+		if field.Type.Kind() == interp.PointerKind {
+			inner = in.Deref(inner)
+		}
+		if in.MethodDecl(in.Force(inner).GoType(), APIs[in.Model.Kind].schema) != nil {
+			return inner
+		}
+	}
+	return nil
+}
+
+// nameOf returns where a function is named in its declaration.
+func nameOf(d *workspace.Decl) workspace.Span {
+	if d == nil {
+		return workspace.Span{}
+	}
+	header, from := d.Header(), len("func")
+	if d.Recv != "" {
+		from = strings.IndexByte(header, ')')
+	}
+	start := int(d.Span.Start) + from + strings.Index(header[from:], d.Names[0])
+	return d.File().Range(start, start+len(d.Names[0]))
+}
+
+// Exchange calls a method that takes a context, a request and a pointer to a response, after prepare has filled
+// those two in. It returns the response, or nil if v has no such method.
+func Exchange(h *framework.Host, method interp.Value, prepare func(request, response interp.Value)) interp.Value {
+	fn, ok := method.(*interp.Func)
+	if !ok {
+		return nil
+	}
+	params, _ := h.Signature(fn)
+	if len(params) != 3 || params[2].Kind() != interp.PointerKind {
+		return nil
+	}
+	newStruct := func(t *interp.Type) interp.Pointer {
+		return interp.Pointer{Cell: h.NewCell(t, h.Zero(t, workspace.Span{}))}
+	}
+	request, response := newStruct(params[1]), newStruct(params[2].Elem)
+	if prepare != nil {
+		prepare(request, response)
+	}
+	h.Call(fn, interp.Context(), h.Load(request.Cell), response)
+	return response
+}
+
+// typeName runs Metadata.
+func typeName(h *framework.Host, v interp.Value, prefix string) interp.Value {
+	response := Exchange(h, h.Method(v, "Metadata"), func(request, _ interp.Value) {
+		if s := interp.StructOf(request); s != nil && h.Cell(s, "ProviderTypeName") != nil {
+			h.SetField(request, "ProviderTypeName", interp.String(prefix), workspace.Span{})
+		}
+	})
+	if response == nil {
+		return nil
+	}
+	return h.Field(response, "TypeName")
+}
+
+func (in *Instance) schema(method, field string) (schema *schemaindex.Schema) {
+	stop := in.Attempt(method, Budget, func() {
+		response := Exchange(in.Host, in.Method(in.Value, method), nil)
+		switch at := in.Model.Methods[method].Or(in.Blame(in.Value)).Or(in.Model.Constructor); {
+		case response == nil:
+			schema = undetermined(&interp.Stop{Site: at, Reason: "its " + method + " method cannot be read"})
+		case in.Path == cond.False:
+			schema = undetermined(&interp.Stop{Site: at, Reason: "its " + method + " method never returns"})
+		default:
+			schema = in.decode(in.Field(response, field), at)
+		}
+	})
+	if stop != nil {
+		stop.Site = stop.Site.Or(in.Model.Methods[method])
+		return undetermined(stop)
+	}
+	return schema
+}
+
+func undetermined(stop *interp.Stop) *schemaindex.Schema {
+	root := &schemaindex.Attribute{Nesting: schemaindex.SingleNested, Open: true, Type: &schemaindex.DataType{Kind: schemaindex.Object, Open: true}}
+	if stop == nil {
+		return &schemaindex.Schema{Root: root}
+	}
+	return &schemaindex.Schema{Root: root, Gaps: []schemaindex.Gap{{Attribute: root, Children: true, Span: stop.Site, Reason: stop.Reason}}}
+}
+
+// gapAt blames a piece of code, and quotes it.
+func gapAt(site workspace.Span) schemaindex.Gap {
+	code := strings.TrimSpace(site.FirstLine().Text())
+	if runes := []rune(code); len(runes) > 60 {
+		code = string(runes[:60]) + "…"
+	}
+	if code == "" {
+		return schemaindex.Gap{Span: site, Reason: "it depends on code that cannot be evaluated"}
+	}
+	return schemaindex.Gap{Span: site.FirstLine(), Reason: fmt.Sprintf("it depends on %s, which cannot be evaluated", code)}
+}
+
+func (in *Instance) upgraders() {
+	t := in.Model
+	if !in.Has("UpgradeState") {
+		return
+	}
+	for _, e := range in.Elems(in.Call(in.Method(in.Value, "UpgradeState"), interp.Context())) {
+		version, known := interp.AsInt(e.Key)
+		if !known || !in.Must(e.When) {
+			t.UpgradersOpen = true
+			continue
+		}
+		upgrader := in.Load(e.Cell)
+		t.Upgraders, in.Upgraders[version] = append(t.Upgraders, version), in.Field(upgrader, "StateUpgrader")
+		if prior, ok := in.Field(upgrader, "PriorSchema").(interp.Pointer); ok {
+			if t.PriorSchemas == nil {
+				t.PriorSchemas = map[int64]*schemaindex.Schema{}
+			}
+			paths := t.Paths // validators of a prior schema never run
+			t.PriorSchemas[version] = in.decode(in.Load(prior.Cell), e.Cell.Site)
+			t.Paths = paths
+		}
+	}
+	slices.Sort(t.Upgraders)
+}
+
+func (in *Instance) configValidators() {
+	if in.Has("ConfigValidators") {
+		d := &decoder{Instance: in}
+		in.Model.ConfigValidators = d.calls(in.Call(in.Method(in.Value, "ConfigValidators"), interp.Context()), nil, 0).List
+		d.resolvePaths(in.Model.Schema.Root)
+	}
+}

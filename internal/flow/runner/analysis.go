@@ -1,0 +1,210 @@
+// Package runner runs a type's methods as Terraform would call them, on every path at once, and tells what they
+// do with each attribute: whether it ends up known, null or unknown, and what it is derived from.
+package runner
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/extract"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// Budget bounds the run of one method, and the questions of one rule.
+var Budget = interp.Budget{Steps: 300_000, Conditions: 400_000}
+
+// An Analysis is what one type's methods do. Through its machine it answers questions about conditions and taints.
+type Analysis struct {
+	*interp.Machine
+
+	// Each of these is nil when the type lacks the method, Terraform never calls it, or it exhausted the budget.
+	Configure                    *Run // without provider data
+	ModifyPlan                   *Run
+	Create, Read, Update, Delete *Run
+	Import                       *Run
+	ReadAfterImport              *Run
+
+	Runs           []*Run // all that finished: those above, validators, modifiers, upgraders and the rest
+	Abandoned      []*Run
+	TypeMismatches []TypeMismatch
+
+	instance *extract.Instance
+	typ      *schemaindex.Type
+	ranAll   bool
+	refs     refs
+	demanded map[*schemaindex.Attribute]bool // optional, but validation may not accept it left out
+	strict   bool                            // validation was given up, so it may demand any attribute
+	bound    map[bindingKey]*schemaindex.Binding
+	models   map[string]*schemaindex.Model
+}
+
+// None returns the analysis of a type whose methods were not run.
+func None(in *extract.Instance) *Analysis {
+	return &Analysis{Machine: in.Machine, instance: in, typ: in.Model}
+}
+
+// Analyze runs the methods of a type, and completes its model with what only they can tell.
+func Analyze(in *extract.Instance) *Analysis {
+	a := None(in)
+	if in.Value == nil || len(a.typ.Schema.Root.Children) == 0 && a.typ.Schema.Root.Open {
+		return a
+	}
+	a.ExpectFailures()
+	a.Follows, in.Root = a.follows, a.typ.Schema.Root
+	a.watchRefs()
+	if a.typ.Kind != schemaindex.ProviderBlock {
+		a.Configure = a.method("Configure", Configuring, nil)
+	}
+	// Without the provider's data, the other methods would be run on what they never get.
+	if !a.Ask("Configure", func() { a.configure(in.Value, 0) }) {
+		return a
+	}
+	a.validate()
+	if a.typ.Kind == schemaindex.Resource {
+		a.plan()
+	}
+	switch {
+	case a.schemaDriven():
+	case a.typ.Kind == schemaindex.Resource:
+		a.lifecycle()
+		a.ranAll = true
+	default:
+		a.others()
+		a.ranAll = true
+	}
+	a.Ask("its models", a.bind)
+	a.Ask("Update", a.derive)
+	a.collectRefs()
+	return a
+}
+
+// Ask calls questions, which use the analysis, and reports whether they finished within the budget. If not, the
+// type's Unfollowed names what they were about.
+func (a *Analysis) Ask(about string, questions func()) bool {
+	return a.instance.Attempt(about, Budget, questions) == nil
+}
+
+// Thorough reports whether every method ran to its end on the values that Terraform gives it, so that the silence
+// of a rule means that there is no mistake.
+func (a *Analysis) Thorough() bool {
+	approximate := func(r *Run) bool { return r.Approximate }
+	mismatched := func(b *schemaindex.Binding) bool { return !b.Unreachable && !b.Matches() }
+	return a.ranAll && len(a.Abandoned) == 0 && len(a.TypeMismatches) == 0 &&
+		!slices.ContainsFunc(a.Runs, approximate) && !slices.ContainsFunc(a.typ.Bindings, mismatched)
+}
+
+// follows says which functions are interpreted. The others are the API client, or as good as.
+func (a *Analysis) follows(d *workspace.Decl) bool {
+	method, takesContext := d.Recv != "", strings.Contains(d.Header(), ".Context")
+	switch {
+	case d.File().UsesFramework():
+		return true
+	case a.View.Package(d.File().PkgPath).UsesFramework:
+		return !method || !takesContext
+	}
+	return !method && !takesContext
+}
+
+// configure stands in for the Configure method: whatever the constructor left unset may come from the provider.
+func (a *Analysis) configure(v interp.Value, depth int) {
+	if v = a.Force(v); interp.StructOf(v) == nil {
+		if p, ok := v.(interp.Pointer); ok && depth < 4 {
+			a.configure(a.Load(p.Cell), depth+1)
+		}
+		return
+	}
+	s := interp.StructOf(v)
+	if depth > 4 || strings.HasPrefix(s.Type.Pkg, workspace.FrameworkModule) {
+		return
+	}
+	for _, field := range s.Fields() {
+		cell, kind := a.Cell(s, field.Name), a.Underlying(field.Type).Kind()
+		_, isNil := a.Load(cell).(interp.Nil)
+		switch {
+		case kind == interp.StructKind && (field.Embedded || cell.Site.IsValid()), cell.Site.IsValid() && !isNil:
+			a.configure(a.Load(cell), depth+1)
+		case kind == interp.InterfaceKind && field.Embedded: // the place of a wrapped type, in a base that also serves as a wrapper
+		case kind != interp.FuncKind && !strings.HasPrefix(field.Type.Deref().String(), workspace.FrameworkModule):
+			a.Store(cell, &interp.Undetermined{Type: field.Type, Site: field.Span, Client: true}, workspace.Span{})
+		}
+	}
+}
+
+// schemaDriven reports whether the type is one of many generated schemas that a common engine serves without any
+// model. Such an engine walks raw values, so running it for each type would cost much and tell nothing.
+func (a *Analysis) schemaDriven() bool {
+	schema := a.typ.Schema.Root.Literal.File
+	if schema == nil || !schema.Generated || schema.PkgPath == a.typ.GoPackage {
+		return false
+	}
+	hasModels := func(p *workspace.PackageFacts) bool { return p == nil || p.Tagged }
+	return !hasModels(a.View.Package(schema.PkgPath)) && !hasModels(a.View.Package(a.typ.GoPackage))
+}
+
+func (a *Analysis) lifecycle() {
+	a.Create = a.method("Create", Creating, nil)
+	a.Read = a.method("Read", Reading, nil)
+	if update := a.method("Update", Updating, nil); !InPlace(a.typ.Schema.Root).IsFalse() && !slices.ContainsFunc(a.typ.Schema.Root.Children, alwaysReplaces) {
+		a.Update = update
+	} else if update != nil {
+		update.Unreachable = true
+	}
+	a.Delete = a.method("Delete", Reading, nil)
+	if a.Import = a.method("ImportState", Importing, nil); a.Import != nil {
+		a.ReadAfterImport = a.method("Read", Reading, func(r *Run) { r.prior = a.Import.imported() })
+	}
+	for _, version := range a.typ.Upgraders {
+		r := &Run{Method: "UpgradeState", Phase: Upgrading, Span: a.typ.Methods["UpgradeState"], priorRoot: &schemaindex.Attribute{Open: true}}
+		if prior := a.typ.PriorSchemas[version]; prior != nil {
+			r.priorRoot = prior.Root
+		}
+		a.run(r, func() interp.Value { return a.instance.Upgraders[version] })
+	}
+}
+
+// alwaysReplaces reports whether an attribute is unknown in every update, and so turns each into a replacement.
+func alwaysReplaces(attribute *schemaindex.Attribute) bool {
+	return attribute.Configurable().IsFalse() && attribute.HasDefault.IsFalse() && !attribute.PlanUndetermined() &&
+		len(attribute.Modifiers.List) == 1 && attribute.Modifier(schemaindex.Replaces) != nil
+}
+
+func (a *Analysis) others() {
+	switch a.typ.Kind {
+	case schemaindex.DataSource:
+		a.Read = a.method("Read", Querying, nil)
+	case schemaindex.Ephemeral:
+		a.method("Open", Querying, nil)
+	case schemaindex.Action:
+		a.method("Invoke", Querying, nil)
+	case schemaindex.ListResource:
+		a.method("List", Querying, nil)
+	default:
+		a.method("Configure", Querying, nil)
+	}
+}
+
+// InPlace reports whether an update can change some argument at or below an attribute without a replacement.
+func InPlace(attribute *schemaindex.Attribute) schemaindex.Fact {
+	replaces := attribute.ForcesReplacement()
+	if attribute.Configurable().IsFalse() || attribute.WriteOnly.IsTrue() || replaces.IsTrue() {
+		return schemaindex.False
+	}
+	sure := attribute.Configurable().IsTrue() && replaces.IsFalse()
+	facts := []schemaindex.Fact{schemaindex.False}
+	if attribute.Open || !attribute.IsRoot() && (attribute.Nesting != schemaindex.SingleNested || !attribute.Required.IsTrue()) {
+		// Adding or removing a nested object may itself be a change in place, whatever its children do.
+		facts[0] = schemaindex.Undetermined
+		if attribute.Nesting == schemaindex.NotNested && sure {
+			return schemaindex.True
+		}
+	}
+	for _, child := range attribute.Children {
+		facts = append(facts, InPlace(child))
+	}
+	if slices.Contains(facts, schemaindex.True) {
+		return schemaindex.True
+	}
+	return slices.Min(facts)
+}

@@ -1,0 +1,48 @@
+package runner
+
+import (
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+// IsPresence reports whether an atom only asks if an attribute is there, known or changed.
+func IsPresence(atom cond.Atom) bool {
+	about, ok := atom.About.(fact)
+	return ok && about.question != empty && about.question != storedEmpty
+}
+
+// Owns is like Concerns, but leaves out the atoms that concern other attributes too.
+func (a *Analysis) Owns(attribute *schemaindex.Attribute) func(cond.Atom) bool {
+	concerns := a.Concerns(attribute)
+	return func(atom cond.Atom) bool {
+		u, ok := atom.About.(*interp.Undetermined)
+		return concerns(atom) && (!ok || !slices.ContainsFunc(a.Inputs(u.Taint), func(in *Input) bool { return !in.Attribute.Within(attribute) }))
+	}
+}
+
+// Concerns returns a test for the atoms that are about an attribute: its presence, its value or what it holds.
+func (a *Analysis) Concerns(attribute *schemaindex.Attribute) func(cond.Atom) bool {
+	return func(atom cond.Atom) bool {
+		switch about := atom.About.(type) {
+		case fact:
+			return about.attribute.Within(attribute)
+		case *interp.Undetermined:
+			return slices.ContainsFunc(a.Inputs(about.Taint), func(in *Input) bool { return in.Attribute.Within(attribute) })
+		}
+		return false
+	}
+}
+
+// DependsOn reports whether a condition has anything to do with an attribute.
+func (a *Analysis) DependsOn(c cond.Cond, attribute *schemaindex.Attribute) bool {
+	concerns := a.Concerns(attribute)
+	for atom := range a.Atoms(c) {
+		if concerns(atom) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,163 @@
+package runner
+
+import (
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/extract"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A Phase is a reason for Terraform to call a method. It decides what may be null or unknown.
+type Phase uint8
+
+// The phases.
+const (
+	Configuring Phase = iota
+	Validating
+	Planning
+	Creating
+	Updating
+	Reading // or deleting
+	Importing
+	Upgrading
+	Querying // the work of a data source or another kind that has only a configuration
+)
+
+// A Run is one method, run on all its paths.
+type Run struct {
+	Method string
+	Phase  Phase
+	Span   workspace.Span         // the method's name
+	Owner  *schemaindex.Attribute // of a validator or a modifier
+	// Unreachable says that Terraform never makes this call, so the run serves only to find names.
+	Unreachable bool
+	// Approximate says that some of it was too complex and was made unknown, so some of its paths may be impossible.
+	Approximate bool
+
+	framework.Log
+	Externals []*interp.External
+	Touches   []Touch
+	Panics    []framework.Event
+	Observed  interp.Taint // what decided a branch, or reached code that was not followed
+
+	Returns cond.Cond // where the configuration is valid, and it does not panic
+	Fails   cond.Cond // where its response has an error
+
+	a         *Analysis
+	exhausted bool // its budget
+	response  interp.Value
+	delivered map[*framework.Diag]bool
+	inputs    map[inputKey]*Input
+	facts     map[fact]cond.Cond
+	outcomes  map[string][]Outcome
+	priorRoot *schemaindex.Attribute // the schema of the request's state, when it is an older one
+	prior     interp.Value           // the request's state, when it is what an import left
+	element   bool                   // the validator or modifier is that of Owner's elements
+	id        interp.Taint           // the source of an import's ID
+}
+
+// A Touch is a use of the result of an external call that would go wrong if the call had failed.
+type Touch struct {
+	framework.Event
+	Result *interp.Undetermined
+}
+
+// Succeeds returns where the method returns without an error.
+func (r *Run) Succeeds() cond.Cond { return r.a.And(r.Returns, r.Fails.Not()) }
+
+// Delivers reports whether a diagnostic can reach the response.
+func (r *Run) Delivers(d *framework.Diag) bool { return r.delivered[d] }
+
+// Notices reports whether a diagnostic can reach the response, or the code looks at it.
+func (r *Run) Notices(d *framework.Diag) bool {
+	own, _ := d.Parts()
+	logged := func(x *interp.External) bool { return x.Takes.Meets(own) }
+	return r.Approximate || r.delivered[d] || d.Tested || r.Observed.Meets(own) || slices.ContainsFunc(r.Externals, logged)
+}
+
+// Ignores reports whether every run drops the diagnostics of a call, so that its failure goes unnoticed.
+func (a *Analysis) Ignores(call workspace.Span) bool {
+	dropped := false
+	for _, r := range a.Runs {
+		for _, d := range r.Diags {
+			if d.Site == call && r.Notices(d) {
+				return false
+			}
+			dropped = dropped || d.Site == call
+		}
+	}
+	return dropped
+}
+
+// Remote returns the calls to the API.
+func (r *Run) Remote() []*interp.External {
+	return slices.DeleteFunc(slices.Clone(r.Externals), func(x *interp.External) bool { return !x.Remote })
+}
+
+// method runs one of the type's own methods, and returns nil if there is none or it did not finish.
+func (a *Analysis) method(name string, phase Phase, adjust func(*Run)) *Run {
+	if !a.instance.Has(name) {
+		return nil
+	}
+	r := &Run{Method: name, Phase: phase, Span: a.typ.Methods[name]}
+	if adjust != nil {
+		adjust(r)
+	}
+	return a.run(r, func() interp.Value { return a.Method(a.instance.Value, name) })
+}
+
+func (a *Analysis) run(r *Run, method func() interp.Value) *Run {
+	h := a.instance.Host
+	r.a, r.inputs, r.facts = a, map[inputKey]*Input{}, map[fact]cond.Cond{}
+	h.Log, a.Observed, r.Trace = &r.Log, nil, r.Phase == Validating
+	here := func(site workspace.Span) framework.Event {
+		if !site.IsValid() || !site.File.Local {
+			site = a.Site()
+		}
+		return framework.Event{Site: site, When: a.Path, Time: a.Now()}
+	}
+	a.Hooks.Call = r.answer
+	a.External = func(x *interp.External) { r.Externals = append(r.Externals, x) }
+	a.Panicked = func(site workspace.Span) { r.Panics = append(r.Panics, here(site)) }
+	a.Touched = func(u *interp.Undetermined, site workspace.Span) {
+		if len(u.Call.Results) > 1 {
+			r.Touches = append(r.Touches, Touch{here(site), u})
+		}
+	}
+	gaveUp := a.GaveUp
+	r.exhausted = !a.Ask(r.Method, func() {
+		if r.response = extract.Exchange(h, method(), r.prepare); interp.StructOf(r.response) != nil {
+			r.finish()
+		}
+	})
+	h.Log, a.External, a.Panicked, a.Touched = &framework.Log{}, nil, nil, nil
+	r.Approximate = a.GaveUp > gaveUp
+	if r.exhausted || interp.StructOf(r.response) == nil {
+		a.Abandoned = append(a.Abandoned, r)
+		return nil
+	}
+	a.Runs = append(a.Runs, r)
+	return r
+}
+
+func (r *Run) finish() {
+	a := r.a
+	if valid := a.Bounded(func() cond.Cond { return a.And(a.Path, r.valid()) }); a.Implies(valid, a.Path) {
+		a.Path = valid
+	}
+	r.Returns, r.Observed, r.delivered = a.Path, a.Observed, map[*framework.Diag]bool{}
+	if a.Cell(interp.StructOf(r.response), "Diagnostics") == nil {
+		return
+	}
+	diagnostics := a.Field(r.response, "Diagnostics")
+	r.Fails = a.instance.HasError(diagnostics, false)
+	for source := range a.Sources(a.TaintOf(diagnostics)) {
+		if d, ok := source.(*framework.Diag); ok {
+			r.delivered[d] = true
+		}
+	}
+}

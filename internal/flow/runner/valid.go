@@ -1,0 +1,106 @@
+package runner
+
+import (
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+// valid returns where the framework's validators, such as ExactlyOneOf, accept the combination of arguments that the
+// configuration has, and that the prior state had. It leaves out the validators whose attributes the run never asked about.
+func (r *Run) valid() cond.Cond {
+	a, valid := r.a, cond.True
+	if r.Phase == Validating || r.Phase == Planning {
+		return valid
+	}
+	constrain := func(owner *schemaindex.Attribute, calls []*schemaindex.Call) {
+		for _, c := range calls {
+			members := membersOf(owner, c)
+			for source, q := range [...]question{Config: unset, State: storedNull} {
+				if Source(source) != Plan && r.asked(members, q) {
+					valid = a.And(valid, r.combination(c.Name, members, Source(source)))
+				}
+			}
+		}
+	}
+	if r.Phase == Updating {
+		valid = r.changesSomething()
+	}
+	constrain(nil, a.typ.ConfigValidators)
+	for attribute := range a.typ.Attributes() {
+		constrain(attribute, attribute.Validators.List)
+	}
+	return valid
+}
+
+// changesSomething returns where an update has a reason to be made, if the run has compared every certain one.
+func (r *Run) changesSomething() cond.Cond {
+	root, some := r.a.typ.Schema.Root, cond.False
+	for _, attribute := range root.Children {
+		if _, compared := r.facts[fact{changed, attribute, false}]; InPlace(attribute).IsTrue() {
+			if !compared {
+				return cond.True
+			}
+			some = r.a.Or(some, r.Input(Plan, attribute).Changed())
+		}
+	}
+	return r.a.Or(some, cond.Of(some == cond.False))
+}
+
+// membersOf returns the attributes that a validator combines, its owner first, if they are all children of one object.
+func membersOf(owner *schemaindex.Attribute, c *schemaindex.Call) (members []*schemaindex.Attribute) {
+	if !c.Is("ExactlyOneOf", "AtLeastOneOf", "ConflictsWith", "Conflicting", "AlsoRequires", "RequiredTogether") || c.Open {
+		return nil
+	}
+	if owner != nil {
+		members = append(members, owner)
+	}
+	for _, arg := range c.Args {
+		if arg.Path == nil || arg.Path.Target == nil || len(members) > 0 && arg.Path.Target.Parent != members[0].Parent {
+			return nil
+		}
+		if !slices.Contains(members, arg.Path.Target) {
+			members = append(members, arg.Path.Target)
+		}
+	}
+	return members
+}
+
+// asked reports whether the run has asked a question about more than one of the attributes.
+func (r *Run) asked(attributes []*schemaindex.Attribute, q question) bool {
+	n := 0
+	for _, attribute := range attributes {
+		if q == storedNull && !attribute.Computed.IsFalse() {
+			return false // the state may have it whatever the configuration had
+		}
+		if _, ok := r.facts[fact{q, attribute, false}]; ok {
+			n++
+		}
+	}
+	return n > 1
+}
+
+func (r *Run) combination(validator string, members []*schemaindex.Attribute, source Source) cond.Cond {
+	a := r.a
+	first := r.Input(source, members[0]).Null().Not()
+	none, several, rest, all := first.Not(), cond.False, cond.False, cond.True
+	for _, member := range members[1:] {
+		set := r.Input(source, member).Null().Not()
+		none, several = a.And(none, set.Not()), a.Or(several, a.And(none.Not(), set))
+		rest, all = a.Or(rest, set), a.And(all, set)
+	}
+	switch validator {
+	case "ExactlyOneOf":
+		return a.And(none.Not(), several.Not())
+	case "AtLeastOneOf":
+		return none.Not()
+	case "Conflicting":
+		return several.Not()
+	case "ConflictsWith":
+		return a.And(first, rest).Not()
+	case "AlsoRequires":
+		return a.Or(first.Not(), all)
+	}
+	return a.Or(none, a.And(first, all))
+}

@@ -1,0 +1,127 @@
+// Package framework teaches the evaluator the framework: its values, types, paths and diagnostics.
+//
+// The framework's schema, request and response structs are plain Go, which the evaluator reads from source. What is
+// modelled here works by reflection or on wire values, or is better known by name, as a validator is.
+package framework
+
+import (
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// The framework's packages.
+const (
+	Framework    = workspace.FrameworkModule
+	ResourcePkg  = Framework + "/resource"
+	TfsdkPkg     = Framework + "/tfsdk"
+	DiagPkg      = Framework + "/diag"
+	typesPkg     = Framework + "/types"
+	basetypesPkg = Framework + "/types/basetypes"
+	pathPkg      = Framework + "/path"
+	validators   = Framework + "-validators/"
+)
+
+// A Host is a machine that knows the framework.
+type Host struct {
+	*interp.Machine
+	// Log records what the running code does with the framework. Replace it to start a new record.
+	Log *Log
+	// Root is the schema to which the paths of diagnostics refer, once it is known.
+	Root *schemaindex.Attribute
+
+	typeTrail   interp.Trail // the attr.Types that are being read
+	objectTypes map[objectTypeKey]*schemaindex.DataType
+	sizes       map[*schemaindex.DataType]int
+	valueTypes  map[string]schemaindex.GoType
+	bases       map[string][]*interp.Field
+}
+
+// NewHost installs the framework in a machine.
+func NewHost(m *interp.Machine) *Host {
+	h := &Host{
+		Machine: m, Log: &Log{}, sizes: map[*schemaindex.DataType]int{},
+		objectTypes: map[objectTypeKey]*schemaindex.DataType{}, valueTypes: map[string]schemaindex.GoType{}, bases: map[string][]*interp.Field{},
+	}
+	m.Hooks.Zero, m.Hooks.Call = h.zero, h.Answer
+	return h
+}
+
+func (h *Host) zero(t *interp.Type, site workspace.Span) interp.Value {
+	if kind := KindOf(t); kind != "" {
+		return zeroValue(kind, site)
+	}
+	if t.Is(pathPkg, "Path") || t.Is(pathPkg, "Expression") {
+		return &Path{typ: t, Site: site}
+	}
+	return nil
+}
+
+// Answer makes a call to the framework without its source, if it is one of those modelled here.
+func (h *Host) Answer(c *interp.Call) (interp.Value, bool) {
+	var result interp.Value
+	switch {
+	case c.Name == "": // a closure
+	case c.Pkg == "" && c.Receiver.GoType().Is(rawType.Pkg, rawType.Name):
+		result = h.rawMethod(c)
+	case c.Pkg == "regexp" && c.Name == "MustCompile":
+		result = &Stock{c}
+	case !strings.HasPrefix(c.Pkg, Framework):
+	case c.Pkg == DiagPkg:
+		result = h.diagCall(c)
+	case c.Pkg == pathPkg:
+		result = h.pathCall(c)
+	case c.Pkg == TfsdkPkg:
+		result = h.dataCall(c)
+	case c.Pkg == basetypesPkg && c.Recv != "":
+		result = h.valueMethod(c)
+	case c.Pkg == basetypesPkg || c.Pkg == typesPkg:
+		result = h.construct(c)
+	case c.Recv == "" && makesPart(c.Pkg):
+		result = &Stock{c}
+	case strings.Contains(c.Pkg, "/internal/") && strings.HasPrefix(c.Pkg, Framework+"/"):
+		h.Log.SetsPrivate = h.Log.SetsPrivate || c.Name == "SetKey"
+		result = h.Derive(nil, h.Site(), c.Args...) // such as private state
+	}
+	return result, result != nil
+}
+
+// makesPart reports whether a package of the framework holds constructors of defaults, modifiers or validators.
+func makesPart(pkg string) bool {
+	if strings.HasPrefix(pkg, validators) {
+		return strings.HasSuffix(pkg, "validator")
+	}
+	return strings.HasSuffix(pkg, "planmodifier") || strings.HasSuffix(pkg, "default")
+}
+
+// A Stock is a default, plan modifier or validator of the framework's, or a regular expression, known by its call.
+type Stock struct{ Call *interp.Call }
+
+// GoType implements interp.Value.
+func (*Stock) GoType() *interp.Type { return nil }
+
+// Parts implements interp.Native.
+func (*Stock) Parts() (interp.Taint, []interp.Value) { return nil, nil }
+
+// Copy implements interp.Portable.
+func (m *Stock) Copy(_ func(interp.Value) interp.Value, call func(*interp.Call) *interp.Call) interp.Value {
+	return &Stock{call(m.Call)}
+}
+
+// site returns where a call is made, or, for one inside a library, the user's statement that led there.
+func (h *Host) site(c *interp.Call) workspace.Span {
+	if c.Site.IsValid() && c.Site.File.Local {
+		return c.Site
+	}
+	return h.Site()
+}
+
+// GoTypeOf names a type, or the type that it points at.
+func GoTypeOf(t *interp.Type) schemaindex.GoType {
+	if t = t.Deref(); t.Kind() != interp.Named {
+		return schemaindex.GoType{}
+	}
+	return schemaindex.GoType{Package: t.Pkg, Name: t.Name, Args: interp.TypeArgs(t.Args)}
+}

@@ -1,0 +1,208 @@
+package framework
+
+import (
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+// valueMethod answers the methods of the base value types. Those of the base attr.Types that work on wire values
+// have unknown results, and the others run from source.
+func (h *Host) valueMethod(c *interp.Call) interp.Value {
+	if !strings.HasSuffix(c.Recv, "Value") {
+		if c.Name == "TerraformType" || c.Name == "ValueFromTerraform" || c.Name == "Equal" || c.Name == "String" {
+			return h.Derive(nil, h.site(c), c.Args...)
+		}
+		return nil
+	}
+	return h.Each(c.Receiver, func(receiver interp.Value) interp.Value {
+		if u, ok := receiver.(*interp.Undetermined); ok {
+			return h.unknownMethod(c, u)
+		}
+		v, ok := receiver.(*Value)
+		if !ok {
+			return nil
+		}
+		use := Use{Event: h.event(c), Method: c.Name, Name: c.NameSite(), Value: v}
+		if h.Log.Trace {
+			use.Callers = h.Callers()
+		}
+		if c.Name == "String" {
+			use.Result = h.NewSource(c)
+		}
+		if v.Input != nil || use.Result != nil {
+			h.Log.Uses = append(h.Log.Uses, use)
+		}
+		return h.method(c, v, use)
+	})
+}
+
+func (h *Host) method(c *interp.Call, v *Value, use Use) interp.Value {
+	switch name := c.Name; {
+	case name == "IsNull":
+		return interp.Bool{Cond: v.Null()}
+	case name == "IsUnknown":
+		return interp.Bool{Cond: v.Unknown()}
+	case name == "Equal":
+		return interp.Bool{Cond: h.Where(c.Arg(0), func(other interp.Value) cond.Cond { return h.equal(c, v, other) })}
+	case name == "String":
+		return &interp.Undetermined{Type: interp.String("").GoType(), Taint: h.TaintOf(v).Union(use.Result), Site: c.Site}
+	case name == "Elements", name == "Attributes":
+		return h.unwrap(v, func(interp.Taint) interp.Value { return interp.Nil{} }, func(content interp.Value) interp.Value { return h.exposed(content, v) })
+	case name == "ElementsAs", name == "As":
+		unfits, tolerance := len(h.Log.Unrepresentables), h.tolerance(c)
+		h.ReadInto(c, v, c.Arg(1), tolerance)
+		return h.readDiags(c, unfits, !tolerance.Null && h.mayFail(v, c.Arg(1)))
+	case name == "ElementType", name == "AttributeTypes":
+		return h.typeArgOf(v)
+	case name == "Type":
+		return h.typeOf(v)
+	case name == "To"+string(v.Kind)+"Value":
+		return interp.Tuple{v, interp.Nil{Type: diagnosticsType}}
+	case strings.HasPrefix(name, "Value") && strings.HasSuffix(name, "Pointer"):
+		return h.Either(v.Null(), interp.Nil{}, interp.Pointer{Cell: h.NewCell(nil, h.scalar(v))})
+	case strings.HasPrefix(name, "Value") && v.Kind != schemaindex.Number:
+		return h.scalar(v)
+	}
+	h.Observed = h.Observed.Union(h.TaintOf(v))
+	return h.Derive(nil, c.Site, v)
+}
+
+// unknownMethod answers for a framework value that came from code which is not understood.
+func (h *Host) unknownMethod(c *interp.Call, u *interp.Undetermined) interp.Value {
+	switch c.Name {
+	case "IsNull":
+		return interp.Bool{Cond: h.Ask(u, c.Name)}
+	case "IsUnknown":
+		return interp.Bool{Cond: h.And(h.Ask(u, c.Name), h.Ask(u, "IsNull").Not())}
+	case "As", "ElementsAs":
+		h.Overwrite(c.Arg(1), c.Site, h.TaintOf(u))
+		return h.conversionDiags(c, false)
+	}
+	h.Observed = h.Observed.Union(h.TaintOf(u, interp.Tuple(c.Args)))
+	return h.Derive(nil, c.Site, u)
+}
+
+// unwrap returns the content of a value where it has any, and a blank elsewhere.
+func (h *Host) unwrap(v *Value, blank func(interp.Taint) interp.Value, known func(interp.Value) interp.Value) interp.Value {
+	var alts []interp.Alt
+	for unknown, when := range [...]cond.Cond{v.Null(), v.Unknown()} {
+		if h.Can(when) {
+			var taint interp.Taint
+			if v.Input != nil {
+				taint = v.Input.Blank(unknown == 1)
+			}
+			alts = append(alts, interp.Alt{When: when, Value: blank(taint)})
+		}
+	}
+	if when := h.Known(v); h.Can(when) && v.Content() != nil {
+		alts = append(alts, interp.Alt{When: when, Value: known(v.Content())})
+	}
+	return h.Narrow(h.Merge(alts))
+}
+
+func (h *Host) scalar(v *Value) interp.Value {
+	blank := func(taint interp.Taint) interp.Value {
+		zero := interp.Int(0)
+		switch v.Kind {
+		case schemaindex.Bool:
+			return interp.Bool{Taint: taint}
+		case schemaindex.String:
+			zero = interp.String("")
+		}
+		zero.Taint = taint
+		return zero
+	}
+	return h.unwrap(v, blank, func(content interp.Value) interp.Value { return content })
+}
+
+// exposed returns the elements or attributes of a value as the program may have and change them.
+func (h *Host) exposed(content interp.Value, v *Value) interp.Value {
+	dict, ok := content.(*interp.Map)
+	if !ok {
+		return content
+	}
+	copied := h.NewMap(nil, v.Site)
+	for _, e := range h.Elems(dict) {
+		h.Under(e.When, func() { h.Put(copied, e.Key, h.Load(e.Cell), e.Cell.Site).Tag = e.Tag })
+	}
+	return copied
+}
+
+func (h *Host) equal(c *interp.Call, v *Value, other interp.Value) cond.Cond {
+	w := h.Base(other)
+	if w != nil && w.Input != nil {
+		h.Log.Uses = append(h.Log.Uses, Use{Event: h.event(c), Method: c.Name, Name: c.NameSite(), Value: w})
+	}
+	undecided := func() cond.Cond { return h.Truth(h.Derive(nil, c.Site, v, other)) }
+	if w == nil {
+		return undecided()
+	}
+	if v.Input != nil && w.Input != nil {
+		if equal, ok := v.Input.Equals(w.Input); ok {
+			return equal
+		}
+	}
+	bothKnown, sameContent := h.And(h.Known(v), h.Known(w)), cond.False
+	h.Under(bothKnown, func() {
+		if v.typeArg == nil && w.typeArg == nil && !v.Kind.IsCollection() && v.Kind != schemaindex.Object {
+			sameContent = h.Equal(v.Content(), w.Content())
+		} else {
+			sameContent = undecided()
+		}
+	})
+	return h.Or(h.And(bothKnown, sameContent), h.Or(h.And(v.Null(), w.Null()), h.And(v.Unknown(), w.Unknown())))
+}
+
+func (h *Host) typeArgOf(v *Value) interp.Value {
+	switch {
+	case v.typeArg != nil:
+		return v.typeArg
+	case v.Zero:
+		return interp.Nil{}
+	}
+	return &interp.Undetermined{Site: v.Site, NonNil: true}
+}
+
+// typeOf returns the attr.Type of a value as the program would have it.
+func (h *Host) typeOf(v *Value) interp.Value {
+	if v.Kind == "" || v.Kind == schemaindex.Tuple {
+		return &interp.Undetermined{Site: v.Site, NonNil: true}
+	}
+	t := h.Zero(h.Type(basetypesPkg, string(v.Kind)+"Type"), v.Site)
+	if v.Kind == schemaindex.Object {
+		h.SetField(t, "AttrTypes", h.typeArgOf(v), v.Site)
+	} else if v.Kind.IsCollection() {
+		h.SetField(t, "ElemType", h.typeArgOf(v), v.Site)
+	}
+	return t
+}
+
+// rawMethod answers the methods of the tftypes.Value behind a plan, a state or a configuration.
+func (h *Host) rawMethod(c *interp.Call) interp.Value {
+	return h.Each(c.Receiver, func(receiver interp.Value) interp.Value {
+		v, ok := receiver.(*Value)
+		switch {
+		case !ok:
+		case c.Name == "IsNull":
+			return interp.Bool{Cond: v.Null()}
+		case c.Name == "IsKnown":
+			return interp.Bool{Cond: v.Unknown().Not()}
+		case c.Name == "Copy":
+			return v
+		case c.Name == "Type":
+			return h.Derive(nil, c.Site)
+		case c.Name == "IsFullyKnown":
+			h.Log.Uses = append(h.Log.Uses, Use{Event: h.event(c), Method: c.Name, Value: v})
+			return h.Derive(nil, c.Site)
+		}
+		result := h.Derive(nil, c.Site, receiver, interp.Tuple(c.Args))
+		if c.Name != "Equal" {
+			h.Observed = h.Observed.Union(result.Taint)
+			h.Overwrite(interp.Tuple(c.Args), c.Site, result.Taint)
+		}
+		return result
+	})
+}

@@ -1,0 +1,68 @@
+package interp
+
+import (
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+)
+
+// hasType returns where a type assertion succeeds.
+func (m *Machine) hasType(v Value, t *Type) cond.Cond {
+	return m.Where(m.Force(v), func(v Value) cond.Cond {
+		if is[Nil](v) && (v.GoType() == nil || m.Underlying(v.GoType()).Kind() == InterfaceKind) {
+			return cond.False
+		}
+		if answer, sure := m.assertion(v, t); sure {
+			return cond.Of(answer)
+		}
+		u, ok := v.(*Undetermined)
+		if !ok {
+			u = m.Derive(nil, m.Site(), v)
+		}
+		var question any = hasType(t.String())
+		if t != nil && !m.mayBeInterface(t) || t.Kind() == PointerKind {
+			question = isExactly(t.String())
+		}
+		if u.Error {
+			return m.And(m.IsNil(u).Not(), m.Ask(u, question))
+		}
+		return m.Ask(u, question)
+	})
+}
+
+func (m *Machine) assertion(v Value, t *Type) (answer, sure bool) {
+	dynamic, want := v.GoType(), m.Underlying(t)
+	if dynamic.Identical(t) {
+		return true, true
+	}
+	if t == nil || dynamic.Deref() == nil || is[*Undetermined](v) && m.mayBeInterface(dynamic) {
+		return false, false
+	}
+	if want == nil {
+		return false, t.Kind() != Named // an interface without source, perhaps
+	}
+	if want.Kind() != InterfaceKind {
+		return false, true
+	}
+	names, _ := m.methodNames(want)
+	sure = true
+	for _, name := range names {
+		s := m.find(dynamic, name)
+		if s == nil || s.field != nil || s.method != nil && len(s.via) == 0 && dynamic.Kind() != PointerKind && m.traitsOf(s.method).pointerReceiver {
+			return false, true
+		}
+		sure = sure && !s.unsure
+	}
+	return true, sure
+}
+
+func (m *Machine) mayBeInterface(t *Type) bool {
+	kind := m.Underlying(t).Kind()
+	return kind == InterfaceKind || kind == UndeterminedKind
+}
+
+// asserted returns v after a type assertion has succeeded.
+func (m *Machine) asserted(v Value, t *Type) Value {
+	if u, ok := v.(*Undetermined); ok && t != nil && (u.Type == nil || m.Underlying(t).Kind() != InterfaceKind) {
+		return u.retyped(t)
+	}
+	return v
+}

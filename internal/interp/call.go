@@ -1,0 +1,279 @@
+package interp
+
+import (
+	"go/ast"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A Call is a call whose function and arguments have been evaluated.
+type Call struct {
+	*Func
+	Args   []Value
+	Spread bool // the last argument is followed by "..."
+
+	Site workspace.Span
+	expr *ast.CallExpr
+}
+
+// Arg returns an argument, or an Undetermined if the call lacks it.
+func (c *Call) Arg(i int) Value {
+	if i < len(c.Args) {
+		return c.Args[i]
+	}
+	return &Undetermined{Site: c.Site}
+}
+
+// ArgSite returns where an argument is written.
+func (c *Call) ArgSite(i int) workspace.Span {
+	if c.expr == nil || i >= len(c.expr.Args) {
+		return c.Site
+	}
+	return c.Site.File.Span(c.expr.Args[i])
+}
+
+// NameSite returns where the function is named.
+func (c *Call) NameSite() workspace.Span {
+	if c.expr == nil {
+		return c.Site
+	}
+	return c.Site.File.Span(baseName(c.expr.Fun))
+}
+
+// Rest returns the variadic arguments, which start at index from.
+func (m *Machine) Rest(c *Call, from int, t *Type) Value {
+	if c.Spread {
+		return c.Arg(from)
+	}
+	if from >= len(c.Args) {
+		return Nil{t}
+	}
+	s := &Slice{Type: t, Site: c.Site}
+	for i := from; i < len(c.Args); i++ {
+		s.Elems = append(s.Elems, m.NewElem(t.elem(), c.Args[i], c.ArgSite(i)))
+	}
+	return s
+}
+
+// Call calls a function value.
+func (m *Machine) Call(fn Value, args ...Value) Value { return m.dispatch(fn, Call{Args: args}) }
+
+// prepare evaluates the function and the arguments of a call, and returns the call itself for now or later.
+func (f *frame) prepare(e *ast.CallExpr) func() Value {
+	m := f.m
+	fn := f.callee(e.Fun)
+	c := Call{Site: f.span(e), expr: e, Spread: e.Ellipsis.IsValid(), Args: make([]Value, 0, len(e.Args))}
+	for _, arg := range e.Args {
+		v := f.eval(arg)
+		if results, ok := v.(Tuple); ok {
+			c.Args = append(c.Args, results...)
+		} else {
+			c.Args = append(c.Args, v)
+		}
+	}
+	return func() Value { return m.dispatch(fn, c) }
+}
+
+// callee evaluates what is called. Unlike eval, it knows that the member of an Undetermined is a method.
+func (f *frame) callee(e ast.Expr) Value {
+	m := f.m
+	sel, ok := ast.Unparen(e).(*ast.SelectorExpr)
+	if !ok || f.imported(sel.X) != "" {
+		return f.eval(e)
+	}
+	name, use := sel.Sel.Name, f.span(sel.Sel)
+	return m.byType(f.place(sel.X), func(x place, v Value) Value {
+		s := m.find(v.GoType(), name)
+		if is[typeValue](v) || s != nil && (s.method != nil || s.field != nil) {
+			return m.member(x, name, use)
+		}
+		if s != nil && len(s.via) > 0 {
+			x = m.follow(x, s.via, use)
+			if v = m.Force(m.load(x)); !is[*Undetermined](v) && !is[Nil](v) {
+				return m.member(x, name, use)
+			}
+		}
+		if _, inField := sel.X.(*ast.SelectorExpr); is[Nil](v) && v.GoType() == nil && (inField || s != nil && len(s.via) > 0) {
+			m.panics(use) // a field of interface type that holds nothing
+			return nil
+		}
+		if u, ok := v.(*Undetermined); ok {
+			m.touch(u, use)
+		}
+		if s == nil {
+			m.noteUndefined(use)
+		}
+		return &Func{Name: name, Receiver: v}
+	})
+}
+
+func (m *Machine) dispatch(fn Value, c Call) Value {
+	return m.Each(fn, func(fn Value) Value {
+		if m.Path == cond.False {
+			return nil
+		}
+		m.Spend(1)
+		m.clock++
+		c := c
+		switch fn := fn.(type) {
+		case typeValue:
+			return m.convert(c.Arg(0), fn.typ, c.Site)
+		case *yielder:
+			fn.yield(c.Args)
+			return Bool{Cond: cond.True}
+		case *Func:
+			c.Func = fn
+		case *Undetermined:
+			if c.Func = fn.constant; c.Func == nil {
+				c.Func = &Func{Receiver: fn}
+			}
+		default:
+			return nil
+		}
+		return m.invoke(&c)
+	})
+}
+
+func (m *Machine) invoke(c *Call) Value {
+	if c.Pkg == "" && c.Receiver == nil {
+		return m.builtin(c)
+	}
+	if c.Recv != "" && c.Receiver == nil && len(c.Args) > 0 {
+		method := *c.Func
+		method.Receiver = c.Args[0]
+		c.Func, c.Args, c.expr = &method, c.Args[1:], nil
+	}
+	if m.Hooks.Call != nil {
+		if result, ok := m.Hooks.Call(c); ok {
+			return result
+		}
+	}
+	return m.Proceed(c)
+}
+
+// Proceed makes a call as if there were no hook.
+func (m *Machine) Proceed(c *Call) Value {
+	defer m.Descend().Ascend()
+	if c.literal != nil {
+		return m.enter(c, &frame{file: c.file, scope: c.scope, body: c.literal.Body}, c.literal.Type)
+	}
+	if result, ok := m.standard(c); ok {
+		return result
+	}
+	if c.Decl == nil {
+		return m.external(c, nil)
+	}
+	f := &frame{m: m, file: c.Decl.File()}
+	follow := m.Follows == nil || f.file.Path == "" || m.Follows(c.Decl)
+	var decl *ast.FuncDecl
+	if follow && !m.parse(c.Decl).Broken {
+		decl = m.parse(c.Decl).Node.(*ast.FuncDecl)
+	} else if decl = m.header(c.Decl); decl == nil {
+		return m.external(c, nil)
+	}
+	f.bindTypeParams(decl, c)
+	if !follow || decl.Body == nil || m.traitsOf(c.Decl).opaque {
+		return m.external(c, f.typesOf(fieldTypes(decl.Type.Results)...))
+	}
+	if decl.Recv != nil && len(decl.Recv.List) > 0 {
+		f.declare(fieldNames(decl.Recv)[0], m.NewCell(f.typeOf(decl.Recv.List[0].Type), c.Receiver))
+	}
+	f.body = decl.Body
+	if result, ok := m.attempt(c, f, decl.Type); ok {
+		return result
+	}
+	return m.external(c, f.typesOf(fieldTypes(decl.Type.Results)...))
+}
+
+// enter runs a function's body.
+func (m *Machine) enter(c *Call, f *frame, signature *ast.FuncType) Value {
+	f.m, f.site, f.entry, f.block = m, c.Site, m.Path, f.scope
+	resultTypes := f.typesOf(fieldTypes(signature.Results)...)
+	if m.circling(f.body) {
+		return m.external(c, resultTypes)
+	}
+	if len(m.stack) >= maxDepth {
+		m.Abandon("calls are nested more than %d deep", maxDepth)
+	}
+	f.bindParams(signature.Params, c)
+	for i, name := range fieldNames(signature.Results) {
+		result := &Cell{Type: resultTypes[i], born: m.Path}
+		if len(signature.Results.List[0].Names) > 0 {
+			m.Store(result, m.Zero(resultTypes[i], f.span(signature.Results)), workspace.Span{})
+		}
+		f.declare(name, result)
+		f.results = append(f.results, result)
+	}
+	started := m.clock
+	m.stack = append(m.stack, f)
+	for _, s := range f.body.List {
+		f.exec(s, "")
+	}
+	m.Path = m.Or(m.Path, f.returned)
+	for i := len(f.deferred) - 1; i >= 0; i-- {
+		m.Under(f.deferred[i].when, func() { f.deferred[i].run() })
+	}
+	m.stack = m.stack[:len(m.stack)-1]
+
+	results := make(Tuple, len(f.results))
+	for i, result := range f.results {
+		results[i] = m.Load(result)
+	}
+	if len(results) != 1 {
+		return results
+	}
+	if s := StructOf(results[0]); s != nil && s.made >= started && c.Decl != nil {
+		s.Maker = c
+	}
+	return results[0]
+}
+
+// StructOf returns the struct that v is or points at, or nil.
+func StructOf(v Value) *Struct {
+	if p, ok := v.(Pointer); ok {
+		v = p.Cell.value
+	}
+	s, _ := v.(*Struct)
+	return s
+}
+
+// circling reports whether a function is calling itself under conditions that the machine cannot decide, which
+// would never end. Recursion on known values goes on.
+func (m *Machine) circling(body *ast.BlockStmt) bool {
+	for _, f := range m.stack {
+		if f.body == body && f.entry != m.Path {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *frame) bindParams(params *ast.FieldList, c *Call) {
+	m := f.m
+	names, types := fieldNames(params), fieldTypes(params)
+	if len(c.Args) == 1 && len(names) > 1 && is[*Undetermined](c.Args[0]) && !isVariadic(types[len(types)-1]) {
+		c.Args = m.spread(c.Args[0], len(names))
+	}
+	cells := make([]*Cell, len(names))
+	for i, name := range names {
+		if name == "_" {
+			continue
+		}
+		t := f.typeOf(types[i])
+		if isVariadic(types[i]) {
+			cells[i] = m.NewCell(t, m.Rest(c, i, t))
+		} else {
+			cells[i] = m.NewCell(t, m.single(c.Arg(i)))
+		}
+	}
+	// Only now, because a parameter may have the name of a package that a later one's type uses.
+	for i, name := range names {
+		f.declare(name, cells[i])
+	}
+}
+
+func isVariadic(t ast.Expr) bool {
+	_, ok := t.(*ast.Ellipsis)
+	return ok
+}

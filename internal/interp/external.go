@@ -1,0 +1,219 @@
+package interp
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// An External is a call that the machine did not follow.
+type External struct {
+	*Call
+	When    cond.Cond
+	Time    int
+	Takes   Taint   // what its receiver and arguments are derived from
+	Direct  []Taint // for each argument, the part of that which is in the argument itself, and not in fields of a request
+	Results []Value // set when there are several
+
+	// Remote says that it probably reaches the API, since it takes a context or is made on a client. Its results
+	// then have the call itself as their source, and otherwise they have what it takes.
+	Remote bool
+	// Logs says that it only formats a log line or an error.
+	Logs bool
+}
+
+// external stands in for a call without usable source. It may write through the pointers and maps that it is given,
+// and is taken to call each function that it is given.
+func (m *Machine) external(c *Call, resultTypes []*Type) Value {
+	receiver, _ := c.Receiver.(*Undetermined)
+	x := &External{Call: c, When: m.Path, Time: m.clock, Logs: logs(c), Remote: remote(c, receiver)}
+	if receiver != nil && len(c.Args) == 0 && !x.Remote && len(resultTypes) <= 1 && c.Name != "" {
+		return m.getter(x, receiver, resultTypes)
+	}
+	x.Takes = m.TaintOf(append(m.callBack(c), c.Receiver, Tuple(c.Args))...)
+	if x.Remote {
+		for _, arg := range c.Args {
+			x.Direct = append(x.Direct, m.direct(arg))
+		}
+	}
+	result := m.Derive(nil, c.Site)
+	result.Call, result.Taint = x, x.Takes
+	if blame := slices.IndexFunc(c.Args, func(v Value) bool { return m.Blame(v).IsValid() }); blame >= 0 && readsOnly(c) {
+		result.Site = m.Blame(c.Args[blame])
+	}
+	if x.Remote || isClock(c) {
+		result.Taint = m.NewSource(x)
+	}
+	if m.External != nil {
+		m.External(x)
+	}
+	switch {
+	case x.Logs && len(c.Args) > 0 && IsContext(c.Args[0]), c.Pkg == "context":
+		return m.contextResult(c)
+	case x.Logs:
+		result.NonNil = makesError(c)
+		return result
+	}
+	m.Observed = m.Observed.Union(x.Takes)
+	if !readsOnly(c) {
+		m.visit++
+		for _, arg := range c.Args {
+			m.havoc(arg, result)
+		}
+		if !x.Remote {
+			m.absorb(c.Receiver, x.Takes)
+			m.havoc(c.Receiver, result)
+		}
+	}
+	result.Client = receiver != nil && receiver.Client && !slices.ContainsFunc(c.Args, IsContext) && len(c.Args) == 0
+	return m.typed(result, resultTypes)
+}
+
+func (m *Machine) direct(arg Value) (t Taint) {
+	for _, alt := range m.Alts(arg) {
+		switch v := alt.Value.(type) {
+		case *Const:
+			t = t.Union(v.Taint)
+		case *Undetermined:
+			if !v.written && !v.absorbed && (v.Call == nil || respells(v.Call.Call)) {
+				t = t.Union(v.Taint)
+			}
+		}
+	}
+	return t
+}
+
+// respells reports whether a function gives its arguments another form, and does not put them in a request.
+func respells(c *Call) bool {
+	return readsOnly(c) && !strings.HasPrefix(c.Name, "Marshal") || strings.HasPrefix(c.Name, "Parse")
+}
+
+// Arguments returns the union of Direct.
+func (x *External) Arguments() (t Taint) {
+	for _, direct := range x.Direct {
+		t = t.Union(direct)
+	}
+	return t
+}
+
+// getter answers a method without arguments as if it were a field, so that two calls give the same value.
+func (m *Machine) getter(x *External, receiver *Undetermined, resultTypes []*Type) Value {
+	var t *Type
+	if len(resultTypes) == 1 {
+		t = resultTypes[0]
+	}
+	v := m.Load(m.partOf(receiver, x.Name+"()", t))
+	if u, ok := v.(*Undetermined); ok {
+		u.Taint = m.TaintOf(receiver)
+	}
+	return v
+}
+
+func (m *Machine) contextResult(c *Call) Value {
+	if c.Pkg == "context" && strings.HasPrefix(c.Name, "With") && c.Name != "WithValue" && c.Name != "WithoutCancel" {
+		return Tuple{Context(), &Undetermined{NonNil: true}}
+	}
+	return Context()
+}
+
+func (m *Machine) typed(result *Undetermined, types []*Type) Value {
+	switch len(types) {
+	case 0:
+		return result
+	case 1:
+		if types[0].Is("context", "Context") {
+			return Context()
+		}
+		result.Type, result.Error = types[0], types[0] == basic["error"]
+		return result
+	}
+	results := m.spread(result, len(types))
+	for i, t := range types {
+		u := results[i].(*Undetermined)
+		if u.Type, u.Error = t, t == basic["error"]; IsContext(u) {
+			u.Taint = nil
+		}
+	}
+	return Tuple(results)
+}
+
+// callBack calls the closures that are given to external code, directly or in a literal, and returns their results.
+func (m *Machine) callBack(c *Call) []Value {
+	var results []Value
+	candidates := append(slices.Clip(c.Args), c.Receiver)
+	for _, v := range candidates[:len(candidates):len(candidates)] {
+		if p, ok := v.(Pointer); ok {
+			v = p.Cell.value
+		}
+		if u, ok := v.(*Undetermined); ok && u.NonNil {
+			for _, p := range u.parts {
+				candidates = append(candidates, p.cell.value)
+			}
+		}
+	}
+	for _, v := range candidates {
+		fn, ok := v.(*Func)
+		if !ok || fn.literal == nil && fn.Decl == nil || m.Optimistic && c.Pkg != "sync" && c.Name != "Do" {
+			continue
+		}
+		if fn.literal != nil && slices.ContainsFunc(m.stack, func(f *frame) bool { return f.body == fn.literal.Body }) {
+			continue
+		}
+		args := make([]Value, 8)
+		for i := range args {
+			args[i] = m.Derive(nil, c.Site, c.Args...)
+		}
+		path := m.Path
+		results = append(results, m.Call(fn, args...))
+		m.Path = path
+	}
+	return results
+}
+
+// IsContext reports whether v is a context.Context.
+func IsContext(v Value) bool { return v.GoType().Is("context", "Context") }
+
+func remote(c *Call, receiver *Undetermined) bool {
+	if logs(c) || c.Pkg == "context" || strings.HasPrefix(c.Pkg, workspace.FrameworkModule) || receiver != nil && IsContext(receiver) {
+		return false
+	}
+	if c.Decl != nil && c.Decl.File().UsesFramework() {
+		return false // a conversion that was not followed
+	}
+	// A request may be built by a chain of calls, of which only the first takes the context.
+	chained := receiver != nil && receiver.Call != nil && receiver.Call.Remote && !receiver.Part && receiver.Call.Results == nil
+	return chained || receiver != nil && receiver.Client && len(c.Args) > 0 || slices.ContainsFunc(c.Args, IsContext)
+}
+
+func logs(c *Call) bool {
+	switch path.Base(c.Pkg) {
+	case "tflog", "log", "slog", "tfsdklog":
+		return true
+	}
+	return makesError(c) || c.Pkg == "fmt" && strings.HasPrefix(c.Name, "Print")
+}
+
+func makesError(c *Call) bool {
+	return c.Pkg == "fmt" && c.Name == "Errorf" || path.Base(c.Pkg) == "errors" && (c.Name == "New" || c.Name == "Errorf")
+}
+
+func isClock(c *Call) bool { return c.Pkg == "time" && (c.Name == "Now" || c.Name == "Since") }
+
+// readsOnly reports whether a function is known to leave its arguments alone.
+func readsOnly(c *Call) bool {
+	switch c.Pkg {
+	case "strings", "strconv", "path", "regexp", "time", "math":
+		return true
+	case "fmt":
+		return !strings.Contains(c.Name, "scan") && !strings.HasPrefix(c.Name, "Fprint")
+	}
+	return strings.HasPrefix(c.Name, "Marshal") || strings.HasSuffix(c.Name, "Equal") || c.Name == "Encode"
+}
+
+// Context returns a context.Context.
+func Context() Value { return &Undetermined{Type: contextType, NonNil: true} }
+
+var contextType = NamedType("context", "Context")

@@ -1,0 +1,98 @@
+package interp
+
+import (
+	"go/ast"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// Some code has conditions whose diagrams grow exponentially. The machine then forgets as little as it can:
+// a single condition, a function's result, or all that the function does.
+
+// minBlame is how many conditions a function must have met before it is blamed for formulas that grow too large.
+const minBlame = 12
+
+// attempt runs a function, and gives up on it alone if its conditions become too many to follow. All that it
+// could write is then overwritten by the caller, so the rest of the run stays true.
+func (m *Machine) attempt(c *Call, f *frame, signature *ast.FuncType) (result Value, ok bool) {
+	if len(m.stack) == 0 {
+		return m.enter(c, f, signature), true
+	}
+	path, depth, repeating, atoms, scope := m.Path, len(m.stack), m.repeating, m.Size(), f.scope
+	defer func() {
+		if ok || m.Budget <= 0 || m.steps <= 0 || m.Size()-atoms < minBlame {
+			return
+		}
+		if cause := recover(); cause != any(cond.ErrTooComplex) {
+			panic(cause)
+		}
+		m.Path, m.stack, m.repeating, f.scope = path, m.stack[:depth], repeating, scope
+		m.traits[c.Decl] = traits{m.traitsOf(c.Decl).pointerReceiver, true}
+		m.GaveUp++
+	}()
+	if result = m.enter(c, f, signature); m.Size()-atoms >= minBlame && !m.Optimistic {
+		result = m.lighten(result)
+	}
+	return result, true
+}
+
+// maxWeight is how much larger than the path's own condition those of a function's result may be.
+const maxWeight = 200
+
+// lighten makes unknown each result whose conditions are so large that they would bring the caller down too.
+func (m *Machine) lighten(result Value) Value {
+	defer m.Descend().Ascend()
+	var conds []cond.Cond
+	if results, several := result.(Tuple); several {
+		for i, v := range results {
+			results[i] = m.lighten(v)
+		}
+		return results
+	}
+	for _, alt := range alternatives(result, workspace.Span{}) {
+		conds = append(conds, alt.When)
+		switch v := alt.Value.(type) {
+		case Bool:
+			conds = append(conds, v.Cond)
+		case *Slice:
+			for _, e := range v.Elems {
+				conds = append(conds, e.When)
+			}
+		}
+	}
+	if !m.heavy(conds...) {
+		return result
+	}
+	m.GaveUp++
+	return m.Derive(result.GoType(), m.Site(), result)
+}
+
+// Bounded returns the condition that compute works out without side effects, or a new opaque one if that is too large.
+func (m *Machine) Bounded(compute func() cond.Cond) (c cond.Cond) {
+	path, budget, ok := m.Path, m.Budget, false
+	defer func() {
+		if ok || m.Budget <= 0 || m.steps <= 0 {
+			return
+		}
+		if cause := recover(); cause != any(cond.ErrTooComplex) {
+			panic(cause)
+		}
+		m.Path, c = path, m.forget()
+	}()
+	if c = compute(); budget-m.Budget > maxWeight && m.heavy(c) {
+		c = m.forget()
+	}
+	ok = true
+	return c
+}
+
+func (m *Machine) forget() cond.Cond {
+	m.GaveUp++
+	return m.Atom(cond.Opaque, nil)
+}
+
+func (m *Machine) heavy(conds ...cond.Cond) bool {
+	limit := m.Weight(maxWeight*8, m.Path) + maxWeight
+	return m.Weight(limit, conds...) >= limit
+}
