@@ -257,9 +257,9 @@ func (in *Input) Empty() cond.Cond {
 	return in.ask(empty, class)
 }
 
-// RejectsEmpty reports whether a validator of the framework's demands at least one element or character.
+// RejectsEmpty reports whether a validator of the framework's refuses an empty value, or has a minimum that may.
 func RejectsEmpty(a *schemaindex.Attribute) bool {
-	return slices.ContainsFunc(a.Validators.List, func(c *schemaindex.Call) bool {
-		return c.Is("SizeAtLeast", "SizeBetween", "LengthAtLeast", "LengthBetween") && len(c.Args) > 0 && c.Args[0].Value != int64(0)
+	return a.MayBeEmpty().IsFalse() || slices.ContainsFunc(a.Constraints(), func(c schemaindex.Constraint) bool {
+		return c.Least != nil && c.Least.Value == nil
 	})
 }

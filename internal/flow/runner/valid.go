@@ -14,12 +14,12 @@ func (r *Run) valid() cond.Cond {
 	if r.Phase == Validating || r.Phase == Planning {
 		return valid
 	}
-	constrain := func(owner *schemaindex.Attribute, calls []*schemaindex.Call) {
-		for _, c := range calls {
+	constrain := func(owner *schemaindex.Attribute, constraints schemaindex.Constraints) {
+		for _, c := range constraints {
 			members := membersOf(owner, c)
 			for source, q := range [...]question{Config: unset, State: storedNull} {
 				if Source(source) != Plan && r.asked(members, q) {
-					valid = a.And(valid, r.combination(c.Name, members, Source(source)))
+					valid = a.And(valid, r.combination(c.Kind, members, Source(source)))
 				}
 			}
 		}
@@ -27,9 +27,9 @@ func (r *Run) valid() cond.Cond {
 	if r.Phase == Updating {
 		valid = r.changesSomething()
 	}
-	constrain(nil, a.typ.ConfigValidators)
+	constrain(nil, a.typ.Constraints())
 	for attribute := range a.typ.Attributes() {
-		constrain(attribute, attribute.Validators.List)
+		constrain(attribute, attribute.Constraints())
 	}
 	return valid
 }
@@ -49,20 +49,10 @@ func (r *Run) changesSomething() cond.Cond {
 }
 
 // membersOf returns the attributes that a validator combines, its owner first, if they are all children of one object.
-func membersOf(owner *schemaindex.Attribute, c *schemaindex.Call) (members []*schemaindex.Attribute) {
-	if !c.Is("ExactlyOneOf", "AtLeastOneOf", "ConflictsWith", "Conflicting", "AlsoRequires", "RequiredTogether") || c.Open {
+func membersOf(owner *schemaindex.Attribute, c schemaindex.Constraint) []*schemaindex.Attribute {
+	members := c.Members(owner)
+	if slices.ContainsFunc(members, func(member *schemaindex.Attribute) bool { return member.Parent != members[0].Parent }) {
 		return nil
-	}
-	if owner != nil {
-		members = append(members, owner)
-	}
-	for _, arg := range c.Args {
-		if arg.Path == nil || arg.Path.Target == nil || len(members) > 0 && arg.Path.Target.Parent != members[0].Parent {
-			return nil
-		}
-		if !slices.Contains(members, arg.Path.Target) {
-			members = append(members, arg.Path.Target)
-		}
 	}
 	return members
 }
@@ -81,7 +71,7 @@ func (r *Run) asked(attributes []*schemaindex.Attribute, q question) bool {
 	return n > 1
 }
 
-func (r *Run) combination(validator string, members []*schemaindex.Attribute, source Source) cond.Cond {
+func (r *Run) combination(relation schemaindex.ConstraintKind, members []*schemaindex.Attribute, source Source) cond.Cond {
 	a := r.a
 	first := r.Input(source, members[0]).Null().Not()
 	none, several, rest, all := first.Not(), cond.False, cond.False, cond.True
@@ -90,16 +80,16 @@ func (r *Run) combination(validator string, members []*schemaindex.Attribute, so
 		none, several = a.And(none, set.Not()), a.Or(several, a.And(none.Not(), set))
 		rest, all = a.Or(rest, set), a.And(all, set)
 	}
-	switch validator {
-	case "ExactlyOneOf":
+	switch relation {
+	case schemaindex.ExactlyOneOf:
 		return a.And(none.Not(), several.Not())
-	case "AtLeastOneOf":
+	case schemaindex.AtLeastOneOf:
 		return none.Not()
-	case "Conflicting":
+	case schemaindex.AtMostOneOf:
 		return several.Not()
-	case "ConflictsWith":
+	case schemaindex.ConflictsWith:
 		return a.And(first, rest).Not()
-	case "AlsoRequires":
+	case schemaindex.AlsoRequires:
 		return a.Or(first.Not(), all)
 	}
 	return a.Or(none, a.And(first, all))

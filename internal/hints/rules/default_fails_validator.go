@@ -2,10 +2,7 @@ package rules
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
@@ -43,7 +40,7 @@ set" is not reported: an empty string or collection, zero, or a negative number.
 				continue
 			}
 			value := d.Args[0].Value
-			if i := slices.IndexFunc(attr.Validators.List, func(v *schemaindex.Call) bool { return rejects(v, value) }); i >= 0 {
+			if i := slices.IndexFunc(attr.Validators.List, func(v *schemaindex.Call) bool { return v.Constraint().Accepts(value).IsFalse() }); i >= 0 {
 				v := attr.Validators.List[i]
 				p.Report(fieldSpan(attr, "Default"), attr, "%s rejects the default%s of %q, so a configuration cannot state it", v.Name, describeScalar(value), attr.Path()).
 					Relate(v.Span.FirstLine(), "the validator")
@@ -53,96 +50,14 @@ set" is not reported: an empty string or collection, zero, or a negative number.
 })
 
 func describeScalar(value any) string {
-	if _, isCollection := elementsOfValue(value); isCollection {
+	if _, isCollection := schemaindex.ElementsOf(value); isCollection {
 		return ""
 	}
 	return fmt.Sprintf(" %#v", value)
 }
 
 func isSentinel(value any) bool {
-	n, isNumber := numberOf(value)
-	elements, isCollection := elementsOfValue(value)
+	n, isNumber := schemaindex.NumberOf(value)
+	elements, isCollection := schemaindex.ElementsOf(value)
 	return value == nil || value == (schemaindex.Null{}) || value == "" || isNumber && n <= 0 || isCollection && len(elements) == 0
-}
-
-func numberOf(value any) (float64, bool) {
-	if n, ok := value.(int64); ok {
-		return float64(n), true
-	}
-	n, ok := value.(float64)
-	return n, ok
-}
-
-func elementsOfValue(value any) (elements []schemaindex.Arg, ok bool) {
-	if entries, ok := value.(map[string]schemaindex.Arg); ok {
-		for _, e := range entries {
-			elements = append(elements, e)
-		}
-		return elements, true
-	}
-	elements, ok = value.([]schemaindex.Arg)
-	return elements, ok
-}
-
-// rejects reports whether one of the framework's validators certainly refuses a value.
-func rejects(v *schemaindex.Call, value any) bool {
-	if v == nil || !v.IsFramework() || v.Open || len(v.Args) == 0 || value == nil || value == (schemaindex.Null{}) {
-		return false
-	}
-	all := func(test func(schemaindex.Arg) bool) bool {
-		return !slices.ContainsFunc(v.Args, func(a schemaindex.Arg) bool { return !test(a) })
-	}
-	ignoreCase := strings.HasSuffix(v.Name, "CaseInsensitive")
-	equal := func(a schemaindex.Arg) bool { return equalScalars(a.Value, value, ignoreCase) }
-	innerRejects := func(a schemaindex.Arg) bool { return rejects(a.Call, value) }
-	switch name := strings.TrimSuffix(v.Name, "CaseInsensitive"); {
-	case name == "OneOf" || name == "Equals":
-		return all(func(a schemaindex.Arg) bool { return a.Value != nil && !equal(a) })
-	case name == "NoneOf":
-		return slices.ContainsFunc(v.Args, equal)
-	case name == "Any" || name == "AnyWithAllWarnings":
-		return all(innerRejects)
-	case name == "All":
-		return slices.ContainsFunc(v.Args, innerRejects)
-	case name == "RegexMatches":
-		source, known := v.Args[0].Value.(schemaindex.Regexp)
-		matches, err := regexp.MatchString(string(source), fmt.Sprint(value))
-		return known && err == nil && !matches
-	case strings.HasPrefix(name, "Value") && strings.HasSuffix(name, "sAre"):
-		elements, _ := elementsOfValue(value)
-		return slices.ContainsFunc(elements, func(e schemaindex.Arg) bool {
-			return slices.ContainsFunc(v.Args, func(a schemaindex.Arg) bool { return rejects(a.Call, e.Value) })
-		})
-	}
-	return outOfBounds(v, value)
-}
-
-func equalScalars(a, b any, ignoreCase bool) bool {
-	if x, ok := numberOf(a); ok {
-		y, ok := numberOf(b)
-		return ok && x == y
-	}
-	x, y := fmt.Sprint(a), fmt.Sprint(b)
-	return a != nil && (x == y || ignoreCase && strings.EqualFold(x, y))
-}
-
-var boundValidator = regexp.MustCompile(`^(|Length|UTF8Length|Size)(AtLeast|AtMost|Between)$`)
-
-// outOfBounds reports whether v bounds a number, a length or a size, and the value lies outside.
-func outOfBounds(v *schemaindex.Call, value any) bool {
-	m := boundValidator.FindStringSubmatch(v.Name)
-	if m == nil {
-		return false
-	}
-	measure, known := numberOf(value)
-	if s, isString := value.(string); isString && m[1] == "UTF8Length" {
-		measure, known = float64(utf8.RuneCountInString(s)), true
-	} else if isString {
-		measure, known = float64(len(s)), true
-	} else if elements, isCollection := elementsOfValue(value); isCollection {
-		measure, known = float64(len(elements)), true
-	}
-	least, hasLeast := numberOf(v.Args[0].Value)
-	most, hasMost := numberOf(v.Args[len(v.Args)-1].Value)
-	return known && (m[2] != "AtMost" && hasLeast && measure < least || m[2] != "AtLeast" && hasMost && measure > most)
 }

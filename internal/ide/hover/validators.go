@@ -1,8 +1,7 @@
 package hover
 
 import (
-	"path"
-	"regexp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,94 +9,87 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
-// attributeValidators has the words for terraform-plugin-framework-validators. {0} and {1} stand for an argument, {and}
-// and {or} for a list of all, and {all} and {any} for nested validators.
-var attributeValidators = map[string]string{
-	"All":                      "{all}",
-	"Any":                      "{any}",
-	"AnyWithAllWarnings":       "{any}",
-	"AlsoRequires":             "if it is set, {and} must be too",
-	"AtLeastOneOf":             "at least one must be set: {it or}",
-	"ConflictsWith":            "cannot be set together with {or}",
-	"ExactlyOneOf":             "exactly one must be set: {it or}",
-	"PreferWriteOnlyAttribute": "warns that the write-only {0} is better",
-
-	"Equals":                "must be {0}",
-	"OneOf":                 "must be {or}",
-	"OneOfCaseInsensitive":  "must be {or}, in any case",
-	"NoneOf":                "must not be {or}",
-	"NoneOfCaseInsensitive": "must not be {or}, in any case",
-
-	"AtLeast":          "at least {0}",
-	"AtMost":           "at most {0}",
-	"Between":          "from {0} to {1}",
-	"AtLeastSumOf":     "at least the sum of {and}",
-	"AtMostSumOf":      "at most the sum of {and}",
-	"EqualToSumOf":     "equal to the sum of {and}",
-	"EqualToProductOf": "equal to the product of {and}",
-
-	"LengthAtLeast":     "at least {0} bytes long",
-	"LengthAtMost":      "at most {0} bytes long",
-	"LengthBetween":     "{0} to {1} bytes long",
-	"UTF8LengthAtLeast": "at least {0} characters long",
-	"UTF8LengthAtMost":  "at most {0} characters long",
-	"UTF8LengthBetween": "{0} to {1} characters long",
-	"RegexMatches":      "must match {0}{message}",
-
-	"IsRequired":   "must be set",
-	"NoNullValues": "no null elements",
-	"UniqueValues": "no duplicate elements",
-	"SizeAtLeast":  "at least {0} elements",
-	"SizeAtMost":   "at most {0} elements",
-	"SizeBetween":  "{0} to {1} elements",
-	"KeysAre":      "each key: {all}",
-	"ValuesAre":    "each element: {all}",
+// listWords has the words for the constraints that only list values or attributes, and what joins the list.
+var listWords = map[schemaindex.ConstraintKind]struct{ format, conjunction string }{
+	schemaindex.OneOf:          {"must be %s", "or"},
+	schemaindex.NoneOf:         {"must not be %s", "or"},
+	schemaindex.AlsoRequires:   {"if it is set, %s must be too", "and"},
+	schemaindex.ConflictsWith:  {"cannot be set together with %s", "or"},
+	schemaindex.AtLeastOneOf:   {"at least one must be set: %s", "or"},
+	schemaindex.ExactlyOneOf:   {"exactly one must be set: %s", "or"},
+	schemaindex.AtMostOneOf:    {"at most one may be set: %s", "or"},
+	schemaindex.AllOrNoneOf:    {"all or none must be set: %s", "and"},
+	schemaindex.AtLeastSum:     {"at least the sum of %s", "and"},
+	schemaindex.AtMostSum:      {"at most the sum of %s", "and"},
+	schemaindex.EqualToSum:     {"equal to the sum of %s", "and"},
+	schemaindex.EqualToProduct: {"equal to the product of %s", "and"},
 }
 
-// typeValidators has the words for those that validate a whole resource, data source or the like, where they differ.
-var typeValidators = map[string]string{
-	"AtLeastOneOf":             "at least one must be set: {or}",
-	"Conflicting":              "at most one may be set: {or}",
-	"ExactlyOneOf":             "exactly one must be set: {or}",
-	"RequiredTogether":         "all or none must be set: {and}",
-	"PreferWriteOnlyAttribute": "warns that the write-only {1} is better than {0}",
-}
+func validator(c *schemaindex.Call) string { return constraint(c.Constraint()) }
 
-var (
-	typeValidatorPackage = regexp.MustCompile(`^(resource|datasource|ephemeral|action|listresource|provider)validator$`)
-	valuesAre            = regexp.MustCompile(`^Value\w+Are$`)
-	wordSlot             = regexp.MustCompile(`\{[^}]+\}`)
-	singular             = regexp.MustCompile(`(at (?:least|most) 1 (?:byte|character|element))s`)
-)
-
-func validator(c *schemaindex.Call) string {
-	words, ok := attributeValidators[valuesAre.ReplaceAllString(c.Name, "ValuesAre")]
-	if other, differs := typeValidators[c.Name]; differs && typeValidatorPackage.MatchString(path.Base(c.Package)) {
-		words, ok = other, true
-	}
-	if !ok || !c.IsFramework() {
-		return reference(c) + knownArguments(c)
-	}
-	return singular.ReplaceAllString(wordSlot.ReplaceAllStringFunc(words, func(slot string) string { return fill(c, slot[1:len(slot)-1]) }), "$1")
-}
-
-func fill(c *schemaindex.Call, slot string) string {
-	switch slot {
-	case "and", "or":
-		return arguments(c, slot)
-	case "it or":
-		return itOrOthers(c)
-	case "all":
+func constraint(c schemaindex.Constraint) string {
+	switch c.Kind {
+	case schemaindex.Opaque:
+		if c.Call == nil {
+			return "something undetermined"
+		}
+		return reference(c.Call) + knownArguments(c.Call)
+	case schemaindex.Bounded:
+		return bounds(c)
+	case schemaindex.Matches:
+		return "must match " + value(c.Values[0]) + quotation(c.Call, 1)
+	case schemaindex.IsRequired:
+		return "must be set"
+	case schemaindex.NoNullElements:
+		return "no null elements"
+	case schemaindex.UniqueElements:
+		return "no duplicate elements"
+	case schemaindex.All:
 		return nested(c, ", and ")
-	case "any":
+	case schemaindex.Any:
 		return nested(c, ", or ")
-	case "message":
-		return quotation(c, 1)
+	case schemaindex.EachKey:
+		return "each key: " + nested(c, ", and ")
+	case schemaindex.EachElement:
+		return "each element: " + nested(c, ", and ")
+	case schemaindex.PrefersWriteOnly:
+		return preference(each(c.Paths, value))
 	}
-	if index := int(slot[0] - '0'); index < len(c.Args) {
-		return value(c.Args[index])
+	words := listWords[c.Kind]
+	if !c.OfType && (c.Kind == schemaindex.AtLeastOneOf || c.Kind == schemaindex.ExactlyOneOf) {
+		return fmt.Sprintf(words.format, itOrOthers(c.Call))
 	}
-	return "something undetermined"
+	return fmt.Sprintf(words.format, arguments(c.Call, words.conjunction)) + when(c.IgnoreCase, ", in any case")
+}
+
+func bounds(c schemaindex.Constraint) string {
+	unit := func(amount string) string {
+		plural := when(amount != "1", "s")
+		return [...]string{
+			schemaindex.Magnitude:  "",
+			schemaindex.Bytes:      " byte" + plural + " long",
+			schemaindex.Characters: " character" + plural + " long",
+			schemaindex.Size:       " element" + plural,
+		}[c.Measure]
+	}
+	switch {
+	case c.Most == nil:
+		return "at least " + value(*c.Least) + unit(value(*c.Least))
+	case c.Least == nil:
+		return "at most " + value(*c.Most) + unit(value(*c.Most))
+	}
+	span := value(*c.Least) + " to " + value(*c.Most)
+	return when(c.Measure == schemaindex.Magnitude, "from ") + span + unit(span)
+}
+
+func preference(attributes []string) string {
+	switch len(attributes) {
+	case 1:
+		return "warns that the write-only " + attributes[0] + " is better"
+	case 2:
+		return "warns that the write-only " + attributes[1] + " is better than " + attributes[0]
+	}
+	return "warns that a write-only argument is better"
 }
 
 // itOrOthers lists the attribute itself once, whether or not the validator names it.
@@ -115,18 +107,17 @@ func itOrOthers(c *schemaindex.Call) string {
 	return "this one, " + arguments(&others, "or")
 }
 
-func nested(c *schemaindex.Call, separator string) string {
-	words := each(c.Args, func(arg schemaindex.Arg) string {
-		switch {
-		case arg.Call == nil:
-			return value(arg)
-		case len(c.Args) > 1 && arg.Call.Is("All", "Any", "AnyWithAllWarnings"):
-			return "(" + validator(arg.Call) + ")"
+func nested(c schemaindex.Constraint, separator string) string {
+	if len(c.Inner) == 0 {
+		return "anything"
+	}
+	words := each(c.Inner, constraint)
+	for i, inner := range c.Inner {
+		if inner.Call == nil && i < len(c.Call.Args) {
+			words[i] = value(c.Call.Args[i])
+		} else if len(c.Inner) > 1 && (inner.Kind == schemaindex.All || inner.Kind == schemaindex.Any) {
+			words[i] = "(" + words[i] + ")"
 		}
-		return validator(arg.Call)
-	})
-	if c.Open || len(words) == 0 {
-		words = append(words, "something undetermined")
 	}
 	return strings.Join(words, separator)
 }
@@ -135,15 +126,9 @@ func nested(c *schemaindex.Call, separator string) string {
 func validatorsOf(t navigate.Target) schemaindex.Calls {
 	calls := t.Attribute.Validators
 	for _, c := range t.Type.ConfigValidators {
-		if names(c, t.Attribute) {
+		if c.Constraint().Names(t.Attribute) {
 			calls.List = append(slices.Clip(calls.List), c)
 		}
 	}
 	return calls
-}
-
-func names(c *schemaindex.Call, a *schemaindex.Attribute) bool {
-	return slices.ContainsFunc(c.Args, func(arg schemaindex.Arg) bool {
-		return arg.Path != nil && arg.Path.Target == a || arg.Call != nil && names(arg.Call, a)
-	})
 }
