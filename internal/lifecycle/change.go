@@ -1,0 +1,87 @@
+package lifecycle
+
+import (
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+// AlwaysSet reports whether validation refuses a configuration that has an attribute's parent and leaves it out.
+func AlwaysSet(a *schemaindex.Attribute) bool {
+	return a.Required.IsTrue() || slices.ContainsFunc(a.Validators.List, func(c *schemaindex.Call) bool { return c.Is("IsRequired") })
+}
+
+// planOf plans one change to one attribute. Whether that change itself replaces is the same in every framework.
+func planOf(a *schemaindex.Attribute, change Given) *Plan {
+	return Resource{Root: rootOf(a)}.Plan(Situation{}.With(a, change))
+}
+
+// ForcesReplacement reports whether changing a configured value to another replaces the resource, by a modifier of the
+// attribute or of a parent. For a nested attribute, the change is to any of its children. Removing a value may not: see [InPlace].
+func ForcesReplacement(a *schemaindex.Attribute) schemaindex.Fact {
+	if a.IsRoot() || a.Configurable().IsFalse() {
+		return schemaindex.False
+	}
+	p := planOf(a, Edit)
+	if a.WriteOnly.IsTrue() {
+		return p.Forces(a)
+	}
+	p.facts.answers[asked{CodeSuppresses, a}] = cond.False // that would be no change
+	return p.decide(func() cond.Cond { return p.model.node(a).childGuard })
+}
+
+// InPlace reports whether some change to the configuration, at or below an attribute, plans a difference there that
+// does not force replacement. It leaves aside what that change does to other attributes: see [Resource.Updates].
+func InPlace(a *schemaindex.Attribute) schemaindex.Fact {
+	if a.Configurable().IsFalse() || a.WriteOnly.IsTrue() {
+		return schemaindex.False
+	}
+	replaces, fact := ForcesReplacement(a), schemaindex.False
+	switch {
+	case a.Nesting == schemaindex.NotNested && !a.IsRoot() && replaces.IsFalse() && a.Configurable().IsTrue():
+		return schemaindex.True
+	case replaces.IsTrue():
+	case a.Open || a.Nesting == schemaindex.NotNested && !a.IsRoot():
+		fact = schemaindex.Undetermined
+	default:
+		for _, child := range a.Children {
+			fact = either(fact, InPlace(child))
+			if fact.IsTrue() {
+				return fact
+			}
+		}
+	}
+	if a.IsRoot() {
+		return fact
+	}
+	if !AlwaysSet(a) {
+		fact = either(fact, shrinksInPlace(a, Removal))
+	}
+	if a.IsCollection() {
+		fact = either(fact, shrinksInPlace(a, Given{Set, ElementRemoved}))
+	}
+	return fact
+}
+
+// shrinksInPlace reports whether taking a value or an element away is a change in place.
+func shrinksInPlace(a *schemaindex.Attribute, change Given) schemaindex.Fact {
+	p := planOf(a, change)
+	inPlace := p.decide(func() cond.Cond {
+		return p.model.logic.All(p.model.Planned(a).Changed, p.model.Forces(a).Not(), p.model.mayAlsoForce(a).Not())
+	})
+	if inPlace.IsTrue() && (a.Nesting != schemaindex.NotNested && len(a.Validators.List) > 0 || !a.Configurable().IsTrue()) {
+		return schemaindex.Undetermined // validation may refuse it
+	}
+	return inPlace
+}
+
+// Updates reports whether Terraform ever calls Update: some argument changes in place, and no attribute turns
+// every such change into a replacement.
+func (r Resource) Updates() schemaindex.Fact {
+	inPlace := InPlace(r.Root)
+	if !inPlace.IsFalse() && r.Plan(Situation{OtherChange: true}).Replaces().IsTrue() {
+		return schemaindex.False
+	}
+	return inPlace
+}

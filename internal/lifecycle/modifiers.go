@@ -1,0 +1,130 @@
+package lifecycle
+
+import (
+	"golang.org/x/mod/semver"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+// The versions of the framework that change how a plan is made.
+const (
+	KeepsNullSince    = "v1.15.1" // UseStateForUnknown copies a stored null
+	KeepsNonNullSince = "v1.17.0" // there is a UseNonNullStateForUnknown
+)
+
+func (m *Model) keepsNull() bool {
+	return !semver.IsValid(m.framework) || semver.Compare(m.framework, KeepsNullSince) >= 0
+}
+
+// modify runs the plan modifiers and ModifyPlan. Those of a parent run before those of its children, and each sees
+// the value that the last one left.
+func (m *Model) modify(a *schemaindex.Attribute, n, parent *node) {
+	l := m.logic
+	runCode := func() { m.runCode(a, n, providerChooses(a, n, parent)) }
+	if a.Gap != nil || a.HasDefault == schemaindex.Undetermined || modifiedFromAbove(a) {
+		runCode()
+	}
+	n.guard = parent.childGuard
+	for _, c := range a.Modifiers.List {
+		switch {
+		case c.Effect&schemaindex.MayChangePlan != 0:
+			runCode()
+		case c.Effect&schemaindex.UnknownIfChanged != 0:
+			m.unknownIfChanged(a, n, c)
+		case c.Effect&schemaindex.KeepsState != 0 && m.keepsNull():
+			m.keep(a, n, m.creating(a).Not())
+		case c.Effect&(schemaindex.KeepsState|schemaindex.KeepsNonNullState) != 0:
+			m.keep(a, n, m.priorForModifier(a).Null.Not())
+		}
+		n.guard = l.Or(n.guard, m.demandsReplacement(a, n, c))
+	}
+	if a.Modifiers.Open || inLineage(a, func(at *schemaindex.Attribute) bool { return at.ModifyPlan.IsValid() }) {
+		runCode()
+	}
+	if a.Modifiers.Open || a.Gap != nil || a.MayReplace.IsValid() {
+		n.guard = l.Or(n.guard, m.facts.Ask(CodeReplaces, a))
+	}
+	n.childGuard = l.Or(n.guard, m.elementGuard(a, n))
+}
+
+// keep puts the stored value in the place of an unknown one that is not pending.
+func (m *Model) keep(a *schemaindex.Attribute, n *node, where cond.Cond) {
+	n.Conditions = m.choose(m.logic.All(where, n.Unknown, n.unset), func() Conditions { return m.priorForModifier(a) }, n.Conditions)
+}
+
+// priorForModifier returns a modifier's req.StateValue.
+func (m *Model) priorForModifier(a *schemaindex.Attribute) Conditions {
+	v := m.prior(a)
+	v.Null = m.logic.Or(v.Null, m.creating(a))
+	return m.choose(m.logic.And(m.creating(a).Not(), m.shuffled(a)), func() Conditions {
+		return Conditions{Null: m.facts.Ask(OtherElements, a), Changed: m.facts.Ask(CodePlansChange, a), fromState: cond.True}
+	}, v)
+}
+
+// unknownIfChanged runs the modifier that a fix generates. It sees the plan as it was before any modifier.
+func (m *Model) unknownIfChanged(a *schemaindex.Attribute, n *node, c *schemaindex.Call) {
+	l, fires := m.logic, cond.False
+	for _, arg := range c.Args {
+		if arg.Path == nil || arg.Path.Target == nil || arg.Path.Target.IsRoot() {
+			fires = l.Or(fires, m.facts.Ask(CodePlansUnknown, a))
+			continue
+		}
+		fires = l.Or(fires, m.editedWithin(arg.Path.Target))
+		for holder := range arg.Path.Target.Parent.Lineage() {
+			if !a.Within(holder) { // it may have gained or lost a watched value
+				fires = l.Or(fires, m.and(m.proposed(holder).Changed, CodePlansUnknown, a))
+			}
+		}
+	}
+	updating := m.creating(a).Not()
+	hasPrior := m.priorForModifier(a).Null.Not()
+	if m.keepsNull() {
+		hasPrior = cond.True
+		if !a.Parent.IsRoot() {
+			hasPrior = m.facts.Ask(IsAdded, a.Parent).Not()
+		}
+	}
+	m.keep(a, n, l.And(updating, hasPrior))
+	n.Conditions = m.choose(l.All(updating, n.unset, fires), unknown, n.Conditions)
+}
+
+// runCode lets code that is not understood do all that core accepts: plan any value where the provider chooses, and
+// elsewhere keep the stored value.
+func (m *Model) runCode(a *schemaindex.Attribute, n *node, chooses cond.Cond) {
+	suppressed := m.and(m.logic.And(n.Changed, n.unset.Not()), CodeSuppresses, a)
+	n.Conditions = m.choose(suppressed, func() Conditions { return Conditions{fromState: cond.True} }, n.Conditions)
+	n.Conditions = m.choose(chooses, func() Conditions { return m.undetermined(a) }, n.Conditions)
+}
+
+func (m *Model) undetermined(a *schemaindex.Attribute) Conditions {
+	known := m.facts.Ask(CodePlansUnknown, a).Not()
+	return Conditions{Unknown: known.Not(), Null: m.and(known, CodePlansNull, a), Changed: m.and(known, CodePlansChange, a)}
+}
+
+func mayChangePlan(calls schemaindex.Calls) bool {
+	return calls.Open || calls.With(schemaindex.MayChangePlan) != nil
+}
+
+func modifiedFromAbove(a *schemaindex.Attribute) bool {
+	return inLineage(a.Parent, func(at *schemaindex.Attribute) bool {
+		return at.Gap != nil || at.HasDefault == schemaindex.Undetermined || mayChangePlan(at.Modifiers) || mayChangePlan(at.ElementModifiers)
+	})
+}
+
+// CodeMayPlan reports whether code that is not understood has a say in an attribute's planned value.
+func CodeMayPlan(a *schemaindex.Attribute) bool {
+	return inLineage(a, func(at *schemaindex.Attribute) bool {
+		return at.Gap != nil || at.HasDefault == schemaindex.Undetermined || at.ModifyPlan.IsValid() ||
+			mayChangePlan(at.Modifiers) || mayChangePlan(at.ElementModifiers)
+	})
+}
+
+func inLineage(a *schemaindex.Attribute, test func(*schemaindex.Attribute) bool) bool {
+	for at := range a.Lineage() {
+		if test(at) {
+			return true
+		}
+	}
+	return false
+}
