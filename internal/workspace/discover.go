@@ -76,7 +76,7 @@ func (s *Snapshot) EditableRoots() (roots []string) {
 
 // WorkDir returns the folder of the go.work in force, or "".
 func (s *Snapshot) WorkDir() string {
-	if !filepath.IsAbs(s.tool.workFile) {
+	if s.tool.workFile == "" {
 		return ""
 	}
 	return filepath.Dir(s.tool.workFile)

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -58,8 +59,19 @@ func SkipsDir(dir string) bool {
 	return err == nil
 }
 
+// skips is like SkipsDir, but also knows the ignore directives of go.mod. One that starts with "./" names a folder
+// from the module's root, and any other names it at any depth.
+func (s *Snapshot) skips(dir string) bool {
+	fromRoot := filepath.ToSlash(strings.TrimPrefix(dir, s.Root)) + "/"
+	return SkipsDir(dir) || slices.ContainsFunc(s.modules.ignored, func(pattern string) bool {
+		pattern, anchored := strings.CutPrefix(filepath.ToSlash(pattern), "./")
+		pattern = strings.TrimSuffix("/"+strings.TrimPrefix(pattern, "/"), "/") + "/"
+		return strings.HasPrefix(fromRoot, pattern) || !anchored && strings.Contains(fromRoot, pattern)
+	})
+}
+
 // walk lists the directories that ./... matches and that hold source, and describes those it could not read.
-func walk(dir string) (dirs, problems []string) {
+func (s *Snapshot) walk(dir string) (dirs, problems []string) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, []string{fmt.Sprintf("a folder was not examined: %v", err)}
@@ -68,8 +80,8 @@ func walk(dir string) (dirs, problems []string) {
 	for _, entry := range entries {
 		if !entry.IsDir() {
 			hasSource = hasSource || IsSource(entry.Name())
-		} else if sub := filepath.Join(dir, entry.Name()); !SkipsDir(sub) {
-			subDirs, subProblems := walk(sub)
+		} else if sub := filepath.Join(dir, entry.Name()); !s.skips(sub) {
+			subDirs, subProblems := s.walk(sub)
 			dirs, problems = append(dirs, subDirs...), append(problems, subProblems...)
 		}
 	}
@@ -170,9 +182,12 @@ func (s *Snapshot) sourceOf(importPath, path, text string, now stamp, old source
 		return old
 	}
 	src := source{stamp: now, text: text}
-	if inBuild(s.tool.build, path, text) {
-		src.file = NewFile(path, importPath, text)
-		src.file.Local = s.isLocal(importPath, filepath.Dir(path))
+	if !inBuild(s.tool.build, path, text) {
+		return src
+	}
+	if file := NewFile(path, importPath, text); s.tool.build.CgoEnabled || !file.HasImport("C") {
+		file.Local = s.isLocal(importPath, filepath.Dir(path))
+		src.file = file
 	}
 	return src
 }

@@ -8,94 +8,88 @@ import (
 	"errors"
 	"fmt"
 	"go/build"
-	"go/version"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/packages"
 )
 
 // A goTool is the user's go command, as it behaves in one module.
 type goTool struct {
 	dir      string
+	env      []string // besides that of this process
 	build    build.Context
-	workFile string
-	readonly bool // GOFLAGS would let go list edit go.mod
+	workFile string // "" when no go.work is in force
+	readonly bool   // GOFLAGS would let go list edit go.mod
 }
 
-func newGoTool(ctx context.Context, dir string, tags []string) (*goTool, error) {
-	t := &goTool{dir: dir, build: build.Default}
-	out, err := t.run(ctx, "env", "-json", "GOOS", "GOARCH", "GOFLAGS", "GOVERSION", "GOWORK")
-	if err != nil {
-		return nil, err
+// configure asks the go command for its settings, wherever they come from, and adds tags to its own.
+func (t *goTool) configure(ctx context.Context, tags []string) error {
+	var env struct{ GOFLAGS, GOWORK string }
+	if err := t.ask(ctx, &env, "env", "-json", "GOFLAGS", "GOWORK"); err != nil {
+		return err
 	}
-	var env struct{ GOOS, GOARCH, GOFLAGS, GOVERSION, GOWORK string }
-	if err := json.Unmarshal(out, &env); err != nil {
-		return nil, fmt.Errorf("reading the output of go env: %w", err)
+	if env.GOWORK != "off" {
+		t.workFile = env.GOWORK
 	}
-	t.workFile = env.GOWORK
-	t.build.GOOS, t.build.GOARCH, t.build.BuildTags = env.GOOS, env.GOARCH, slices.Clone(tags)
-	for _, flag := range strings.Fields(env.GOFLAGS) {
-		switch name, value, _ := strings.Cut(strings.TrimLeft(flag, "-"), "="); name {
-		case "mod":
-			t.readonly = value == "mod"
-		case "tags":
-			t.build.BuildTags = append(t.build.BuildTags, strings.Split(value, ",")...)
+	for flag := range strings.FieldsSeq(env.GOFLAGS) {
+		if mode, ok := strings.CutPrefix(strings.Trim(flag, `"'-`), "mod="); ok {
+			t.readonly = mode == "mod"
 		}
 	}
-	// The user's Go may be newer than the one that built this program.
-	for minor := len(t.build.ReleaseTags) + 1; ; minor++ {
-		tag := fmt.Sprintf("go1.%d", minor)
-		if version.Compare(tag, version.Lang(env.GOVERSION)) > 0 {
-			return t, nil
-		}
-		t.build.ReleaseTags = append(slices.Clip(t.build.ReleaseTags), tag)
+	t.build = build.Context{Compiler: "gc"}
+	if err := t.ask(ctx, &t.build, "list", "-m", "-mod=readonly", "-f", contextAsJSON); err != nil {
+		return err
 	}
+	t.build.BuildTags = append(t.build.BuildTags, tags...)
+	return nil
 }
 
-// flags returns the build flags under which the go command sees the module as we do, and leaves go.mod alone.
-func (t *goTool) flags() (flags []string) {
+// contextAsJSON is a template for go list that prints all that decides which files are in the build.
+const contextAsJSON = `{{define "list"}}[{{range $i, $tag := .}}{{if $i}},{{end}}{{printf "%q" $tag}}{{end}}]{{end}}
+{{with context}}{
+	"GOOS": "{{.GOOS}}", "GOARCH": "{{.GOARCH}}", "CgoEnabled": {{.CgoEnabled}},
+	"BuildTags": {{template "list" .BuildTags}},
+	"ToolTags": {{template "list" .ToolTags}},
+	"ReleaseTags": {{template "list" .ReleaseTags}}
+}{{end}}`
+
+// packagesConfig returns the settings under which go/packages sees the module as we do, and leaves go.mod alone.
+func (t *goTool) packagesConfig(ctx context.Context, mode packages.LoadMode) *packages.Config {
+	config := &packages.Config{Context: ctx, Mode: mode, Dir: t.dir, Env: slices.Concat(os.Environ(), t.env, []string{"GOPACKAGESDRIVER=off"})}
 	if t.readonly {
-		flags = append(flags, "-mod=readonly")
+		config.BuildFlags = append(config.BuildFlags, "-mod=readonly")
 	}
 	if len(t.build.BuildTags) > 0 {
-		flags = append(flags, "-tags="+strings.Join(t.build.BuildTags, ","))
+		config.BuildFlags = append(config.BuildFlags, "-tags="+strings.Join(t.build.BuildTags, ","))
 	}
-	return flags
-}
-
-// listed is what go list says of one import path.
-type listed struct {
-	ImportPath string
-	Dir        string
-	Module     *listedModule
-	Error      *struct{ Err string }
-}
-
-type listedModule struct {
-	Path    string
-	Version string
-	Main    bool
-	Replace *listedModule
+	return config
 }
 
 // find locates packages without loading their imports. A package that is missing is no error.
-func (t *goTool) find(ctx context.Context, importPaths []string) ([]listed, error) {
-	args := []string{"list", "-e", "-find", "-json=ImportPath,Dir,Module,Error"}
-	out, err := t.run(ctx, slices.Concat(args, t.flags(), []string{"--"}, importPaths)...)
-	if err != nil {
+func (t *goTool) find(ctx context.Context, importPaths []string) ([]*packages.Package, error) {
+	if err := refuseSpecial(t.inputs()...); err != nil {
 		return nil, err
 	}
-	var found []listed
-	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
-		var l listed
-		if err := decoder.Decode(&l); err != nil {
-			return nil, fmt.Errorf("reading the output of go list: %w", err)
-		}
-		found = append(found, l)
+	type result struct {
+		found []*packages.Package
+		err   error
 	}
-	return found, nil
+	// Once cancelled, go/packages gives the go command time to end before it returns.
+	r, err := Await(ctx, func() result {
+		found, err := packages.Load(t.packagesConfig(ctx, packages.NeedName|packages.NeedFiles|packages.NeedModule), importPaths...)
+		return result{found, err}
+	})
+	if err := cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	if r.err != nil {
+		return nil, t.failure("list", strings.TrimPrefix(r.err.Error(), "err: exit status 1: stderr: "))
+	}
+	return r.found, nil
 }
 
 // inputs returns the files that the go command opens before it does anything, and would wait on if one were a pipe.
@@ -111,23 +105,34 @@ func (t *goTool) inputs() []string {
 	return paths
 }
 
-func (t *goTool) run(ctx context.Context, args ...string) ([]byte, error) {
+// ask runs the go command, and decodes the first JSON value that it prints.
+func (t *goTool) ask(ctx context.Context, answer any, args ...string) error {
 	if err := refuseSpecial(t.inputs()...); err != nil {
-		return nil, err
+		return err
 	}
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir = t.dir
+	cmd.Env = append(cmd.Environ(), t.env...)
 	out, err := cmd.Output()
 	var exit *exec.ExitError
 	switch {
 	case ctx.Err() != nil:
-		return nil, ctx.Err()
+		return ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, errors.New("the go command is not on PATH: install Go, or add its bin folder to PATH")
+		return errors.New("the go command is not on PATH: install Go, or add its bin folder to PATH")
 	case errors.As(err, &exit):
-		return nil, fmt.Errorf("go %s failed in %s: %s", args[0], t.dir, oneLine(string(exit.Stderr)))
+		return t.failure(args[0], string(exit.Stderr))
+	case err != nil:
+		return err
 	}
-	return out, err
+	if err := json.NewDecoder(bytes.NewReader(out)).Decode(answer); err != nil {
+		return fmt.Errorf("reading the output of go %s: %w", args[0], err)
+	}
+	return nil
+}
+
+func (t *goTool) failure(verb, stderr string) error {
+	return fmt.Errorf("go %s failed in %s: %s", verb, t.dir, oneLine(stderr))
 }
 
 func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }

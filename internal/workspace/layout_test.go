@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/tools/go/packages"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
@@ -98,6 +99,16 @@ var layouts = map[string]func(*testing.T, testprovider.Files) *workspace.Snapsho
 		}
 		return load(t, files.Write(t))
 	},
+	"folders that go.mod ignores": func(t *testing.T, files testprovider.Files) *workspace.Snapshot {
+		files["go.mod"] += "\nignore (\n\t./old\n\tdrafts/v1\n\t./internal/common\n)\n"
+		for _, dir := range []string{"old", "old/deep", "drafts/v1", "internal/drafts/v1"} {
+			files[dir+"/thing.go"] = files[testprovider.File]
+		}
+		for _, dir := range []string{"older", "internal/old", "drafts", "drafts/v10", "redrafts/v1"} {
+			files[dir+"/kept.go"] = "package kept\n"
+		}
+		return load(t, files.Write(t))
+	},
 	"build tags": func(t *testing.T, files testprovider.Files) *workspace.Snapshot {
 		files["internal/common/a.go"] = "//go:build !beta\n\npackage common\n\nfunc Mandatory() bool { return false }\n"
 		files[commonFile] = "//go:build beta\n\n" + files[commonFile]
@@ -145,6 +156,52 @@ var layouts = map[string]func(*testing.T, testprovider.Files) *workspace.Snapsho
 	},
 }
 
+// wantTheFilesOfGo compares the main module's files with those of the pattern ./..., which is too slow to load by.
+func wantTheFilesOfGo(t *testing.T, s *workspace.Snapshot) {
+	t.Helper()
+	config := &packages.Config{Context: t.Context(), Dir: s.Root, Mode: packages.NeedName | packages.NeedFiles}
+	if len(s.Options.Tags) > 0 {
+		config.BuildFlags = []string{"-tags=" + strings.Join(s.Options.Tags, ",")}
+	}
+	listed, err := packages.Load(config, "./...")
+	check(t, err)
+	want, got := map[string]string{}, map[string]string{}
+	for _, p := range listed {
+		for _, path := range p.GoFiles {
+			want[path] = p.PkgPath
+		}
+	}
+	for _, p := range s.Packages() {
+		for _, f := range p.Files {
+			got[f.Path] = p.Path
+		}
+	}
+	if diff := cmp.Diff(want, got); diff != "" || len(want) == 0 {
+		t.Errorf("%d files (-go +ours):\n%s", len(want), diff)
+	}
+}
+
+func TestSettingsOfGoChooseTheFiles(t *testing.T) {
+	files := testprovider.Files{"go.mod": "module m\n\ngo 1.22\n", "m.go": "package m\n", "c.go": "package m\n\nimport \"C\"\n"}
+	for i, constraint := range []string{"cgo", "!cgo", "alpha", "beta", "windows", "go1.22", "go1.999", "amd64.v3"} {
+		files[fmt.Sprintf("f%d.go", i)] = "//go:build " + constraint + "\n\npackage m\n"
+	}
+	for _, settings := range []string{
+		"CGO_ENABLED=0", "CGO_ENABLED=1", "GOOS=windows", "GOARCH=amd64\nGOAMD64=v3",
+		"GOFLAGS=-tags=alpha,beta", "GOFLAGS=-tags=alpha -tags=beta", `GOFLAGS="-tags=alpha beta" '-mod=mod'`, `GOFLAGS='-ldflags=-s -tags=alpha'`,
+	} {
+		t.Run(settings, func(t *testing.T) {
+			envFile := filepath.Join(t.TempDir(), "env")
+			write(t, envFile, settings+"\n")
+			t.Setenv("GOENV", envFile)
+			for _, name := range []string{"CGO_ENABLED", "GOOS", "GOARCH", "GOAMD64", "GOFLAGS"} {
+				t.Setenv(name, "")
+			}
+			wantTheFilesOfGo(t, load(t, files.Write(t)))
+		})
+	}
+}
+
 func TestFindingsAreTheSameInEveryLayout(t *testing.T) {
 	want := findings(t, load(t, testprovider.New(t, mistaken)))
 	if len(want) != 1 || !strings.HasPrefix(want[0], "example_thing.name in thing.go") {
@@ -153,8 +210,12 @@ func TestFindingsAreTheSameInEveryLayout(t *testing.T) {
 	for name, layout := range layouts {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if diff := cmp.Diff(want, findings(t, layout(t, testprovider.Expand(t, mistaken)))); diff != "" {
+			s := layout(t, testprovider.Expand(t, mistaken))
+			if diff := cmp.Diff(want, findings(t, s)); diff != "" {
 				t.Errorf("(-plain +this layout):\n%s", diff)
+			}
+			if name != "unsaved files" { // the go command does not see those
+				wantTheFilesOfGo(t, s)
 			}
 		})
 	}

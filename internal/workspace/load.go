@@ -33,16 +33,28 @@ func Load(ctx context.Context, dir string, opts Options) (*Snapshot, error) {
 }
 
 func load(ctx context.Context, root string, opts Options, overlays map[string]overlay) (*Snapshot, error) {
-	mod, err := readModFile(root)
+	tool := &goTool{dir: root}
+	s, err := loadWith(ctx, tool, opts, overlays)
+	if err == nil || tool.workFile == "" {
+		return s, err
+	}
+	// The go command seldom says that go.work is at fault, and the user may not know that one is in force.
+	if _, errAlone := loadWith(ctx, &goTool{dir: root, env: []string{"GOWORK=off"}}, opts, overlays); errAlone != nil {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	return nil, fmt.Errorf("the module loads with GOWORK=off but not with %s, which must be valid and use it: %w", tool.workFile, err)
+}
+
+func loadWith(ctx context.Context, tool *goTool, opts Options, overlays map[string]overlay) (*Snapshot, error) {
+	mod, err := readModFile(tool.dir)
 	if err != nil {
 		return nil, err
 	}
-	tool, err := newGoTool(ctx, root, opts.Tags)
-	if err != nil {
+	if err := tool.configure(ctx, opts.Tags); err != nil {
 		return nil, err
 	}
 	s := &Snapshot{
-		Root: root, ModulePath: mod.Module.Mod.Path, Options: opts,
+		Root: tool.dir, ModulePath: mod.Module.Mod.Path, Options: opts,
 		tool: tool, modules: newModules(tool, mod), overlays: overlays,
 	}
 	if err := s.readLocal(ctx, nil); err != nil {
@@ -56,7 +68,7 @@ func load(ctx context.Context, root string, opts Options, overlays map[string]ov
 
 // readLocal reads the main module's packages, taking from old what has not changed.
 func (s *Snapshot) readLocal(ctx context.Context, old map[string]*Package) error {
-	dirs, problems := walk(s.Root)
+	dirs, problems := s.walk(s.Root)
 	for path := range s.overlays {
 		if dir := filepath.Dir(path); !slices.Contains(dirs, dir) && s.matches(dir) {
 			dirs = append(dirs, dir)
@@ -97,7 +109,7 @@ func (s *Snapshot) matches(dir string) bool {
 		return false
 	}
 	for ; len(dir) > len(s.Root); dir = filepath.Dir(dir) {
-		if SkipsDir(dir) {
+		if s.skips(dir) {
 			return false
 		}
 	}
@@ -135,9 +147,9 @@ func (s *Snapshot) locateImports(ctx context.Context) error {
 		return nil
 	}
 	reason := "go.mod does not require it; run go mod tidy"
-	for _, l := range results {
-		if l.Error != nil && strings.HasPrefix(l.ImportPath, FrameworkModule+"/") {
-			reason = oneLine(l.Error.Err)
+	for _, p := range results {
+		if len(p.Errors) > 0 && strings.HasPrefix(p.PkgPath, FrameworkModule+"/") {
+			reason = oneLine(p.Errors[0].Msg)
 		}
 	}
 	clear(m.asked)

@@ -23,6 +23,7 @@ func TestLoadFailsWithOneLineThatNamesTheCause(t *testing.T) {
 		{name: "no module line", goMod: "go 1.22\n", want: "no module line"},
 		{name: "untidy go.mod", goMod: strings.Replace(goMod, "go 1.25.0", "go 1.22", 1), want: "updates to go.mod needed"},
 		{name: "untidy go.mod that go may edit", goMod: strings.Replace(goMod, "go 1.25.0", "go 1.22", 1), env: "GOFLAGS=-mod=mod", want: "updates to go.mod needed"},
+		{name: "the same, in quotes", goMod: strings.Replace(goMod, "go 1.25.0", "go 1.22", 1), env: `GOFLAGS="-mod=mod"`, want: "updates to go.mod needed"},
 		{name: "framework not required", goMod: "module m\n\ngo 1.22\n", want: "go.mod does not require it"},
 		{name: "framework not available", goMod: strings.Replace(goMod, "framework v1.19.0", "framework v1.999.0", 1), env: "GOPROXY=off", want: "terraform-plugin-framework"},
 		{name: "a Go that is not installed", goMod: strings.Replace(goMod, "go 1.25.0", "go 1.999.0", 1), env: "GOTOOLCHAIN=local", want: "requires go >= 1.999.0"},
@@ -41,6 +42,30 @@ func TestLoadFailsWithOneLineThatNamesTheCause(t *testing.T) {
 			}
 			if read(t, filepath.Join(dir, "go.mod")) != c.goMod {
 				t.Error("go.mod was edited")
+			}
+		})
+	}
+}
+
+func TestGoWorkIsNamedWhenItIsTheCause(t *testing.T) {
+	for name, c := range map[string]struct {
+		goWork, goMod string
+		isCause       bool
+	}{
+		"without the module":   {"go 1.25.0\n\nuse ./common\n", replaceCommon, true},
+		"without any module":   {"go 1.25.0\n", replaceCommon, true},
+		"with a missing one":   {"go 1.25.0\n\nuse (\n\t./provider\n\t./gone\n)\n", replaceCommon, true},
+		"malformed":            {"use (\n", replaceCommon, true},
+		"beside a bad require": {"go 1.25.0\n\nuse ./provider\n", "nonsense x\n", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			files := split(testprovider.Expand(t, mistaken), c.goMod)
+			files["go.work"], files["common/go.mod"] = c.goWork, "module "+commonModule+"\n\ngo 1.22\n"
+			dir := files.Write(t)
+			_, err := workspace.Load(t.Context(), filepath.Join(dir, "provider"), workspace.Options{})
+			if err == nil || strings.Contains(err.Error(), "but not with "+filepath.Join(dir, "go.work")) != c.isCause {
+				t.Errorf("got %v", err)
 			}
 		})
 	}

@@ -13,15 +13,17 @@ import (
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
+	"golang.org/x/tools/go/packages"
 )
 
 // findTimeout bounds the search for a module that was not needed when the workspace was loaded.
 const findTimeout = time.Minute
 
-// modules says where dependencies are. It asks go list once for each module, never for each package.
+// modules says where dependencies are. It asks go/packages once for each module, never for each package.
 type modules struct {
 	tool     *goTool
 	required []string
+	ignored  []string         // the paths of go.mod's ignore directives
 	stamps   map[string]stamp // the files that decide the answers
 
 	mu    sync.Mutex
@@ -83,6 +85,9 @@ func newModules(tool *goTool, mod *modfile.File) *modules {
 	for _, r := range mod.Require {
 		m.required = append(m.required, r.Mod.Path)
 	}
+	for _, i := range mod.Ignore {
+		m.ignored = append(m.ignored, i.Path)
+	}
 	for _, name := range []string{"go.mod", "go.sum", "go.work", "vendor/modules.txt"} {
 		m.watch(filepath.Join(tool.dir, name))
 	}
@@ -120,7 +125,7 @@ func longestOwner(modulePaths []string, importPath string) string {
 // owner returns the module that should provide an import path, or "" if none can.
 func (m *modules) owner(importPath string) string {
 	owner := longestOwner(m.required, importPath)
-	if owner != "" || m.tool.workFile == "" || m.tool.workFile == "off" {
+	if owner != "" || m.tool.workFile == "" {
 		return owner
 	}
 	// Members of go.work and their requirements need not be in this go.mod.
@@ -133,8 +138,8 @@ func (m *modules) owner(importPath string) string {
 	return importPath
 }
 
-// locate finds the modules that provide importPaths, in one call to go list. The caller holds mu.
-func (m *modules) locate(ctx context.Context, importPaths ...string) ([]listed, error) {
+// locate finds the modules that provide importPaths, in one call to go/packages. The caller holds mu.
+func (m *modules) locate(ctx context.Context, importPaths ...string) ([]*packages.Package, error) {
 	var query []string
 	covered := map[string]bool{}
 	for _, path := range importPaths {
@@ -148,22 +153,22 @@ func (m *modules) locate(ctx context.Context, importPaths ...string) ([]listed, 
 		return nil, nil
 	}
 	results, err := m.tool.find(ctx, query)
-	for _, l := range results {
-		if l.Module != nil && l.Dir != "" {
-			m.found[l.Module.Path] = newDependency(l)
-		} else if owner := m.owner(l.ImportPath); l.Error != nil && !strings.Contains(l.Error.Err, "no required module provides") {
-			m.asked[owner] = true // the module cannot be had, so its other packages need no search
+	for _, p := range results {
+		if p.Module != nil && p.Dir != "" {
+			m.found[p.Module.Path] = newDependency(p)
+		} else if len(p.Errors) > 0 && !strings.Contains(p.Errors[0].Msg, "no required module provides") {
+			m.asked[m.owner(p.PkgPath)] = true // the module cannot be had, so its other packages need no search
 		}
 	}
 	return results, err
 }
 
-func newDependency(l listed) *dependency {
-	rest, _ := within(l.Module.Path, l.ImportPath)
-	d := &dependency{dir: strings.TrimSuffix(l.Dir, filepath.FromSlash(rest)), version: l.Module.Version, mutable: l.Module.Main}
-	if r := l.Module.Replace; r != nil && r.Version == "" {
+func newDependency(p *packages.Package) *dependency {
+	rest, _ := within(p.Module.Path, p.PkgPath)
+	d := &dependency{dir: strings.TrimSuffix(p.Dir, filepath.FromSlash(rest)), version: p.Module.Version, mutable: p.Module.Main}
+	if r := p.Module.Replace; r != nil && r.Version == "" {
 		d.mutable = true
-	} else if r != nil && r.Path == l.Module.Path {
+	} else if r != nil && r.Path == p.Module.Path {
 		d.version = r.Version
 	}
 	goMod, err := ReadFile(filepath.Join(d.dir, "go.mod"))

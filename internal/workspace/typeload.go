@@ -39,11 +39,9 @@ func (l *typeLoader) errorsIn(ctx context.Context, s *Snapshot, importPaths []st
 		return nil, nil
 	}
 	overlay := s.overlayBytes()
-	roots, err := packages.Load(&packages.Config{
-		Mode:    packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule,
-		Context: ctx, Dir: s.Root, Tests: true, Overlay: overlay, BuildFlags: s.tool.flags(),
-		Env: append(os.Environ(), "CGO_ENABLED=0", "GOPACKAGESDRIVER=off"),
-	}, importPaths...)
+	config := s.tool.packagesConfig(ctx, packages.NeedName|packages.NeedFiles|packages.NeedImports|packages.NeedDeps|packages.NeedModule)
+	config.Tests, config.Overlay, config.Env = true, overlay, append(config.Env, "CGO_ENABLED=0")
+	roots, err := packages.Load(config, importPaths...)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("the types cannot be checked: %s", oneLine(err.Error())))
 	}
