@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
@@ -42,7 +43,9 @@ func TestSchemaIsWhatOpenTofuPrints(t *testing.T) {
 	for _, unknownToOpenTofu := range []string{"action_schemas", "list_resource_schemas", "resource_identity_schemas"} {
 		delete(got.Providers[testprovider.Address], unknownToOpenTofu)
 	}
-	if diff := cmp.Diff(want.Providers, got.Providers); diff != "" || len(got.Undetermined) > 0 {
+	// OpenTofu prints the empty descriptions of functions, which Terraform leaves out.
+	empty := cmpopts.IgnoreMapEntries(func(_ string, v any) bool { return v == "" })
+	if diff := cmp.Diff(want.Providers, got.Providers, empty); diff != "" || len(got.Undetermined) > 0 {
 		t.Errorf("undetermined: %v\n%s", got.Undetermined, diff)
 	}
 }
@@ -70,6 +73,21 @@ func TestSchemaHasEveryKind(t *testing.T) {
 		"| `list_nested.port` | `number` | optional |  |\n",
 		"| `id` | `string` | computed | The `id`. |\n",
 	)
+}
+
+func TestSchemaHasFunctions(t *testing.T) {
+	t.Parallel()
+	files := everyKind(t)
+	execute(t, files.Write(t), "schema", "--type", "function.join").exits(0).omits("(resource)").omits("ready").prints(
+		"## `function.join` (function)", "| `glue` | `string` | may be null | Between. |\n", "| `parts` | `dynamic` | variadic |", "It returns `list(string)`.")
+
+	const file = "internal/provider/functions.go"
+	files[file] = strings.NewReplacer(`"ready"`, "unset()", `"glue",`, "unset(),").Replace(files[file]) + "func unset() string\n"
+	var got rawSchemas
+	r := execute(t, files.Write(t), "schema", "--format", "json").exits(0).omits(`"functions"`).prints("it may register more functions")
+	if r.decode(&got); len(got.Undetermined) != 2 || got.Undetermined[0].Type != "function.join" {
+		r.fail("want the signature and the list to be undetermined")
+	}
 }
 
 func TestSchemaLeavesOutWhatIsUndetermined(t *testing.T) {

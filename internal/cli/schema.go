@@ -26,6 +26,7 @@ type Schema struct {
 // A listing is what schema prints.
 type listing struct {
 	types     []*schemaindex.Type
+	functions []function
 	providers []*schemaindex.Provider // those whose lists of types are of interest
 }
 
@@ -44,14 +45,15 @@ func (c Schema) Run(ctx context.Context, e *Env, args []string) error {
 		}
 		m.noteEmpty(report)
 		l.types = append(l.types, m.types(report)...)
+		l.functions = append(l.functions, m.functions(report.Providers)...)
 		l.providers = append(l.providers, report.Providers...)
 		problems = append(problems, problemsOf(report)...)
 	}
 	if c.Type != "" {
-		if l.types, err = only(l.types, c.Type); err != nil {
+		l, err = l.only(c.Type)
+		if err != nil {
 			return cmp.Or(e.conclude(problems, false), err)
 		}
-		l.providers = nil
 	}
 	all := len(l.types)
 	if l.types = slices.DeleteFunc(l.types, unregistered); len(l.types) < all {
@@ -69,22 +71,28 @@ func (c Schema) Run(ctx context.Context, e *Env, args []string) error {
 
 func unregistered(t *schemaindex.Type) bool { return t.Registered.IsFalse() }
 
-// only picks the type with an address.
-func only(types []*schemaindex.Type, address string) ([]*schemaindex.Type, error) {
+// only picks the type or function with an address.
+func (l listing) only(address string) (listing, error) {
 	var addresses []string
-	for _, t := range types {
+	for _, t := range l.types {
 		if t.Address() == address && !unregistered(t) {
-			return []*schemaindex.Type{t}, nil
+			return listing{types: []*schemaindex.Type{t}}, nil
 		}
 		addresses = append(addresses, t.Address())
 	}
+	for _, f := range l.functions {
+		if f.Address() == address {
+			return listing{functions: []function{f}}, nil
+		}
+		addresses = append(addresses, f.Address())
+	}
 	switch near := config.Nearest(address, addresses); near {
 	case address:
-		return nil, fmt.Errorf("no provider registers %s", address)
+		return l, fmt.Errorf("no provider registers %s", address)
 	case "":
-		return nil, fmt.Errorf("there is no type %q; write it as Terraform does, such as example_thing or data.example_thing", address)
+		return l, fmt.Errorf("there is no type %q; write it as Terraform does, such as example_thing or data.example_thing", address)
 	default:
-		return nil, fmt.Errorf("there is no type %q; did you mean %s?", address, near)
+		return l, fmt.Errorf("there is no type %q; did you mean %s?", address, near)
 	}
 }
 
@@ -138,6 +146,12 @@ func (e *Env) openLists(p *schemaindex.Provider) (list []omission) {
 		list = append(list, omission{
 			Type: schemaindex.ProviderBlock.Prefix() + p.Name, position: e.position(gap.Span.Or(p.Registers[kind])),
 			Reason: fmt.Sprintf("it may register more %ss: %s", kind, gap.Reason),
+		})
+	}
+	if gap := p.Functions.Open; gap != nil {
+		list = append(list, omission{
+			Type: schemaindex.ProviderBlock.Prefix() + p.Name, position: e.position(gap.Span),
+			Reason: "it may register more functions: " + gap.Reason,
 		})
 	}
 	return list

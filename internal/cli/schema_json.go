@@ -44,12 +44,26 @@ func (e *Env) schemaJSON(l listing) error {
 		byProvider[providerKey(t.Provider)] = append(byProvider[providerKey(t.Provider)], t)
 		undetermined = append(undetermined, e.omissions(t)...)
 	}
+	functions := map[string]object{}
+	for _, f := range l.functions {
+		undetermined = append(undetermined, e.functionOmissions(f)...)
+		if key := providerKey(f.provider); f.Gap == nil {
+			if functions[key] == nil {
+				functions[key] = object{}
+			}
+			functions[key][f.Name] = signatureOf(f)
+		}
+	}
 	for _, p := range l.providers {
 		undetermined = append(undetermined, e.openLists(p)...)
 	}
 	providers := object{}
 	for key, types := range byProvider {
 		providers[key] = providerObject(types)
+	}
+	for key, signatures := range functions {
+		provider := providerObject(byProvider[key])
+		provider["functions"], providers[key] = signatures, provider
 	}
 	w := bufio.NewWriter(e.Stdout)
 	if err := (object{"format_version": "1.0", "provider_schemas": providers, "undetermined": undetermined}).write(w); err != nil {

@@ -13,6 +13,11 @@ func (e *Env) schemaMarkdown(l listing) error {
 			return err
 		}
 	}
+	for _, f := range l.functions {
+		if err := e.print(e.functionMarkdown(f)); err != nil {
+			return err
+		}
+	}
 	for _, p := range l.providers {
 		if err := e.print(omissionsMarkdown("## Undetermined types", e.openLists(p))); err != nil {
 			return err
@@ -55,12 +60,19 @@ func splitAttributes(parent *schemaindex.Attribute) (arguments, readOnly []*sche
 }
 
 func writeTable(b *strings.Builder, title string, attributes []*schemaindex.Attribute) {
-	if len(attributes) == 0 {
+	var rows [][]string
+	for _, a := range attributes {
+		rows = append(rows, []string{code(a.Path()), code(a.Shape()), flags(a), prose(a)})
+	}
+	writeRows(b, title, rows)
+}
+
+func writeRows(b *strings.Builder, title string, rows [][]string) {
+	if len(rows) == 0 {
 		return
 	}
 	fmt.Fprintf(b, "### %s\n\n| Name | Type | Flags | Description |\n|---|---|---|---|\n", title)
-	for _, a := range attributes {
-		cells := []string{code(a.Path()), code(a.Shape()), flags(a), prose(a)}
+	for _, cells := range rows {
 		for _, cell := range cells {
 			b.WriteString("| " + tableCell(cell) + " ")
 		}

@@ -166,6 +166,11 @@ func (d *discovery) ask(at workspace.Span, construct func() interp.Value) *schem
 			provider.Open[kind] = schemaindex.Gap{Span: stop.Site, Reason: stop.Reason}
 		}
 	}
+	if failed == nil {
+		provider.Functions = d.functions(instance)
+	} else {
+		provider.Functions.Open = &schemaindex.Gap{Span: failed.Site, Reason: failed.Reason}
+	}
 	return provider
 }
 

@@ -49,6 +49,7 @@ func (e *Entry) Read(ctx context.Context, view *workspace.View) *Instance {
 			t.Identity = in.schema("IdentitySchema", "IdentitySchema")
 		}
 		t.UpgradersOpen = in.Attempt("UpgradeState", Budget, in.upgraders) != nil || t.UpgradersOpen
+		t.IdentityUpgradersOpen = in.Attempt("UpgradeIdentity", Budget, in.adoption) != nil || t.IdentityUpgradersOpen
 	}
 	if in.Value != nil {
 		t.ConfigValidatorsOpen = in.Attempt("ConfigValidators", Budget, in.configValidators) != nil

@@ -66,6 +66,8 @@ type Provider struct {
 	Registers map[Kind]workspace.Span
 	// Open has the kinds whose list may hold more than the evaluator saw, and the place that stopped it.
 	Open map[Kind]Gap
+
+	Functions Functions
 }
 
 // A Type is a resource, a data source, the provider block, or anything else with a schema of its own.
@@ -90,6 +92,11 @@ type Type struct {
 	PriorSchemas  map[int64]*Schema // those that state upgraders read
 	Upgraders     []int64           // the versions that have a state upgrader, in order
 	UpgradersOpen bool              // there may be more
+
+	IdentityUpgraders     []int64 // likewise, for the identity
+	IdentityUpgradersOpen bool
+	MutableIdentity       Fact // Read and Update may change the identity
+	Imports, Moves        Fact // Terraform can call its ImportState, and its MoveState
 
 	ConfigValidators     []*Call
 	ConfigValidatorsOpen bool // reading them was given up
