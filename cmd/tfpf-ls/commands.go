@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -105,14 +106,30 @@ shape of "terraform providers schema -json". What cannot be determined is left o
 func diffCommand(env *cli.Env) *cobra.Command {
 	var diff cli.Diff
 	cmd := &cobra.Command{
-		Use:   "diff [flags] REV",
-		Short: "List the schema changes since a git revision",
-		Long: `Diff compares the provider's schemas at a git revision with those in the work tree, and calls each change
-breaking, compatible or undetermined. It exits 1 when one is breaking. It never touches the work tree or the index.`,
-		Example: "  tfpf-ls diff v1.4.0\n  tfpf-ls diff --format markdown \"$(git merge-base origin/main HEAD)\"",
-		Args:    takes(1, 1, "one git revision, such as the last release's tag"),
-		RunE:    func(cmd *cobra.Command, args []string) error { return diff.Run(cmd.Context(), env, args[0]) },
+		Use:   "diff [flags] OLD [NEW]",
+		Short: "List the schema changes between git revisions",
+		Long: `Diff compares the provider at the git revision OLD with NEW, which is the work tree by default. It asks whether
+the old configuration, on the old state, still validates and plans no change, and calls each change breaking, compatible
+or undetermined. It exits 1 when one is breaking and not accepted. It never touches the work tree or the index.`,
+		Example: `  tfpf-ls diff v1.4.0
+  tfpf-ls diff --accept breaks.txt v1.4.0 v2.0.0
+  tfpf-ls diff --format markdown "$(git merge-base origin/main HEAD)"`,
+		Args: takes(1, 2, "one git revision, such as the last release's tag, or an older and a newer one"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			newRev := ""
+			if len(args) == 2 {
+				newRev = args[1]
+			}
+			switch {
+			case len(args) == 2 && newRev == "":
+				return usageError(cmd, errors.New("the newer revision is empty: leave it out to compare with the work tree"))
+			case cmd.Flags().Changed("accept") && diff.Accept == "":
+				return usageError(cmd, errors.New("--accept needs the name of a file"))
+			}
+			return diff.Run(cmd.Context(), env, args[0], newRev)
+		},
 	}
+	cmd.Flags().StringVar(&diff.Accept, "accept", "", "do not fail on the changes whose addresses `FILE` lists, one on a line")
 	choiceFlag(cmd, &diff.Format, "format", cli.DiffFormats, "output `FORMAT`")
 	tagsFlag(cmd, &diff.Tags)
 	return cmd

@@ -132,7 +132,7 @@ func TestBadCommandLines(t *testing.T) {
 		"schema --type example_thingy": "did you mean example_thing?",
 		"schema --format yaml":         "choose one of markdown, json",
 		"diff":                         "one git revision",
-		"diff a b":                     "one git revision",
+		"diff a b c":                   "one git revision",
 		"rule zzz":                     "unknown rule",
 		"version 2":                    "no arguments",
 		"serve --log-file .":           "--log-file",

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,6 +19,7 @@ var DiffFormats = []string{"text", "json", "markdown"}
 // Diff is the command that lists schema changes.
 type Diff struct {
 	Format string
+	Accept string // the file that names the intended breaks, or ""
 	Tags   []string
 }
 
@@ -34,6 +34,7 @@ type changeJSON struct {
 	Attribute string `json:"attribute"`
 	Message   string `json:"message"`
 	position
+	Accepted bool `json:"accepted,omitempty"`
 }
 
 var statuses = []struct {
@@ -46,46 +47,68 @@ var statuses = []struct {
 	{schemadiff.Compatible, "Compatible changes", color.FgGreen},
 }
 
-// Run compares the module that holds the current directory with itself at a git revision.
-func (c Diff) Run(ctx context.Context, e *Env, rev string) error {
+// Run compares two git revisions of the module that holds the current directory. An empty newRev is the work tree.
+func (c Diff) Run(ctx context.Context, e *Env, oldRev, newRev string) (err error) {
+	var acceptances []acceptance
+	if c.Accept != "" {
+		acceptances, err = e.readAcceptances(c.Accept)
+	}
+	if err != nil {
+		return err
+	}
 	m, err := (&loader{env: e, tags: c.Tags}).open(ctx, e.Dir)
 	if err != nil {
 		return err
 	}
-	// No finding is wanted, but the types' methods are: they tell what may force replacement.
-	old, now, err := m.analyzeSince(ctx, rev, analysis.Options{Ignore: config.RuleNames()})
+	// No finding is wanted, but the types' methods are: they tell what may force replacement, and what Read fills in.
+	old, now, err := m.analyzeSides(ctx, oldRev, newRev, analysis.Options{Ignore: config.RuleNames()})
 	if err != nil {
 		return err
 	}
-	problems := problemsOf(now)
-	for _, problem := range problemsOf(old) {
-		problems = append(problems, "at "+rev+": "+strings.ReplaceAll(problem, old.Snapshot.Root, m.snapshot.Root))
-	}
-	m.noteEmpty(now)
-	changes := schemadiff.Compare(old, now)
-	if len(changes) == 0 && !m.snapshot.UsesFramework() {
+	m.noteEmpty(now.Report)
+	changes := m.changesJSON(schemadiff.Compare(old.Report, now.Report), old, now)
+	if len(changes) == 0 && !now.Snapshot.UsesFramework() {
 		m.noteIdle()
 	}
-	if err := c.print(e, rev, e.changesJSON(changes, old, now)); err != nil {
+	e.accept(changes, acceptances)
+	if err := c.print(e, oldRev, newRev, changes); err != nil {
 		return err
 	}
-	return e.conclude(problems, slices.ContainsFunc(changes, func(c schemadiff.Change) bool { return c.Status == schemadiff.Breaking }))
+	fails := func(c changeJSON) bool { return c.Status == schemadiff.Breaking.String() && !c.Accepted }
+	return e.conclude(slices.Concat(now.problems(m.snapshot.Root), old.problems(m.snapshot.Root)), slices.ContainsFunc(changes, fails))
 }
 
-func (e *Env) changesJSON(changes []schemadiff.Change, old, now *analysis.Report) []changeJSON {
+func (m *module) changesJSON(changes []schemadiff.Change, sides ...side) []changeJSON {
 	list := []changeJSON{}
 	for _, c := range changes {
-		at := e.position(c.Span)
-		if f := c.Span.File; f != nil && old.Snapshot != nil && old.Snapshot.File(f.Path) == f {
-			rel, _ := filepath.Rel(old.Snapshot.Root, f.Path) // which may be a temporary folder
-			at.File = e.relative(filepath.Join(now.Snapshot.Root, rel))
+		at := m.env.position(c.Span)
+		for _, s := range sides {
+			if path, ok := s.pathOf(c.Span.File, m.snapshot.Root); ok {
+				at.File = m.env.relative(path)
+			}
 		}
-		list = append(list, changeJSON{c.Status.String(), c.Type, c.Attribute, c.Message, at})
+		list = append(list, changeJSON{Status: c.Status.String(), Type: c.Type, Attribute: c.Attribute, Message: c.Message, position: at})
 	}
 	return list
 }
 
-func (c Diff) print(e *Env, rev string, changes []changeJSON) error {
+// period words the two revisions, each written by quote.
+func period(oldRev, newRev string, quote func(string) string) string {
+	if newRev == "" {
+		return "since " + quote(oldRev)
+	}
+	return "from " + quote(oldRev) + " to " + quote(newRev)
+}
+
+// remark is what follows the message of a change, in the formats that people read.
+func (c changeJSON) remark() string {
+	if c.Accepted {
+		return " [accepted]"
+	}
+	return ""
+}
+
+func (c Diff) print(e *Env, oldRev, newRev string, changes []changeJSON) error {
 	if c.Format == "json" {
 		return e.printJSON(diffJSON{jsonVersion, changes})
 	}
@@ -93,7 +116,11 @@ func (c Diff) print(e *Env, rev string, changes []changeJSON) error {
 	var counts []string
 	for _, status := range statuses {
 		group := keep(changes, func(c changeJSON) bool { return c.Status == status.String() })
-		counts = append(counts, fmt.Sprintf("%d %s", len(group), status))
+		total := fmt.Sprintf("%d %s", len(group), status)
+		if accepted := keep(group, func(c changeJSON) bool { return c.Accepted }); len(accepted) > 0 {
+			total += fmt.Sprintf(" (%d accepted)", len(accepted))
+		}
+		counts = append(counts, total)
 		if status.Status == schemadiff.Undetermined {
 			group = fold(group)
 		}
@@ -103,14 +130,14 @@ func (c Diff) print(e *Env, rev string, changes []changeJSON) error {
 		}
 		for _, change := range group {
 			fmt.Fprintf(&b, "%s: %s: %s %s\n", printable(change.place()), e.paint(change.Status, color.Bold, status.color),
-				e.paint(printable(qualified(change.Type, change.Attribute)), color.Bold), printable(change.Message))
+				e.paint(printable(qualified(change.Type, change.Attribute)), color.Bold), printable(change.Message)+change.remark())
 		}
 	}
 	if c.Format == "markdown" && len(changes) == 0 {
-		fmt.Fprintf(&b, "No schema changes since %s.\n", code(rev))
+		fmt.Fprintf(&b, "No schema changes %s.\n", period(oldRev, newRev, code))
 	}
 	err := e.print(b.String())
-	e.note("schema changes since %s: %s", rev, strings.Join(counts, ", "))
+	e.note("schema changes %s: %s", period(oldRev, newRev, printable), strings.Join(counts, ", "))
 	return err
 }
 
@@ -119,13 +146,14 @@ func (c Diff) print(e *Env, rev string, changes []changeJSON) error {
 func fold(changes []changeJSON) (folded []changeJSON) {
 	more := map[[2]string]int{}
 	for _, c := range changes {
-		key := [2]string{c.Type, c.Message}
-		if more[key]++; more[key] == 1 {
+		key := [2]string{c.Type, c.Message + c.remark()}
+		more[key]++
+		if more[key] == 1 {
 			folded = append(folded, c)
 		}
 	}
 	for i, c := range folded {
-		if n := more[[2]string{c.Type, c.Message}] - 1; n > 0 {
+		if n := more[[2]string{c.Type, c.Message + c.remark()}] - 1; n > 0 {
 			folded[i].Message += fmt.Sprintf("; likewise %s", count(n, "more attribute"))
 		}
 	}
@@ -139,7 +167,7 @@ func changesMarkdown(heading string, changes []changeJSON) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "### %s\n\n", heading)
 	for _, c := range changes {
-		fmt.Fprintf(&b, "- %s %s (%s)\n", code(qualified(c.Type, c.Attribute)), escapeMarkdown(printable(c.Message)), code(fmt.Sprintf("%s:%d", c.File, c.Line)))
+		fmt.Fprintf(&b, "- %s %s (%s)\n", code(qualified(c.Type, c.Attribute)), escapeMarkdown(printable(c.Message)+c.remark()), code(fmt.Sprintf("%s:%d", c.File, c.Line)))
 	}
 	return b.String() + "\n"
 }

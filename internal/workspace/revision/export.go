@@ -24,7 +24,7 @@ func (r *reader) sameDependencies(ctx context.Context) (bool, error) {
 			return false, nil // its other members have changed as well
 		}
 	}
-	data, err := workspace.ReadFile(filepath.Join(r.dir, "go.mod"))
+	data, err := workspace.ReadFile(filepath.Join(r.current.Root, "go.mod"))
 	if err != nil {
 		return false, err
 	}

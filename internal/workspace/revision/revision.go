@@ -71,7 +71,17 @@ type reader struct {
 
 // Read returns the module of the current snapshot as it was in the commit. Examine the current snapshot first:
 // the dependencies which that consults are the ones whose old versions are fetched.
-func (c *Commit) Read(ctx context.Context, current *workspace.Snapshot) (_ *Revision, err error) {
+func (c *Commit) Read(ctx context.Context, current *workspace.Snapshot) (*Revision, error) {
+	return c.load(ctx, current, true)
+}
+
+// ReadAlone is like Read for a current snapshot that was not examined, and so shares nothing with it if it can.
+// The result can be the current snapshot of a Read.
+func (c *Commit) ReadAlone(ctx context.Context, current *workspace.Snapshot) (*Revision, error) {
+	return c.load(ctx, current, false)
+}
+
+func (c *Commit) load(ctx context.Context, current *workspace.Snapshot, share bool) (_ *Revision, err error) {
 	if c.id == "" {
 		return &Revision{}, nil
 	}
@@ -90,7 +100,7 @@ func (c *Commit) Read(ctx context.Context, current *workspace.Snapshot) (_ *Revi
 	if err != nil {
 		return nil, err
 	}
-	if !same {
+	if !same || !share {
 		if revision.Approximate = r.export(ctx, revision); revision.Approximate == nil {
 			return revision, nil
 		}
@@ -105,7 +115,7 @@ func (r *reader) files() map[string]*workspace.File {
 	files := map[string]*workspace.File{}
 	for _, p := range r.current.Packages() {
 		for _, f := range p.Files {
-			if rel, err := filepath.Rel(r.dir, f.Path); err == nil {
+			if rel, err := filepath.Rel(r.current.Root, f.Path); err == nil {
 				files[r.prefix+filepath.ToSlash(rel)] = f
 			}
 		}
@@ -127,7 +137,7 @@ func (r *reader) unversioned(name string) bool {
 // overlay turns the current snapshot into the old one by editing the files that differ.
 func (r *reader) overlay(ctx context.Context) (*workspace.Snapshot, error) {
 	onDisk := func(name string) string {
-		return filepath.Join(r.dir, filepath.FromSlash(strings.TrimPrefix(name, r.prefix)))
+		return filepath.Join(r.current.Root, filepath.FromSlash(strings.TrimPrefix(name, r.prefix)))
 	}
 	files := r.files()
 	var removed []string
