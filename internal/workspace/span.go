@@ -86,3 +86,8 @@ func (s Span) String() string {
 	line, column := s.File.Position(int(s.Start))
 	return fmt.Sprintf("%s:%d:%d", s.File.Path, line, column)
 }
+
+// SameDecl reports whether two spans lie in one top-level declaration.
+func (s Span) SameDecl(other Span) bool {
+	return s.IsValid() && s.File == other.File && s.File.DeclAt(int(s.Start)) == other.File.DeclAt(int(other.Start))
+}

@@ -1,0 +1,96 @@
+package flow
+
+import (
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A Circumstance holds on some of a method's paths. An [Event] or a [Value] is one too: that it happens. Those mean
+// something only in the method that they come from.
+type Circumstance interface{ in(*Method) cond.Cond }
+
+type paths cond.Cond
+
+func (p paths) in(*Method) cond.Cond { return cond.Cond(p) }
+
+type question func(*Method) cond.Cond
+
+func (q question) in(m *Method) cond.Cond { return q(m) }
+
+// How a method ends.
+var (
+	// Returns is that the configuration is valid and the method does not panic.
+	Returns Circumstance = question(func(m *Method) cond.Cond { return m.run.Returns })
+	// Fails is that the response has an error.
+	Fails Circumstance = question(func(m *Method) cond.Cond { return m.run.Fails })
+	// Succeeds is that it returns and does not fail.
+	Succeeds Circumstance = question(func(m *Method) cond.Cond { return m.run.Succeeds() })
+)
+
+// Not is that a circumstance does not hold.
+func Not(c Circumstance) Circumstance {
+	return question(func(m *Method) cond.Cond { return c.in(m).Not() })
+}
+
+// AnyOf is that at least one of the circumstances holds.
+func AnyOf[C Circumstance](all ...C) Circumstance {
+	return question(func(m *Method) cond.Cond {
+		some := cond.False
+		for _, c := range all {
+			some = m.logic().Or(some, c.in(m))
+		}
+		return some
+	})
+}
+
+// Unset is that the configuration leaves an attribute out. A resource's Read has only the state to go by.
+func Unset(attr *schemaindex.Attribute) Circumstance {
+	return question(func(m *Method) cond.Cond {
+		if m.Phase == Reading {
+			return m.run.Input(State, attr).Null()
+		}
+		return m.run.Input(Config, attr).Unset()
+	})
+}
+
+// Set is that the configuration gives an attribute a value that is known.
+func Set(attr *schemaindex.Attribute) Circumstance {
+	return question(func(m *Method) cond.Cond { return m.Input(Config, attr).IsSet().in(m) })
+}
+
+// Empty is that the configuration gives a collection no elements.
+func Empty(attr *schemaindex.Attribute) Circumstance {
+	return question(func(m *Method) cond.Cond {
+		return m.logic().And(Set(attr).in(m), m.run.Input(Config, attr).Empty())
+	})
+}
+
+// Changed is that the plan differs from the state in any of the attributes.
+func Changed(attrs ...*schemaindex.Attribute) Circumstance {
+	return AnyOf(each(attrs, func(attr *schemaindex.Attribute) question {
+		return func(m *Method) cond.Cond { return m.run.Input(Plan, attr).Changed() }
+	})...)
+}
+
+// Kept is that an attribute is not configured, and the plan has a value for it all the same.
+func Kept(attr *schemaindex.Attribute) Circumstance {
+	return question(func(m *Method) cond.Cond {
+		planned := m.run.Input(Plan, attr)
+		return m.logic().All(planned.Unset(), planned.Unknown().Not(), planned.Null().Not())
+	})
+}
+
+// An Event is something that the code does at a place, on some of a method's paths.
+type Event struct {
+	Site   workspace.Span
+	Method *Method
+
+	when cond.Cond
+	time int
+}
+
+func (e Event) in(*Method) cond.Cond { return e.when }
+
+// Before reports whether the event comes first on any path that has both.
+func (e Event) Before(other Event) bool { return e.time < other.time }

@@ -1,0 +1,154 @@
+package flow
+
+import (
+	"go/ast"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A ModelRead is a call that reads the whole configuration, plan or state into a model.
+type ModelRead struct {
+	Event
+	Model GoType
+}
+
+// ModelReads returns the method's reads of whole models, in order.
+func (m *Method) ModelReads() (reads []ModelRead) {
+	for _, c := range m.run.Conversions {
+		if c.Read && c.Attribute.IsRoot() {
+			reads = append(reads, ModelRead{m.event(c.Event), m.analysis.goType(c.Type, nil)})
+		}
+	}
+	return reads
+}
+
+// A Write is a call that sets the state, the plan or another such thing, whole or in part.
+type Write struct {
+	Event
+	Function  string                 // such as "Set" or "RemoveResource"
+	Target    string                 // such as "resp.State", whatever the code calls its parameters
+	Attribute *schemaindex.Attribute // the root for all of it; nil when undetermined
+	Argument  workspace.Span         // that gives the value
+
+	write framework.Write
+}
+
+// Writes returns the method's writes, in order.
+func (m *Method) Writes() []Write {
+	return each(m.run.Writes, func(w framework.Write) Write {
+		return Write{m.event(w.Event), w.Method, w.Data.Name, w.Attribute, w.Arg, w}
+	})
+}
+
+// GoType returns the type of what is written.
+func (w Write) GoType() GoType {
+	if w.write.Source == nil {
+		return GoType{}
+	}
+	return w.Method.analysis.goType(w.Method.logic().TypeOf(w.write.Source), nil)
+}
+
+// Values takes what is written apart, parents first.
+func (w Write) Values() []Value { return w.Method.values(w.Method.logic().Outcomes(w.write)) }
+
+// A Built is a list, set, map or object that is made from a type and its contents.
+type Built struct {
+	Event
+	Declared *schemaindex.DataType
+	Contents *schemaindex.DataType // the type that they imply; nil where it is undetermined
+	Exact    bool                  // they are framework values, whose types must match exactly
+}
+
+// Built returns the values that the method builds.
+func (m *Method) Built() []Built {
+	return each(m.run.Built, func(b framework.Built) Built {
+		built := Built{Event: m.event(b.Event), Declared: b.Value.Type, Exact: b.Exact}
+		m.logic().Under(b.When, func() { built.Contents = m.logic().TypeOfContents(b.Value, b.Value.Type) })
+		return built
+	})
+}
+
+// A TypeMismatch is a Go type that cannot be converted to or from its attribute's type.
+type TypeMismatch struct {
+	Site      workspace.Span // the conversion
+	Attribute *schemaindex.Attribute
+	GoType    GoType
+	Member    string // set when the Go type holds a struct for an object type, and they differ in this member
+}
+
+// TypeMismatches returns those of all methods, each once.
+func (a *Analysis) TypeMismatches() []TypeMismatch {
+	return each(a.runs.TypeMismatches, func(m runner.TypeMismatch) TypeMismatch {
+		return TypeMismatch{m.Site, m.Attribute, a.goType(m.GoType, m.Field), m.Member}
+	})
+}
+
+// An Unrepresentable is an unknown or null input that is read into a Go type which cannot hold it.
+type Unrepresentable struct {
+	Event
+	IsRead Circumstance // the call is made, whatever the value
+	Input  Input
+	Null   bool
+	GoType GoType
+}
+
+// Unrepresentables returns the method's, parents first.
+func (m *Method) Unrepresentables() []Unrepresentable {
+	return each(m.run.Unrepresentables, func(u framework.Unrepresentable) Unrepresentable {
+		return Unrepresentable{m.event(u.Event), paths(u.Reached), inputOf(runner.InputOf(u.Value)), u.Null, m.analysis.goType(u.Type, u.Field)}
+	})
+}
+
+// An Untyped is a zero List, Set, Map or Object in a conversion.
+type Untyped struct {
+	Event
+	IsConverted Circumstance // the struct that holds it is, whatever it holds
+	Kind        schemaindex.TypeKind
+	Zeroed      workspace.Span          // the literal or the declaration that leaves it zero
+	Assigned    workspace.Span          // invalid when the field was left out
+	Field       *schemaindex.ModelField // nil when it is not a struct's field
+	Direct      bool                    // it is the struct's own field, not an embedded one's
+	Attribute   *schemaindex.Attribute  // nil when the conversion does not tell
+}
+
+// Untyped returns the method's untyped values.
+func (m *Method) Untyped() []Untyped {
+	return each(m.run.Untyped, func(u framework.Untyped) Untyped {
+		return Untyped{m.event(u.Event), paths(u.Reached), u.Value.Kind, u.Value.Site, u.Assigned, modelField(u.Field), u.Direct, u.Attribute}
+	})
+}
+
+// IsSpelledOut reports whether the code assigns the zero value by name, as with types.List{}.
+func (u Untyped) IsSpelledOut() bool {
+	for _, n := range syntax.Around(u.Zeroed) {
+		if literal, ok := n.(*ast.CompositeLit); ok && u.Zeroed.File.Span(n) == u.Zeroed {
+			pkg, _ := syntax.Imported(u.Zeroed.File, literal.Type)
+			return u.Assigned.Contains(u.Zeroed) && strings.HasPrefix(pkg, workspace.FrameworkModule)
+		}
+	}
+	return false
+}
+
+// MayBeFilledIn reports whether the function that leaves the field zero also assigns to it, or has only made a slice
+// whose elements are still to come.
+func (u Untyped) MayBeFilledIn() bool {
+	if call := syntax.CallAt(u.Zeroed); call != nil && syntax.IsName(call.Fun, "make") {
+		return true
+	}
+	nodes := syntax.Around(u.Zeroed)
+	return u.Field != nil && len(nodes) > 0 && syntax.Has(nodes[len(nodes)-1], func(n ast.Node) bool {
+		s, ok := n.(*ast.AssignStmt)
+		if !ok {
+			return false
+		}
+		return len(where(s.Lhs, func(e ast.Expr) bool {
+			target, ok := e.(*ast.SelectorExpr)
+			return ok && target.Sel.Name == u.Field.Name
+		})) > 0
+	})
+}

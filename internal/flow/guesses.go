@@ -1,0 +1,33 @@
+package flow
+
+import (
+	"regexp"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+// This file has every guess about the API that is made from an attribute's name. docs/guesses.md lists them.
+
+var (
+	identifierName = regexp.MustCompile(`(^|_)(id|uuid|guid|arn)$`)
+	stableName     = regexp.MustCompile(`(^|_)(id|uuid|guid|arn|urn|creat(ed|ion|or|e))(_|$)`)
+	volatileName   = regexp.MustCompile(`(^|_)(updated|modified|update_(time|date))(_|$)|^etag$`)
+	counterName    = regexp.MustCompile(`^(version|revision)$`)
+)
+
+// SeemsIdentifier guesses that the API finds the object by an attribute.
+func SeemsIdentifier(attr *schemaindex.Attribute) bool {
+	return attr.Parent.IsRoot() && identifierName.MatchString(attr.Name)
+}
+
+// SeemsStable guesses that the API never changes an attribute, as with an id or a creation time.
+func SeemsStable(attr *schemaindex.Attribute) bool { return stableName.MatchString(attr.Name) }
+
+// SeemsVolatile guesses that the API changes an attribute in every update, as with a modification time or a version.
+func SeemsVolatile(attr *schemaindex.Attribute) bool {
+	counts := counterName.MatchString(attr.Name) && attr.Type != nil && attr.Type.Kind.IsNumber()
+	return attr.Parent.IsRoot() && (volatileName.MatchString(attr.Name) || counts)
+}
+
+// SeemsTimeouts guesses that an attribute only says how long to wait: the API never sees it, and the code only copies it.
+func SeemsTimeouts(attr *schemaindex.Attribute) bool { return attr.Name == "timeouts" }

@@ -1,0 +1,92 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+// This file has what functions without source do with text. It goes by import paths and signatures alone.
+
+// A library lists functions by the import path of their package.
+type library map[string][]string
+
+func (l library) has(x *interp.External) bool { return slices.Contains(l[x.Pkg], x.Name) }
+
+var (
+	normalizers = library{"strings": {"ToLower", "ToUpper", "TrimSpace", "TrimSuffix", "TrimPrefix", "TrimRight", "Trim", "ReplaceAll"}}
+
+	unquoters = library{
+		"strings":                {"Trim", "TrimFunc", "TrimLeft", "TrimRight", "TrimPrefix", "TrimSuffix", "Replace", "ReplaceAll"},
+		"bytes":                  {"Trim", "Replace", "ReplaceAll"},
+		"encoding/json":          {"Unmarshal"},
+		"github.com/google/uuid": {"MustParse"},
+	}
+
+	// checkers refuse the empty text, or seldom accept it.
+	checkers = library{
+		"regexp":        {"Match", "MatchString"},
+		"encoding/json": {"Valid", "Unmarshal"},
+		"net":           {"ParseIP"},
+	}
+	lenientParsers = library{"net/url": {"Parse"}}
+)
+
+// parses reports whether a call that does not reach the API gives a value and an error, as a parser does.
+func parses(x *interp.External) bool {
+	if x.Remote || len(x.Results) < 2 {
+		return false
+	}
+	last, ok := x.Results[len(x.Results)-1].(*interp.Undetermined)
+	return ok && last.Error
+}
+
+// Normalizer names the function that made the method's own value out of its attribute's, such as "strings.ToLower",
+// or returns "".
+func (v Value) Normalizer() string {
+	content := v.outcome.Value.Content()
+	if content == nil {
+		return ""
+	}
+	for _, alt := range v.Method.logic().Alts(content) {
+		u, ok := alt.Value.(*interp.Undetermined)
+		if ok && u.Call != nil && !u.Part && normalizers.has(u.Call) && v.Method.origin(u.Taint).Has(v.Attribute, Plan, Config) {
+			return u.Call.Pkg + "." + u.Call.Name
+		}
+	}
+	return ""
+}
+
+// MayUnquote reports whether the method hands a text to code that may take its quotes off, parses it, or hashes it.
+func (m *Method) MayUnquote(text Origin) bool {
+	hashes := func(x *interp.External) bool { return strings.HasPrefix(x.Pkg, "crypto/") || strings.HasPrefix(x.Pkg, "hash/") }
+	return slices.ContainsFunc(m.run.Externals, func(x *interp.External) bool {
+		return x.Takes.Meets(text.taint) && (unquoters.has(x) || parses(x) && x.Pkg != "encoding/json" || hashes(x) || hashes(makerOf(x)))
+	})
+}
+
+// makerOf returns the call that made the receiver of a method call, or else the call itself.
+func makerOf(x *interp.External) *interp.External {
+	if receiver, ok := x.Receiver.(*interp.Undetermined); ok && receiver.Call != nil {
+		return receiver.Call
+	}
+	return x
+}
+
+// ShowsForBlank is like Shows, in a scenario where the code has only the zero value of an attribute. It is Proven
+// unless unfamiliar code may accept that. Whatever does not concern the attribute may go as it must.
+func (s Scenario) ShowsForBlank(attr *schemaindex.Attribute, all ...Circumstance) Verdict {
+	own := s.method.logic().Owns(attr)
+	return s.judge(func(atom cond.Atom) bool {
+		u, undetermined := atom.About.(*interp.Undetermined)
+		return undetermined && atom.Class != cond.Input && own(atom) && (u.Call == nil || !refusesBlank(u.Call))
+	}, all)
+}
+
+func refusesBlank(x *interp.External) bool {
+	isPattern := x.Name == "MatchString" || x.Name == "Match"
+	return checkers.has(x) || isPattern && makerOf(x).Pkg == "regexp" || parses(x) && !lenientParsers.has(x)
+}

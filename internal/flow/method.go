@@ -1,0 +1,58 @@
+package flow
+
+import (
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A Phase is a reason for Terraform to call a method. It decides what may be null or unknown.
+type Phase = runner.Phase
+
+// The phases that rules tell apart.
+const (
+	Validating = runner.Validating
+	Planning   = runner.Planning
+	Creating   = runner.Creating
+	Updating   = runner.Updating
+	Reading    = runner.Reading // or deleting
+	Importing  = runner.Importing
+	Upgrading  = runner.Upgrading
+)
+
+// A Method is one of a type's methods, or one of its own validators or modifiers, as Terraform calls it.
+type Method struct {
+	Scenario // all its paths
+
+	Name  string
+	Phase Phase
+	Span  workspace.Span         // its name, or where the schema lists it
+	Owner *schemaindex.Attribute // of a validator or a modifier
+	// Approximate says that some of it was too complex to follow, so some of its paths may be impossible.
+	Approximate bool
+
+	analysis *Analysis
+	run      *runner.Run
+	left     []Value
+	uses     []Use
+}
+
+func newMethod(a *Analysis, r *runner.Run) *Method {
+	m := &Method{Name: r.Method, Phase: r.Phase, Span: r.Span, Owner: r.Owner, Approximate: r.Approximate, analysis: a, run: r}
+	m.Scenario = Scenario{method: m}
+	return m
+}
+
+func (m *Method) logic() *runner.Analysis { return m.analysis.runs }
+
+func (m *Method) event(e framework.Event) Event { return Event{e.Site, m, e.When, e.Time} }
+
+// Considers reports whether the method may do anything with an attribute's value from one of the sources, other
+// than test it for null or unknown and copy it.
+func (m *Method) Considers(attr *schemaindex.Attribute, sources ...Source) bool {
+	return m.run.Considers(attr, sources...)
+}
+
+// SetsPrivate reports whether the method writes to the private state.
+func (m *Method) SetsPrivate() bool { return m.run.SetsPrivate }

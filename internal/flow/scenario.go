@@ -1,0 +1,87 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+// A Scenario is some of the paths through one method.
+type Scenario struct {
+	method *Method
+	given  []cond.Cond // all hold. They are kept apart, since most questions are quicker to answer so.
+}
+
+// Given narrows the scenario to where all the circumstances hold.
+func (s Scenario) Given(all ...Circumstance) Scenario {
+	s.given = slices.Clip(s.given)
+	for _, c := range all {
+		s.given = append(s.given, c.in(s.method))
+	}
+	return s
+}
+
+func (s Scenario) paths() cond.Cond { return s.method.logic().All(s.given...) }
+
+// May reports whether the circumstances can all hold at once in the scenario.
+func (s Scenario) May(all ...Circumstance) bool {
+	conds := s.Given(all...).given
+	return len(conds) == 0 || s.method.logic().Possible(conds[0], conds[1:]...)
+}
+
+// Always reports whether a circumstance holds on every path of the scenario.
+func (s Scenario) Always(c Circumstance) bool { return !s.May(Not(c)) }
+
+// Shows tells whether the circumstances come about. It is Proven if some configuration, with some calls failing,
+// brings them about whichever way the code that is not understood goes.
+func (s Scenario) Shows(all ...Circumstance) Verdict { return s.judge(cond.Opaque.Has, all) }
+
+// Forces is like Shows, but the configuration alone must bring them about, whichever calls fail.
+func (s Scenario) Forces(all ...Circumstance) Verdict {
+	return s.judge((cond.Opaque | cond.Failure).Has, all)
+}
+
+// judge is Proven if the circumstances can be brought about however the atoms that are beyond control go.
+func (s Scenario) judge(beyondControl func(cond.Atom) bool, all []Circumstance) Verdict {
+	switch c := s.method.Given(all...).paths(); {
+	case s.method.logic().Forced(c, s.paths(), beyondControl) != cond.False:
+		return Proven
+	case s.May(paths(c)):
+		return Doubtful
+	}
+	return Refuted
+}
+
+// Values returns what the method may leave in an attribute when it succeeds in the scenario. An undetermined object
+// that may hold the attribute stands in for it.
+func (s Scenario) Values(attr *schemaindex.Attribute) []Value {
+	s = s.Given(Succeeds)
+	return where(s.method.Left(), func(v Value) bool {
+		return (v.Attribute == attr && !v.Element || v.Undetermined() && attr.Parent.Within(v.Attribute)) && s.May(v)
+	})
+}
+
+// DependsOn reports whether an attribute has any part in deciding that the scenario comes about.
+func (s Scenario) DependsOn(attr *schemaindex.Attribute) bool {
+	return s.method.logic().DependsOn(s.paths(), attr)
+}
+
+// DependsOnValue is like DependsOn, but asks about more than whether the attribute is null, unknown or changed.
+func (s Scenario) DependsOnValue(attr *schemaindex.Attribute) bool {
+	concerns := s.method.logic().Concerns(attr)
+	for atom := range s.method.logic().Atoms(s.paths()) {
+		if concerns(atom) && !runner.IsPresence(atom) {
+			return true
+		}
+	}
+	return false
+}
+
+// AllElseEqual reports whether both scenarios can come about with nothing changed between them but one attribute.
+func (s Scenario) AllElseEqual(attr *schemaindex.Attribute, other Scenario) bool {
+	logic := s.method.logic()
+	own := logic.Owns(attr)
+	return logic.Possible(logic.Forget(s.paths(), own), logic.Forget(other.paths(), own))
+}

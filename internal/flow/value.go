@@ -1,0 +1,124 @@
+package flow
+
+import (
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A Value is what a method leaves in an attribute of its response, on some of its paths.
+type Value struct {
+	Method    *Method
+	Attribute *schemaindex.Attribute
+	Element   bool // it is an element of the attribute, which is nested
+
+	Assigned workspace.Span // the statement or the field of a literal that gave it this value; else invalid
+	Save     workspace.Span // the call that put it in the response; invalid when the response started with it
+
+	outcome *runner.Outcome
+}
+
+func (m *Method) values(outcomes []runner.Outcome) []Value {
+	return each(outcomes, func(o runner.Outcome) Value { return Value{m, o.Attribute, o.Element, o.Assigned, o.Save, &o} })
+}
+
+// Left returns all that the method leaves in its response's state, or in the plan if it plans, parents first.
+func (m *Method) Left() []Value {
+	if m.left == nil {
+		m.left = m.values(m.run.Left())
+	}
+	return m.left
+}
+
+func (v Value) in(*Method) cond.Cond { return v.outcome.When }
+
+// Site returns the best place to report on the value.
+func (v Value) Site() workspace.Span { return v.outcome.Site() }
+
+// Undetermined reports whether the value may be anything.
+func (v Value) Undetermined() bool { return v.outcome.Value == nil }
+
+// IsOwn reports whether the method made the value itself.
+func (v Value) IsOwn() bool { return v.outcome.IsOwn() }
+
+// Constructor returns the expression that made the method's own value.
+func (v Value) Constructor() workspace.Span { return v.outcome.Value.Site }
+
+// Input returns what Terraform sent, if the value is that, untouched.
+func (v Value) Input() Input { return inputOf(runner.InputOf(v.outcome.Value)) }
+
+// From reports whether the value is its own attribute's, untouched, from one of the sources.
+func (v Value) From(sources ...Source) bool { return v.outcome.From(sources...) }
+
+// Echoes is like From, but allows for a trip through native Go types.
+func (v Value) Echoes(source Source) bool { return v.Method.run.Echoes(*v.outcome, source) }
+
+// Is reports whether two values, which may be of different methods, are one and the same.
+func (v Value) Is(other Value) bool { return !v.Undetermined() && v.outcome.Value == other.outcome.Value }
+
+// Kind returns the kind of a value that is not undetermined.
+func (v Value) Kind() schemaindex.TypeKind { return v.outcome.Value.Kind }
+
+// Type returns the element or attribute types that the method gave its own value, or nil.
+func (v Value) Type() *schemaindex.DataType {
+	if !v.IsOwn() || v.outcome.Value.Zero {
+		return nil
+	}
+	return v.outcome.Value.Type
+}
+
+// IsCustom reports whether the method's own value was converted from one of a custom type.
+func (v Value) IsCustom() bool { return v.outcome.Value.Custom }
+
+// HasPlace is that the object which would hold the value is in the response.
+func (v Value) HasPlace() Circumstance { return paths(v.outcome.Reached) }
+
+// IsLastSave is that no later save replaces the one that the value comes from.
+func (v Value) IsLastSave() Circumstance { return paths(v.outcome.Saved) }
+
+// IsNull is that a value which is not undetermined is null.
+func (v Value) IsNull() Circumstance { return paths(v.outcome.Value.Null()) }
+
+// IsUnknown is that a value which is not undetermined is unknown.
+func (v Value) IsUnknown() Circumstance { return paths(v.outcome.Value.Unknown()) }
+
+// AlwaysNull reports whether the value is null whatever the path.
+func (v Value) AlwaysNull() bool { return !v.Undetermined() && v.outcome.Value.Null() == cond.True }
+
+// NeverNull reports whether no path makes the value null.
+func (v Value) NeverNull() bool { return !v.Undetermined() && v.outcome.Value.Null() == cond.False }
+
+// AlwaysEmpty reports whether the method's own value has no elements whatever the path.
+func (v Value) AlwaysEmpty() bool { return v.Method.logic().IsEmpty(v.outcome.Value.Content()) == cond.True }
+
+// MayBeEmpty reports whether the value can be a collection without elements in a scenario.
+func (v Value) MayBeEmpty(s Scenario) (may bool) {
+	logic := v.Method.logic()
+	logic.Under(s.Given(v).paths(), func() {
+		value := v.outcome.Value
+		may = !v.IsOwn() || value.Content() == nil || logic.Can(logic.And(value.Null().Not(), logic.IsEmpty(value.Content())))
+	})
+	return may
+}
+
+// IsConstant reports whether the method's own value is a null or a literal, in which the request has no part.
+func (v Value) IsConstant() bool {
+	return v.AlwaysNull() || interp.AsGo(v.outcome.Value.Content()) != nil && len(v.Origin().Inputs()) == 0
+}
+
+// Origin returns what the value is derived from. For a nested one, ask its children.
+func (v Value) Origin() Origin { return v.Method.origin(v.outcome.Taint) }
+
+// IsOptionalInReply reports whether the method's own value was taken through a pointer, which the API may leave nil.
+func (v Value) IsOptionalInReply() bool {
+	u, ok := v.outcome.Value.Content().(*interp.Undetermined)
+	return ok && u.Pointee
+}
+
+// IsWholeReply reports whether the method's own value is all that the API answered to a call, and not a field of that.
+func (v Value) IsWholeReply() bool {
+	u, ok := v.outcome.Value.Content().(*interp.Undetermined)
+	return ok && !u.Part && u.Call != nil && u.Call.Remote
+}

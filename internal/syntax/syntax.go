@@ -1,0 +1,79 @@
+// Package syntax answers questions about how the Go code around a place is written. A name of a library counts only
+// once it is resolved through the file's imports, so no answer depends on comments, layout or the author's own names.
+package syntax
+
+import (
+	"go/ast"
+	"go/types"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// Around returns the node that a span is and those that hold it, from the innermost to the declaration.
+func Around(span workspace.Span) []ast.Node {
+	if !span.IsValid() {
+		return nil
+	}
+	return span.File.Enclosing(span)
+}
+
+// CallAt returns the call that a span is, or nil.
+func CallAt(span workspace.Span) *ast.CallExpr {
+	for _, n := range Around(span) {
+		if call, ok := n.(*ast.CallExpr); ok && span.File.Span(call) == span {
+			return call
+		}
+	}
+	return nil
+}
+
+// MethodCall takes x.Method(...) apart. For any other node, the receiver is nil.
+func MethodCall(n ast.Node) (receiver ast.Expr, method string) {
+	if call, ok := n.(*ast.CallExpr); ok && call != nil {
+		if selector, ok := call.Fun.(*ast.SelectorExpr); ok {
+			return selector.X, selector.Sel.Name
+		}
+	}
+	return nil, ""
+}
+
+// ReceiverOf returns the x of a call x.Method(...), or else the zero Span.
+func ReceiverOf(call workspace.Span) workspace.Span {
+	if receiver, _ := MethodCall(CallAt(call)); receiver != nil {
+		return call.File.Span(receiver)
+	}
+	return workspace.Span{}
+}
+
+// Same reports whether two expressions differ in no more than layout, comments and outer parentheses.
+func Same(a, b ast.Expr) bool {
+	return a != nil && b != nil && types.ExprString(ast.Unparen(a)) == types.ExprString(ast.Unparen(b))
+}
+
+// Imported returns the import path and the name of something that is written as pkg.Name, and else "".
+func Imported(file *workspace.File, n ast.Node) (pkg, name string) {
+	if selector, ok := n.(*ast.SelectorExpr); ok {
+		for _, i := range file.Imports {
+			if i.Name == file.Span(selector.X).Text() {
+				return i.Path, selector.Sel.Name
+			}
+		}
+	}
+	return "", ""
+}
+
+// Has reports whether a node, or any within it, passes a test.
+func Has(root ast.Node, test func(ast.Node) bool) bool {
+	for n := range ast.Preorder(root) {
+		if test(n) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsName reports whether a node is an identifier with a name.
+func IsName(n ast.Node, name string) bool {
+	id, ok := n.(*ast.Ident)
+	return ok && id.Name == name
+}
