@@ -27,6 +27,7 @@ var layers = [][]string{
 	{"internal/lifecycle"},
 	{"internal/framework"},
 	{"internal/edit"},
+	{"internal/syntax"},
 	{"internal/schemaindex"},
 	{"internal/interp"},
 	{"internal/interp/cond", "internal/workspace/revision"},
@@ -42,6 +43,14 @@ var confined = map[string][]string{
 	"testing":                    {"internal/testprovider"},
 }
 
+// walled has the packages that a folder may not import, although they lie below it.
+var walled = map[string][]string{
+	"internal/hints/rules": {"go/ast", "go/token", "internal/syntax", "internal/edit", "internal/flow/runner", "internal/framework", "internal/interp"},
+	"internal/hints/fixes": {"internal/flow/runner", "internal/framework", "internal/interp"},
+	"internal/analysis":    {"internal/flow/runner"},
+	"internal/ide":         {"internal/flow/runner", "internal/framework", "internal/interp"},
+}
+
 func within(path, folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") }
 
 func layerOf(pkg string) int {
@@ -51,6 +60,11 @@ func layerOf(pkg string) int {
 // violation says what is wrong with an import by one of the module's packages, or returns "".
 func violation(pkg, importPath string) string {
 	imported, ours := strings.CutPrefix(importPath, modulePath)
+	for folder, hidden := range walled {
+		if within(pkg, folder) && slices.ContainsFunc(hidden, func(h string) bool { return within(imported, h) }) {
+			return "that knowledge comes through flow, and edits through fixes"
+		}
+	}
 	if !ours {
 		for prefix, folders := range confined {
 			if within(importPath, prefix) && !slices.ContainsFunc(folders, func(f string) bool { return within(pkg, f) }) {
@@ -97,6 +111,8 @@ func TestViolationsAreSeen(t *testing.T) {
 		{"internal/ide/hover", "go.lsp.dev/protocol"},
 		{"internal/cli", modulePath + "internal/lsp"},
 		{"internal/cli", modulePath + "internal/testprovider"},
+		{"internal/hints/rules", "go/ast"},
+		{"internal/hints/rules", modulePath + "internal/interp/cond"},
 		{"internal/hints", modulePath + "internal/hints/rules"},
 		{"internal/interp/cond", modulePath + "internal/interp"},
 		{"internal/workspace", modulePath + "internal/schemaindex"},

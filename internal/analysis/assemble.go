@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/extract"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -68,7 +69,8 @@ func (r *run) checkModule(report *Report) []*hints.Finding {
 		if rule.CheckModule == nil || r.partial || !r.opts.runs(rule.Name) {
 			continue
 		}
-		pass := &rules.Pass{Rule: rule, View: r.snapshot.NewView(), Helpers: r.opts.Helpers, Types: report.Types}
+		view := r.snapshot.NewView()
+		pass := &rules.Pass{Rule: rule, View: view, Fixes: fixes.Kit{View: view, Helpers: r.opts.Helpers}, Types: report.Types}
 		if module.guard("the provider under "+rule.Name, func() { rule.CheckModule(pass) }) {
 			module.findings = append(module.findings, pass.Findings...)
 		}

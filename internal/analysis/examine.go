@@ -9,8 +9,9 @@ import (
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/extract"
-	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -63,14 +64,15 @@ func examine(ctx context.Context, s *workspace.Snapshot, e *extract.Entry, opts 
 
 // check runs the type's methods, and then the rules.
 func (r *result) check(instance *extract.Instance, view *workspace.View, opts Options) {
-	analysis := runner.None(instance)
-	r.guard("the methods of "+r.typ.Address(), func() { analysis = runner.Analyze(instance) })
+	analysis := flow.None(instance)
+	r.guard("the methods of "+r.typ.Address(), func() { analysis = flow.Analyze(instance) })
 	r.thorough = r.typ.Determined() && len(r.typ.Unfollowed) == 0 && analysis.Thorough()
+	kit := fixes.Kit{View: view, Helpers: opts.Helpers, Type: r.typ, Flow: analysis}
 	for _, rule := range rules.All() {
 		if rule.Check == nil {
 			continue
 		}
-		pass, finished := &rules.Pass{Rule: rule, View: view, Helpers: opts.Helpers, Type: r.typ, Flow: analysis}, false
+		pass, finished := &rules.Pass{Rule: rule, View: view, Fixes: kit, Type: r.typ, Flow: analysis}, false
 		r.guard(r.typ.Address()+" under "+rule.Name, func() {
 			finished = analysis.Ask("the rule "+rule.Name, func() { rule.Check(pass) })
 			found := pass.Findings
@@ -83,7 +85,7 @@ func (r *result) check(instance *extract.Instance, view *workspace.View, opts Op
 			r.stopped = append(r.stopped, rule.Name)
 		}
 	}
-	r.buildFixes(opts, func(build func()) bool { return analysis.Run(runner.Budget, build) == nil })
+	r.buildFixes(opts, analysis.Try)
 }
 
 // buildFixes works out the fixes that are wanted, each through within, which reports whether it kept to its budget.

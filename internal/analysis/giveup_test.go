@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
-	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
 	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
@@ -103,8 +102,8 @@ func TestARuleThatRunsOutOfBudgetIsNamedAndKeepsOnlyWhatItFinished(t *testing.T)
 	replaceCheck(t, "reserved-name", func(p *rules.Pass) {
 		for attr := range p.Type.Attributes() {
 			f := p.Report(attr.Key, attr, "found")
-			if attr.Name == "second" {
-				p.Flow.Spend(runner.Budget.Steps + 1)
+			for attr.Name == "second" { // until the budget ends it
+				p.Flow.Create.Writes()[0].Values()
 			}
 			f.AtMost(hints.Hint)
 		}
@@ -112,6 +111,12 @@ func TestARuleThatRunsOutOfBudgetIsNamedAndKeepsOnlyWhatItFinished(t *testing.T)
 	m := open(t, `"first": schema.StringAttribute{Required: true},
 "second": schema.StringAttribute{Required: true},
 "third": schema.StringAttribute{Required: true}, //tfpf:ignore reserved-name it is meant
+
+func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	var plan thingModel
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
+	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
+}
 `)
 	if got := unfollowed(m.finds(analysis.Options{}, "thing.go reserved-name hint")); !slices.Equal(got, []string{"the rule reserved-name"}) {
 		t.Errorf("%q is named", got)

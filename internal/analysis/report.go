@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // DefaultHelpers is where fixes generate code, unless the user names another folder.
-const DefaultHelpers = "internal/planmodifiers"
+const DefaultHelpers = fixes.DefaultHelpers
 
 // Options say what to report. The zero Options runs every rule at its own severity.
 type Options struct {

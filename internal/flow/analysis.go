@@ -83,7 +83,9 @@ func (a *Analysis) NoUpdateSucceeds() bool {
 }
 
 // ChecksAtPlan reports whether ModifyPlan or a plan modifier may raise a diagnostic that depends on all of attrs.
-func (a *Analysis) ChecksAtPlan(attrs ...*schemaindex.Attribute) bool { return a.runs.ChecksAtPlan(attrs...) }
+func (a *Analysis) ChecksAtPlan(attrs ...*schemaindex.Attribute) bool {
+	return a.runs.ChecksAtPlan(attrs...)
+}
 
 // RefusesChange reports whether Update compares an attribute's plan with its state and objects to the difference
 // alone, whatever the API would answer.
@@ -120,3 +122,6 @@ func each[From, To any](all []From, convert func(From) To) []To {
 	}
 	return converted
 }
+
+// InPlace reports whether an update can change some argument at or below an attribute without a replacement.
+func InPlace(attr *schemaindex.Attribute) schemaindex.Fact { return runner.InPlace(attr) }

@@ -48,7 +48,7 @@ func (m *Method) Writes() []Write {
 // GoType returns the type of what is written.
 func (w Write) GoType() GoType {
 	if w.write.Source == nil {
-		return GoType{}
+		return GoType{analysis: w.Method.analysis}
 	}
 	return w.Method.analysis.goType(w.Method.logic().TypeOf(w.write.Source), nil)
 }

@@ -17,12 +17,15 @@ func (m *Method) Panics() []Panic {
 	return each(m.run.Panics, func(e framework.Event) Panic { return Panic{m.event(e)} })
 }
 
-// InvolvesRequest reports whether the statement that panics uses the request of its function.
-func (p Panic) InvolvesRequest() bool {
+// UsesProviderData reports whether the statement that panics takes the ProviderData of its function's request.
+func (p Panic) UsesProviderData() bool {
 	request := syntax.FunctionAround(p.Site).Parameter("Request")
 	for _, n := range syntax.Around(p.Site) {
 		if _, isStatement := n.(ast.Stmt); isStatement {
-			return syntax.Has(n, func(n ast.Node) bool { return syntax.IsName(n, request) })
+			return syntax.Has(n, func(n ast.Node) bool {
+				field, ok := n.(*ast.SelectorExpr)
+				return ok && syntax.IsName(field.X, request) && field.Sel.Name == "ProviderData"
+			})
 		}
 	}
 	return false

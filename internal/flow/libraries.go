@@ -62,7 +62,9 @@ func (v Value) Normalizer() string {
 
 // MayUnquote reports whether the method hands a text to code that may take its quotes off, parses it, or hashes it.
 func (m *Method) MayUnquote(text Origin) bool {
-	hashes := func(x *interp.External) bool { return strings.HasPrefix(x.Pkg, "crypto/") || strings.HasPrefix(x.Pkg, "hash/") }
+	hashes := func(x *interp.External) bool {
+		return strings.HasPrefix(x.Pkg, "crypto/") || strings.HasPrefix(x.Pkg, "hash/")
+	}
 	return slices.ContainsFunc(m.run.Externals, func(x *interp.External) bool {
 		return x.Takes.Meets(text.taint) && (unquoters.has(x) || parses(x) && x.Pkg != "encoding/json" || hashes(x) || hashes(makerOf(x)))
 	})

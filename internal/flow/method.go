@@ -4,6 +4,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -56,3 +57,12 @@ func (m *Method) Considers(attr *schemaindex.Attribute, sources ...Source) bool 
 
 // SetsPrivate reports whether the method writes to the private state.
 func (m *Method) SetsPrivate() bool { return m.run.SetsPrivate }
+
+// LastStatement returns the statement with which one of the type's own methods ends, or the zero Span.
+func (m *Method) LastStatement() workspace.Span {
+	body := syntax.FunctionAround(m.Span).Body
+	if body == nil || len(body.List) == 0 {
+		return workspace.Span{}
+	}
+	return m.Span.File.Span(body.List[len(body.List)-1])
+}

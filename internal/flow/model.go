@@ -1,8 +1,6 @@
 package flow
 
 import (
-	"regexp"
-
 	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
@@ -29,17 +27,12 @@ func modelField(f *interp.Field) *schemaindex.ModelField {
 	return &schemaindex.ModelField{Name: f.Name, Tag: tag, Span: f.Span, NameSpan: f.NameSpan, TypeSpan: f.TypeSpan}
 }
 
-var folders = regexp.MustCompile(`[\w.~-]+/`)
-
-// Unqualified shortens each import path in the name of a Go type to its last element.
-func Unqualified(goType string) string { return folders.ReplaceAllString(goType, "") }
-
 // String writes the type as its field has it, or else with short package names.
 func (g GoType) String() string {
 	if g.Field != nil {
 		return g.Field.TypeSpan.FirstLine().Text()
 	}
-	return Unqualified(g.t.String())
+	return schemaindex.Unqualified(g.t.String())
 }
 
 // Undetermined reports whether nothing is known of the type.

@@ -12,7 +12,7 @@ import (
 
 // A Test is a call of IsNull or IsUnknown on an input, with what all methods that get there have in common.
 type Test struct {
-	Use             // the first
+	Use              // the first
 	OnlyOfState bool // every method makes it on a value from the state
 	// NullAfterImport says that the value is null there in the Read that follows an import.
 	NullAfterImport bool

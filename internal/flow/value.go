@@ -56,7 +56,9 @@ func (v Value) From(sources ...Source) bool { return v.outcome.From(sources...) 
 func (v Value) Echoes(source Source) bool { return v.Method.run.Echoes(*v.outcome, source) }
 
 // Is reports whether two values, which may be of different methods, are one and the same.
-func (v Value) Is(other Value) bool { return !v.Undetermined() && v.outcome.Value == other.outcome.Value }
+func (v Value) Is(other Value) bool {
+	return !v.Undetermined() && v.outcome.Value == other.outcome.Value
+}
 
 // Kind returns the kind of a value that is not undetermined.
 func (v Value) Kind() schemaindex.TypeKind { return v.outcome.Value.Kind }
@@ -91,7 +93,9 @@ func (v Value) AlwaysNull() bool { return !v.Undetermined() && v.outcome.Value.N
 func (v Value) NeverNull() bool { return !v.Undetermined() && v.outcome.Value.Null() == cond.False }
 
 // AlwaysEmpty reports whether the method's own value has no elements whatever the path.
-func (v Value) AlwaysEmpty() bool { return v.Method.logic().IsEmpty(v.outcome.Value.Content()) == cond.True }
+func (v Value) AlwaysEmpty() bool {
+	return v.Method.logic().IsEmpty(v.outcome.Value.Content()) == cond.True
+}
 
 // MayBeEmpty reports whether the value can be a collection without elements in a scenario.
 func (v Value) MayBeEmpty(s Scenario) (may bool) {

@@ -74,6 +74,7 @@ func (h *Host) usePath(c *interp.Call, v interp.Value, root *schemaindex.Attribu
 		return nil
 	}
 	use := p.Use(c.Name)
+	use.Call = c.Site
 	use.Resolve(root)
 	if slices.ContainsFunc(p.Steps, func(s schemaindex.Step) bool { return s.Use.IsValid() && s.Use.File.Local }) {
 		h.Log.Paths = append(h.Log.Paths, use)

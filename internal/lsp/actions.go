@@ -11,9 +11,9 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/suppress"
 	"github.com/tfpf-ls/tfpf-ls/internal/ide/generate"
+	"github.com/tfpf-ls/tfpf-ls/internal/ide/refactor"
 )
 
 const (
@@ -124,7 +124,7 @@ func (t *target) actions(only []protocol.CodeActionKind) []action {
 		actions, suppressions = t.quickFixes(t.nearest(inFile))
 	}
 	if wanted(rewrite) {
-		offers := rules.Refactorings(t.view.snapshot, t.report.Options.Helpers, t.report.Involving(t.file), t.span)
+		offers := refactor.At(t.view.snapshot, t.report.Options.Helpers, t.report.Involving(t.file), t.span)
 		offers.Fixes = append(offers.Fixes, generate.Actions(t.report, t.file, t.offset)...)
 		for _, a := range actionsFor(rewrite, nil, offers) {
 			// A refactoring may also be the fix of a finding.

@@ -2,6 +2,7 @@ package schemaindex
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -35,6 +36,9 @@ func (k TypeKind) IsNumber() bool {
 
 // IsCollection reports whether the kind has an element type.
 func (k TypeKind) IsCollection() bool { return k == List || k == Set || k == Map }
+
+// HasParts reports whether a value of the kind carries the types of its elements or attributes.
+func (k TypeKind) HasParts() bool { return k.IsCollection() || k == Object }
 
 // Wire returns the name that Terraform has for the kind, such as "number".
 func (k TypeKind) Wire() string {
@@ -118,4 +122,20 @@ func (t *DataType) String() string {
 		return "tuple([" + strings.Join(members, ", ") + "])"
 	}
 	return t.Kind.Wire()
+}
+
+var folders = regexp.MustCompile(`[\w.~-]+/`)
+
+// Unqualified shortens each import path in the name of a Go type to its last element.
+func Unqualified(goType string) string { return folders.ReplaceAllString(goType, "") }
+
+// ValueTypeName names the Go type that holds values of the type, for a message.
+func (t *DataType) ValueTypeName() string {
+	switch {
+	case t.Custom == nil:
+		return "types." + string(t.Kind)
+	case t.Custom.Value.Name == "":
+		return "the value type of its CustomType"
+	}
+	return Unqualified(t.Custom.Value.Package + "." + t.Custom.Value.Name + t.Custom.Value.Args)
 }

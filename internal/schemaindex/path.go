@@ -16,6 +16,8 @@ type PathUse struct {
 	Lenient  bool       // it goes to the provider's own code, which may not read it as written, so it is never Bad
 	User     string     // the function that takes it, such as "ConflictsWith", "GetAttribute" or "AddAttributeError"
 
+	Call workspace.Span // the call of User in a method; else invalid
+
 	// Target is the attribute it names, or the one whose value it points into. It is nil when the path is
 	// undetermined or matches nothing.
 	Target *Attribute

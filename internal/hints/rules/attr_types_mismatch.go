@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/edit"
-	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -27,21 +26,17 @@ made from, exactly, and the attribute that it is saved in, as Terraform sees it.
 		Fix:  "Gives a null the attribute's type. Other cases need a value or a conversion that only you can write.",
 	},
 	Check: func(p *Pass) {
-		for r := range p.reachable {
-			for _, b := range r.Built {
-				p.Flow.Under(b.When, func() { checkBuilt(p, b) })
+		for _, m := range p.Flow.Methods() {
+			for _, built := range m.Built() {
+				checkBuilt(p, built)
 			}
-			for _, w := range r.Writes {
+			for _, w := range m.Writes() {
 				checkSavedTypes(p, w)
 			}
 		}
-		for _, m := range p.Flow.TypeMismatches {
-			if attr := m.Attribute; m.Member != "" {
-				f := p.Report(nameSpan(attr), attr, "the object type of %q and %s differ in %q, so converting it fails", attr.Path(), describeGoType(m.GoType, m.Field), m.Member).
-					Relate(m.Site.FirstLine(), "it is converted here")
-				if f.Attribute += "." + m.Member; m.Field != nil {
-					f.Relate(m.Field.Span.FirstLine(), "the field")
-				}
+		for _, m := range p.Flow.TypeMismatches() {
+			if m.Member != "" {
+				reportMemberMismatch(p, m)
 			}
 		}
 		for attr := range p.Type.Attributes() {
@@ -113,41 +108,49 @@ func differ(have, want *schemaindex.DataType, exact bool) *difference {
 }
 
 // checkBuilt compares a value's contents with the type that it was given.
-func checkBuilt(p *Pass, b framework.Built) {
-	declared := b.Value.Type
-	if d := differ(p.Flow.TypeOfContents(b.Value, declared), declared, b.Exact); d != nil {
+func checkBuilt(p *Pass, b flow.Built) {
+	if d := differ(b.Contents, b.Declared, b.Exact); d != nil {
 		f := p.Report(b.Site.FirstLine(), nil, "this value %s, so making it fails", d.against("its declared type")).
-			Relate(declared.Span.FirstLine(), "the type is written here")
+			Relate(b.Declared.Span.FirstLine(), "the type is written here")
 		f.Attribute = strings.Join(d.path, ".")
 	}
 }
 
-func checkSavedTypes(p *Pass, w framework.Write) {
-	if w.Source == nil || p.Flow.TypeOf(w.Source) == nil {
+// checkSavedTypes compares the types of what is saved with the schema's.
+func checkSavedTypes(p *Pass, w flow.Write) {
+	if w.GoType().Undetermined() {
 		return // code that picks a value by type may well pick the right one
 	}
 	var wrong []*schemaindex.Attribute
-	for _, o := range p.Flow.Outcomes(w) {
-		attr, want := o.Attribute, o.Attribute.Type
-		if o.Element && want != nil {
+	for _, v := range w.Values() {
+		attr, want := v.Attribute, v.Attribute.Type
+		if v.Element && want != nil {
 			want = want.Elem
 		}
-		if !o.IsOwn() || o.Value.Zero || o.Value.Type == nil || !needsType(o.Value.Kind) || slices.ContainsFunc(wrong, attr.Within) {
+		if v.Type() == nil || !v.Kind().HasParts() || slices.ContainsFunc(wrong, attr.Within) {
 			continue
 		}
-		d := differ(o.Value.Type, want, false)
-		if d == nil || o.Value.Kind != want.Kind { // another kind altogether is a mistake in the model
+		d := differ(v.Type(), want, false)
+		if d == nil || v.Kind() != want.Kind { // another kind altogether is a mistake in the model
 			continue
 		}
 		wrong = append(wrong, attr)
-		f := p.Report(d.site.Or(o.Value.Site).FirstLine(), attr, "the type of the value saved in %q %s, so converting it fails", attr.Path(), d.against("the schema")).
-			Relate(o.Value.Site.FirstLine(), "the value is made here").Relate(attr.Key, "the attribute")
+		verdict := flow.Proven.AssumingIf(w.Method.Given(v.HasPlace()).Shows(v) != flow.Proven, flow.BranchIsTaken)
+		f := p.ReportIf(verdict, d.site.Or(v.Constructor()).FirstLine(), attr, "the type of the value saved in %q %s, so converting it fails", attr.Path(), d.against("the schema")).
+			Relate(v.Constructor().FirstLine(), "the value is made here").Relate(attr.Key, "the attribute")
 		f.Attribute = strings.Join(slices.Insert(d.path, 0, attr.Path()), ".")
-		if !p.Flow.Certain(o.When, o.Reached) {
-			f.AtMost(hints.Warning)
+		if v.Constructor().Contains(d.site) {
+			f.Offer(fixes.RetypeNull(v, want))
 		}
-		if site := o.Value.Site; o.Value.Null() == cond.True && !o.Value.Custom && o.Assigned.Contains(site) && site.Contains(d.site) {
-			f.Fix("Use the attribute's type", hints.Unsafe, func() *edit.Change { return replaceWithNull(site, want) })
-		}
+	}
+}
+
+func reportMemberMismatch(p *Pass, m flow.TypeMismatch) {
+	attr := m.Attribute
+	f := p.Report(nameSpan(attr), attr, "the object type of %q and %s differ in %q, so converting it fails", attr.Path(), m.GoType, m.Member).
+		Relate(m.Site.FirstLine(), "it is converted here")
+	f.Attribute += "." + m.Member
+	if field := m.GoType.Field; field != nil {
+		f.Relate(field.Span.FirstLine(), "the field")
 	}
 }

@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/edit"
-	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -24,34 +22,23 @@ is a hint.`,
 		Fix:  "Adds `RequiresReplace`, unless other schemas share the declaration. If the API can change the argument, send it in Update instead.",
 	},
 	Check: func(p *Pass) {
-		a := p.Flow
-		create, update := a.Create, a.Update
-		if create == nil || update == nil || update.Succeeds() == cond.False || len(a.Abandoned) > 0 {
+		create, update := p.Flow.Create, p.Flow.Update
+		if create == nil || update == nil || !update.May(flow.Succeeds) || p.Flow.GaveUpOnAny() {
 			return
 		}
-		sent, unsaved := a.Inputs(create.Sent()), unsaved(p)
+		sent, unsaved := create.Sent().Inputs(), unsaved(p)
 		var neglected []*schemaindex.Attribute
 		for attr := range p.Type.Attributes() {
-			if attr.Nesting != schemaindex.NotNested || !runner.InPlace(attr).IsTrue() || attr.PlanUndetermined() || attr.Deprecation != (schemaindex.Text{}) ||
-				slices.ContainsFunc(unsaved, attr.Within) || update.Considers(attr, runner.Plan, runner.Config) || a.ChecksAtPlan(attr) || !attr.Literal.File.Local {
+			if !needsSending(attr) || update.Considers(attr, flow.Plan, flow.Config) || p.Flow.ChecksAtPlan(attr) || slices.ContainsFunc(unsaved, attr.Within) {
 				continue
 			}
-			considers := func(r *runner.Run) bool { return r.Considers(attr, runner.Plan, runner.Config, runner.State) }
-			if slices.ContainsFunc(sent, func(in *runner.Input) bool { return in.Attribute == attr }) && !hasOneValue(attr) {
+			if slices.ContainsFunc(sent, func(in flow.Input) bool { return in.Attribute == attr }) && !attr.HasOneValue() {
 				neglected = append(neglected, attr)
-			} else if len(sent) > 0 && !slices.ContainsFunc(a.Runs, considers) {
-				p.Report(nameSpan(attr), attr, "no method looks at %q, so setting it does nothing", attr.Path()).AtMost(hints.Hint)
+			} else if len(sent) > 0 && !p.Flow.AnyConsiders(attr) {
+				p.ReportIf(flow.Proven.Assuming(flow.Unintended), nameSpan(attr), attr, "no method looks at %q, so setting it does nothing", attr.Path())
 			}
 		}
-		for len(neglected) > 0 {
-			// The children of one object are one omission.
-			top, n := slices.Collect(neglected[0].Lineage()), 1
-			for n < len(neglected) && neglected[n].Within(top[len(top)-1]) {
-				n++
-			}
-			reportNeglected(p, neglected[:n])
-			neglected = neglected[n:]
-		}
+		reportNeglected(p, neglected)
 	},
 })
 
@@ -73,10 +60,25 @@ func (r *thing) Update(ctx context.Context, req resource.UpdateRequest, resp *re
 	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
 }`
 
-func reportNeglected(p *Pass, attrs []*schemaindex.Attribute) {
-	f := p.ReportEach(nameSpan(attrs[0]), attrs, "Create sends %s but Update never does, so a change does not reach the API").
-		Relate(p.Flow.Update.Span, "Update").Fix("Add RequiresReplace", hints.Unsafe, func() *edit.Change { return replaceOnChange(p, attrs...) })
-	for _, attr := range attrs {
-		f.Relate(attr.Key, "%q is not sent either", attr.Path())
+// needsSending reports whether an attribute is an argument of the provider's own, still in use, that changes in place.
+func needsSending(attr *schemaindex.Attribute) bool {
+	return attr.Nesting == schemaindex.NotNested && flow.InPlace(attr).IsTrue() && !attr.PlanUndetermined() &&
+		attr.Deprecation == (schemaindex.Text{}) && attr.Literal.File.Local
+}
+
+// reportNeglected takes the children of one object as one omission.
+func reportNeglected(p *Pass, neglected []*schemaindex.Attribute) {
+	for len(neglected) > 0 {
+		lineage, n := slices.Collect(neglected[0].Lineage()), 1
+		for n < len(neglected) && neglected[n].Within(lineage[len(lineage)-1]) {
+			n++
+		}
+		attrs := neglected[:n]
+		f := p.ReportEach(nameSpan(attrs[0]), attrs, "Create sends %s but Update never does, so a change does not reach the API").
+			Relate(p.Flow.Update.Span, "Update").Offer(p.Fixes.ReplaceOnChange(attrs...))
+		for _, attr := range attrs {
+			f.Relate(attr.Key, "%q is not sent either", attr.Path())
+		}
+		neglected = neglected[n:]
 	}
 }

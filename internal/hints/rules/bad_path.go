@@ -2,17 +2,13 @@ package rules
 
 import (
 	"fmt"
-	"go/ast"
-	"go/token"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 var _ = register(Rule{
@@ -46,7 +42,7 @@ A sibling is ´MatchRelative().AtParent().AtName(...)´. Attributes that several
 		for _, use := range p.Type.Paths {
 			switch {
 			case use.Bad == nil || neverFollowed(use) || mayBeForOthers(p.Type, use) || namesPriorAttribute(p.Type, use):
-			case onlyLocates(use) || probes(use):
+			case onlyLocates(use) || flow.IsProbe(use.Call):
 				lesser = append(lesser, use)
 			default:
 				reportBadPath(p, use, "so "+use.User+" fails")
@@ -64,47 +60,14 @@ A sibling is ´MatchRelative().AtParent().AtName(...)´. Attributes that several
 	},
 })
 
-// writtenFor reports whether a span is in a type's own methods or beside its schema, and not in code that others may share.
-func writtenFor(t *schemaindex.Type, span workspace.Span) bool {
-	if !span.IsValid() {
-		return false
-	}
-	decl := span.File.DeclAt(int(span.Start))
-	return decl != nil && decl.Recv == t.GoName && span.File.PkgPath == t.GoPackage ||
-		span.File == t.Methods["Schema"].File || sameDecl(span, t.Schema.Root.Literal)
-}
-
 // mayBeForOthers reports whether shared code seems to know that not every schema has a path: it uses the path under
 // a condition, or tests whether reading it failed, and the name is no slip for another.
 func mayBeForOthers(t *schemaindex.Type, use *schemaindex.PathUse) bool {
 	at := use.Bad.Use.Or(use.Span)
-	if use.Owner != nil || !at.IsValid() || writtenFor(t, at) || use.Bad.Kind == schemaindex.NameStep && nearestName(t, use) != "" {
+	if use.Owner != nil || !at.IsValid() || t.WrittenFor(at) || use.Bad.Kind == schemaindex.NameStep && fixes.NearestName(t, use) != "" {
 		return false
 	}
-	return probes(use) || onlyLocates(use) || slices.ContainsFunc(at.File.Enclosing(at), func(n ast.Node) bool {
-		branch, isIf := n.(*ast.IfStmt)
-		_, isCase := n.(*ast.CaseClause)
-		return isCase || isIf && workspace.Offset(branch.Body.Pos()) < int(at.Start)
-	})
-}
-
-// probes reports whether the diagnostics of the call that takes a path go no further than a test.
-func probes(use *schemaindex.PathUse) bool {
-	call := edit.ListOf(use.Span)
-	if use.Owner != nil || !call.IsValid() || !strings.Contains(call.Text(), "."+use.User+"(") {
-		return false
-	}
-	nodes := call.File.Enclosing(call)
-	switch parent := nodes[1].(type) {
-	case *ast.SelectorExpr, *ast.ExprStmt:
-		return true
-	case *ast.AssignStmt:
-		name := regexp.QuoteMeta(call.File.Span(parent.Lhs[len(parent.Lhs)-1]).Text())
-		rest := call.File.Text[call.End:call.File.Span(nodes[len(nodes)-1]).End]
-		passedOn := regexp.MustCompile(`\b` + name + `(\.\.\.|\.Errors|\s*[,)\n])`)
-		return parent.Tok == token.DEFINE && !passedOn.MatchString(rest) || name == "_"
-	}
-	return false
+	return flow.IsProbe(use.Call) || onlyLocates(use) || flow.IsConditional(at)
 }
 
 // onlyLocates reports whether a path does no more than say what a diagnostic is about.
@@ -146,10 +109,7 @@ func reportBadPath(p *Pass, use *schemaindex.PathUse, consequence string) *hints
 		f.Relate(use.Owner.Key, "the attribute that has it")
 	}
 	if use.Bad.Kind == schemaindex.NameStep {
-		f.Offer(func(r *hints.Remedies) {
-			offerParent(r, p.Type, use)
-			offerNearestName(r, p.Type, use)
-		})
+		f.Offer(p.Fixes.CorrectPath(use))
 	}
 	return f
 }

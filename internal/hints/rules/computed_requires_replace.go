@@ -3,10 +3,9 @@ package rules
 import (
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/edit"
-	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -35,8 +34,7 @@ a change, so changing any other argument destroys and recreates the resource. Te
 		Fix: "Adds `UseStateForUnknown`, or its non-null variant in an object that an update can add.",
 	},
 	Check: func(p *Pass) {
-		refuses := func(r *runner.Run) bool { return r.Phase == runner.Updating && r.Succeeds() == cond.False }
-		if slices.ContainsFunc(p.Flow.Runs, refuses) {
+		if p.Flow.NoUpdateSucceeds() {
 			return // replacement is all that the resource can do
 		}
 		for attr := range p.Type.Attributes() {
@@ -58,12 +56,12 @@ a change, so changing any other argument destroys and recreates the resource. Te
 				f.AtMost(hints.Hint)
 			}
 			keeper := "UseStateForUnknown"
-			if _, added := addedParent(p, attr); !added.IsFalse() && p.hasFramework(keepsNullSince) {
-				if keeper = "UseNonNullStateForUnknown"; !p.hasFramework(keepsNonNullSince) {
+			if _, added := addedParent(p, attr); !added.IsFalse() && p.Fixes.HasFramework(fixes.KeepsNullSince) {
+				if keeper = "UseNonNullStateForUnknown"; !p.Fixes.HasFramework(fixes.KeepsNonNullSince) {
 					continue
 				}
 			}
-			f.Fix("Add "+keeper, hints.Unsafe, func() *edit.Change { return addModifier(attr, keeper) })
+			f.Offer(fixes.AddModifier(attr, keeper))
 		}
 	},
 })
@@ -71,8 +69,8 @@ a change, so changing any other argument destroys and recreates the resource. Te
 // becomesUnknown reports whether every update certainly plans an unconfigured attribute as unknown and runs its modifiers.
 func becomesUnknown(attr *schemaindex.Attribute) bool {
 	return attr.Computed.IsTrue() && attr.Required.IsFalse() && attr.HasDefault.IsFalse() && !attr.PlanUndetermined() &&
-		attr.Modifier(keeping|schemaindex.UnknownIfChanged) == nil && attr.Parent.Configurable().IsTrue() &&
-		holder(attr, isNestedSet) == nil // unchanged elements keep their values
+		attr.Modifier(schemaindex.Keeping|schemaindex.UnknownIfChanged) == nil && attr.Parent.Configurable().IsTrue() &&
+		attr.HoldingSet() == nil // unchanged elements keep their values
 }
 
 // requiredByParent reports whether a validator of its parent keeps an attribute from being left unconfigured.
@@ -92,7 +90,7 @@ func changesInPlace(parent, except *schemaindex.Attribute) schemaindex.Fact {
 		}
 		switch replaces := attr.ForcesReplacement(); {
 		case replaces.IsTrue():
-		case replaces.IsFalse() && attr.Parent.Path() != "timeouts": // timeouts alone seldom change
+		case replaces.IsFalse() && !flow.SeemsTimeouts(attr.Parent): // timeouts alone seldom change
 			return schemaindex.True
 		default:
 			fact = schemaindex.Undetermined

@@ -2,16 +2,11 @@ package rules
 
 import (
 	"fmt"
-	"go/ast"
 	"slices"
-	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/edit"
-	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
-	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/interp"
-	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -32,32 +27,19 @@ Echoing a configured value from the reply is fine, and so is any assignment that
 be imported, where null may also mean that nothing has been read yet. There, turn the API's empty value into null by hand.`,
 	},
 	Check: func(p *Pass) {
-		a := p.Flow
 		if p.Type.Kind != schemaindex.Resource {
 			return
 		}
-		reported := map[*schemaindex.Attribute]*hints.Finding{}
-		for _, r := range finished(a.Create, a.Update, a.Read, a.ModifyPlan, a.Import) {
-			for _, o := range r.Left() {
-				attr := o.Attribute
-				if !o.IsOwn() || o.Element || attr.IsRoot() || !attr.Configurable().IsTrue() || !attr.WriteOnly.IsFalse() || attr.Gap != nil {
-					continue
-				}
-				problem, guard := overwrites(p, r, o)
-				if problem == "" {
-					continue
-				}
-				here := hints.Occurrence{Span: o.Site(), Via: r.Method, Severity: p.Rule.Severity, Message: fmt.Sprintf("%s %s, so %s", r.Method, problem, consequenceIn(r))}
-				if guard == nullGuard && mayBeNeeded(p, attr) {
-					here.Severity = hints.Hint
-				}
-				if f := reported[attr]; f != nil {
-					f.Occurs(here).Relate(o.Site(), "%s does so too", r.Method)
-				} else {
-					reported[attr] = p.Report(o.Site(), attr, "%s", here.Message).Occurs(here).AtMost(here.Severity).Relate(attr.Key, "the attribute").
-						Fix("Guard the assignment", hints.Unsafe, func() *edit.Change { return guardAssignments(p, attr, guard) })
+		var all []overwrite
+		for _, m := range flow.Present(p.Flow.Create, p.Flow.Update, p.Flow.Read, p.Flow.ModifyPlan, p.Flow.Import) {
+			for _, v := range m.Left() {
+				if o := overwriteBy(p, v); o.verdict.Holds() {
+					all = append(all, o)
 				}
 			}
+		}
+		for _, o := range all {
+			reportOverwrite(p, o, all)
 		}
 	},
 })
@@ -77,144 +59,118 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
 }`
 
-const nullGuard = "!%s.IsNull()"
-
-// mayBeNeeded reports whether a nested attribute may be Optional only in name, because the API demands it.
-// Code that leaves it out of a request shows that the API does not.
-func mayBeNeeded(p *Pass, attr *schemaindex.Attribute) bool {
-	omits := func(use framework.Use) bool {
-		return use.Method == "IsNull" || strings.HasSuffix(use.Method, "Pointer")
-	}
-	inSingleBlock := attr.Parent.Block && attr.Parent.Nesting == schemaindex.SingleNested // where nothing can be Required
-	return !attr.Parent.IsRoot() && (inSingleBlock || !slices.ContainsFunc(p.Flow.Create.UsesOf(attr), omits))
+// An overwrite is a value that goes against the configuration.
+type overwrite struct {
+	flow.Value
+	verdict flow.Verdict
+	problem string      // a format for the attribute's path
+	guard   fixes.Guard // that would stop it, if any
 }
 
-func consequenceIn(r *runner.Run) string {
-	switch r.Phase {
-	case runner.Planning:
-		return "Terraform rejects the plan"
-	case runner.Reading, runner.Importing:
-		return "the next plan shows a change"
+func overwriteBy(p *Pass, v flow.Value) overwrite {
+	attr, phase := v.Attribute, v.Method.Phase
+	if !v.IsOwn() || v.Element || attr.IsRoot() || !attr.Configurable().IsTrue() || !attr.WriteOnly.IsFalse() || attr.Gap != nil {
+		return overwrite{}
 	}
-	return "Terraform reports an inconsistent result"
-}
-
-// overwrites describes how an outcome goes against the configuration, if it does, and gives the guard that would stop it.
-func overwrites(p *Pass, r *runner.Run, o runner.Outcome) (problem, guard string) {
-	a, attr, v := p.Flow, o.Attribute, o.Value
-	if !needsType(v.Kind) || r.Phase == runner.Importing {
-		if fillsNull(p, r, o) {
-			return fmt.Sprintf("never leaves %q null, even when it is not configured", attr.Path()), nullGuard
-		}
+	// A collection that apply fills in is a matter for null-vs-empty.
+	if phase == flow.Importing && importsEmpty(p, v) || phase != flow.Importing && !v.Kind().HasParts() && fillsNull(p, v) {
+		verdict := flow.Proven.AssumingIf(apiMayDemand(p, attr), flow.APIAcceptsIt)
+		return overwrite{v, verdict, "never leaves %q null, even when it is not configured", fixes.UnlessNull}
 	}
-	if r.Phase == runner.Reading || r.Phase == runner.Importing || attr.Nesting != schemaindex.NotNested && v.Null() != cond.True {
-		return "", ""
+	if phase == flow.Reading || phase == flow.Importing || !replacesConfigured(v) {
+		return overwrite{}
 	}
-	constant := v.Null() == cond.True || interp.AsGo(v.Content()) != nil && len(a.Inputs(o.Taint)) == 0
-	transform := normalizerOf(a, o)
-	if !constant && transform == "" || r.Echoes(o, runner.Plan) {
-		return "", ""
-	}
-	config := r.Input(runner.Config, attr)
-	set := a.All(config.Unset().Not(), config.Pending().Not(), o.Reached, r.Succeeds())
-	if !a.Inevitable(a.And(o.When, set), set) {
-		return "", ""
-	}
-	// An object that is built in several ways, one for each kind of reply, leaves out what the other kinds have.
-	otherwise := func(other runner.Outcome) bool {
-		return !other.IsOwn() || other.Value.Null() != cond.True && other.Value != v
-	}
-	if constant && (looksAtValue(a, o.When, attr) || hasOneValue(attr) || hasOwnValidators(attr) || slices.ContainsFunc(r.Of(attr, config.Unset().Not()), otherwise)) {
-		return "", ""
-	}
+	var guard fixes.Guard
 	if attr.Computed.IsTrue() {
-		guard = "%s.IsUnknown()"
+		guard = fixes.IfUnknown
 	}
 	switch {
-	case transform != "":
-		return fmt.Sprintf("replaces the configured %q with the result of %s", attr.Path(), transform), ""
-	case v.Null() == cond.True:
-		return fmt.Sprintf("sets %q to null, even when it is configured", attr.Path()), guard
+	case v.AlwaysNull():
+		return overwrite{v, flow.Proven, "sets %q to null, even when it is configured", guard}
+	case v.IsConstant():
+		return overwrite{v, flow.Proven, "replaces the configured %q with a constant", guard}
 	}
-	return fmt.Sprintf("replaces the configured %q with a constant", attr.Path()), guard
+	return overwrite{v, flow.Proven, "replaces the configured %q with the result of " + v.Normalizer(), ""}
 }
 
-// looksAtValue reports whether a condition depends on what an attribute's value is, beyond null and unknown.
-func looksAtValue(a *runner.Analysis, when cond.Cond, attr *schemaindex.Attribute) bool {
-	concerns := a.Concerns(attr)
-	for atom := range a.Atoms(when) {
-		if concerns(atom) && !runner.IsPresence(atom) {
-			return true
-		}
-	}
-	return false
-}
-
-var normalizers = []string{"ToLower", "ToUpper", "TrimSpace", "TrimSuffix", "TrimPrefix", "TrimRight", "Trim", "ReplaceAll"}
-
-// normalizerOf names the function of package strings that made an outcome from the attribute's own value, or returns "".
-func normalizerOf(a *runner.Analysis, o runner.Outcome) string {
-	attr := o.Attribute
-	if o.Value.Content() == nil || attr.Type == nil || attr.Type.Custom != nil || len(attr.Validators.List) > 0 {
-		return "" // a custom type may hold the two equal, and a validator may allow only what the function leaves alone
-	}
-	for _, alt := range a.Alts(o.Value.Content()) {
-		u, ok := alt.Value.(*interp.Undetermined)
-		if ok && u.Call != nil && !u.Part && u.Call.Pkg == "strings" && slices.Contains(normalizers, u.Call.Name) && a.Carries(u.Taint, attr, runner.Plan, runner.Config) {
-			return "strings." + u.Call.Name
-		}
-	}
-	return ""
-}
-
-// guardAssignments wraps each assignment that overwrites an attribute in a test of the value that it replaces.
-// It is withheld unless all of them are plain assignments to the model that the method itself read.
-func guardAssignments(p *Pass, attr *schemaindex.Attribute, guard string) *edit.Change {
-	a, c := p.Flow, new(edit.Change)
-	for _, r := range finished(a.Create, a.Update, a.Read) {
-		for _, o := range r.Saved() {
-			if o.Attribute != attr || !o.IsOwn() || guard == "" {
-				continue
-			}
-			if _, needed := overwrites(p, r, o); needed != guard {
-				continue
-			}
-			if r == a.Read && fillsAfterImport(a, o) {
-				return c.Refuse("an import leaves %q null too, so Read would never fill it in", attr.Path())
-			}
-			field := assignedField(a, r, o)
-			if field == "" || a.DependsOn(o.When, attr) {
-				return c.Refuse("%s does not simply assign to a field of the model that it read", r.Method)
-			}
-			c.Replace(o.Assigned, fmt.Sprintf("if "+guard+" {\n%s\n}", field, o.Assigned.Text()))
-		}
-	}
-	return c
-}
-
-// fillsAfterImport reports whether an assignment of Read may be what gives an imported resource its value.
-func fillsAfterImport(a *runner.Analysis, assignment runner.Outcome) bool {
-	if a.Import == nil {
+// fillsNull reports whether an argument that must stay null when it is left out gets a method's own value then.
+func fillsNull(p *Pass, v flow.Value) bool {
+	attr := v.Attribute
+	if !mustStayNull(attr) || v.AlwaysNull() || v.Method.May(v.IsUnknown()) || requiredWithParent(p.Type, attr) {
 		return false
 	}
-	imported := a.Import.Of(assignment.Attribute, cond.True)
-	return len(imported) == 0 || slices.ContainsFunc(imported, func(o runner.Outcome) bool { return o.Value == nil || o.Value.Null() != cond.False })
+	if v.IsOptionalInReply() {
+		return false // the API can leave it out, and the code has made sure that it did not
+	}
+	leftOut := v.Method.Given(flow.Unset(attr), flow.Succeeds)
+	// An object may be built in several ways, one for each kind of reply.
+	staysNull := func(other flow.Value) bool { return other.Undetermined() || leftOut.May(other, other.IsNull()) }
+	if !attr.Parent.IsRoot() && slices.ContainsFunc(leftOut.Values(attr), staysNull) {
+		return false
+	}
+	return leftOut.Given(v.HasPlace()).Forces(v, flow.Not(v.IsNull())) == flow.Proven
 }
 
-// assignedField returns the x.Field of a statement `x.Field = value` that gives an outcome, where x is the model that
-// the method read and Field has a framework type. Otherwise it returns "".
-func assignedField(a *runner.Analysis, r *runner.Run, o runner.Outcome) string {
-	assignment, ok := edit.NodeAt(o.Assigned).(*ast.AssignStmt)
-	model, read := modelReadIn(r, o.Assigned)
-	if !ok || len(assignment.Lhs) != 1 || edit.StatementAt(o.Assigned) != o.Assigned || model == "" || !sameVariable(read.Site, o.Assigned, model) {
-		return ""
+// importsEmpty reports whether an import gives such an argument an empty collection, which Read then keeps. Any other
+// value is taken from the ID, and is meant.
+func importsEmpty(p *Pass, v flow.Value) bool {
+	read := p.Flow.ReadAfterImport
+	return mustStayNull(v.Attribute) && v.Kind().HasParts() && !v.AlwaysNull() && !v.Method.May(v.IsUnknown()) &&
+		v.AlwaysEmpty() && read != nil && slices.ContainsFunc(read.Left(), v.Is)
+}
+
+// replacesConfigured reports whether a constant or a normalized copy takes the place of a configured value.
+func replacesConfigured(v flow.Value) bool {
+	attr := v.Attribute
+	if !v.IsConstant() && !changedByNormalizer(v) || attr.Nesting != schemaindex.NotNested && !v.AlwaysNull() || v.Echoes(flow.Plan) {
+		return false
 	}
-	field, steps := o.Assigned.File.Span(assignment.Lhs[0]).Text(), a.Access(read.Type, o.Attribute)
-	if len(steps) != 1 || steps[0].Pointer || field != model+"."+steps[0].Name {
-		return ""
+	configured := v.Method.Given(flow.Set(attr), flow.Succeeds)
+	if configured.Given(v.HasPlace()).Forces(v) != flow.Proven {
+		return false
 	}
-	if _, isValue := a.BaseField(steps[0].Type); !isValue {
-		return ""
+	// A constant may be the configured value itself: the only valid one, or one of several that the code picks from.
+	isAlternative := func(other flow.Value) bool { return !other.IsOwn() || !other.AlwaysNull() && !other.Is(v) }
+	return !v.IsConstant() || !attr.HasOneValue() && !hasOwnValidators(attr) &&
+		!v.Method.Given(v).DependsOnValue(attr) && !slices.ContainsFunc(configured.Values(attr), isAlternative)
+}
+
+// changedByNormalizer leaves out a custom type, which may hold the two values equal, and an attribute with validators,
+// which may allow only what the function leaves alone.
+func changedByNormalizer(v flow.Value) bool {
+	attr := v.Attribute
+	return attr.Type != nil && attr.Type.Custom == nil && len(attr.Validators.List) == 0 && v.Normalizer() != ""
+}
+
+// apiMayDemand reports whether a nested attribute may be Optional only in name. Code that leaves it out of a request
+// shows that the API can do without it.
+func apiMayDemand(p *Pass, attr *schemaindex.Attribute) bool {
+	inSingleBlock := attr.Parent.Block && attr.Parent.Nesting == schemaindex.SingleNested // where nothing can be Required
+	omitted := p.Flow.Create != nil && slices.ContainsFunc(p.Flow.Create.UsesOf(attr), flow.Use.SeesNull)
+	return !attr.Parent.IsRoot() && (inSingleBlock || !omitted)
+}
+
+var overwriteConsequences = map[flow.Phase]string{
+	flow.Creating:  "Terraform reports an inconsistent result",
+	flow.Updating:  "Terraform reports an inconsistent result",
+	flow.Planning:  "Terraform rejects the plan",
+	flow.Reading:   "the next plan shows a change",
+	flow.Importing: "the next plan shows a change",
+}
+
+func reportOverwrite(p *Pass, o overwrite, all []overwrite) {
+	attr, method := o.Attribute, o.Method
+	message := fmt.Sprintf("%s "+o.problem+", so %s", method.Name, attr.Path(), overwriteConsequences[method.Phase])
+	f, first := p.ReportCase(attr, o.verdict, attr, hints.Occurrence{Span: o.Site(), Via: method.Name, Message: message})
+	if !first {
+		f.Relate(o.Site(), "%s does so too", method.Name)
+		return
 	}
-	return field
+	var alike []flow.Value
+	for _, other := range all {
+		if other.Attribute == attr && other.guard == o.guard && o.guard != "" {
+			alike = append(alike, other.Value)
+		}
+	}
+	f.Relate(attr.Key, "the attribute").Offer(p.Fixes.GuardAssignments(o.guard, alike))
 }

@@ -2,13 +2,9 @@ package rules
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/edit"
-	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -24,34 +20,29 @@ var _ = register(Rule{
 		Fix:     "Returns at once when `ProviderData` is nil.",
 	},
 	Check: func(p *Pass) {
-		r := p.Flow.Configure
-		if r == nil {
+		configure := p.Flow.Configure
+		if configure == nil {
 			return
 		}
-		var f *hints.Finding
-		// Another nil is no evidence in a type that is not listed, since listing it may wrap it or fill it in.
-		certain := func(e framework.Event) bool {
-			return e.When == cond.True && (p.Type.Registered.IsTrue() || strings.Contains(edit.StatementAt(e.Site).Text(), "ProviderData"))
+		report := func(site workspace.Span, problem string) {
+			p.Report(site.FirstLine(), nil, "%s when ProviderData is nil, as it is during validation, so every plan fails", problem).
+				Relate(configure.Span, "Configure has no guard").Offer(fixes.ReturnWithoutProviderData(configure))
 		}
-		if i := slices.IndexFunc(r.Panics, certain); i >= 0 {
-			f = p.Report(r.Panics[i].Site.FirstLine(), nil, "this panics when ProviderData is nil, as it is during validation, so every plan fails")
-		} else if i := slices.IndexFunc(r.Diags, func(d *framework.Diag) bool { return d.Error && d.When == cond.True && r.Delivers(d) }); i >= 0 {
-			f = p.Report(r.Diags[i].Site.FirstLine(), nil, "this error is raised when ProviderData is nil, as it is during validation, so every plan fails")
-		} else {
-			return
+		for _, crash := range configure.Panics() {
+			// Another nil is no evidence in a type that is not listed, since listing it may wrap it or fill it in.
+			if configure.Always(crash) && (p.Type.Registered.IsTrue() || crash.UsesProviderData()) {
+				report(crash.Site, "this panics")
+				return
+			}
 		}
-		f.Relate(r.Span, "Configure has no guard").
-			Fix("Return when ProviderData is nil", hints.Safe, func() *edit.Change { return guardProviderData(r.Span) })
+		for _, d := range configure.Diagnostics() {
+			if d.IsError && d.IsDelivered() && configure.Always(d) {
+				report(d.Site, "this error is raised")
+				return
+			}
+		}
 	},
 })
-
-func guardProviderData(configure workspace.Span) *edit.Change {
-	c, fn := new(edit.Change), functionAround(configure)
-	if fn.body == nil || len(fn.body.List) == 0 {
-		return nil
-	}
-	return c.InsertBefore(fn.file.Span(fn.body.List[0]), fmt.Sprintf("if %s.ProviderData == nil {\nreturn\n}", fn.param(c, "Request")))
-}
 
 const configureExample = `
 "name": schema.StringAttribute{Required: true},

@@ -1,8 +1,8 @@
 package rules
 
 import (
-	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 )
 
 var _ = register(Rule{
@@ -25,14 +25,14 @@ rejects the schema, and with it the whole provider.`,
 			f := p.Report(fieldSpan(attr, "Default"), attr, "%q has a Default but is not Computed, so the provider will not load", attr.Path()).
 				Relate(attr.Key, "the attribute")
 			safety := hints.Unsafe
-			if attr.Optional.IsTrue() && attr.Required.IsFalse() && !holdsWriteOnly(attr) && attr.Literal.Contains(f.Span) && sameDecl(attr.Key, attr.Literal) {
+			if attr.Optional.IsTrue() && attr.Required.IsFalse() && !attr.HoldsWriteOnly() && attr.Literal.Contains(f.Span) && attr.Key.SameDecl(attr.Literal) {
 				safety = hints.Safe
 			}
-			if !holdsWriteOnly(attr) && attr.Literal.Contains(f.Span) {
-				f.Fix("Make it Optional and Computed", safety, func() *edit.Change { return setFlags(attr, "Optional", "Computed") })
+			if !attr.HoldsWriteOnly() && attr.Literal.Contains(f.Span) {
+				f.Offer(fixes.SetFlags(safety, attr, "Optional", "Computed"))
 			}
 			if safety != hints.Safe {
-				f.Fix("Remove the Default", hints.Unsafe, func() *edit.Change { return editOwnLiteral(attr).RemoveField(attr.Literal, "Default") })
+				f.Offer(fixes.RemoveDefault(attr))
 			}
 		}
 	},

@@ -2,13 +2,12 @@ package rules
 
 import (
 	"fmt"
-	"go/ast"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -52,8 +51,7 @@ it as a warning, with which such a configuration still applies.`,
 				reported = append(reported, c)
 				p.Report(c.span, c.members[0], "%s passes the plan while one of %s is unknown, and then fails during apply", c.validator.Name, c.names()).
 					Occurs(hints.Occurrence{Span: c.span}).Relate(c.validator.Span.FirstLine(), "the validator").
-					Fix("Also check at plan time (rejects an unknown that would turn out null)", hints.Unsafe, func() *edit.Change { return c.addCheck(p, "SeverityError") }).
-					Fix("Also warn at plan time", hints.Unsafe, func() *edit.Change { return c.addCheck(p, "SeverityWarning") })
+					Offer(p.Fixes.CheckAtPlan(planChecks[c.validator.Name], c.validator, c.members))
 			}
 		}
 	},
@@ -64,10 +62,6 @@ it as a warning, with which such a configuration still applies.`,
 var planChecks = map[string]string{
 	"ExactlyOneOf": "AtMostOneAtPlan", "Conflicting": "AtMostOneAtPlan", "ConflictsWith": "ConflictsAtPlan",
 	"AlsoRequires": "RequiresAtPlan", "RequiredTogether": "AllOrNoneAtPlan",
-}
-
-func isPlanCheck(call *schemaindex.Call) bool {
-	return !call.IsFramework() && slices.Contains(planCheckHelper.funcs, call.Name)
 }
 
 // A combination is a validator that relates several attributes.
@@ -96,9 +90,9 @@ func combinations(t *schemaindex.Type) (all []combination) {
 // validatorSpan returns where an attribute gets a validator: not inside a helper that makes them for many.
 func validatorSpan(owner *schemaindex.Attribute, v *schemaindex.Call) workspace.Span {
 	switch {
-	case owner == nil || owner.Literal.Contains(v.Entry) && sameDecl(owner.Key, owner.Literal):
+	case owner == nil || owner.Literal.Contains(v.Entry) && owner.Key.SameDecl(owner.Literal):
 		return v.Entry.FirstLine()
-	case sameDecl(owner.Key, owner.Field("Validators").Span):
+	case owner.Key.SameDecl(owner.Field("Validators").Span):
 		return fieldSpan(owner, "Validators")
 	}
 	return nameSpan(owner)
@@ -151,7 +145,7 @@ func (c combination) checked(p *Pass) bool {
 	generated := false
 	for attr := range p.Type.Attributes() {
 		for _, m := range attr.Modifiers.List {
-			if isPlanCheck(m) {
+			if fixes.IsPlanCheck(m) {
 				members, _ := targetsOf(attr, m)
 				if c.servedBy(m.Name, members) {
 					return true
@@ -173,25 +167,4 @@ func (c combination) names() string {
 		names = append(names, strconv.Quote(attr.Path()))
 	}
 	return strings.Join(names, ", ")
-}
-
-// addCheck gives the first member the generated check.
-func (c combination) addCheck(p *Pass, severity string) *edit.Change {
-	host, change := c.members[0], new(edit.Change)
-	args := []string{change.Framework(host.Literal.File, "diag", severity)}
-	if call, ok := edit.NodeAt(c.validator.Span).(*ast.CallExpr); ok && host.Literal.Contains(c.validator.Span) {
-		// The validator's own words are right wherever the literal is used.
-		args = append(args, host.Literal.File.Range(int(host.Literal.File.Span(call.Fun).End)+1, int(c.validator.Span.End)-1).Text())
-	} else {
-		// A path into one element of a collection cannot be spelled from its target.
-		intoElement := func(a schemaindex.Arg) bool { return strings.Contains(a.Path.String(), "[") }
-		if !sameDecl(host.Key, host.Literal) || slices.ContainsFunc(c.validator.Args, intoElement) {
-			change.Abandon()
-		}
-		for _, other := range c.members[1:] {
-			args = append(args, pathExpression(change, host, other))
-		}
-	}
-	check := p.useHelper(change, planCheckHelper, planChecks[c.validator.Name], host)
-	return appendModifier(change, host, check+"("+argumentList(args)+")")
 }

@@ -9,10 +9,10 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/suppress"
 	"github.com/tfpf-ls/tfpf-ls/internal/ide/generate"
 	"github.com/tfpf-ls/tfpf-ls/internal/ide/navigate"
+	"github.com/tfpf-ls/tfpf-ls/internal/ide/refactor"
 	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -79,7 +79,7 @@ func everyEdit(report *analysis.Report) []hints.Fix {
 			if !at.File.Editable() {
 				continue
 			}
-			offers.Fixes = append(offers.Fixes, rules.Refactorings(report.Snapshot, "", report.Involving(at.File), at).Fixes...)
+			offers.Fixes = append(offers.Fixes, refactor.At(report.Snapshot, "", report.Involving(at.File), at).Fixes...)
 			offers.Fixes = append(offers.Fixes, generate.Actions(report, at.File, int(at.Start))...)
 			if change, err := navigate.Rename(report, at.File, int(at.Start)+1, "renamed"); err == nil {
 				offers.Add(fmt.Sprint("Rename ", at.Text()), hints.EditorOnly, change)

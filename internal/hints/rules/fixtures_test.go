@@ -20,6 +20,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
+	"github.com/tfpf-ls/tfpf-ls/internal/ide/refactor"
 	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
 )
 
@@ -186,7 +187,7 @@ func (f *fixture) quote(at place) string {
 func (b bench) refactor(t *testing.T, report *analysis.Report, f *fixture) testprovider.Files {
 	t.Helper()
 	file := report.Snapshot.File(filepath.Join(report.Snapshot.Root, f.refactor.file))
-	offers := rules.Refactorings(report.Snapshot, "", report.Involving(file), file.Line(f.refactor.line))
+	offers := refactor.At(report.Snapshot, "", report.Involving(file), file.Line(f.refactor.line))
 	change := f.choose(&hints.Finding{Remedies: offers})
 	if change == nil {
 		t.Fatalf("no refactoring matches %s: %v", f.title, offers)

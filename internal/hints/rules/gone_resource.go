@@ -4,12 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/edit"
-	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
-	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/interp"
-	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -26,38 +23,19 @@ With an error, Terraform stops and keeps the old state. A Read that looks its ob
 		Fix:  "Returns after `RemoveResource`, where the error comes later.",
 	},
 	Check: func(p *Pass) {
-		a, read := p.Flow, p.Flow.Read
+		read := p.Flow.Read
 		if read == nil || p.Type.Kind != schemaindex.Resource {
 			return
 		}
-		mayRemove := slices.ContainsFunc(read.Saved(), func(o runner.Outcome) bool { return o.Attribute.IsRoot() && o.Value == nil })
-		for _, w := range read.Writes {
-			if w.Method != "RemoveResource" || w.Data.Name != "resp.State" {
-				continue
-			}
-			stays := func(o runner.Outcome) bool { return o.Value == nil || o.Value.Null() != cond.False }
-			if mayRemove = true; !a.Possible(w.When, read.Returns) || slices.ContainsFunc(read.Of(p.Type.Schema.Root, w.When), stays) {
-				continue
-			}
-			if saved := read.Of(p.Type.Schema.Root, w.When); len(saved) > 0 {
-				p.Report(w.Site, nil, "Read removes the resource but goes on to save it again, so Terraform never learns that it is gone").
-					Relate(saved[0].Save.FirstLine(), "it is saved here").Fix("Return after removing it", hints.Unsafe, func() *edit.Change { return returnAfter(read, w) })
-				continue
-			}
-			f := p.Report(w.Site, nil, "Read removes the resource but also reports an error, so the refresh fails instead of planning to create it again")
-			for _, d := range read.Diags {
-				if !d.Error || !d.Raised || !a.Possible(d.When, w.When) {
-					continue
-				}
-				if d.Time > w.Time && len(f.Related) == 0 {
-					f.Fix("Return after removing it", hints.Unsafe, func() *edit.Change { return returnAfter(read, w) })
-				}
-				f.Relate(d.Site.FirstLine(), "the error")
+		mayRemove := slices.ContainsFunc(read.Left(), func(v flow.Value) bool { return v.Attribute.IsRoot() && v.Undetermined() })
+		for _, w := range read.Writes() {
+			if w.Function == "RemoveResource" && w.Target == "resp.State" {
+				mayRemove = true
+				checkRemoval(p, w)
 			}
 		}
-		byID := func(x *interp.External) bool { return len(a.Inputs(x.Arguments())) > 0 }
-		if !mayRemove && slices.ContainsFunc(read.Remote(), byID) && a.Possible(read.Fails) {
-			p.Report(read.Span, nil, "Read never removes the resource, so once it is deleted elsewhere every plan fails").AtMost(hints.Hint)
+		if !mayRemove && slices.ContainsFunc(read.Calls(), looksUp) && read.May(flow.Fails) {
+			p.ReportIf(flow.Proven.Assuming(flow.Unintended), read.Span, nil, "Read never removes the resource, so once it is deleted elsewhere every plan fails")
 		}
 	},
 })
@@ -75,10 +53,28 @@ func (r *thing) Read(ctx context.Context, _ resource.ReadRequest, resp *resource
 	}
 }`
 
-func returnAfter(read *runner.Run, removal framework.Write) *edit.Change {
-	c, fn := new(edit.Change), functionAround(removal.Site)
-	if fn.body == nil || !sameDecl(removal.Site, read.Span) || fn.body.Pos() != functionAround(read.Span).body.Pos() {
-		return c.Refuse("a return there would not leave Read")
+// looksUp reports whether a call is given one of the request's values as an argument of its own.
+func looksUp(call flow.Call) bool {
+	return slices.ContainsFunc(call.Arguments, func(argument flow.Origin) bool { return len(argument.Inputs()) > 0 })
+}
+
+func checkRemoval(p *Pass, removal flow.Write) {
+	removed := removal.Method.Given(removal)
+	states := removed.Values(p.Type.Schema.Root)
+	if !removed.May(flow.Returns) || slices.ContainsFunc(states, func(state flow.Value) bool { return !state.NeverNull() }) {
+		return
 	}
-	return c.InsertAfter(removal.Site, fn.bareReturn(c))
+	if len(states) > 0 {
+		p.Report(removal.Site, nil, "Read removes the resource but goes on to save it again, so Terraform never learns that it is gone").
+			Relate(states[0].Save.FirstLine(), "it is saved here").Offer(fixes.ReturnAfterRemoval(removal))
+		return
+	}
+	f := p.Report(removal.Site, nil, "Read removes the resource but also reports an error, so the refresh fails instead of planning to create it again")
+	errors := slices.DeleteFunc(removal.Method.Errors(), func(err flow.Diagnostic) bool { return !removed.May(err) })
+	for _, err := range errors {
+		f.Relate(err.Site.FirstLine(), "the error")
+	}
+	if len(errors) > 0 && removal.Before(errors[0].Event) {
+		f.Offer(fixes.ReturnAfterRemoval(removal))
+	}
 }

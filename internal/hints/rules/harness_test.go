@@ -13,7 +13,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -38,8 +38,8 @@ func newBench(t *testing.T) bench {
 func expand(t *testing.T, source string) testprovider.Files {
 	t.Helper()
 	archive := txtar.Parse([]byte(source))
-	if strings.Contains(string(archive.Comment), "planmodifiers.") && !strings.Contains(source, "-- "+rules.DefaultHelpers) {
-		for name, text := range rules.HelperFiles("") {
+	if strings.Contains(string(archive.Comment), "planmodifiers.") && !strings.Contains(source, "-- "+fixes.DefaultHelpers) {
+		for name, text := range fixes.HelperFiles("") {
 			archive.Files = append(archive.Files, txtar.File{Name: name, Data: []byte(text)})
 		}
 	}

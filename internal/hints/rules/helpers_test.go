@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
 )
 
@@ -19,7 +19,7 @@ func TestHelpersFitTheFramework(t *testing.T) {
 		"v1.9.0":  {"Int32", "Float32"},
 		"v1.19.0": nil,
 	} {
-		for name, text := range rules.HelperFiles(version) {
+		for name, text := range fixes.HelperFiles(version) {
 			if formatted, err := format.Source([]byte(text)); err != nil || string(formatted) != text {
 				t.Errorf("%s for %s is not formatted: %v", name, version, err)
 			}

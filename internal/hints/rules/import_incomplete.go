@@ -4,11 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
-	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/interp"
-	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -25,36 +22,28 @@ attribute asks the API about ´""´. One that parses the id, or falls back to it
 		Fix:  "Set every attribute that Read needs, from the parts of the import ID.",
 	},
 	Check: func(p *Pass) {
-		a, read := p.Flow, p.Flow.ReadAfterImport
-		if read == nil || read.Returns == cond.False {
+		read := p.Flow.ReadAfterImport
+		if read == nil || !read.May(flow.Returns) {
 			return
 		}
-		var needed interp.Taint
-		if remote := read.Remote(); len(remote) > 0 && a.Certain(remote[0].When, read.Succeeds()) {
-			for _, argument := range remote[0].Direct {
-				if !argument.Meets(a.Import.ImportedID()) { // otherwise it falls back to the ID
-					needed = needed.Union(argument)
-				}
-			}
-		}
-		if len(read.Remote()) > 0 && !read.Observed.Meets(a.Import.ImportedID()) {
-			needed = read.Observed // it never looks at the ID at all
-		}
 		var missing []*schemaindex.Attribute
-		for _, blank := range a.Blanks(needed) {
-			attr := blank.Attribute
-			maySet := func(w framework.Write) bool { return w.Attribute == nil || attr.Within(w.Attribute) }
-			if blank.Source == runner.Imported && attr.Optional.IsFalse() && !attr.Block && !slices.ContainsFunc(a.Import.Writes, maySet) {
-				missing = append(missing, attr)
+		for _, needed := range lookupKeys(read, p.Flow.Import.ImportID()) {
+			for _, blank := range needed.Blanks() {
+				attr := blank.Attribute
+				maySet := func(w flow.Write) bool { return w.Attribute == nil || attr.Within(w.Attribute) }
+				if blank.Source == flow.Imported && attr.Optional.IsFalse() && !attr.Block &&
+					!slices.ContainsFunc(p.Flow.Import.Writes(), maySet) && !slices.Contains(missing, attr) {
+					missing = append(missing, attr)
+				}
 			}
 		}
 		if len(missing) == 0 {
 			return
 		}
-		f := p.ReportEach(a.Import.Span, missing, "ImportState never sets %s, by which Read looks the object up, so an import fails")
-		for _, use := range read.Uses {
-			if in := runner.InputOf(use.Value); in != nil && use.Unwraps() && slices.Contains(missing, in.Attribute) {
-				f.Relate(use.Site.FirstLine(), "Read needs %q here", in.Attribute.Path())
+		f := p.ReportEach(p.Flow.Import.Span, missing, "ImportState never sets %s, by which Read looks the object up, so an import fails")
+		for _, use := range read.Uses() {
+			if use.Unwraps() && slices.Contains(missing, use.Input.Attribute) {
+				f.Relate(use.Site.FirstLine(), "Read needs %q here", use.Input.Attribute.Path())
 			}
 		}
 	},
@@ -75,3 +64,16 @@ func (r *thing) Read(ctx context.Context, req resource.ReadRequest, resp *resour
 		resp.State.RemoveResource(ctx)
 	}
 }`
+
+// lookupKeys returns what Read finds the object by, where it cannot fall back to the import's ID.
+func lookupKeys(read *flow.Method, id flow.Origin) []flow.Origin {
+	switch calls := read.Calls(); {
+	case len(calls) == 0:
+		return nil
+	case !read.Observed().Meets(id):
+		return []flow.Origin{read.Observed()} // it never looks at the ID at all
+	case read.Given(flow.Succeeds).Shows(calls[0]) == flow.Proven:
+		return slices.DeleteFunc(calls[0].Arguments, id.Meets)
+	}
+	return nil
+}

@@ -2,10 +2,9 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -48,7 +47,7 @@ An attribute of an identity needs ´RequiredForImport´ or ´OptionalForImport´
 				continue
 			}
 			for _, flags := range flagReadings(p.Type.Kind, attr) {
-				f.Fix("Make it "+strings.Join(flags, " and "), hints.Unsafe, func() *edit.Change { return setFlags(attr, flags...) })
+				f.Offer(fixes.SetFlags(hints.Unsafe, attr, flags...))
 			}
 		}
 		if p.Type.Identity != nil {
@@ -62,7 +61,7 @@ func checkIdentityFlags(p *Pass) {
 		if attr.RequiredForImport.IsFalse() && attr.OptionalForImport.IsFalse() {
 			f := p.Report(nameSpan(attr), attr, "the identity's %q is neither RequiredForImport nor OptionalForImport, so the provider will not load", attr.Name)
 			for _, flag := range []string{"RequiredForImport", "OptionalForImport"} {
-				f.Fix("Make it "+flag, hints.Unsafe, func() *edit.Change { return editOwnLiteral(attr).SetField(attr.Literal, flag, "true") })
+				f.Offer(fixes.AddFlag(attr, flag))
 			}
 		}
 	}
@@ -83,7 +82,7 @@ func flagReadings(kind schemaindex.Kind, attr *schemaindex.Attribute) [][]string
 	default:
 		readings = [][]string{{"Required"}, {"Optional"}, both, {"Computed"}}
 	}
-	if attr.Modifier(keeping) != nil || attr.Parent.Configurable().IsFalse() {
+	if attr.Modifier(schemaindex.Keeping) != nil || attr.Parent.Configurable().IsFalse() {
 		slices.Reverse(readings)
 		if attr.Required.IsTrue() && len(readings) == 3 {
 			readings[0], readings[1] = readings[1], readings[0] // it stays settable
@@ -91,6 +90,6 @@ func flagReadings(kind schemaindex.Kind, attr *schemaindex.Attribute) [][]string
 	}
 	mayCompute := kind == schemaindex.Resource || kind == schemaindex.DataSource || kind == schemaindex.Ephemeral
 	return slices.DeleteFunc(readings, func(flags []string) bool {
-		return slices.Contains(flags, "Computed") && (!mayCompute || holdsWriteOnly(attr))
+		return slices.Contains(flags, "Computed") && (!mayCompute || attr.HoldsWriteOnly())
 	})
 }

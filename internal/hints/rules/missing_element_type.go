@@ -33,7 +33,7 @@ with it the whole provider. A ´types.ListType{}´ without its ´ElemType´ fail
 				report("has no AttributeTypes, so the provider will not load")
 			case t.Missing && t.Custom == nil:
 				report("has no ElementType, so the provider will not load")
-			case holdsType(t, isDynamic) && holder(attr, isPlainCollection) != nil,
+			case holdsType(t, isDynamic) && attr.Holder(isPlainCollection) != nil,
 				t.Custom == nil && holdsType(t, func(t *schemaindex.DataType) bool { return t.Kind.IsCollection() && holdsType(t.Elem, isDynamic) }):
 				report("has a dynamic type inside a collection, so the provider will not load")
 			case holdsType(t, func(t *schemaindex.DataType) bool { return t.Missing && t.Custom == nil && t.Kind.IsCollection() }):

@@ -8,7 +8,7 @@ import (
 
 	"github.com/agext/levenshtein"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -29,7 +29,7 @@ from, whatever its name, so one that serves a resource and a data source is chec
 	},
 	Check: func(p *Pass) {
 		for _, b := range p.Type.Bindings {
-			if !b.Unreachable && !retried(b.Site) {
+			if !b.Unreachable && !flow.IsRetried(b.Site) {
 				checkModel(p, b)
 			}
 		}
@@ -58,12 +58,8 @@ func checkModel(p *Pass, b *schemaindex.Binding) {
 		}
 	}
 	report := func(span workspace.Span, attribute, format string, args ...any) *hints.Finding {
-		f := p.Report(span, nil, format+", so converting it fails", args...).Relate(b.Site.FirstLine(), "it is converted here")
-		if recursive(p.Type, b) {
-			f.AtMost(hints.Hint)
-		} else if p.Flow.Ignores(b.Site) {
-			f.AtMost(hints.Warning)
-		}
+		verdict := flow.Proven.AssumingIf(recursive(p.Type, b), flow.PathIsReal).AssumingIf(p.Flow.Ignores(b.Site), flow.FailureMatters)
+		f := p.ReportIf(verdict, span, nil, format+", so converting it fails", args...).Relate(b.Site.FirstLine(), "it is converted here")
 		f.Attribute = strings.TrimPrefix(b.Object.Path()+"."+attribute, ".")
 		return f
 	}
@@ -79,29 +75,18 @@ func checkModel(p *Pass, b *schemaindex.Binding) {
 			attr := missing[twin]
 			missing = slices.Delete(missing, twin, twin+1)
 			report(span, attr.Name, "%s.%s has %s, but the attribute is %q", name, field.Name, describeTag(field), attr.Path()).
-				Relate(attr.Key, "the attribute").Fix(fmt.Sprintf("Tag it %q", attr.Name), hints.Unsafe, func() *edit.Change { return retag(p, b, field, attr.Name) })
+				Relate(attr.Key, "the attribute").Offer(p.Fixes.Retag(b, field, attr.Name))
 		case field.Tag == "":
-			report(span, "", "%s.%s has no tfsdk tag", name, field.Name).Fix(`Tag it "-"`, hints.Unsafe, func() *edit.Change { return retag(p, b, field, "-") })
+			report(span, "", "%s.%s has no tfsdk tag", name, field.Name).Offer(p.Fixes.Retag(b, field, "-"))
 		case !b.Object.Open:
 			report(span, field.Tag, "%s.%s has the tag %q, but %s has no such attribute", name, field.Name, field.Tag, describeObject(p, b.Object)).
-				Relate(nameSpan(b.Object), "its attributes are here").Fix("Remove the field", hints.Unsafe, func() *edit.Change { return removeModelField(p, b, field) })
+				Relate(nameSpan(b.Object), "its attributes are here").Offer(p.Fixes.RemoveField(b, field))
 		}
 	}
 	for _, attr := range missing {
 		report(nameSpan(attr), attr.Name, "%s has no field for %q", name, attr.Path()).
-			Relate(model.Decl, "the model").Fix("Add the field to "+name, hints.Unsafe, func() *edit.Change { return addModelField(p, b, attr) })
+			Relate(model.Decl, "the model").Offer(p.Fixes.AddField(b, attr))
 	}
-}
-
-// retried reports whether the code tries another struct when a conversion fails.
-func retried(call workspace.Span) bool {
-	value, statement := receiverOf(call).Text(), edit.StatementAt(call)
-	if value == "" || !statement.IsValid() {
-		return false
-	}
-	start := len(call.File.Text) - len(strings.TrimLeft(call.File.Text[statement.End:], " \t\r\n"))
-	next := edit.StatementAt(call.File.Range(start, start+1)).Text()
-	return strings.HasPrefix(next, "if ") && strings.Contains(next, value+".") && strings.Contains(next, "As(")
 }
 
 // recursive reports whether a model holds itself, so that its schema has to stop at some depth.
@@ -135,37 +120,4 @@ func describeObject(p *Pass, object *schemaindex.Attribute) string {
 		return owner
 	}
 	return fmt.Sprintf("%q of %s", object.Path(), owner)
-}
-
-func retag(p *Pass, b *schemaindex.Binding, field *schemaindex.ModelField, tag string) *edit.Change {
-	c := new(edit.Change)
-	switch {
-	case field.TagSpan.IsValid() && (field.Tag == "" || ownsModel(p, b, field.Span)):
-		return c.Replace(field.TagSpan, tag)
-	case field.TagSpan.IsValid():
-		return c.Refuse(sharedModel)
-	case field.Span.End == field.TypeSpan.End && field.Span.Start == field.NameSpan.Start && !strings.Contains(field.Span.Text(), ","):
-		return c.Insert(field.Span.File, int(field.Span.End), fmt.Sprintf(" `tfsdk:%q`", tag))
-	}
-	return c.Abandon()
-}
-
-func removeModelField(p *Pass, b *schemaindex.Binding, field *schemaindex.ModelField) *edit.Change {
-	return editUnusedField(p, b, field.Span, field.NameSpan).RemoveStructField(field.Span)
-}
-
-// addModelField is withheld where the new field would go wrong by being left alone.
-func addModelField(p *Pass, b *schemaindex.Binding, attr *schemaindex.Attribute) *edit.Change {
-	name := edit.FieldName(attr.Name)
-	taken := slices.ContainsFunc(b.Model.Fields, func(f *schemaindex.ModelField) bool { return f.Name == name })
-	staysUnknown := p.Type.Kind == schemaindex.Resource && !attr.Computed.IsFalse() && !attr.HasDefault.IsTrue()
-	if taken || staysUnknown || attr.Type == nil || needsType(attr.Type.Kind) && !b.Read {
-		return nil
-	}
-	c := editModel(p, b, b.Model.Body)
-	return c.AddStructField(b.Model.Body, fmt.Sprintf("%s %s `tfsdk:%q`", name, c.ValueType(b.Model.Body.File, attr.Type), attr.Name))
-}
-
-func needsType(kind schemaindex.TypeKind) bool {
-	return kind.IsCollection() || kind == schemaindex.Object
 }

@@ -3,7 +3,7 @@ package rules
 import (
 	"fmt"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 )
 
@@ -20,25 +20,21 @@ var _ = register(Rule{
 		Fix:  "Changes the field's type, where no code uses the field yet.",
 	},
 	Check: func(p *Pass) {
-		for _, m := range p.Flow.TypeMismatches {
+		for _, m := range p.Flow.TypeMismatches() {
 			attr, span := m.Attribute, m.Site.FirstLine()
 			if m.Member != "" {
 				continue // a matter for attr-types-mismatch
 			}
 			if attr.IsRoot() {
-				p.Report(span, nil, "%s is converted to or from %s, which is not a struct, so the conversion fails", p.Type.Address(), describeGoType(m.GoType, nil))
+				p.Report(span, nil, "%s is converted to or from %s, which is not a struct, so the conversion fails", p.Type.Address(), m.GoType)
 				continue
 			}
-			if m.Field != nil {
-				span = m.Field.TypeSpan.FirstLine()
+			if field := m.GoType.Field; field != nil {
+				span = field.TypeSpan.FirstLine()
 			}
-			want := describeValueType(attr.Type)
-			f := p.Report(span, attr, "%s cannot hold %q, which needs %s, so converting it fails", describeGoType(m.GoType, m.Field), attr.Path(), want).
-				Relate(attr.Key, "the attribute").Relate(m.Site.FirstLine(), "it is converted here").
-				Fix("Change the type to "+want, hints.Unsafe, func() *edit.Change { return retypeField(p, m.Field, attr) })
-			if p.Flow.Ignores(m.Site) {
-				f.AtMost(hints.Warning)
-			}
+			verdict := flow.Proven.AssumingIf(p.Flow.Ignores(m.Site), flow.FailureMatters)
+			p.ReportIf(verdict, span, attr, "%s cannot hold %q, which needs %s, so converting it fails", m.GoType, attr.Path(), attr.Type.ValueTypeName()).
+				Relate(attr.Key, "the attribute").Relate(m.Site.FirstLine(), "it is converted here").Offer(p.Fixes.RetypeField(m.GoType.Field, attr))
 		}
 	},
 })

@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/edit"
-	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
-	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 )
 
@@ -25,16 +23,14 @@ resource's attribute, or a ´dynamic´ block. After an import, whatever it did n
 		Fix:  "Changes the field to a framework type, where no code uses the field yet.",
 	},
 	Check: func(p *Pass) {
-		for r := range p.reachable {
-			var reported []framework.Unrepresentable
-			for _, u := range r.Unrepresentables {
-				in := runner.InputOf(u.Value)
-				covered := func(outer framework.Unrepresentable) bool {
-					above := runner.InputOf(outer.Value).Attribute
-					return outer.Site == u.Site && in.Attribute.Within(above) && !above.IsRoot()
+		for _, m := range p.Flow.Methods() {
+			var reported []flow.Unrepresentable
+			for _, u := range m.Unrepresentables() {
+				covers := func(outer flow.Unrepresentable) bool {
+					return outer.Site == u.Site && u.Input.Attribute.Within(outer.Input.Attribute) && !outer.Input.Attribute.IsRoot()
 				}
-				if r.Phase != runner.Upgrading && !slices.ContainsFunc(reported, covered) && fails(p.Flow, r, u) && p.Flow.Certain(u.When, u.Reached) {
-					reportUnrepresentable(p, r, u, in)
+				if m.Phase != flow.Upgrading && !slices.ContainsFunc(reported, covers) && failsMethod(u) {
+					reportUnrepresentable(p, u)
 					reported = append(reported, u)
 				}
 			}
@@ -54,50 +50,52 @@ func (r *thing) ValidateConfig(ctx context.Context, req resource.ValidateConfigR
 	resp.Diagnostics.Append(req.Config.Get(ctx, &config)...)
 }`
 
-// fails reports whether a failed conversion fails the method, and is not just a test that the code makes.
-func fails(a *runner.Analysis, r *runner.Run, u framework.Unrepresentable) bool {
-	return a.Possible(u.When, r.Returns) && !a.Possible(u.When, r.Succeeds())
+// failsMethod reports whether some configuration fails the conversion, and with it the method. Otherwise it is just
+// a test that the code makes.
+func failsMethod(u flow.Unrepresentable) bool {
+	m := u.Method
+	return m.May(u, flow.Returns) && !m.May(u, flow.Succeeds) && m.Given(u.IsRead).Shows(u) == flow.Proven
 }
 
-func reportUnrepresentable(p *Pass, r *runner.Run, u framework.Unrepresentable, in *runner.Input) {
-	attr, call := in.Attribute, u.Site.FirstLine()
-	goType, what, state := describeGoType(u.Type, u.Field), strconv.Quote(attr.Path()), "unknown"
+func reportUnrepresentable(p *Pass, u flow.Unrepresentable) {
+	m, attr, call := u.Method, u.Input.Attribute, u.Site.FirstLine()
+	// Any argument can be unknown, but few configurations make a block or a single element so.
+	rare := !u.Null && (attr.Block || u.Input.Element || m.Phase == flow.Planning && attr.Computed.IsFalse())
+	verdict := flow.Proven.AssumingIf(rare, flow.RareConfiguration).AssumingIf(m.Given(flow.Returns).Shows(u) != flow.Proven, flow.BranchIsTaken)
+	var f *hints.Finding
+	switch field := u.GoType.Field; {
+	case attr.IsRoot():
+		f = p.ReportIf(verdict, call, nil, "%s reads the %s into %s, but there is none %s, so the conversion fails", m.Name, u.Input.Source, u.GoType,
+			map[bool]string{true: "on create", false: "on destroy"}[u.Input.Source == flow.State])
+	case field == nil:
+		f = p.ReportIf(verdict, call, attr, "%s cannot hold %s, so the conversion fails", u.GoType, describeUnrepresentable(u))
+	default:
+		f = p.ReportIf(verdict, field.TypeSpan.FirstLine(), attr, "%s cannot hold %s, so the conversion fails", u.GoType, describeUnrepresentable(u)).
+			Relate(call, "%s reads it here", m.Name)
+		if attr.Type != nil {
+			f.Offer(p.Fixes.RetypeField(field, attr))
+		}
+	}
+	f.Occurs(hints.Occurrence{Span: call, Via: m.Name}).Relate(attr.Key, "the attribute")
+}
+
+// describeUnrepresentable names the value, and says when it is null or unknown.
+func describeUnrepresentable(u flow.Unrepresentable) string {
+	m, in := u.Method, u.Input
+	what, state := strconv.Quote(in.Attribute.Path()), "unknown"
 	if in.Element {
 		what = "an element of " + what
 	}
 	if u.Null {
 		state = "null"
 	}
-	var f *hints.Finding
 	switch {
-	case attr.IsRoot():
-		f = p.Report(call, nil, "%s reads the %s into %s, but there is none %s, so the conversion fails", r.Method, in.Source, goType,
-			map[bool]string{true: "on create", false: "on destroy"}[in.Source == runner.State])
-	case u.Field == nil:
-		f = p.Report(call, attr, "%s cannot hold %s, which %s, so the conversion fails", goType, what, whenUnfit(r, in, state))
-	default:
-		f = p.Report(u.Field.TypeSpan.FirstLine(), attr, "%s cannot hold %s, which %s, so the conversion fails", goType, what, whenUnfit(r, in, state)).
-			Relate(call, "%s reads it here", r.Method)
-		if attr.Type != nil {
-			f.Fix("Change the type to "+describeValueType(attr.Type), hints.Unsafe, func() *edit.Change { return retypeField(p, u.Field, attr) })
-		}
-	}
-	f.Occurs(hints.Occurrence{Span: call, Via: r.Method}).Relate(attr.Key, "the attribute")
-	// Any argument can be unknown, but few configurations make a block or a single element so.
-	rare := !u.Null && (attr.Block || in.Element || r.Phase == runner.Planning && attr.Computed.IsFalse())
-	if rare || !p.Flow.Certain(u.When, r.Returns) {
-		f.AtMost(hints.Warning)
-	}
-}
-
-func whenUnfit(r *runner.Run, in *runner.Input, state string) string {
-	switch {
-	case in.Source == runner.Imported:
-		return "is null after an import"
-	case state == "unknown" && (r.Phase == runner.Validating || r.Phase == runner.Planning):
-		return fmt.Sprintf("may be unknown in %s", r.Method)
+	case in.Source == flow.Imported:
+		return what + ", which is null after an import"
+	case !u.Null && (m.Phase == flow.Validating || m.Phase == flow.Planning):
+		return fmt.Sprintf("%s, which may be unknown in %s", what, m.Name)
 	case in.Attribute.Configurable().IsFalse():
-		return fmt.Sprintf("is %s in the %s that %s reads", state, in.Source, r.Method)
+		return fmt.Sprintf("%s, which is %s in the %s that %s reads", what, state, in.Source, m.Name)
 	}
-	return fmt.Sprintf("is %s in %s when it is not configured", state, r.Method)
+	return fmt.Sprintf("%s, which is %s in %s when it is not configured", what, state, m.Name)
 }

@@ -3,17 +3,10 @@ package rules
 import (
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/edit"
-	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-)
-
-// The versions of the framework in which UseStateForUnknown began to keep a null, and got a variant that does not.
-const (
-	keepsNullSince    = "v1.15.1"
-	keepsNonNullSince = "v1.17.0"
 )
 
 var _ = register(Rule{
@@ -51,12 +44,12 @@ when Update gives it a value. For an Optional attribute, which Update may well l
 inserted before others still gets its neighbour's value, which a map avoids.`,
 	},
 	Check: func(p *Pass) {
-		if !p.hasFramework(keepsNullSince) {
+		if !p.Fixes.HasFramework(fixes.KeepsNullSince) {
 			return
 		}
 		for attr := range p.Type.Attributes() {
 			keeper := attr.Modifier(schemaindex.KeepsState)
-			if keeper == nil || !attr.Computed.IsTrue() || !attr.HasDefault.IsFalse() || holder(attr, isNestedSet) != nil {
+			if keeper == nil || !attr.Computed.IsTrue() || !attr.HasDefault.IsFalse() || attr.HoldingSet() != nil {
 				continue
 			}
 			parent, added := addedParent(p, attr)
@@ -72,17 +65,12 @@ inserted before others still gets its neighbour's value, which a map avoids.`,
 			if !added.IsTrue() || attr.PlanUndetermined() || !attr.Optional.IsFalse() {
 				f.AtMost(hints.Hint)
 			}
-			if p.hasFramework(keepsNonNullSince) {
-				f.Fix("Replace UseStateForUnknown with UseNonNullStateForUnknown", hints.Unsafe, func() *edit.Change { return keepNonNull(attr, keeper) })
+			if p.Fixes.HasFramework(fixes.KeepsNonNullSince) {
+				f.Offer(fixes.KeepNonNull(attr))
 			}
 		}
 	},
 })
-
-func keepNonNull(attr *schemaindex.Attribute, keeper *schemaindex.Call) *edit.Change {
-	c := editOwnLiteral(attr)
-	return replaceModifier(c, attr, keeper, frameworkModifier(c, attr, "UseNonNullStateForUnknown"))
-}
 
 func describeAddition(parent *schemaindex.Attribute) string {
 	if parent.IsCollection() {
@@ -110,11 +98,8 @@ func addedParent(p *Pass, attr *schemaindex.Attribute) (parent *schemaindex.Attr
 
 // addedInPlace reports whether an update can set an object that was null, or add an element to a collection.
 func addedInPlace(p *Pass, parent *schemaindex.Attribute) schemaindex.Fact {
-	always, single := parent.Required.IsTrue() || parent.HasDefault.IsTrue(), !parent.IsCollection()
-	for _, v := range parent.Validators.List {
-		always = always || v.Is("IsRequired")
-		single = single || v.Is("SizeAtMost", "SizeBetween") && len(v.Args) > 0 && v.Args[len(v.Args)-1].Value == int64(1)
-	}
+	always := parent.MustBeSet() || parent.HasDefault.IsTrue()
+	single := !parent.IsCollection() || parent.AtMostOneElement()
 	if always && single || parent.ForcesReplacement().IsTrue() {
 		return schemaindex.False
 	}
@@ -137,7 +122,9 @@ func addedInPlace(p *Pass, parent *schemaindex.Attribute) schemaindex.Fact {
 // setFreely reports whether giving a value to an attribute that was null certainly forces no replacement.
 func setFreely(p *Pass, attr *schemaindex.Attribute) bool {
 	for at := range attr.Lineage() {
-		replaces := func(m *schemaindex.Call) bool { return m.Effect&replacing != 0 && !p.Flow.SparesNull(at, m) }
+		replaces := func(m *schemaindex.Call) bool {
+			return m.Effect&schemaindex.Replacing != 0 && !p.Flow.SparesNull(at, m)
+		}
 		if at.Gap != nil || at.MayReplace.IsValid() || at.Modifiers.Open || at.ElementModifiers.Open ||
 			slices.ContainsFunc(slices.Concat(at.Modifiers.List, at.ElementModifiers.List), replaces) {
 			return false
@@ -152,9 +139,9 @@ func getsValue(p *Pass, attr *schemaindex.Attribute) bool {
 	if update == nil || attr.PlanUndetermined() {
 		return true
 	}
-	null := update.Input(runner.Plan, attr).Null()
+	added := update.Given(update.Input(flow.Plan, attr).IsNull())
 	for parent := range attr.Parent.Lineage() {
-		null = p.Flow.And(null, update.Input(runner.Config, parent).Unset().Not())
+		added = added.Given(flow.Set(parent))
 	}
-	return slices.ContainsFunc(update.Of(attr, null), func(o runner.Outcome) bool { return o.Value == nil || o.IsOwn() && o.Value.Null() != cond.True })
+	return slices.ContainsFunc(added.Values(attr), func(v flow.Value) bool { return v.Undetermined() || v.IsOwn() && !v.AlwaysNull() })
 }

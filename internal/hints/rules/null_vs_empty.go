@@ -2,10 +2,10 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -22,28 +22,21 @@ collection breaks the configuration that leaves it out, and code that turns ever
 		Fix:  "Keep the prior value when both are empty, or forbid one spelling with `SizeAtLeast(1)` or an empty Default.",
 	},
 	Check: func(p *Pass) {
-		reported := map[*schemaindex.Attribute]*hints.Finding{}
-		for _, r := range p.applies() {
-			for _, o := range r.Saved() {
-				attr := o.Attribute
-				if !o.IsOwn() || o.Element || attr.Type == nil || !attr.Type.Kind.IsCollection() || attr.Block ||
-					!attr.Optional.IsTrue() || !attr.Configurable().IsTrue() || !attr.WriteOnly.IsFalse() {
-					continue
+		for _, m := range flow.Present(p.Flow.Create, p.Flow.Update) {
+			for _, v := range m.Left() {
+				attr := v.Attribute
+				report := func(problem string) {
+					message := fmt.Sprintf("%s "+problem+" gives an inconsistent result", m.Name, attr.Path())
+					f, _ := p.ReportCase(attr, flow.Proven, attr, hints.Occurrence{Span: v.Site(), Via: m.Name, Message: message})
+					f.Relate(attr.Key, "the attribute")
 				}
-				problem := ""
-				if fillsNull(p, r, o) {
-					problem = "never leaves %q null, so leaving it out"
-				} else if nullsEmpty(p, r, o) {
-					problem = "turns an empty %q into null, so configuring it empty"
+				switch {
+				case !v.IsOwn() || v.Element || !isOptionalCollection(attr):
+				case fillsNull(p, v):
+					report("never leaves %q null, so leaving it out")
+				case nullsEmpty(v):
+					report("turns an empty %q into null, so configuring it empty")
 				}
-				if problem == "" {
-					continue
-				}
-				message := fmt.Sprintf("%s "+problem+" gives an inconsistent result", r.Method, attr.Path())
-				if reported[attr] == nil {
-					reported[attr] = p.Report(o.Site(), attr, "%s", message).Relate(attr.Key, "the attribute")
-				}
-				reported[attr].Occurs(hints.Occurrence{Span: o.Site(), Via: r.Method, Message: message})
 			}
 		}
 	},
@@ -69,29 +62,22 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
 }`
 
-// nullsEmpty reports whether an outcome is null, and no other can be the empty collection that was configured.
-func nullsEmpty(p *Pass, r *runner.Run, o runner.Outcome) bool {
-	a, attr := p.Flow, o.Attribute
-	if o.Value.Null() != cond.True || hasOwnValidators(attr) {
+func isOptionalCollection(attr *schemaindex.Attribute) bool {
+	return attr.Type != nil && attr.Type.Kind.IsCollection() && !attr.Block &&
+		attr.Optional.IsTrue() && attr.Configurable().IsTrue() && attr.WriteOnly.IsFalse()
+}
+
+// nullsEmpty reports whether a value is null when the collection is configured empty, and none of the collections
+// that the method makes on other paths can be the empty one.
+func nullsEmpty(v flow.Value) bool {
+	attr := v.Attribute
+	if !v.AlwaysNull() || hasOwnValidators(attr) {
 		return false
 	}
-	config := r.Input(runner.Config, attr)
-	given := a.All(config.Unset().Not(), config.Empty(), r.Succeeds())
-	if !a.Possible(o.When, given) {
-		return false
-	}
-	filled := false
-	for _, other := range r.Saved() {
-		if other.Attribute != attr || other.Element || other.Value != nil && other.Value.Null() == cond.True {
-			continue
-		}
-		mayBeEmpty := false
-		a.Under(a.And(other.When, given), func() {
-			mayBeEmpty = !other.IsOwn() || other.Value.Content() == nil || a.Can(a.And(other.Value.Null().Not(), a.IsEmpty(other.Value.Content())))
-		})
-		if filled = true; mayBeEmpty {
-			return false
-		}
-	}
-	return filled
+	empty := v.Method.Given(flow.Empty(attr), flow.Succeeds)
+	collections := slices.DeleteFunc(slices.Clone(v.Method.Left()), func(other flow.Value) bool {
+		return other.Attribute != attr || other.Element || other.AlwaysNull()
+	})
+	mayBeEmpty := func(other flow.Value) bool { return other.MayBeEmpty(empty) }
+	return empty.May(v) && len(collections) > 0 && !slices.ContainsFunc(collections, mayBeEmpty)
 }

@@ -2,14 +2,10 @@ package rules
 
 import (
 	"fmt"
-	"regexp"
-	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/edit"
-	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
-	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -24,10 +20,15 @@ var _ = register(Rule{
 		Fix:     "Calls `ValueString`.",
 	},
 	Check: func(p *Pass) {
-		for r := range p.reachable {
-			for _, use := range r.Uses {
-				if use.Method == "String" && use.Value.Kind == schemaindex.String {
-					checkQuoted(p, r, use)
+		for _, m := range p.Flow.Methods() {
+			for _, use := range m.Uses() {
+				text, isQuoted := use.Quoted()
+				if !isQuoted || !use.Site.Contains(use.NameSpan) || m.MayUnquote(text) {
+					continue
+				}
+				if sink, goes := destinationOf(m, text); sink.IsValid() {
+					p.Report(use.Site.FirstLine(), use.Input.Attribute, "String() puts quotes around the text, and the result %s", goes).
+						Occurs(hints.Occurrence{Via: m.Name}).Relate(sink.FirstLine(), "it arrives here").Offer(fixes.UseValueString(use))
 				}
 			}
 		}
@@ -47,40 +48,17 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
 }`
 
-// unquoting matches the functions with which code may take the quotes off again, or hash them. uuid.Parse ignores them.
-var unquoting = regexp.MustCompile(`^(Trim|Replace|Unquote|Unmarshal|Parse$|MustParse$|Write$)`)
-
-func checkQuoted(p *Pass, r *runner.Run, use framework.Use) {
-	var sink workspace.Span
-	goes := "is sent to the API"
-	for _, x := range r.Externals {
-		if x.Takes.Meets(use.Result) && (unquoting.MatchString(x.Name) || strings.HasPrefix(x.Pkg, "crypto/")) {
-			return
-		}
-		if x.Takes.Meets(use.Result) && x.Remote {
-			sink = sink.Or(x.Site)
+// destinationOf returns where a text leaves the provider, if it does, and how.
+func destinationOf(m *flow.Method, text flow.Origin) (sink workspace.Span, goes string) {
+	for _, call := range m.Calls() {
+		if call.Takes.Meets(text) {
+			return call.Site, "is sent to the API"
 		}
 	}
-	for _, o := range r.Saved() {
-		if !sink.IsValid() && o.Taint.Meets(use.Result) {
-			sink, goes = o.Site(), fmt.Sprintf("is saved in %q", o.Attribute.Path())
+	for _, v := range m.Left() {
+		if m.Phase != flow.Planning && v.Origin().Meets(text) {
+			return v.Site(), fmt.Sprintf("is saved in %q", v.Attribute.Path())
 		}
 	}
-	if !sink.IsValid() || !use.Site.Contains(use.Name) {
-		return
-	}
-	var attr *schemaindex.Attribute
-	if in := runner.InputOf(use.Value); in != nil {
-		attr = in.Attribute
-	}
-	p.Report(use.Site.FirstLine(), attr, "String() puts quotes around the text, and the result %s", goes).Occurs(hints.Occurrence{Via: r.Method}).
-		Relate(sink.FirstLine(), "it arrives here").Fix("Use ValueString", hints.Unsafe, func() *edit.Change { return useValueString(use) })
-}
-
-func useValueString(use framework.Use) *edit.Change {
-	c := new(edit.Change)
-	if mayBeInterface(receiverOf(use.Site)) {
-		return c.Refuse("an attr.Value has no ValueString, so assert its type first")
-	}
-	return c.Replace(use.Name, "ValueString")
+	return workspace.Span{}, ""
 }

@@ -3,13 +3,11 @@ package rules
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/edit"
-	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
-	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 var _ = register(Rule{
@@ -24,42 +22,19 @@ import stays empty. Writing to ´req.State´ has the same effect. A Read that on
 		Fix:  "Saves the model in the response.",
 	},
 	Check: func(p *Pass) {
-		a, read := p.Flow, p.Flow.Read
-		if read == nil || read.Succeeds() == cond.False || slices.ContainsFunc(read.Saved(), func(o runner.Outcome) bool { return refreshes(read, o) }) {
+		read := p.Flow.Read
+		if read == nil || !read.May(flow.Succeeds) || slices.ContainsFunc(read.Left(), refreshes) {
 			return
 		}
-		var misdirected *hints.Finding
-		for _, w := range read.Writes {
-			if w.Data.Name != "req.State" || w.Method == "RemoveResource" {
-				continue
+		misdirected := slices.DeleteFunc(read.Writes(), func(w flow.Write) bool { return w.Target != "req.State" || w.Function == "RemoveResource" })
+		for _, w := range misdirected {
+			here := hints.Occurrence{Span: w.Site.FirstLine(), Message: "Read writes to the request's state, which Terraform never sees"}
+			if f, first := p.ReportCase(read, flow.Proven, nil, here); first {
+				f.Offer(fixes.WriteToResponse(w))
 			}
-			if misdirected == nil {
-				misdirected = p.Report(w.Site.FirstLine(), nil, "Read writes to the request's state, which Terraform never sees").
-					Fix("Write to the response", hints.Unsafe, func() *edit.Change { return writeToResponse(w) })
-			}
-			misdirected.Occurs(hints.Occurrence{Span: w.Site.FirstLine()})
 		}
-		if misdirected != nil {
-			return
-		}
-		i := slices.IndexFunc(read.Constructed, func(v *framework.Value) bool { return len(a.Replies(a.TaintOf(v))) > 0 })
-		if i < 0 || read.SetsPrivate {
-			return
-		}
-		f := p.Report(read.Span, nil, "Read takes values from the API but never saves them, so Terraform does not see them").
-			Relate(read.Constructed[i].Site.FirstLine(), "a value is taken here")
-		if j := slices.IndexFunc(read.Writes, func(w framework.Write) bool { return w.Method == "Set" }); j >= 0 {
-			f.Message = "Read takes values from the API but saves only the prior ones, so Terraform does not see a change"
-			f.Relate(read.Writes[j].Site.FirstLine(), "this saves the prior values")
-			return
-		}
-		fn := functionAround(read.Span)
-		if model, _ := modelReadIn(read, read.Span); model != "" {
-			last := fn.file.Span(fn.body.List[len(fn.body.List)-1])
-			f.Relate(last.FirstLine(), "Read ends here")
-			if strings.Contains(last.Text(), model) && !strings.HasPrefix(last.Text(), "return") {
-				f.Fix("Save "+model, hints.Unsafe, func() *edit.Change { return saveAtEnd(read) })
-			}
+		if taken := read.FirstFromReply(); len(misdirected) == 0 && taken.IsValid() && !read.SetsPrivate() {
+			reportUnsavedRead(p, read, taken.FirstLine())
 		}
 	},
 })
@@ -78,15 +53,22 @@ func (r *thing) Read(ctx context.Context, req resource.ReadRequest, resp *resour
 	state.Name = types.StringValue(reply.Name)%s
 }`
 
-func writeToResponse(w framework.Write) *edit.Change {
-	c := new(edit.Change)
-	return c.Replace(receiverOf(w.Site), functionAround(w.Site).param(c, "Response")+".State")
+// refreshes reports whether a value may be anything but what Read was given.
+func refreshes(v flow.Value) bool {
+	if v.Attribute.IsRoot() {
+		return v.Undetermined()
+	}
+	return !v.Echoes(flow.State) && !v.Echoes(flow.Config)
 }
 
-// refreshes reports whether an outcome may be anything but what Read was given.
-func refreshes(read *runner.Run, o runner.Outcome) bool {
-	if o.Attribute.IsRoot() {
-		return o.Value == nil
+func reportUnsavedRead(p *Pass, read *flow.Method, taken workspace.Span) {
+	for _, w := range read.Writes() {
+		if w.Function == "Set" {
+			p.Report(read.Span, nil, "Read takes values from the API but saves only the prior ones, so Terraform does not see a change").
+				Relate(taken, "a value is taken here").Relate(w.Site.FirstLine(), "this saves the prior values")
+			return
+		}
 	}
-	return !read.Echoes(o, runner.State) && !read.Echoes(o, runner.Config)
+	p.Report(read.Span, nil, "Read takes values from the API but never saves them, so Terraform does not see them").
+		Relate(taken, "a value is taken here").Relate(read.LastStatement().FirstLine(), "Read ends here").Offer(fixes.SaveRefreshed(read))
 }

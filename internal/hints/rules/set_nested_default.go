@@ -43,7 +43,7 @@ elements keep their Computed values without it.`,
 	},
 	Check: func(p *Pass) {
 		for set := range p.Type.Attributes() {
-			if isNestedSet(set) && holder(set, isNestedSet) == nil && set.Configurable().IsTrue() {
+			if set.Nesting == schemaindex.SetNested && set.HoldingSet() == nil && set.Configurable().IsTrue() {
 				checkDefaultsInSet(p, set)
 				checkKeepersInSet(p, set)
 			}
@@ -75,7 +75,7 @@ func checkDefaultsInSet(p *Pass, set *schemaindex.Attribute) {
 		f = p.Report(span, attr, "%q is one of several defaults in the elements of the set %q, so a plan can replace a configured value with its default", attr.Path(), set.Path())
 	case len(others) > 0:
 		f = p.Report(span, attr, "%q has a Default in the elements of a set, so the Computed %q beside it is planned wrongly", attr.Path(), others[0].Path())
-	case holder(attr, (*schemaindex.Attribute).IsCollection) != set:
+	case attr.HoldingCollection() != set:
 		f = p.Report(span, attr, "%q has a Default in a collection inside the set %q, so a plan can replace a configured value with its default", attr.Path(), set.Path())
 	default:
 		return
@@ -92,15 +92,17 @@ func checkDefaultsInSet(p *Pass, set *schemaindex.Attribute) {
 }
 
 func checkKeepersInSet(p *Pass, set *schemaindex.Attribute) {
-	kept := plannedMembers(set, func(a *schemaindex.Attribute) bool { return a.Modifier(keeping) != nil && a.HasDefault.IsFalse() })
+	kept := plannedMembers(set, func(a *schemaindex.Attribute) bool {
+		return a.Modifier(schemaindex.Keeping) != nil && a.HasDefault.IsFalse()
+	})
 	if len(kept) == 0 || changesInPlace(set, nil).IsFalse() {
 		return
 	}
-	attr, keeper := kept[0], kept[0].Modifier(keeping)
+	attr, keeper := kept[0], kept[0].Modifier(schemaindex.Keeping)
 	const message = "%q has %s in the elements of a set, so a changed element is planned with another element's value"
 	f := p.Report(keeper.Entry, attr, message, attr.Path(), keeper.Name).Occurs(hints.Occurrence{Span: keeper.Entry}).Relate(set.Key, "the set")
 	for _, other := range kept[1:] {
-		m := other.Modifier(keeping)
+		m := other.Modifier(schemaindex.Keeping)
 		f.Occurs(hints.Occurrence{Span: m.Entry, Attribute: other.Path(), Message: fmt.Sprintf(message, other.Path(), m.Name)}).
 			Relate(m.Entry, "%q has it too", other.Path())
 	}

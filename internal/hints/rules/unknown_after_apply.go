@@ -5,11 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 var _ = register(Rule{
@@ -30,24 +29,24 @@ Where ´UseStateForUnknown´ would then pin the null against a later update, it 
 	},
 	Check: func(p *Pass) {
 		leaks := unknownLeaks(p)
-		guards := newGuards(p, leaks)
+		guards := p.Fixes.Guards(leaks)
 		reported := map[*schemaindex.Attribute]*hints.Finding{}
 		for _, l := range leaks {
 			if f := reported[l.Attribute]; f != nil {
-				f.Occurs(l.occurrence()).Relate(l.Save.FirstLine(), "%s saves %q unknown here too", l.run.Method, l.Attribute.Path())
+				f.Occurs(leakOccurrence(l)).Relate(l.Save.FirstLine(), "%s saves %q unknown here too", l.Method.Name, l.Attribute.Path())
 				continue
 			}
 			attrs := []*schemaindex.Attribute{l.Attribute}
-			if l.early {
+			if !l.OnSuccess {
 				// A save that comes too early is one mistake, however many attributes it catches unknown.
 				for _, other := range leaks {
-					if other.early && other.Save == l.Save && reported[other.Attribute] == nil && !slices.Contains(attrs, other.Attribute) {
+					if !other.OnSuccess && other.Save == l.Save && reported[other.Attribute] == nil && !slices.Contains(attrs, other.Attribute) {
 						attrs = append(attrs, other.Attribute)
 					}
 				}
 			}
-			f := p.Report(l.site(), l.Attribute, "%s", l.message(attrs...)).
-				Occurs(l.occurrence()).AtMost(l.severity).Offer(func(r *hints.Remedies) { guards.offer(r, l) })
+			here := leakOccurrence(l)
+			f := p.ReportIf(l.Verdict, here.Span, l.Attribute, "%s", describeLeak(l, attrs...)).Occurs(here).Offer(guards.For(l))
 			for _, attr := range attrs {
 				reported[attr] = f.Relate(attr.Key, "%q is declared here", attr.Path())
 			}
@@ -71,75 +70,55 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
 }`
 
-// A leak is an unknown value in the state that a method returns.
-type leak struct {
-	runner.Outcome
-	run      *runner.Run
-	unknown  cond.Cond
-	severity hints.Severity
-	early    bool // it leaks only when the method fails
-}
-
-func (l leak) verb() string {
-	switch {
-	case l.early:
-		return "returns an error with"
-	case l.severity == hints.Hint:
-		return "may save"
-	}
-	return "saves"
-}
-
-func (l leak) message(attrs ...*schemaindex.Attribute) string {
-	return fmt.Sprintf("%s %s %s still unknown, which Terraform rejects as an invalid result", l.run.Method, l.verb(), listed(attrs))
-}
-
-func (l leak) occurrence() hints.Occurrence {
-	return hints.Occurrence{Span: l.site(), Attribute: l.Attribute.Path(), Via: l.run.Method, Severity: l.severity, Message: l.message(l.Attribute)}
-}
-
-func (l leak) site() workspace.Span {
-	if l.IsOwn() {
-		return l.Site()
-	}
-	return l.Save.FirstLine()
-}
-
 // unknownLeaks returns the leaks of all methods, the surest first.
-func unknownLeaks(p *Pass) (leaks []leak) {
-	a := p.Flow
-	for _, r := range finished(a.Create, a.Update, a.Read) {
-		for _, o := range r.Saved() {
-			if o.Value == nil || o.Attribute.IsRoot() || !o.IsOwn() && runner.InputOf(o.Value).Attribute.PlanUndetermined() {
-				continue
-			}
-			l := leak{Outcome: o, run: r, unknown: a.And(o.When, o.Value.Unknown())}
-			if l.unknown != cond.False {
-				l.severity, l.early = leakSeverity(a, l), !a.Possible(l.unknown, r.Succeeds())
-			}
-			if l.severity != hints.Off {
-				leaks = append(leaks, l)
+func unknownLeaks(p *Pass) (leaks []fixes.Leak) {
+	for _, m := range flow.Present(p.Flow.Create, p.Flow.Update, p.Flow.Read) {
+		for _, v := range m.Left() {
+			if verdict := staysUnknown(v); verdict.Holds() {
+				leaks = append(leaks, fixes.Leak{Value: v, Verdict: verdict, OnSuccess: m.May(v, v.IsUnknown(), flow.Succeeds)})
 			}
 		}
 	}
-	slices.SortStableFunc(leaks, func(a, b leak) int { return cmp.Compare(b.severity, a.severity) })
+	slices.SortStableFunc(leaks, func(a, b fixes.Leak) int { return cmp.Compare(b.Verdict, a.Verdict) })
 	return leaks
 }
 
-func leakSeverity(a *runner.Analysis, l leak) hints.Severity {
-	switch {
-	case a.Certain(l.unknown, l.run.Returns):
-		return hints.Error
-	case l.IsOwn():
-		// Helpers return an unknown beside their errors, so only an outright assignment counts.
-		if l.Assigned.Contains(l.Value.Site) && a.Possible(l.unknown, l.run.Succeeds()) && l.Value.Unknown() == cond.True {
-			return hints.Warning
-		}
-		return hints.Off
-	case !a.Certain(l.Value.Unknown(), l.When):
-		return hints.Off
-	case !l.run.Approximate && a.Certain(l.unknown, l.Saved):
-		return hints.Warning
+// staysUnknown tells whether a value is unknown in the state that its method returns.
+func staysUnknown(v flow.Value) flow.Verdict {
+	m := v.Method
+	if v.Undetermined() || v.Attribute.IsRoot() || !v.IsOwn() && v.Input().Attribute.PlanUndetermined() {
+		return flow.Refuted
 	}
-	return hints.Hint
+	switch unknown := v.IsUnknown(); {
+	case !m.May(v, unknown):
+		return flow.Refuted
+	case m.Given(flow.Returns).Shows(v, unknown) == flow.Proven:
+		return flow.Proven
+	case v.IsOwn():
+		// Helpers return an unknown beside their errors, so only an outright assignment counts.
+		if v.Assigned.Contains(v.Constructor()) && m.Always(unknown) && m.May(v, flow.Succeeds) {
+			return flow.Proven.Assuming(flow.BranchIsTaken)
+		}
+	case m.Given(v).Shows(unknown) == flow.Proven:
+		return m.Given(v.IsLastSave()).Shows(v, unknown).Assuming(flow.BranchIsTaken).AssumingIf(m.Approximate, flow.PathIsReal)
+	}
+	return flow.Refuted
+}
+
+func describeLeak(l fixes.Leak, attrs ...*schemaindex.Attribute) string {
+	verb := "saves"
+	if !l.OnSuccess {
+		verb = "returns an error with"
+	} else if l.Verdict == flow.Doubtful {
+		verb = "may save"
+	}
+	return fmt.Sprintf("%s %s %s still unknown, which Terraform rejects as an invalid result", l.Method.Name, verb, schemaindex.Listed(attrs...))
+}
+
+func leakOccurrence(l fixes.Leak) hints.Occurrence {
+	site := l.Save.FirstLine()
+	if l.IsOwn() {
+		site = l.Site()
+	}
+	return hints.Occurrence{Span: site, Attribute: l.Attribute.Path(), Via: l.Method.Name, Severity: severities[l.Verdict], Message: describeLeak(l, l.Attribute)}
 }

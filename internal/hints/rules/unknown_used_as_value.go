@@ -2,14 +2,10 @@ package rules
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/edit"
-	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
-	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -26,14 +22,19 @@ elements of an unknown set plans a number that apply then contradicts.`,
 		Fix:  "Adds `UseStateForUnknown` to an identifier. Otherwise read the value from the state, or test `IsUnknown` first.",
 	},
 	Check: func(p *Pass) {
-		for _, r := range p.applies() {
-			for _, x := range r.Remote() {
-				checkBlankArguments(p, r, x)
+		for _, m := range flow.Present(p.Flow.Create, p.Flow.Update) {
+			for _, call := range m.Calls() {
+				// A zero in a field of a request usually means "leave it out", so only the call's own arguments count.
+				for _, argument := range call.Arguments {
+					for _, blank := range argument.Blanks() {
+						checkSentBlank(p, call, blank)
+					}
+				}
 			}
 		}
-		for r := range p.reachable {
-			if r.Phase == runner.Planning && r.Owner != nil {
-				checkPlannedFromUnknown(p, r)
+		for _, m := range p.Flow.Methods(flow.Planning) {
+			if m.Owner != nil {
+				checkPlannedFromUnknown(p, m)
 			}
 		}
 	},
@@ -55,54 +56,42 @@ func (r *thing) Update(ctx context.Context, req resource.UpdateRequest, resp *re
 	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
 }`
 
-var identifierName = regexp.MustCompile(`(^|_)(id|uuid|guid|arn)$`)
-
-// checkBlankArguments looks at a call's own arguments. A zero in a field of a request usually means "leave it out".
-func checkBlankArguments(p *Pass, r *runner.Run, x *interp.External) {
-	a := p.Flow
-	for _, blank := range a.Blanks(x.Arguments()) {
-		attr := blank.Attribute
-		identifies := identifierName.MatchString(attr.Name) && attr.Parent.IsRoot()
-		if !blank.IsUnknown || attr.PlanUndetermined() || !attr.Configurable().IsFalse() && (!identifies || r.Phase != runner.Updating) {
-			continue
-		}
-		sent := a.And(x.When, blank.Unknown())
-		i := slices.IndexFunc(r.Uses, func(use framework.Use) bool {
-			return use.Value.Input == blank.Input && use.Unwraps() && use.Time < x.Time && a.Possible(use.When, sent)
-		})
-		if i < 0 || !a.Inevitable(a.And(sent, r.Uses[i].When), x.When) {
-			continue
-		}
-		f := p.Report(r.Uses[i].Site.FirstLine(), attr, "%q is unknown in the plan that %s reads, so its zero value is sent to the API", attr.Path(), r.Method).
-			Occurs(hints.Occurrence{Via: r.Method}).Relate(x.Site.FirstLine(), "it is sent here").Relate(attr.Key, "it is Computed, and nothing keeps its value")
-		if r.Phase == runner.Creating {
-			f.AtMost(hints.Hint) // an empty id may be how the API is asked for a new object
-		}
-		if identifies && r.Phase == runner.Updating && attr.Modifier(keeping|schemaindex.UnknownIfChanged) == nil {
-			f.Fix("Add UseStateForUnknown", hints.Unsafe, func() *edit.Change { return unlessShared(p, attr, addModifier(attr, "UseStateForUnknown")) })
-		}
+// checkSentBlank finds the zero of an unknown value that only the API can choose, or that identifies the object.
+func checkSentBlank(p *Pass, call flow.Call, blank flow.Blank) {
+	m, attr := call.Method, blank.Attribute
+	identifies := flow.SeemsIdentifier(attr) && m.Phase == flow.Updating
+	if !blank.OfUnknown || attr.PlanUndetermined() || !attr.Configurable().IsFalse() && !identifies {
+		return
+	}
+	i := slices.IndexFunc(m.Uses(), func(use flow.Use) bool {
+		return use.Input == blank.Input && use.Unwraps() && use.Before(call.Event) && m.May(use, call, blank.IsUnknown())
+	})
+	if i < 0 || m.Given(call).Forces(m.Uses()[i], blank.IsUnknown()) != flow.Proven {
+		return
+	}
+	verdict := flow.Proven.AssumingIf(m.Phase == flow.Creating, flow.APIRejectsIt) // an empty id may ask for a new object
+	f := p.ReportIf(verdict, m.Uses()[i].Site.FirstLine(), attr, "%q is unknown in the plan that %s reads, so its zero value is sent to the API", attr.Path(), m.Name).
+		Occurs(hints.Occurrence{Via: m.Name}).Relate(call.Site.FirstLine(), "it is sent here").Relate(attr.Key, "it is Computed, and nothing keeps its value")
+	if identifies && attr.Modifier(schemaindex.Keeping|schemaindex.UnknownIfChanged) == nil {
+		f.Offer(p.Fixes.AddOwnModifier(attr, "UseStateForUnknown"))
 	}
 }
 
 // checkPlannedFromUnknown finds a modifier that plans a known value, which another attribute's value decides, while that is unknown.
-func checkPlannedFromUnknown(p *Pass, r *runner.Run) {
-	a := p.Flow
-	var f *hints.Finding
-	for _, use := range r.Uses {
-		in := runner.InputOf(use.Value)
-		if in == nil || !use.Unwraps() || in.Attribute == r.Owner {
+func checkPlannedFromUnknown(p *Pass, m *flow.Method) {
+	for _, use := range m.Uses() {
+		in := use.Input
+		if in.Attribute == nil || in.Attribute == m.Owner || !use.Unwraps() {
 			continue
 		}
-		guessed := func(o runner.Outcome) bool {
-			return o.IsOwn() && o.Attribute == r.Owner && a.Certain(a.All(o.When, in.Pending(), o.Value.Unknown().Not()), use.When)
+		guessed := func(v flow.Value) bool {
+			return v.IsOwn() && v.Attribute == m.Owner && m.Given(use).Shows(v, in.IsPending(), flow.Not(v.IsUnknown())) == flow.Proven
 		}
-		derived := func(o runner.Outcome) bool { return o.IsOwn() && a.Carries(o.Taint, in.Attribute, in.Source) }
-		if slices.ContainsFunc(r.Planned(), guessed) && slices.ContainsFunc(r.Planned(), derived) {
-			message := fmt.Sprintf("%q is planned from the zero value of %q while that is unknown, so the plan changes at apply", r.Owner.Path(), in.Attribute.Path())
-			if f == nil {
-				f = p.Report(use.Site.FirstLine(), r.Owner, "%s", message).Relate(r.Span, "the modifier is used here")
-			}
-			f.Occurs(hints.Occurrence{Span: use.Site.FirstLine(), Via: in.Attribute.Path(), Message: message})
+		derived := func(v flow.Value) bool { return v.IsOwn() && v.Origin().Has(in.Attribute, in.Source) }
+		if slices.ContainsFunc(m.Left(), guessed) && slices.ContainsFunc(m.Left(), derived) {
+			message := fmt.Sprintf("%q is planned from the zero value of %q while that is unknown, so the plan changes at apply", m.Owner.Path(), in.Attribute.Path())
+			f, _ := p.ReportCase(m, flow.Proven, m.Owner, hints.Occurrence{Span: use.Site.FirstLine(), Via: in.Attribute.Path(), Message: message})
+			f.Relate(m.Span, "the modifier is used here")
 		}
 	}
 }

@@ -1,12 +1,8 @@
 package rules
 
 import (
-	"go/ast"
-	"go/token"
 	"slices"
-	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -42,7 +38,7 @@ func (p *exampleProvider) Resources(context.Context) []func() resource.Resource 
 			if !inUse[t.Decl] && t.Provider != nil && t.Kind != schemaindex.ProviderBlock && !mayBeHidden(p, t) {
 				f := p.Report(t.Constructor.Or(t.Decl), nil, "the provider does not list the %s %s, so Terraform cannot use it", t.Kind, t.Address()).
 					Relate(t.Provider.Registers[t.Kind].FirstLine(), "the provider's list").
-					Fix("Register it with the provider", hints.Unsafe, func() *edit.Change { return registerType(p, t) })
+					Offer(p.Fixes.Register(t, p.Types))
 				f.Type = t.Address()
 			}
 		}
@@ -58,44 +54,4 @@ func mayBeHidden(p *Pass, t *schemaindex.Type) bool {
 		slices.ContainsFunc(p.Types, func(other *schemaindex.Type) bool {
 			return other.Kind == t.Kind && !other.Registered.IsFalse() && !other.Decl.IsValid()
 		})
-}
-
-// registerType adds a type's constructor to the provider's list, if it has just the signature that the list holds
-// and its name is free.
-func registerType(p *Pass, t *schemaindex.Type) *edit.Change {
-	c, place, constructor := new(edit.Change), t.Provider.Registers[t.Kind], t.Constructor
-	if !place.IsValid() || !constructor.IsValid() || !p.canImport(place.File, constructor.File.PkgPath) {
-		return c
-	}
-	for _, other := range p.Types {
-		if other != t && other.Address() == t.Address() {
-			return c
-		}
-	}
-	decl := constructor.File.DeclAt(int(constructor.Start))
-	if decl == nil || decl.Kind != token.FUNC || decl.Recv != "" {
-		return c
-	}
-	iface := map[schemaindex.Kind]string{
-		schemaindex.Resource: "Resource", schemaindex.DataSource: "DataSource", schemaindex.Ephemeral: "EphemeralResource",
-		schemaindex.Action: "Action", schemaindex.ListResource: "ListResource",
-	}[t.Kind]
-	header := strings.TrimSpace(decl.Header())
-	if !strings.HasPrefix(header, "func "+constructor.Text()+"() ") || !strings.HasSuffix(header, "."+iface) {
-		return c
-	}
-	name := c.GoType(place.File, schemaindex.GoType{Package: constructor.File.PkgPath, Name: constructor.Text()})
-	for _, list := range []workspace.Span{place, edit.ListOf(place)} {
-		switch n := edit.NodeAt(list).(type) {
-		case *ast.CompositeLit:
-			if n.Type != nil && strings.HasPrefix(list.Text(), "[]func()") {
-				return c.AppendElement(list, name)
-			}
-		case *ast.CallExpr:
-			if list != place && strings.HasPrefix(list.Text(), "append(") {
-				return c.AppendElement(list, name)
-			}
-		}
-	}
-	return c
 }

@@ -4,11 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/edit"
-	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
-	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -29,7 +26,10 @@ with the state and refuses the change, or other schemas share its declaration.`,
 	},
 	Check: func(p *Pass) {
 		update := p.Flow.Update
-		if update != nil && update.Returns != cond.False && update.Succeeds() == cond.False {
+		if update == nil {
+			return
+		}
+		if update.May(flow.Returns) && !update.May(flow.Succeeds) {
 			checkRefusal(p)
 		}
 		stale := unsaved(p)
@@ -37,16 +37,15 @@ with the state and refuses the change, or other schemas share its declaration.`,
 			return
 		}
 		var f *hints.Finding
-		if slices.ContainsFunc(update.Saved(), func(o runner.Outcome) bool { return o.Attribute.IsRoot() && o.IsOwn() }) {
-			f = p.ReportEach(lastSave(update).FirstLine(), stale, "Update saves the prior value of %s, so a change gives an inconsistent result")
+		if slices.ContainsFunc(update.Left(), func(v flow.Value) bool { return v.Attribute.IsRoot() && v.IsOwn() }) {
+			f = p.ReportEach(lastSave(p).FirstLine(), stale, "Update saves the prior value of %s, so a change gives an inconsistent result")
 		} else {
-			f = p.ReportEach(update.Span, stale, "Update never saves the plan, so changing %s gives an inconsistent result").
-				Fix("Save the plan", hints.Unsafe, func() *edit.Change { return savePlan(p) })
+			f = p.ReportEach(update.Span, stale, "Update never saves the plan, so changing %s gives an inconsistent result").Offer(p.Fixes.SavePlan())
 		}
 		for _, attr := range stale {
 			f.Relate(attr.Key, "%q can change in place", attr.Path())
 		}
-		f.Fix("Add RequiresReplace", hints.Unsafe, func() *edit.Change { return replaceOnChange(p, stale...) })
+		f.Offer(p.Fixes.ReplaceOnChange(stale...))
 	},
 })
 
@@ -57,22 +56,16 @@ func (r *thing) Update(context.Context, resource.UpdateRequest, *resource.Update
 
 // unsaved returns the outermost attributes that hold an argument whose change Update certainly loses.
 func unsaved(p *Pass) (stale []*schemaindex.Attribute) {
-	a, update := p.Flow, p.Flow.Update
-	for _, o := range update.Saved() {
-		attr := o.Attribute
-		if attr.IsRoot() || o.Element || !o.From(runner.State) || !runner.InPlace(attr).IsTrue() || slices.ContainsFunc(stale, attr.Within) {
+	update := p.Flow.Update
+	for _, v := range update.Left() {
+		attr := v.Attribute
+		if attr.IsRoot() || v.Element || !v.From(flow.State) || !flow.InPlace(attr).IsTrue() || slices.ContainsFunc(stale, attr.Within) {
 			continue
 		}
 		// Every successful update that changes it must lose it: one that returns early may have compared it another way.
-		changed := update.Input(runner.Plan, attr).Changed()
-		lost := cond.False
-		for _, other := range update.Of(attr, changed) {
-			if other.From(runner.State) {
-				lost = a.Or(lost, other.When)
-			}
-		}
-		if a.Possible(o.When, changed, update.Succeeds()) && !a.Possible(lost.Not(), changed, update.Succeeds()) &&
-			!a.ChecksAtPlan(attr) && !mayRefuse(update, attr) {
+		changed := update.Given(flow.Changed(attr), flow.Succeeds)
+		prior := slices.DeleteFunc(changed.Values(attr), func(other flow.Value) bool { return !other.From(flow.State) })
+		if changed.May(v) && changed.Always(flow.AnyOf(prior...)) && !p.Flow.ChecksAtPlan(attr) && !mayRefuse(update, attr) {
 			stale = append(stale, attr)
 		}
 	}
@@ -80,78 +73,36 @@ func unsaved(p *Pass) (stale []*schemaindex.Attribute) {
 }
 
 // mayRefuse reports whether Update compares an attribute in code that was too complex to follow to its verdict.
-func mayRefuse(update *runner.Run, attr *schemaindex.Attribute) bool {
-	return update.Approximate && slices.ContainsFunc(update.UsesOf(attr), func(use framework.Use) bool { return use.Method == "Equal" })
+func mayRefuse(update *flow.Method, attr *schemaindex.Attribute) bool {
+	return update.Approximate && slices.ContainsFunc(update.UsesOf(attr), func(use flow.Use) bool { return use.Name == "Equal" })
 }
 
 // checkRefusal looks at an Update that only reports an error, as is usual where every argument is meant to force replacement.
 func checkRefusal(p *Pass) {
+	create, update := p.Flow.Create, p.Flow.Update
 	var inPlace []*schemaindex.Attribute
 	meant := false
 	for _, attr := range p.Type.Schema.Root.Children {
 		meant = meant || attr.ForcesReplacement().IsTrue()
-		if runner.InPlace(attr).IsTrue() && attr.Literal.IsValid() && attr.Literal.File.Local && !p.Flow.ChecksAtPlan(attr) {
+		if flow.InPlace(attr).IsTrue() && attr.Literal.IsValid() && attr.Literal.File.Local && !p.Flow.ChecksAtPlan(attr) {
 			inPlace = append(inPlace, attr)
 		}
 	}
-	refuses := func(d *framework.Diag) bool { return d.Raised && d.Error && d.When == cond.True }
-	retired := p.Flow.Create != nil && p.Flow.Create.Succeeds() == cond.False
-	if !meant || retired || len(inPlace) == 0 || !slices.ContainsFunc(p.Flow.Update.Diags, refuses) {
+	refuses := slices.ContainsFunc(update.Errors(), func(err flow.Diagnostic) bool { return update.Always(err) })
+	retired := create != nil && !create.May(flow.Succeeds)
+	if !meant || !refuses || retired || len(inPlace) == 0 {
 		return
 	}
-	f := p.ReportEach(p.Flow.Update.Span, inPlace, "Update always fails, yet a change to %s is planned in place").
-		AtMost(hints.Warning).Fix("Add RequiresReplace", hints.Unsafe, func() *edit.Change { return replaceOnChange(p, inPlace...) })
+	f := p.ReportEach(update.Span, inPlace, "Update always fails, yet a change to %s is planned in place").
+		AtMost(hints.Warning).Offer(p.Fixes.ReplaceOnChange(inPlace...))
 	for _, attr := range inPlace {
 		f.Relate(attr.Key, "%q does not force replacement", attr.Path())
 	}
 }
 
-func lastSave(r *runner.Run) (save workspace.Span) {
-	for _, o := range r.Of(r.Saved()[0].Attribute, cond.True) {
-		save = o.Save.Or(save)
+func lastSave(p *Pass) (save workspace.Span) {
+	for _, v := range p.Flow.Update.Values(p.Type.Schema.Root) {
+		save = v.Save.Or(save)
 	}
-	return save.Or(r.Span)
-}
-
-// savePlan ends Update with a save of the model into which it read the plan.
-func savePlan(p *Pass) *edit.Change {
-	update := p.Flow.Update
-	if len(update.Sent()) == 0 {
-		return nil
-	}
-	for attr := range p.Type.Attributes() {
-		if update.Input(runner.Plan, attr).Unknown() != cond.False {
-			return new(edit.Change).Refuse("%q would be saved unknown", attr.Path())
-		}
-	}
-	return saveAtEnd(update)
-}
-
-// replaceOnChange adds RequiresReplace to all of the attributes, or to none. A change that Update refuses must not turn
-// into a destroy and a create.
-func replaceOnChange(p *Pass, attrs ...*schemaindex.Attribute) *edit.Change {
-	var changes []*edit.Change
-	for _, attr := range attrs {
-		if p.Flow.RefusesChange(attr) {
-			return new(edit.Change).Refuse("a change to %q is refused on purpose, and replacing would destroy the resource instead", attr.Path())
-		}
-		for inner := range attr.Descendants() {
-			if !inner.Computed.IsFalse() && !inner.HasDefault.IsTrue() && inner.Modifier(keeping) == nil {
-				return new(edit.Change).Refuse("%q is unknown in every update, so each would become a replacement", inner.Path())
-			}
-		}
-		name := "RequiresReplace"
-		if !attr.Computed.IsFalse() && !attr.HasDefault.IsTrue() && attr.Modifier(keeping) == nil {
-			name = "RequiresReplaceIfConfigured"
-		}
-		change := unlessShared(p, attr, addModifier(attr, name))
-		if !change.Applicable() {
-			return change
-		}
-		changes = append(changes, change)
-	}
-	if merged, taken := edit.Merge(changes...); !slices.Contains(taken, false) {
-		return merged
-	}
-	return nil
+	return save.Or(p.Flow.Update.Span)
 }

@@ -2,12 +2,11 @@ package rules
 
 import (
 	"fmt"
-	"strings"
+	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/edit"
-	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -43,57 +42,30 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 	resp.Diagnostics.Append(resp.State.Set(ctx, &data)...)
 }`
 
+// checkWriteOnlyReads finds the uses of a write-only attribute in a method that never takes it from the configuration.
 func checkWriteOnlyReads(p *Pass, attr *schemaindex.Attribute) {
-	a := p.Flow
 	var f *hints.Finding
-	var readers []*runner.Run
-	for _, r := range p.applies() {
-		if r.Considers(attr, runner.Config) || r == a.Update && attr.ForcesReplacement().IsTrue() {
+	var readers []*flow.Method
+	for _, m := range flow.Present(p.Flow.Create, p.Flow.Update) {
+		if m.Considers(attr, flow.Config) || m == p.Flow.Update && attr.ForcesReplacement().IsTrue() {
 			continue
 		}
-		sent := a.Carries(r.Sent(), attr, runner.Plan, runner.State)
-		// A test for null is as wrong as a read, since whatever it guards never runs.
-		var reads []hints.Occurrence
-		for _, use := range r.UsesOf(attr) {
-			if source := runner.InputOf(use.Value).Source; source != runner.Config {
-				read := hints.Occurrence{Span: use.Site.FirstLine(), Via: r.Method, Severity: p.Rule.Severity}
-				read.Message = fmt.Sprintf("%q is write-only, so it is always null in the %s that %s reads", attr.Path(), source, r.Method)
-				if !sent || !use.Unwraps() {
-					read.Severity = hints.Warning
-				}
-				reads = append(reads, read)
+		sent := m.Sent().Has(attr, flow.Plan, flow.State)
+		for _, use := range m.UsesOf(attr) {
+			if use.Input.Source == flow.Config {
+				continue
+			}
+			// A test for null is as wrong as a read, since whatever it guards never runs.
+			verdict := flow.Proven.AssumingIf(!sent || !use.Unwraps(), flow.FailureMatters)
+			message := fmt.Sprintf("%q is write-only, so it is always null in the %s that %s reads", attr.Path(), use.Input.Source, m.Name)
+			f, _ = p.ReportCase(attr, verdict, attr, hints.Occurrence{Span: use.Site.FirstLine(), Via: m.Name, Message: message})
+			if !slices.Contains(readers, m) {
+				f.Relate(attr.Key, "the attribute").Relate(use.Site.FirstLine(), "%s reads it here too", m.Name)
+				readers = append(readers, m)
 			}
 		}
-		if len(reads) == 0 {
-			continue
-		}
-		if f == nil {
-			f = p.Report(reads[0].Span, attr, "%s", reads[0].Message).AtMost(reads[0].Severity).Relate(attr.Key, "the attribute")
-		}
-		f.Occurs(reads...).Relate(reads[0].Span, "%s reads it here too", r.Method)
-		readers = append(readers, r)
 	}
 	if f != nil {
-		f.Fix("Read it from the configuration", hints.Unsafe, func() *edit.Change {
-			c := new(edit.Change)
-			for _, r := range readers {
-				topUp(p, c, r, attr)
-			}
-			return c
-		})
+		f.Offer(fixes.ReadFromConfig(attr, readers))
 	}
-}
-
-// topUp follows the statement that reads the plan with one that reads an attribute from the configuration.
-func topUp(p *Pass, c *edit.Change, r *runner.Run, attr *schemaindex.Attribute) {
-	model, get := modelReadIn(r, r.Span)
-	steps := p.Flow.Access(get.Type, attr)
-	if model == "" || len(steps) != 1 || get.Type.Kind() == interp.PointerKind || !fieldsInReach(get.Site, model, get.Type) ||
-		!strings.Contains(edit.StatementAt(get.Site).Text(), ".Append(") {
-		c.Abandon()
-		return
-	}
-	fn := functionAround(get.Site)
-	c.InsertAfter(get.Site, fn.report(c, fmt.Sprintf("%s.Config.GetAttribute(%s, %s, &%s.%s)",
-		fn.param(c, "Request"), fn.param(c, "Context"), rootPath(c, fn.file, attr), model, steps[0].Name)))
 }

@@ -1,4 +1,4 @@
-package rules
+package fixes
 
 import (
 	"go/ast"
@@ -15,6 +15,14 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
+// CorrectPath offers the cures for a path whose bad step is a name.
+func (k Kit) CorrectPath(use *schemaindex.PathUse) hints.Offer {
+	return func(r *hints.Remedies) {
+		offerParent(r, k.Type, use)
+		offerNearestName(r, k.Type, use)
+	}
+}
+
 // resolvesWith reports whether a path would match with other steps in the place of its bad one.
 func resolvesWith(t *schemaindex.Type, use *schemaindex.PathUse, relative bool, steps ...schemaindex.Step) bool {
 	i := slices.Index(use.Steps, *use.Bad)
@@ -29,7 +37,7 @@ func resolvesWith(t *schemaindex.Type, use *schemaindex.PathUse, relative bool, 
 // offerParent offers to look for the name among the attributes around the one that has the path.
 func offerParent(r *hints.Remedies, t *schemaindex.Type, use *schemaindex.PathUse) {
 	function := stepFunction(use.Bad)
-	if use.Owner == nil || !sameDecl(function, use.Owner.Literal) {
+	if use.Owner == nil || !function.SameDecl(use.Owner.Literal) {
 		return
 	}
 	start := ""
@@ -69,13 +77,13 @@ func stepFunction(step *schemaindex.Step) workspace.Span {
 // the name may be right.
 func offerNearestName(r *hints.Remedies, t *schemaindex.Type, use *schemaindex.PathUse) {
 	bad := use.Bad
-	if name := nearestName(t, use); name != "" && bad.Span == bad.Use && writtenFor(t, bad.Span) {
+	if name := NearestName(t, use); name != "" && bad.Span == bad.Use && t.WrittenFor(bad.Span) {
 		r.Add("Change it to "+name, hints.Unsafe, new(edit.Change).Replace(bad.Span, strconv.Quote(name)))
 	}
 }
 
-// nearestName returns the name with which a path would match, if its bad one is a slip of the keys for that.
-func nearestName(t *schemaindex.Type, use *schemaindex.PathUse) string {
+// NearestName returns the name with which a path would match, if its bad one is a slip of the keys for that.
+func NearestName(t *schemaindex.Type, use *schemaindex.PathUse) string {
 	bad := use.Bad
 	var names []string
 	for _, child := range use.At.Children {

@@ -1,33 +1,32 @@
-package rules
+// Package refactor offers changes at a selection, whether or not there is a finding.
+package refactor
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// maxChoices is how many variants of one refactoring are offered.
-const maxChoices = 3
-
-// Refactorings returns the changes on offer at a selection, whether or not there is a finding: UnknownIfChanged for
-// any UseStateForUnknown, since often only the author knows the API, and a map for a set of objects.
-func Refactorings(s *workspace.Snapshot, helpers string, types []*schemaindex.Type, at workspace.Span) (offers hints.Remedies) {
+// At returns the changes on offer at a selection: UnknownIfChanged for any UseStateForUnknown, since often only the
+// author knows the API, and a map for a set of objects.
+func At(s *workspace.Snapshot, helpers string, types []*schemaindex.Type, at workspace.Span) (offers hints.Remedies) {
 	for _, t := range types {
-		p := &Pass{View: s.NewView(), Helpers: helpers, Type: t}
+		kit := fixes.Kit{View: s.NewView(), Helpers: helpers, Type: t}
 		for attr := range t.Attributes() {
 			onName := sharesLine(at, attr.Key)
 			if keeper := attr.Modifier(schemaindex.KeepsState | schemaindex.UnknownIfChanged); keeper != nil && (onName || sharesLine(at, keeper.Entry)) {
 				for _, input := range likelyInputs(attr) {
-					title, change := watchFix(p, attr, []*schemaindex.Attribute{input})
-					offers.Add(title, hints.EditorOnly, change)
+					kit.Watch(attr, input)(&offers)
 				}
 			}
-			if onName && isSetOfObjects(t, attr) {
-				offerMaps(&offers, p, attr)
+			if onName && t.Kind == schemaindex.Resource && attr.IsSetOfObjects() {
+				kit.SetToMap(attr)(&offers)
 			}
 		}
 		if len(offers.Fixes)+len(offers.Refusals) > 0 {
@@ -69,7 +68,7 @@ func likelyInputs(attr *schemaindex.Attribute) []*schemaindex.Attribute {
 	}
 	var inputs []*schemaindex.Attribute
 	for _, a := range candidates {
-		if len(inputs) < maxChoices && !attr.Within(a) && !slices.Contains(inputs, a) && a.Name != "timeouts" &&
+		if len(inputs) < fixes.MaxChoices && !attr.Within(a) && !slices.Contains(inputs, a) && !flow.SeemsTimeouts(a) &&
 			a.Configurable().IsTrue() && !a.WriteOnly.IsTrue() && !a.ForcesReplacement().IsTrue() {
 			inputs = append(inputs, a)
 		}

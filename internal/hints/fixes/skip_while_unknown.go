@@ -1,4 +1,4 @@
-package rules
+package fixes
 
 import (
 	"fmt"
@@ -8,21 +8,25 @@ import (
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
-	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
-	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // A rejection is a check that raises an error for an unknown value.
 type rejection struct {
-	run  *runner.Run
-	use  framework.Use
-	diag *framework.Diag
+	use  flow.Use
+	diag flow.Diagnostic
 	test workspace.Span // the use, or the call of the helper that has it
 }
 
-// skipWhileUnknown keeps the check from running while the value is unknown. Every other check must still run, and
-// the guard must not look at the value any sooner than the code did.
+// SkipWhileUnknown keeps a check from running while the value that it uses is unknown. Every other check must still
+// run, and the guard must not look at the value any sooner than the code did.
+func SkipWhileUnknown(use flow.Use, test workspace.Span, err flow.Diagnostic) hints.Offer {
+	return unsafe("Skip the check while it is unknown", rejection{use, err, test}.skipWhileUnknown)
+}
+
 func (x rejection) skipWhileUnknown() *edit.Change {
 	c, value := new(edit.Change), x.value()
 	if value == "" {
@@ -34,11 +38,11 @@ func (x rejection) skipWhileUnknown() *edit.Change {
 	}
 	file, fn := x.test.File, functionAround(x.test)
 	first, last := file.Span(check[0]), file.Span(check[len(check)-1])
-	endsFunction := last == file.Span(fn.body.List[len(fn.body.List)-1])
+	endsFunction := last == file.Span(fn.Body.List[len(fn.Body.List)-1])
 	canPrecede := evaluatedFirst(x.test, value)
 	branch := x.branch()
 	switch {
-	case canPrecede && endsFunction && fn.signature.Results == nil:
+	case canPrecede && endsFunction && fn.Signature.Results == nil:
 		return c.InsertBefore(first, fmt.Sprintf("if %s.IsUnknown() {\nreturn\n}", value))
 	case branch != nil && len(check) == 1:
 		return x.guardOperand(c, branch.Cond, value)
@@ -52,7 +56,7 @@ func (x rejection) skipWhileUnknown() *edit.Change {
 
 // value spells the tested value as the function with the test can name it, or returns "".
 func (x rejection) value() string {
-	name := variableIn(receiverOf(x.use.Site))
+	name := variableIn(syntax.ReceiverOf(x.use.Site))
 	if name == "" || x.test == x.use.Site {
 		return name
 	}
@@ -61,7 +65,7 @@ func (x rejection) value() string {
 	switch {
 	case argument == "" || !selects:
 		return argument
-	case runner.InputOf(x.use.Value).Attribute.Parent.IsRoot():
+	case x.use.Input.Attribute.Parent.IsRoot():
 		return argument + "." + fields
 	}
 	return "" // the helper may be what tests the object around it for nil
@@ -103,13 +107,13 @@ func (x rejection) statements() (check []ast.Stmt, reason string) {
 }
 
 func (x rejection) usesValue(statement workspace.Span) bool {
-	return slices.ContainsFunc(x.run.Uses, func(use framework.Use) bool {
-		return use.Value.Input == x.use.Value.Input && (statement.Contains(use.Site) || slices.ContainsFunc(use.Callers, statement.Contains))
+	return slices.ContainsFunc(x.use.Method.Uses(), func(use flow.Use) bool {
+		return use.Input == x.use.Input && (statement.Contains(use.Site) || slices.ContainsFunc(use.Callers, statement.Contains))
 	})
 }
 
 func (x rejection) raisesIn(statement workspace.Span) bool {
-	return slices.ContainsFunc(x.run.Diags, func(d *framework.Diag) bool { return d.Raised && statement.Contains(d.SiteIn(statement)) })
+	return slices.ContainsFunc(x.use.Method.Diagnostics(), func(d flow.Diagnostic) bool { return d.Raised && statement.Contains(d.SiteIn(statement)) })
 }
 
 // branch returns the `if` that has the test in its condition and the error in its only branch, or nil.

@@ -1,4 +1,4 @@
-package rules
+package fixes
 
 import (
 	"fmt"
@@ -6,13 +6,15 @@ import (
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
 // watchFix makes attr unknown whenever one of watched changes. It adds the missing paths to its UnknownIfChanged
 // if it has one. Otherwise that takes the place of UseStateForUnknown, or follows it where another modifier relies
 // on seeing the kept value.
-func watchFix(p *Pass, attr *schemaindex.Attribute, watched []*schemaindex.Attribute) (title string, change *edit.Change) {
+func watchFix(k Kit, attr *schemaindex.Attribute, watched []*schemaindex.Attribute) (title string, change *edit.Change) {
 	c := editOwnLiteral(attr)
 	existing := attr.Modifier(schemaindex.UnknownIfChanged)
 	var names, paths []string
@@ -31,9 +33,9 @@ func watchFix(p *Pass, attr *schemaindex.Attribute, watched []*schemaindex.Attri
 		}
 		return fmt.Sprintf("Add %s to UnknownIfChanged", list), c.AppendElement(existing.Span, strings.Join(paths, ", "))
 	}
-	call := p.useHelper(c, unknownIfChangedHelper, "UnknownIfChanged", attr) + "(" + argumentList(paths) + ")"
+	call := k.useHelper(c, unknownIfChangedHelper, "UnknownIfChanged", attr) + "(" + argumentList(paths) + ")"
 	keeper := attr.Modifier(schemaindex.KeepsState)
-	if keeper != nil && attr.Modifier(replacing|schemaindex.MayChangePlan) == nil {
+	if keeper != nil && attr.Modifier(schemaindex.Replacing|schemaindex.MayChangePlan) == nil {
 		return fmt.Sprintf("Replace UseStateForUnknown with UnknownIfChanged(%s)", list), replaceModifier(c, attr, keeper, call)
 	}
 	return fmt.Sprintf("Add UnknownIfChanged(%s) as the last plan modifier", list), appendModifier(c, attr, call)
@@ -68,8 +70,8 @@ func pathExpression(c *edit.Change, from, to *schemaindex.Attribute) string {
 	for !root.IsRoot() {
 		root = root.Parent
 	}
-	inSchema := sameDecl(from.Literal, root.Literal)
-	if !inSchema && !sameDecl(from.Literal, to.Key) {
+	inSchema := from.Literal.SameDecl(root.Literal)
+	if !inSchema && !from.Literal.SameDecl(to.Key) {
 		c.Abandon()
 	}
 	if common == root && inSchema {
@@ -82,4 +84,39 @@ var anyElement = map[schemaindex.Nesting]string{
 	schemaindex.ListNested: ".AtAnyListIndex()",
 	schemaindex.SetNested:  ".AtAnySetValue()",
 	schemaindex.MapNested:  ".AtAnyMapKey()",
+}
+
+// PlanAsUnknown stops a plan from keeping an attribute's prior value: once any of the arguments changes, or ever if
+// none is given.
+func (k Kit) PlanAsUnknown(attr *schemaindex.Attribute, arguments []*schemaindex.Attribute) hints.Offer {
+	return func(r *hints.Remedies) {
+		if !copesWithUnknown(k.Flow.Update, attr, arguments) {
+			return
+		}
+		if keeper := attr.Modifier(schemaindex.Keeping | schemaindex.UnknownIfChanged); len(arguments) == 0 {
+			r.Add("Remove "+keeper.Name, hints.Unsafe, unlessShared(k, attr, removeModifier(attr, keeper)))
+			return
+		}
+		title, change := watchFix(k, attr, arguments)
+		r.Add(title, hints.Unsafe, unlessShared(k, attr, change))
+	}
+}
+
+// Watch makes an attribute unknown whenever an argument changes, which only its author can know to be right.
+func (k Kit) Watch(attr, argument *schemaindex.Attribute) hints.Offer {
+	return func(r *hints.Remedies) {
+		title, change := watchFix(k, attr, []*schemaindex.Attribute{argument})
+		r.Add(title, hints.EditorOnly, change)
+	}
+}
+
+// copesWithUnknown reports whether Update neither sends an attribute's planned value nor leaves it in the state, once
+// any of the arguments changes, or ever if none is given.
+func copesWithUnknown(update *flow.Method, attr *schemaindex.Attribute, arguments []*schemaindex.Attribute) bool {
+	unknown := update.Given(flow.Unset(attr))
+	if len(arguments) > 0 {
+		unknown = unknown.Given(flow.Changed(arguments...))
+	}
+	unassigned := func(v flow.Value) bool { return v.Attribute == attr && v.From(flow.Plan) && unknown.May(v) }
+	return !slices.ContainsFunc(update.Left(), unassigned) && !update.Sent().Has(attr, flow.Plan)
 }

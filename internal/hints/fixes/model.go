@@ -1,4 +1,4 @@
-package rules
+package fixes
 
 import (
 	"go/ast"
@@ -6,31 +6,31 @@ import (
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
-	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // mentioned reports whether code that may concern this type has the name of a field after a dot or before a colon.
-func mentioned(p *Pass, field workspace.Span) bool {
+func mentioned(k Kit, field workspace.Span) bool {
 	name := field.Text()
 	use := regexp.MustCompile(`\.\s*` + name + `\b|\b` + name + `\s*:`)
 	home := field.File.DeclAt(int(field.Start))
-	for _, d := range p.View.Mentions(field.File.PkgPath, name) {
-		concerned := p.Flow.Reached(d) || d.File() == field.File || d.Recv == p.Type.GoName || slices.Contains(home.Names, d.Recv)
+	for _, d := range k.View.Mentions(field.File.PkgPath, name) {
+		concerned := k.Flow.Reaches(d) || d.File() == field.File || d.Recv == k.Type.GoName || slices.Contains(home.Names, d.Recv)
 		if concerned && d != home && use.MatchString(d.Span.Text()) {
 			return true
 		}
 	}
-	return p.Flow.IsUsed(field)
+	return k.Flow.NamesField(field)
 }
 
 // dependsOnLayout reports whether code fills a model by position or converts another struct to it, and so needs every field
 // as it is without naming any.
-func dependsOnLayout(p *Pass, model *schemaindex.Model) bool {
+func dependsOnLayout(k Kit, model *schemaindex.Model) bool {
 	names := []workspace.Span{model.Body}
 	if model.Name != "" {
-		names = references(p, packageName{model.Body.File.PkgPath, model.Name})
+		names = references(k, packageName{model.Body.File.PkgPath, model.Name})
 	}
 	return slices.ContainsFunc(names, func(name workspace.Span) bool {
 		depth := 0 // of the slices and maps around the model, whose literals may leave its name out
@@ -67,37 +67,41 @@ func fillsByPosition(literal *ast.CompositeLit, depth int) bool {
 }
 
 // editModel starts a change to the fields of a model, at a part of it.
-func editModel(p *Pass, b *schemaindex.Binding, part workspace.Span) *edit.Change {
+func editModel(k Kit, b *schemaindex.Binding, part workspace.Span) *edit.Change {
 	c := new(edit.Change)
 	switch {
-	case !ownsModel(p, b, part):
+	case !ownsModel(k, b, part):
 		c.Refuse(sharedModel)
-	case dependsOnLayout(p, b.Model):
+	case dependsOnLayout(k, b.Model):
 		c.Refuse("code fills the model by position, or converts another struct to it")
 	}
 	return c
 }
 
 // editUnusedField starts a change to a field that code which uses the field would not survive.
-func editUnusedField(p *Pass, b *schemaindex.Binding, field, name workspace.Span) *edit.Change {
-	c := editModel(p, b, field)
-	if c.Refusal() == "" && mentioned(p, name) {
+func editUnusedField(k Kit, b *schemaindex.Binding, field, name workspace.Span) *edit.Change {
+	c := editModel(k, b, field)
+	if c.Refusal() == "" && mentioned(k, name) {
 		c.Refuse("code uses the field")
 	}
 	return c
 }
 
-// retypeField gives a model's field its attribute's framework type.
-func retypeField(p *Pass, field *interp.Field, attr *schemaindex.Attribute) *edit.Change {
+// RetypeField gives a model's field, which may be nil, its attribute's framework type.
+func (k Kit) RetypeField(field *schemaindex.ModelField, attr *schemaindex.Attribute) hints.Offer {
+	return unsafe("Change the type to "+attr.Type.ValueTypeName(), func() *edit.Change { return retypeField(k, field, attr) })
+}
+
+func retypeField(k Kit, field *schemaindex.ModelField, attr *schemaindex.Attribute) *edit.Change {
 	if field == nil || attr.Type == nil || !declaredAlone(field.NameSpan) {
 		return nil
 	}
-	if parent := holder(attr, func(a *schemaindex.Attribute) bool { return a.Field("CustomType").Span.IsValid() }); parent != nil {
+	if parent := attr.Holder(func(a *schemaindex.Attribute) bool { return a.Field("CustomType").Span.IsValid() }); parent != nil {
 		return new(edit.Change).Refuse("the CustomType of %q decides how its children convert", parent.Path())
 	}
-	for _, b := range p.Type.Bindings {
+	for _, b := range k.Type.Bindings {
 		if own := b.Model.Field(attr.Name); b.Object == attr.Parent && own != nil && own.Span == field.Span {
-			c := editUnusedField(p, b, field.Span, field.NameSpan)
+			c := editUnusedField(k, b, field.Span, field.NameSpan)
 			return c.Replace(field.TypeSpan, c.ValueType(field.TypeSpan.File, attr.Type))
 		}
 	}
@@ -110,25 +114,4 @@ func declaredAlone(name workspace.Span) bool {
 		field, ok := n.(*ast.Field)
 		return ok && len(field.Names) == 1 && name.File.Span(field.Names[0]) == name
 	})
-}
-
-var importPath = regexp.MustCompile(`[\w.~-]+/`)
-
-// describeGoType writes a Go type as its field has it, or else with short package names.
-func describeGoType(t *interp.Type, field *interp.Field) string {
-	if field != nil {
-		return field.TypeSpan.FirstLine().Text()
-	}
-	return importPath.ReplaceAllString(t.String(), "")
-}
-
-// describeValueType names the Go type that holds values of an attribute's type.
-func describeValueType(t *schemaindex.DataType) string {
-	switch {
-	case t.Custom == nil:
-		return "types." + string(t.Kind)
-	case t.Custom.Value.Name == "":
-		return "the value type of its CustomType"
-	}
-	return importPath.ReplaceAllString(t.Custom.Value.Package+"."+t.Custom.Value.Name+t.Custom.Value.Args, "")
 }

@@ -1,4 +1,4 @@
-package rules
+package fixes
 
 import (
 	"go/ast"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -62,6 +63,6 @@ func holdsInterface(file *workspace.File, t ast.Expr) bool {
 	case *ast.MapType:
 		return holdsInterface(file, t.Value)
 	}
-	pkg, name := importedType(file, t)
+	pkg, name := syntax.Imported(file, t)
 	return pkg == "fmt" || pkg == workspace.FrameworkModule+"/attr" || strings.HasPrefix(pkg, workspace.FrameworkModule) && strings.HasSuffix(name, "Valuable")
 }

@@ -1,4 +1,4 @@
-package rules
+package fixes
 
 import (
 	"go/ast"
@@ -14,11 +14,11 @@ type packageName struct{ pkg, name string }
 
 // servesOnly reports whether the code at a place serves this type alone: every chain of references to it starts in
 // the type's own declarations. Code that nothing refers to may be another type's that is still being written.
-func servesOnly(p *Pass, place workspace.Span) bool {
+func servesOnly(k Kit, place workspace.Span) bool {
 	if !place.IsValid() || place.File.DeclAt(int(place.Start)) == nil {
 		return false
 	}
-	seen := map[packageName]bool{{p.Type.GoPackage, p.Type.GoName}: true}
+	seen := map[packageName]bool{{k.Type.GoPackage, k.Type.GoName}: true}
 	queue := []packageName{ownerOf(place)}
 	for ; len(queue) > 0; queue = queue[1:] {
 		used := queue[0]
@@ -26,20 +26,20 @@ func servesOnly(p *Pass, place workspace.Span) bool {
 			continue
 		}
 		seen[used] = true
-		if p.View.Lookup(used.pkg, used.name, "Metadata") != nil {
+		if k.View.Lookup(used.pkg, used.name, "Metadata") != nil {
 			return false // another type, or the provider
 		}
 		referred := false
-		for _, use := range references(p, used) {
+		for _, use := range references(k, used) {
 			if user := ownerOf(use); user != used {
 				referred = true
-				if !sameDecl(use, p.Type.Constructor) {
+				if !use.SameDecl(k.Type.Constructor) {
 					queue = append(queue, user)
 				}
 			}
 		}
 		if !referred {
-			return sameDecl(place, p.Type.Constructor)
+			return place.SameDecl(k.Type.Constructor)
 		}
 	}
 	return true
@@ -65,11 +65,11 @@ func ownerOf(place workspace.Span) packageName {
 }
 
 // references returns the identifiers in the module that may mean a name, its own declaration among them.
-func references(p *Pass, to packageName) (uses []workspace.Span) {
+func references(k Kit, to packageName) (uses []workspace.Span) {
 	if to.name == "_" {
 		return nil
 	}
-	for _, d := range p.View.Mentions(to.pkg, to.name) {
+	for _, d := range k.View.Mentions(to.pkg, to.name) {
 		file, node := d.File(), d.Syntax().Node
 		if node == nil {
 			continue
@@ -103,18 +103,18 @@ func references(p *Pass, to packageName) (uses []workspace.Span) {
 }
 
 // ownsModel reports whether a part of a model serves one object of this type alone.
-func ownsModel(p *Pass, b *schemaindex.Binding, part workspace.Span) bool {
+func ownsModel(k Kit, b *schemaindex.Binding, part workspace.Span) bool {
 	elsewhere := func(other *schemaindex.Binding) bool {
 		return other != b && (other.Model == b.Model || slices.ContainsFunc(other.Model.Fields, func(f *schemaindex.ModelField) bool { return part.Contains(f.Span) }))
 	}
-	return !slices.ContainsFunc(p.Type.Bindings, elsewhere) && servesOnly(p, part)
+	return !slices.ContainsFunc(k.Type.Bindings, elsewhere) && servesOnly(k, part)
 }
 
 const sharedModel = "other types or schemas use this model"
 
 // unlessShared refuses a change to an attribute's literal that is right only for what this type's methods do with it.
-func unlessShared(p *Pass, attr *schemaindex.Attribute, c *edit.Change) *edit.Change {
-	if mountedTwice(p.Type.Schema, attr) || !servesOnly(p, attr.Literal) {
+func unlessShared(k Kit, attr *schemaindex.Attribute, c *edit.Change) *edit.Change {
+	if mountedTwice(k.Type.Schema, attr) || !servesOnly(k, attr.Literal) {
 		c.Refuse("other schemas share the declaration of %q", attr.Path())
 	}
 	return c

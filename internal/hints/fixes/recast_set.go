@@ -1,21 +1,73 @@
-package rules
+package fixes
 
 import (
+	"cmp"
+	"fmt"
 	"go/ast"
 	"slices"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
+
+// SetToList turns a set into a list, unless code was written for the set.
+func (k Kit) SetToList(set *schemaindex.Attribute) hints.Offer {
+	return unsafe("Make "+set.Name+" a list", func() *edit.Change {
+		change, uses := recastSet(k, set, schemaindex.List)
+		if uses > 0 {
+			change.Refuse("code was written for the set")
+		}
+		return change
+	})
+}
+
+// MaxChoices is how many variants of one refactoring are offered.
+const MaxChoices = 3
+
+// SetToMap offers to turn a set into a map, once for each of the attributes likeliest to identify an element.
+func (k Kit) SetToMap(set *schemaindex.Attribute) hints.Offer {
+	return func(r *hints.Remedies) { offerMaps(r, k, set) }
+}
+
+func offerMaps(r *hints.Remedies, k Kit, set *schemaindex.Attribute) {
+	t := k.Type
+	for _, key := range likelyKeys(set) {
+		change, uses := recastSet(k, set, schemaindex.Map)
+		if !set.Literal.Contains(key.Key) {
+			continue // the element's attributes may serve other schemas too
+		}
+		removeEntry(change, key.Key)
+		claimFields(k, change, key)
+		for _, field := range t.ModelFields(key) {
+			change.RemoveStructField(field.Span)
+		}
+		note := "breaks configurations and needs a state upgrader if released"
+		if uses += countRefs(t, key, schemaindex.FieldUse, schemaindex.MapKey, schemaindex.PathName); uses > 0 {
+			note += fmt.Sprintf("; uses in Go to update by hand: %d", uses)
+		}
+		r.Add(fmt.Sprintf("Convert %s to a map keyed by %s (%s)", set.Name, key.Name, note), hints.EditorOnly, change)
+	}
+}
+
+// likelyKeys returns the Required strings and numbers of a set's elements: first those named like a key, then as written.
+func likelyKeys(set *schemaindex.Attribute) []*schemaindex.Attribute {
+	keys := slices.DeleteFunc(slices.Clone(set.Children), func(a *schemaindex.Attribute) bool {
+		return !a.Required.IsTrue() || a.Sensitive.IsTrue() || a.Type == nil || a.Type.Kind != schemaindex.String && !a.Type.Kind.IsNumber()
+	})
+	rank := func(a *schemaindex.Attribute) int { return slices.Index([]string{"id", "key", "name"}, a.Name) }
+	slices.SortFunc(keys, func(a, b *schemaindex.Attribute) int { return cmp.Or(rank(b)-rank(a), a.Key.Compare(b.Key)) })
+	return keys[:min(len(keys), MaxChoices)]
+}
 
 // recastSet turns a set into a list or a map, in the schema and in the models. The change is abandoned for a set
 // with a default, a custom type, or validators or modifiers of the provider's own, which only fit a set.
 //
 // It also returns how many places in the type's code were written for the set, and need their author's attention.
-func recastSet(p *Pass, set *schemaindex.Attribute, to schemaindex.TypeKind) (c *edit.Change, uses int) {
-	t := p.Type
-	c = unlessShared(p, set, editOwnLiteral(set))
+func recastSet(k Kit, set *schemaindex.Attribute, to schemaindex.TypeKind) (c *edit.Change, uses int) {
+	t := k.Type
+	c = unlessShared(k, set, editOwnLiteral(set))
 	for _, prior := range t.PriorSchemas {
 		if prior != nil && mountedTwice(prior, set) {
 			c.Refuse(sharedPrior)
@@ -46,7 +98,7 @@ func recastSet(p *Pass, set *schemaindex.Attribute, to schemaindex.TypeKind) (c 
 		}
 	}
 	uses = countRefs(t, set, schemaindex.MapKey)
-	if recastFields(p, c, set, to) {
+	if recastFields(k, c, set, to) {
 		uses += countRefs(t, set, schemaindex.FieldUse)
 	}
 	for _, use := range t.Paths {
@@ -61,7 +113,7 @@ func recastSet(p *Pass, set *schemaindex.Attribute, to schemaindex.TypeKind) (c 
 func recastCall(c *edit.Change, set *schemaindex.Attribute, call *schemaindex.Call, to schemaindex.TypeKind) {
 	prefix, role, forSets := strings.Cut(call.Package, "/set")
 	switch {
-	case call.Effect&schemaindex.UnknownIfChanged != 0 || isPlanCheck(call):
+	case call.Effect&schemaindex.UnknownIfChanged != 0 || IsPlanCheck(call):
 		return
 	case !call.IsFramework() || !forSets || !set.Literal.Contains(call.Span) || call.Is("RequiresReplaceIf"):
 		c.Abandon()
@@ -80,8 +132,8 @@ func recastCall(c *edit.Change, set *schemaindex.Attribute, call *schemaindex.Ca
 }
 
 // recastFields changes the type of each model field that holds the set, and reports whether any needed it.
-func recastFields(p *Pass, c *edit.Change, set *schemaindex.Attribute, to schemaindex.TypeKind) (changed bool) {
-	for _, field := range modelFieldsOf(p.Type, set) {
+func recastFields(k Kit, c *edit.Change, set *schemaindex.Attribute, to schemaindex.TypeKind) (changed bool) {
+	for _, field := range k.Type.ModelFields(set) {
 		slice, isSlice := edit.NodeAt(field.TypeSpan).(*ast.ArrayType)
 		switch file := field.TypeSpan.File; {
 		case isSlice && to == schemaindex.List:
@@ -94,28 +146,18 @@ func recastFields(p *Pass, c *edit.Change, set *schemaindex.Attribute, to schema
 		changed = true
 	}
 	if changed {
-		claimFields(p, c, set)
+		claimFields(k, c, set)
 	}
 	return changed
 }
 
 // claimFields refuses a change unless it is free to alter every model field that holds an attribute.
-func claimFields(p *Pass, c *edit.Change, attr *schemaindex.Attribute) {
-	for _, b := range p.Type.Bindings {
+func claimFields(k Kit, c *edit.Change, attr *schemaindex.Attribute) {
+	for _, b := range k.Type.Bindings {
 		if field := b.Model.Field(attr.Name); b.Object == attr.Parent && field != nil {
-			c.Include(editModel(p, b, field.Span))
+			c.Include(editModel(k, b, field.Span))
 		}
 	}
-}
-
-// modelFieldsOf returns the fields that hold an attribute.
-func modelFieldsOf(t *schemaindex.Type, attr *schemaindex.Attribute) (fields []*schemaindex.ModelField) {
-	for _, b := range t.Bindings {
-		if field := b.Model.Field(attr.Name); b.Object == attr.Parent && field != nil {
-			fields = append(fields, field)
-		}
-	}
-	return fields
 }
 
 func countRefs(t *schemaindex.Type, attr *schemaindex.Attribute, kinds ...schemaindex.RefKind) (n int) {

@@ -1,4 +1,4 @@
-package rules
+package fixes
 
 import (
 	"go/ast"
@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -80,7 +81,7 @@ func sameVariable(used, other workspace.Span, variable string) bool {
 // zero Span if name is neither, or the function assigns to it.
 func argumentFor(call, place workspace.Span, name string) workspace.Span {
 	fn, isFunction := edit.NodeAt(edit.DeclarationOf(place, name)).(*ast.FuncDecl)
-	e := callAt(call)
+	e := syntax.CallAt(call)
 	if !isFunction || e == nil || slices.Contains(assignedBy(fn.Body), name) {
 		return workspace.Span{}
 	}
@@ -97,7 +98,7 @@ func argumentFor(call, place workspace.Span, name string) workspace.Span {
 	case len(e.Args) != len(parameters):
 		return workspace.Span{}
 	case i < 0:
-		return receiverOf(call)
+		return syntax.ReceiverOf(call)
 	default:
 		return call.File.Span(e.Args[i])
 	}

@@ -1,4 +1,4 @@
-package rules
+package fixes
 
 import (
 	"cmp"
@@ -40,37 +40,37 @@ func frameworkAtLeast(version, least string) bool {
 	return version == "" || semver.Compare(version, least) >= 0
 }
 
-// hasFramework reports whether the provider's framework is at least a version.
-func (p *Pass) hasFramework(least string) bool {
-	return frameworkAtLeast(p.View.FrameworkVersion(), least)
+// HasFramework reports whether the provider's framework is at least a version.
+func (k Kit) HasFramework(least string) bool {
+	return frameworkAtLeast(k.View.FrameworkVersion(), least)
 }
 
 // useHelper spells one of a helper's functions for the modifiers of attr, and adds the helper's file to the change
 // unless the provider has it. It abandons the change if the provider uses those names for something else.
-func (p *Pass) useHelper(c *edit.Change, h helper, function string, attr *schemaindex.Attribute) string {
+func (k Kit) useHelper(c *edit.Change, h helper, function string, attr *schemaindex.Attribute) string {
 	file := attr.Literal.File
-	folder := cmp.Or(p.Helpers, DefaultHelpers)
-	importPath := path.Join(p.View.ModulePath(), folder)
-	lookup := func(recv, name string) *workspace.Decl { return p.View.Lookup(importPath, recv, name) }
+	folder := cmp.Or(k.Helpers, DefaultHelpers)
+	importPath := path.Join(k.View.ModulePath(), folder)
+	lookup := func(recv, name string) *workspace.Decl { return k.View.Lookup(importPath, recv, name) }
 	declared := func(name string) bool { return lookup("", name) != nil }
 
-	pkg := cmp.Or(p.View.Package(importPath), &workspace.PackageFacts{})
-	filename := filepath.Join(p.View.Root(), filepath.FromSlash(folder), h.file)
+	pkg := cmp.Or(k.View.Package(importPath), &workspace.PackageFacts{})
+	filename := filepath.Join(k.View.Root(), filepath.FromSlash(folder), h.file)
 	isHelper := func(f *workspace.File) bool { return f.Path == filename }
 	switch {
-	case file == nil || !p.canImport(file, importPath):
+	case file == nil || !k.canImport(file, importPath):
 		c.Abandon()
 	case declared(function) && lookup(h.goType, "PlanModify"+modifierKind(attr)) != nil:
-	case declared(h.goType) || slices.ContainsFunc(h.funcs, declared) || slices.ContainsFunc(p.View.Files(importPath), isHelper):
+	case declared(h.goType) || slices.ContainsFunc(h.funcs, declared) || slices.ContainsFunc(k.View.Files(importPath), isHelper):
 		c.Abandon()
 	default:
-		c.Create(filename, h.source(cmp.Or(pkg.Name, workspace.AssumedName(importPath)), p.View.FrameworkVersion()))
+		c.Create(filename, h.source(cmp.Or(pkg.Name, workspace.AssumedName(importPath)), k.View.FrameworkVersion()))
 	}
 	return c.Import(file, importPath) + "." + function
 }
 
 // canImport reports whether a file can name a package of the main module, without an import cycle.
-func (p *Pass) canImport(file *workspace.File, importPath string) bool {
+func (k Kit) canImport(file *workspace.File, importPath string) bool {
 	if importPath == file.PkgPath {
 		return true
 	}
@@ -80,12 +80,12 @@ func (p *Pass) canImport(file *workspace.File, importPath string) bool {
 	seen := map[string]bool{}
 	var reaches func(importPath string) bool
 	reaches = func(importPath string) bool {
-		if seen[importPath] || !strings.HasPrefix(importPath, p.View.ModulePath()) {
+		if seen[importPath] || !strings.HasPrefix(importPath, k.View.ModulePath()) {
 			return false
 		}
 		seen[importPath] = true
-		pkg := p.View.Package(importPath)
-		return importPath == file.PkgPath || pkg != nil && (pkg.Name == "main" || slices.ContainsFunc(p.View.Files(importPath), func(f *workspace.File) bool {
+		pkg := k.View.Package(importPath)
+		return importPath == file.PkgPath || pkg != nil && (pkg.Name == "main" || slices.ContainsFunc(k.View.Files(importPath), func(f *workspace.File) bool {
 			return slices.ContainsFunc(f.Imports, func(i workspace.Import) bool { return reaches(i.Path) })
 		}))
 	}
@@ -112,10 +112,25 @@ func (h helper) source(pkg, version string) string {
 	}
 	slices.Sort(kinds)
 	var text strings.Builder
-	data := map[string]any{"Package": pkg, "Kinds": kinds, "KeepsNull": frameworkAtLeast(version, keepsNullSince)}
+	data := map[string]any{"Package": pkg, "Kinds": kinds, "KeepsNull": frameworkAtLeast(version, KeepsNullSince)}
 	if err := template.Must(template.ParseFS(helperTemplates, "helpers/"+h.file+".tmpl")).Execute(&text, data); err != nil {
 		panic(err)
 	}
 	helperSources.Store(key, text.String())
 	return text.String()
 }
+
+// HelperFiles returns every generated helper for a version of the framework, by its path in a module.
+func HelperFiles(version string) map[string]string {
+	files := map[string]string{}
+	for _, h := range []helper{unknownIfChangedHelper, planCheckHelper} {
+		files[DefaultHelpers+"/"+h.file] = h.source("planmodifiers", version)
+	}
+	return files
+}
+
+// The versions of the framework in which UseStateForUnknown began to keep a null, and got a variant that does not.
+const (
+	KeepsNullSince    = "v1.15.1"
+	KeepsNonNullSince = "v1.17.0"
+)

@@ -1,0 +1,55 @@
+package fixes
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"fmt"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+// Retag gives a model's field another tfsdk tag.
+func (k Kit) Retag(b *schemaindex.Binding, field *schemaindex.ModelField, tag string) hints.Offer {
+	return unsafe(fmt.Sprintf("Tag it %q", tag), func() *edit.Change { return retag(k, b, field, tag) })
+}
+
+// RemoveField takes a field that no code uses out of its model.
+func (k Kit) RemoveField(b *schemaindex.Binding, field *schemaindex.ModelField) hints.Offer {
+	return unsafe("Remove the field", func() *edit.Change {
+		return editUnusedField(k, b, field.Span, field.NameSpan).RemoveStructField(field.Span)
+	})
+}
+
+// AddField gives a model a field for an attribute.
+func (k Kit) AddField(b *schemaindex.Binding, attr *schemaindex.Attribute) hints.Offer {
+	return unsafe("Add the field to "+cmp.Or(b.Model.Name, "the model"), func() *edit.Change { return addModelField(k, b, attr) })
+}
+
+func retag(k Kit, b *schemaindex.Binding, field *schemaindex.ModelField, tag string) *edit.Change {
+	c := new(edit.Change)
+	switch {
+	case field.TagSpan.IsValid() && (field.Tag == "" || ownsModel(k, b, field.Span)):
+		return c.Replace(field.TagSpan, tag)
+	case field.TagSpan.IsValid():
+		return c.Refuse(sharedModel)
+	case field.Span.End == field.TypeSpan.End && field.Span.Start == field.NameSpan.Start && !strings.Contains(field.Span.Text(), ","):
+		return c.Insert(field.Span.File, int(field.Span.End), fmt.Sprintf(" `tfsdk:%q`", tag))
+	}
+	return c.Abandon()
+}
+
+// addModelField is withheld where the new field would go wrong by being left alone.
+func addModelField(k Kit, b *schemaindex.Binding, attr *schemaindex.Attribute) *edit.Change {
+	name := edit.FieldName(attr.Name)
+	taken := slices.ContainsFunc(b.Model.Fields, func(f *schemaindex.ModelField) bool { return f.Name == name })
+	staysUnknown := k.Type.Kind == schemaindex.Resource && !attr.Computed.IsFalse() && !attr.HasDefault.IsTrue()
+	if taken || staysUnknown || attr.Type == nil || attr.Type.Kind.HasParts() && !b.Read {
+		return nil
+	}
+	c := editModel(k, b, b.Model.Body)
+	return c.AddStructField(b.Model.Body, fmt.Sprintf("%s %s `tfsdk:%q`", name, c.ValueType(b.Model.Body.File, attr.Type), attr.Name))
+}

@@ -1,0 +1,133 @@
+package fixes
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+// AddModifier gives an attribute one of the framework's modifiers that is right for every type that shares it.
+func AddModifier(attr *schemaindex.Attribute, name string) hints.Offer {
+	return unsafe("Add "+name, func() *edit.Change { return addModifier(attr, name) })
+}
+
+// AddOwnModifier is like AddModifier for one that is right only for what this type's methods do.
+func (k Kit) AddOwnModifier(attr *schemaindex.Attribute, name string) hints.Offer {
+	return unsafe("Add "+name, func() *edit.Change { return unlessShared(k, attr, addModifier(attr, name)) })
+}
+
+// KeepNonNull turns an attribute's UseStateForUnknown into the variant that keeps no null.
+func KeepNonNull(attr *schemaindex.Attribute) hints.Offer {
+	return unsafe("Replace UseStateForUnknown with UseNonNullStateForUnknown", func() *edit.Change {
+		c := editOwnLiteral(attr)
+		return replaceModifier(c, attr, attr.Modifier(schemaindex.KeepsState), frameworkModifier(c, attr, "UseNonNullStateForUnknown"))
+	})
+}
+
+// ReplaceOnChange adds RequiresReplace to all of the attributes, or to none. A change that Update refuses must not turn
+// into a destroy and a create.
+func (k Kit) ReplaceOnChange(attrs ...*schemaindex.Attribute) hints.Offer {
+	return unsafe("Add RequiresReplace", func() *edit.Change { return replaceOnChange(k, attrs...) })
+}
+
+func replaceOnChange(k Kit, attrs ...*schemaindex.Attribute) *edit.Change {
+	var changes []*edit.Change
+	for _, attr := range attrs {
+		if k.Flow.RefusesChange(attr) {
+			return new(edit.Change).Refuse("a change to %q is refused on purpose, and replacing would destroy the resource instead", attr.Path())
+		}
+		for inner := range attr.Descendants() {
+			if !inner.Computed.IsFalse() && !inner.HasDefault.IsTrue() && inner.Modifier(schemaindex.Keeping) == nil {
+				return new(edit.Change).Refuse("%q is unknown in every update, so each would become a replacement", inner.Path())
+			}
+		}
+		name := "RequiresReplace"
+		if !attr.Computed.IsFalse() && !attr.HasDefault.IsTrue() && attr.Modifier(schemaindex.Keeping) == nil {
+			name = "RequiresReplaceIfConfigured"
+		}
+		change := unlessShared(k, attr, addModifier(attr, name))
+		if !change.Applicable() {
+			return change
+		}
+		changes = append(changes, change)
+	}
+	if merged, taken := edit.Merge(changes...); !slices.Contains(taken, false) {
+		return merged
+	}
+	return nil
+}
+
+// modifierKind returns the name of the attribute's interface in package planmodifier, such as "String".
+func modifierKind(attr *schemaindex.Attribute) string {
+	if attr.Nesting == schemaindex.SingleNested {
+		return "Object"
+	}
+	return strings.TrimSuffix(attr.Class, "Nested")
+}
+
+// frameworkModifier spells a call of one of the framework's modifiers for the attribute's type.
+func frameworkModifier(c *edit.Change, attr *schemaindex.Attribute, name string) string {
+	return c.Framework(attr.Literal.File, "resource/schema/"+strings.ToLower(modifierKind(attr))+"planmodifier", name) + "()"
+}
+
+// addModifier gives an attribute one of the framework's modifiers, such as "RequiresReplace", in its right place:
+// what keeps the state goes before what replaces, and UnknownIfChanged stays last.
+func addModifier(attr *schemaindex.Attribute, name string) *edit.Change {
+	c := editOwnLiteral(attr)
+	follows := schemaindex.UnknownIfChanged
+	if !strings.HasPrefix(name, "RequiresReplace") {
+		follows |= schemaindex.Replacing
+	}
+	if next := attr.Modifier(follows); next != nil && attr.Literal.Contains(next.Entry) {
+		return c.InsertElementBefore(next.Entry, frameworkModifier(c, attr, name))
+	}
+	return appendModifier(c, attr, frameworkModifier(c, attr, name))
+}
+
+// appendModifier adds a modifier to the end of an attribute's list.
+func appendModifier(c *edit.Change, attr *schemaindex.Attribute, modifier string) *edit.Change {
+	field := attr.Field("PlanModifiers")
+	switch {
+	case field.Span.IsValid() && !attr.Literal.Contains(field.Span):
+		// Other code sets the list later, and would undo the change.
+	case !field.Span.IsValid() || field.Value.Text() == "nil":
+		list := "[]" + c.Framework(attr.Literal.File, "resource/schema/planmodifier", modifierKind(attr))
+		if attr.Literal == attr.Literal.FirstLine() {
+			return c.SetField(attr.Literal, "PlanModifiers", list+"{"+modifier+"}")
+		}
+		return c.SetField(attr.Literal, "PlanModifiers", list+"{\n"+modifier+",\n}")
+	case edit.IsLiteral(field.Value):
+		return c.AppendElement(field.Value, modifier)
+	}
+	return c.Abandon()
+}
+
+// replaceModifier puts another modifier in the place of one that the attribute's literal lists.
+func replaceModifier(c *edit.Change, attr *schemaindex.Attribute, call *schemaindex.Call, modifier string) *edit.Change {
+	if !listsModifier(attr, call) {
+		return c.Abandon()
+	}
+	return c.ReplaceElement(call.Entry, modifier)
+}
+
+// removeModifier takes a modifier off an attribute, and the list too if that leaves it empty.
+func removeModifier(attr *schemaindex.Attribute, call *schemaindex.Call) *edit.Change {
+	c := editOwnLiteral(attr)
+	if !listsModifier(attr, call) {
+		return c.Abandon()
+	}
+	field := attr.Field("PlanModifiers")
+	rest := strings.Replace(field.Value.Text(), call.Entry.Text(), "", 1)
+	if len(attr.Modifiers.List) == 1 && !attr.Modifiers.Open && !strings.Contains(rest, "/") { // a comment stays
+		return c.RemoveElement(field.Span)
+	}
+	return c.RemoveElement(call.Entry)
+}
+
+func listsModifier(attr *schemaindex.Attribute, call *schemaindex.Call) bool {
+	list := attr.Field("PlanModifiers").Value
+	return call != nil && attr.Literal.Contains(list) && edit.IsLiteral(list) && edit.ListOf(call.Entry) == list
+}

@@ -1,0 +1,74 @@
+package fixes
+
+import (
+	"go/ast"
+	"slices"
+
+	"fmt"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// ReturnWithoutProviderData starts Configure with a guard.
+func ReturnWithoutProviderData(configure *flow.Method) hints.Offer {
+	return offer("Return when ProviderData is nil", hints.Safe, func() *edit.Change {
+		c, fn := new(edit.Change), functionAround(configure.Span)
+		if fn.Body == nil || len(fn.Body.List) == 0 {
+			return nil
+		}
+		return c.InsertBefore(fn.File.Span(fn.Body.List[0]), fmt.Sprintf("if %s.ProviderData == nil {\nreturn\n}", fn.param(c, "Request")))
+	})
+}
+
+// ReturnAfterRemoval makes Read return once it has removed the resource.
+func ReturnAfterRemoval(removal flow.Write) hints.Offer {
+	return unsafe("Return after removing it", func() *edit.Change {
+		c, fn := new(edit.Change), functionAround(removal.Site)
+		if fn.Body == nil || !removal.Site.SameDecl(removal.Method.Span) || fn.Body.Pos() != functionAround(removal.Method.Span).Body.Pos() {
+			return c.Refuse("a return there would not leave Read")
+		}
+		return c.InsertAfter(removal.Site, fn.bareReturn(c))
+	})
+}
+
+// ReturnAfterError keeps a function from going on to a use, once it has raised an error at a site or below it.
+func ReturnAfterError(err flow.Diagnostic, site, use workspace.Span) hints.Offer {
+	return unsafe("Return after the error", func() *edit.Change { return returnAfterError(err, site, use) })
+}
+
+func returnAfterError(d flow.Diagnostic, site, use workspace.Span) *edit.Change {
+	c, fn, rest := new(edit.Change), functionAround(site), edit.StatementsFrom(site)
+	switch {
+	case len(rest) == 0:
+		return c.Abandon()
+	case site.SameDecl(use) && !fn.File.Span(fn.Body).Contains(use):
+		return c.Refuse("a return there would leave only the closure")
+	case !alwaysRaises(d, site):
+		return c.InsertAfter(site, fn.returnOnError(c)) // the helper decides whether there is an error
+	}
+	// What the branch does after the error, such as cleaning up, must still be done.
+	last := rest[len(rest)-1]
+	if slices.ContainsFunc(rest, func(s ast.Stmt) bool { return jumps(s) || fn.File.Span(s).Contains(use) }) {
+		last = rest[0]
+	}
+	return c.InsertAfter(fn.File.Span(last), fn.bareReturn(c))
+}
+
+// alwaysRaises reports whether every helper between a call and the error goes straight to it.
+func alwaysRaises(d flow.Diagnostic, call workspace.Span) bool {
+	chain := append(slices.Clone(d.Callers), d.Site)
+	for _, step := range chain[slices.Index(chain, call)+1:] {
+		fn, statement := functionAround(step), edit.StatementAt(step)
+		if fn.Body == nil {
+			return false
+		}
+		i := slices.IndexFunc(fn.Body.List, func(s ast.Stmt) bool { return fn.File.Span(s) == statement })
+		if i < 0 || slices.ContainsFunc(fn.Body.List[:i], jumps) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,84 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A Pass is one run of one rule.
+type Pass struct {
+	Rule  *Rule
+	View  *workspace.View
+	Fixes fixes.Kit
+
+	Type *schemaindex.Type // for Check
+	Flow *flow.Analysis    // for Check
+
+	Types []*schemaindex.Type // for CheckModule
+
+	Findings []*hints.Finding
+	byKey    map[any]*hints.Finding
+}
+
+// Report adds a finding about an attribute of the type, or about the whole type when attr is nil.
+// Findings of one rule at one span about attributes of one name are merged, whichever types they come from.
+func (p *Pass) Report(span workspace.Span, attr *schemaindex.Attribute, format string, args ...any) *hints.Finding {
+	f := &hints.Finding{
+		Rule: p.Rule.Name, Severity: p.Rule.Severity, Span: span,
+		Message: fmt.Sprintf(format, args...), Attribute: attr.Path(),
+	}
+	if p.Type != nil {
+		f.Type, f.Subject = p.Type.Address(), p.Type.NameSpan.Or(p.Type.Decl)
+	}
+	p.Findings = append(p.Findings, f)
+	return f
+}
+
+// ReportEach adds one finding about several attributes, of which each is an occurrence. The format has one %s, for their paths.
+func (p *Pass) ReportEach(span workspace.Span, attrs []*schemaindex.Attribute, format string) *hints.Finding {
+	f := p.Report(span, attrs[0], format, schemaindex.Listed(attrs...))
+	for i, attr := range attrs {
+		f.Occurs(hints.Occurrence{Span: nameSpan(attr), Attribute: attr.Path(), Message: fmt.Sprintf(format, schemaindex.Listed(attrs[i:i+1]...))})
+	}
+	return f
+}
+
+// ReportIf is like Report for a mistake in what a method does, whose verdict sets the severity. If the verdict does
+// not hold, the finding that it returns goes nowhere.
+func (p *Pass) ReportIf(verdict flow.Verdict, span workspace.Span, attr *schemaindex.Attribute, format string, args ...any) *hints.Finding {
+	if !verdict.Holds() {
+		return new(hints.Finding)
+	}
+	return p.Report(span, attr, format, args...).AtMost(severities[verdict])
+}
+
+// ReportCase reports one case of a mistake, such as one method's. The cases that have the same key are one finding,
+// which has the place, the words and the verdict of the first.
+func (p *Pass) ReportCase(key any, verdict flow.Verdict, attr *schemaindex.Attribute, c hints.Occurrence) (f *hints.Finding, first bool) {
+	if p.byKey == nil {
+		p.byKey = map[any]*hints.Finding{}
+	}
+	first = p.byKey[key] == nil
+	if first {
+		p.byKey[key] = p.ReportIf(verdict, c.Span, attr, "%s", c.Message)
+	}
+	c.Severity = min(p.Rule.Severity, severities[verdict])
+	return p.byKey[key].Occurs(c), first
+}
+
+var severities = [...]hints.Severity{flow.Refuted: hints.Off, flow.Doubtful: hints.Hint, flow.Likely: hints.Warning, flow.Proven: hints.Error}
+
+// nameSpan returns the best place to report on an attribute as a whole.
+func nameSpan(attr *schemaindex.Attribute) workspace.Span {
+	return attr.Key.Or(attr.Literal.FirstLine())
+}
+
+// fieldSpan returns where a field of an attribute's literal is set, or else where the attribute is named.
+func fieldSpan(attr *schemaindex.Attribute, name string) workspace.Span {
+	return attr.Field(name).Span.FirstLine().Or(nameSpan(attr))
+}

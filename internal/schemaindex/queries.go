@@ -1,0 +1,84 @@
+package schemaindex
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// The effects that go together.
+const (
+	Replacing = Replaces | ReplacesIfConfigured | MayReplace
+	Keeping   = KeepsState | KeepsNonNullState
+)
+
+// Holder returns the nearest of the attributes above a that passes a test, or nil.
+func (a *Attribute) Holder(test func(*Attribute) bool) *Attribute {
+	for parent := range a.Parent.Lineage() {
+		if test(parent) {
+			return parent
+		}
+	}
+	return nil
+}
+
+// HoldingSet returns the nearest set of nested objects above a, or nil.
+func (a *Attribute) HoldingSet() *Attribute {
+	return a.Holder(func(parent *Attribute) bool { return parent.Nesting == SetNested })
+}
+
+// HoldingCollection returns the nearest list, set or map of nested objects above a, or nil.
+func (a *Attribute) HoldingCollection() *Attribute { return a.Holder((*Attribute).IsCollection) }
+
+// HoldsWriteOnly reports whether a is or contains a write-only attribute, and so may not be Computed.
+func (a *Attribute) HoldsWriteOnly() bool {
+	for inner := range a.Descendants() {
+		if inner.WriteOnly.IsTrue() {
+			return true
+		}
+	}
+	return a.WriteOnly.IsTrue()
+}
+
+// IsSetOfObjects reports whether a is a set that a configuration fills with objects of several fields.
+func (a *Attribute) IsSetOfObjects() bool {
+	return a.Configurable().IsTrue() && a.Type != nil && a.Type.Kind == Set && a.Type.Elem != nil && len(a.Type.Elem.Attrs) > 1
+}
+
+// ModelFields returns the fields that hold an attribute.
+func (t *Type) ModelFields(a *Attribute) (fields []*ModelField) {
+	for _, b := range t.Bindings {
+		if field := b.Model.Field(a.Name); b.Object == a.Parent && field != nil {
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}
+
+// Listed writes the paths of attributes for a message: "a", "b" and 3 more.
+func Listed(attrs ...*Attribute) string {
+	const most = 3
+	var names []string
+	for _, a := range attrs[:min(len(attrs), most)] {
+		names = append(names, strconv.Quote(a.Path()))
+	}
+	if len(attrs) > most {
+		names = append(names, fmt.Sprintf("%d more", len(attrs)-most))
+	}
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " and " + names[last]
+	}
+	return strings.Join(names, "")
+}
+
+// WrittenFor reports whether a span is in the type's own methods or beside its schema, and not in code that others may share.
+func (t *Type) WrittenFor(span workspace.Span) bool {
+	if !span.IsValid() {
+		return false
+	}
+	decl := span.File.DeclAt(int(span.Start))
+	return decl != nil && decl.Recv == t.GoName && span.File.PkgPath == t.GoPackage ||
+		span.File == t.Methods["Schema"].File || span.SameDecl(t.Schema.Root.Literal)
+}
