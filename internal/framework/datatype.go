@@ -162,7 +162,21 @@ func (h *Host) Custom(v interp.Value) *schemaindex.CustomType {
 		value = h.valueType(v, t)
 		h.valueTypes[t.String()] = value
 	}
-	return &schemaindex.CustomType{Type: GoTypeOf(t), Value: value}
+	custom := &schemaindex.CustomType{Type: GoTypeOf(t), Value: value, Validates: h.declaresOwn(t, "Validate")}
+	if value.Name != "" {
+		values := h.Type(value.Package, value.Name)
+		custom.Validates = custom.Validates || h.declaresOwn(values, "ValidateAttribute") || h.declaresOwn(values, "ValidateParameter")
+		for kind := range goTypes {
+			custom.ComparesByMeaning = custom.ComparesByMeaning || h.declaresOwn(values, string(kind)+"SemanticEquals")
+		}
+	}
+	return custom
+}
+
+// declaresOwn reports whether a type has a method that is not a base type's.
+func (h *Host) declaresOwn(t *interp.Type, method string) bool {
+	decl := h.MethodDecl(t, method)
+	return decl != nil && decl.File().PkgPath != basetypesPkg
 }
 
 // valueType asks ValueType, which tells what ValueFromTerraform returns if one type declares both.

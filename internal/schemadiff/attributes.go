@@ -2,7 +2,6 @@ package schemadiff
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
@@ -86,16 +85,30 @@ func (c comparison) added(a, oldParent *schemaindex.Attribute) {
 	switch {
 	case oldParent.Open:
 		c.at(Undetermined, a, "was not found in the old version, which may have had more attributes")
-	case mandatory(a) && oldParent.Configurable().IsTrue() && a.Configurable().IsTrue(), a.RequiredForImport.IsTrue():
+	case c.identity:
+		c.addedToIdentity(a)
+	case mandatory(a) && a.Configurable().IsTrue() && c.presence.mayOmit(a).IsFalse():
+		c.at(Compatible, a, "is a new required "+noun(a)+", in a parent that could not be set before")
+	case mandatory(a) && a.Configurable().IsTrue():
 		c.at(Breaking, a, "is a new required "+noun(a))
 	case demandsChild(a):
 		c.at(Breaking, a, "is a new single block with a required argument, which the framework demands even when the block is absent")
-	case mandatory(a) && a.Configurable().IsTrue():
-		c.at(Compatible, a, "is a new required "+noun(a)+", in a parent that could not be set before")
-	case a.Configurable().IsTrue() || a.OptionalForImport.IsTrue():
-		c.at(Compatible, a, "is a new optional "+noun(a))
 	default:
-		c.at(Compatible, a, "is a new read-only attribute")
+		c.addedOptional(a, oldParent)
+	}
+}
+
+func (c comparison) addedOptional(a, oldParent *schemaindex.Attribute) {
+	mark, what := c.mark(), "is a new read-only attribute"
+	if a.Configurable().IsTrue() {
+		what = "is a new optional " + noun(a)
+	}
+	c.compareNewValidators(a)
+	if c.plans() && !oldParent.Configurable().IsFalse() { // or else it is planned with its parent
+		c.planAdded(a, what)
+	}
+	if c.mark() == mark {
+		c.at(Compatible, a, what)
 	}
 }
 
@@ -106,69 +119,45 @@ func noun(a *schemaindex.Attribute) string {
 	return "argument"
 }
 
-// mandatory reports whether a configuration that has an attribute's parent must have it too.
-func mandatory(a *schemaindex.Attribute) bool {
-	return a.Required.IsTrue() || slices.ContainsFunc(a.Validators.List, func(call *schemaindex.Call) bool { return call.Is("IsRequired") })
-}
-
-func demandsChild(a *schemaindex.Attribute) bool {
-	return a.Block && a.Nesting == schemaindex.SingleNested && slices.ContainsFunc(a.Children, func(child *schemaindex.Attribute) bool {
-		return child.Required.IsTrue() || demandsChild(child)
-	})
-}
-
 func (c comparison) compareAttributes(old, now *schemaindex.Attribute) {
+	if c.plans() && old.Parent.IsRoot() {
+		c.plannedAlike = declaration(old) == declaration(now)
+	}
+	mark, settable := c.mark(), old.Configurable().IsTrue() && now.Configurable().IsTrue()
 	c.compareShapes(old, now)
+	sameShape := !c.reportedSince(mark, Breaking)
 	c.compareFlags(old, now)
 	c.compareDeprecation(old, now)
-	c.compareDefaults(old, now)
-	if old.Configurable().IsTrue() && now.Configurable().IsTrue() {
-		c.compareReplacement(old, now)
-		if old.Shape() == now.Shape() {
-			c.compareValidators(now, c.constraintsOf(old), c.constraintsOf(now))
-		}
+	if c.plans() {
+		c.compareDefaults(old, now)
 	}
-	if old.Nesting != schemaindex.NotNested && now.Nesting != schemaindex.NotNested {
+	if isNested(old) && isNested(now) {
 		c.compareChildren(old, now)
 	}
+	if c.plans() && !c.plannedAlike && sameShape {
+		c.comparePlans(old, now, mark)
+	}
+	if sameShape && (settable || c.identity) {
+		c.compareValues(now, domainOf(old), domainOf(now))
+	} else if sameShape && c.plans() && old.Configurable().IsFalse() {
+		c.compareValues(now, newDomain(old.Type, nil), newDomain(now.Type, nil))
+	}
 }
 
-func (c comparison) compareShapes(old, now *schemaindex.Attribute) {
-	switch {
-	case old.Shape() == now.Shape():
-		return
-	case old.Configurable().IsFalse() && old.Nesting == schemaindex.NotNested && now.Nesting == schemaindex.NotNested && extends(now.Type, old.Type):
-		c.at(Compatible, now, "has new read-only members", "ElementType", "AttributeTypes")
-		return
-	case old.Configurable().IsFalse() && !now.Block && (old.Nesting == schemaindex.NotNested) != (now.Nesting == schemaindex.NotNested) && extends(now.Type, old.Type):
-		c.at(Compatible, now, fmt.Sprintf("changed from %s to %s, which reads the same", old.Shape(), now.Shape()))
-		return
+// comparePlans asks what is planned for an attribute. What has been reported since mark, of it or of its children, is not
+// reported again by its effects.
+func (c comparison) comparePlans(old, now *schemaindex.Attribute, mark int) {
+	explained := c.reportedSince(mark, Breaking, Undetermined)
+	if !explained {
+		c.compareAtRest(old, now)
 	}
-	message := fmt.Sprintf("changed from %s to %s", old.Shape(), now.Shape())
-	if c.now.Kind == schemaindex.Resource && !c.identity && c.upgrades().IsFalse() && storedDifferently(old, now) {
-		message += ", and its stored type changed with no version bump and state upgrader"
+	mark = c.mark()
+	if old.Configurable().IsTrue() && now.Configurable().IsTrue() && (!isNested(now) || !explained || modifiersOf(old) != modifiersOf(now)) {
+		c.compareReplacement(old, now)
 	}
-	c.at(Breaking, now, message)
-}
-
-func storedDifferently(old, now *schemaindex.Attribute) bool {
-	if old.Nesting != schemaindex.NotNested && now.Nesting != schemaindex.NotNested {
-		return old.Nesting != now.Nesting // the children speak for themselves
+	if !c.reportedSince(mark, Breaking) {
+		c.compareOtherUpdates(old, now)
 	}
-	return old.Type.Complete() && now.Type.Complete() && !extends(now.Type, old.Type)
-}
-
-// extends reports whether a type is the old one to Terraform, but for further members of its objects.
-func extends(now, old *schemaindex.DataType) bool {
-	if !old.Complete() || !now.Complete() || now.Kind.Wire() != old.Kind.Wire() {
-		return false
-	}
-	for name, member := range old.Attrs {
-		if !extends(now.Attrs[name], member) {
-			return false
-		}
-	}
-	return (old.Elem == nil || extends(now.Elem, old.Elem)) && slices.EqualFunc(now.Elems, old.Elems, extends)
 }
 
 func (c comparison) compareFlags(old, now *schemaindex.Attribute) {
@@ -181,9 +170,9 @@ func (c comparison) compareFlags(old, now *schemaindex.Attribute) {
 	case !inUse:
 	case settable(old) && !settable(now):
 		c.at(Breaking, now, "is now read-only", "Computed")
-	case mandatory(now) && !mandatory(old):
+	case mandatory(now) && !mandatory(old) && !c.presence.mayOmit(now).IsFalse():
 		c.at(Breaking, now, "is now required", "Required", "Validators")
-	case old.Computed.IsTrue() && now.Computed.IsFalse():
+	case old.Computed.IsTrue() && now.Computed.IsFalse() && !mandatory(now):
 		c.at(Breaking, now, "is no longer computed, so it is null when not configured")
 	case mandatory(old) && !mandatory(now):
 		c.at(Compatible, now, "is now optional", "Optional")
@@ -192,9 +181,17 @@ func (c comparison) compareFlags(old, now *schemaindex.Attribute) {
 	case old.Computed.IsFalse() && now.Computed.IsTrue() && !now.HasDefault.IsTrue():
 		c.at(Compatible, now, "is now computed when not configured", "Computed")
 	}
-	c.flag(now, old.Sensitive, now.Sensitive, Breaking, Compatible, "sensitive", "Sensitive")
+	hidden := Breaking // to an output that refers to it
+	if c.inputOnly() {
+		hidden = Compatible
+	}
+	if c.plans() && old.Sensitive.IsTrue() && now.Sensitive.IsFalse() {
+		c.at(Undetermined, now, "is no longer sensitive, so existing objects may plan an update that only drops the mark")
+	} else {
+		c.flag(now, old.Sensitive, now.Sensitive, hidden, Compatible, "sensitive", "Sensitive")
+	}
 	// Only a write-only argument accepts an ephemeral value, and only another can be read back.
-	c.flag(now, old.WriteOnly, now.WriteOnly, Breaking, Breaking, "write-only", "WriteOnly")
+	c.flag(now, old.WriteOnly, now.WriteOnly, hidden, Breaking, "write-only", "WriteOnly")
 }
 
 func (c comparison) flag(a *schemaindex.Attribute, old, now schemaindex.Fact, gained, lost Status, word, field string) {

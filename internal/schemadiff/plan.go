@@ -3,32 +3,63 @@ package schemadiff
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
-func (c comparison) compareDefaults(old, now *schemaindex.Attribute) {
-	report := func(status Status, format string, args ...any) {
-		c.at(status, now, fmt.Sprintf(format, args...), "Default")
+// This file asks package lifecycle what the old configuration plans on the old state. It only describes that state,
+// and words the answers.
+
+// declaration is the same for two attributes that are planned alike, with all that is below them.
+func declaration(a *schemaindex.Attribute) string {
+	var b strings.Builder
+	for _, at := range slices.AppendSeq([]*schemaindex.Attribute{a}, a.Descendants()) {
+		fmt.Fprintln(&b, at.Path(), at.Shape(), at.MustBeSet(), at.Optional, at.Computed, at.WriteOnly, at.HasDefault, defaultOf(at), modifiersOf(at))
 	}
-	before, after := defaultOf(old), defaultOf(now)
-	switch {
-	case old.HasDefault == now.HasDefault && before == after:
-	case old.HasDefault == schemaindex.Undetermined || now.HasDefault == schemaindex.Undetermined:
-		report(Undetermined, "may have another default")
-	case old.HasDefault.IsFalse() && old.Required.IsTrue():
-		report(Compatible, "now defaults to %s", after.text) // every configuration sets it
-	case old.HasDefault.IsFalse() && after.text == "null" && old.Computed.IsFalse():
-		report(Compatible, "now defaults to null, as it did without a default")
-	case old.HasDefault.IsFalse():
-		report(Breaking, "now defaults to %s", after.text)
-	case now.HasDefault.IsFalse():
-		report(Breaking, "no longer defaults to %s", before.text)
-	case before.known && after.known:
-		report(Breaking, "now defaults to %s instead of %s", after.text, before.text)
-	default:
-		report(Undetermined, "now defaults to %s instead of %s, which may be the same", after.text, before.text)
+	return b.String()
+}
+
+// modifiersOf is the same for two attributes on whose own plan the same code has the same effects.
+func modifiersOf(a *schemaindex.Attribute) string {
+	text := fmt.Sprint(a.ModifyPlan.IsValid(), a.MayReplace.IsValid())
+	for _, calls := range [...]schemaindex.Calls{a.Modifiers, a.ElementModifiers} {
+		text += fmt.Sprint(";", calls.Open)
+		for _, call := range calls.List {
+			text += fmt.Sprint(" ", callName(call), call.Effect)
+		}
 	}
+	return text
+}
+
+// codeWith names the code of an attribute that is not understood and may have an effect: MayChangePlan or MayReplace.
+func codeWith(a *schemaindex.Attribute, effect schemaindex.Effect) (names []string) {
+	if a == nil {
+		return nil
+	}
+	for _, call := range slices.Concat(a.Modifiers.List, a.ElementModifiers.List) {
+		if call.Effect&effect != 0 {
+			names = append(names, callName(call))
+		}
+	}
+	if a.Modifiers.Open || a.ElementModifiers.Open {
+		names = append(names, "plan modifiers that are undetermined")
+	}
+	if effect == schemaindex.MayReplace && a.MayReplace.IsValid() || effect == schemaindex.MayChangePlan && a.ModifyPlan.IsValid() {
+		names = append(names, "ModifyPlan")
+	}
+	return names
+}
+
+// codeOnlyIn returns the first name that codeWith has for one attribute and not for another, or "".
+func codeOnlyIn(a, other *schemaindex.Attribute, effect schemaindex.Effect) string {
+	for _, name := range codeWith(a, effect) {
+		if !slices.Contains(codeWith(other, effect), name) {
+			return name
+		}
+	}
+	return ""
 }
 
 func defaultOf(a *schemaindex.Attribute) value {
@@ -42,49 +73,155 @@ func defaultOf(a *schemaindex.Attribute) value {
 	}
 }
 
-// A replacement is what an attribute's own code says about replacing the resource when it changes.
-type replacement struct {
-	always, ifConfigured bool
-	maybe                []string // whatever does so under a condition, or is not understood
+// stored returns what the old version's state holds for an attribute that the configuration leaves out, when the
+// version that has now comes to plan it. Old is nil for a new attribute. If the answer is AsApplied, it is undetermined.
+func (c comparison) stored(old, now *schemaindex.Attribute) lifecycle.Stored {
+	switch {
+	case old != nil && old.HasDefault.IsTrue() && defaultOf(old).text != "null":
+		return storedAs(defaultOf(old), now)
+	case old != nil && !old.HasDefault.IsTrue() && (!old.Computed.IsFalse() || old.Configurable().IsFalse()):
+		return lifecycle.StoredOther // whatever the provider chose
+	case old == now:
+		return lifecycle.StoredNull
+	case now.Refresh.Value != nil:
+		return storedAs(valueOf(schemaindex.Arg{Value: now.Refresh.Value}, nil), now)
+	case now.Refresh.Null.IsTrue() && c.upgrades().IsFalse():
+		return lifecycle.StoredNull
+	case now.Refresh.Null.IsFalse() && now.HasDefault.IsFalse():
+		return lifecycle.StoredOther
+	}
+	return lifecycle.AsApplied
 }
 
-func (r replacement) certain() bool { return r.always || r.ifConfigured }
+func storedAs(v value, a *schemaindex.Attribute) lifecycle.Stored {
+	if a.HasDefault.IsTrue() && v == defaultOf(a) {
+		return lifecycle.StoredSame
+	}
+	return lifecycle.StoredOther
+}
 
-func replacementOf(a *schemaindex.Attribute) (r replacement) {
-	for _, calls := range []schemaindex.Calls{a.Modifiers, a.ElementModifiers} {
-		r.always = r.always || calls.With(schemaindex.Replaces) != nil
-		r.ifConfigured = r.ifConfigured || calls.With(schemaindex.ReplacesIfConfigured) != nil
-		for _, call := range calls.List {
-			if call.Effect&schemaindex.MayReplace != 0 {
-				r.maybe = append(r.maybe, callName(call))
+// leftOut describes an old object whose configuration leaves an attribute out. It is given for the version that
+// has now, which may be the old one.
+func (c comparison) leftOut(old, now *schemaindex.Attribute) lifecycle.Situation {
+	s := lifecycle.Situation{Given: map[*schemaindex.Attribute]lifecycle.Given{}}
+	var give func(old, now *schemaindex.Attribute)
+	give = func(old, now *schemaindex.Attribute) {
+		stored := c.stored(old, now)
+		s.Given[now] = lifecycle.Given{Config: lifecycle.Unset, Stored: stored}
+		if stored == lifecycle.StoredOther && old != nil && old.HasDefault.IsFalse() {
+			for _, child := range now.Children {
+				give(old.Child(child.Name), child)
 			}
 		}
-		if calls.Open {
-			r.maybe = append(r.maybe, "plan modifiers that are undetermined")
-		}
 	}
-	if a.MayReplace.IsValid() {
-		r.maybe = append(r.maybe, "ModifyPlan")
-	}
-	return r
+	give(old, now)
+	return s
 }
 
-// compareReplacement reports a change where it is written, not again at each child that inherits it.
-func (c comparison) compareReplacement(old, now *schemaindex.Attribute) {
-	before, after := replacementOf(old), replacementOf(now)
-	report := func(status Status, message string) { c.at(status, now, message, "PlanModifiers") }
-	fresh := slices.DeleteFunc(after.maybe, func(name string) bool { return slices.Contains(before.maybe, name) })
-	switch forced := old.ForcesReplacement(); {
-	case before.certain() && now.ForcesReplacement().IsFalse():
-		report(Compatible, "no longer forces replacement")
-	case after.always && before.ifConfigured && !before.always && !old.Required.IsTrue() && old.Parent.ForcesReplacement().IsFalse():
-		report(Breaking, "now forces replacement when it is removed from the configuration, too")
-	case forced.IsTrue():
-	case after.certain() && forced.IsFalse():
-		report(Breaking, "now forces replacement")
-	case after.certain():
-		report(Undetermined, "now forces replacement, and may have done so before")
-	case len(fresh) > 0:
-		report(Undetermined, "may now force replacement, through "+fresh[0])
+// consequence words a plan that certainly does something.
+func consequence(p *lifecycle.Plan) string {
+	if p.Replaces().IsTrue() {
+		return "so existing objects are replaced"
+	}
+	return "so existing objects plan an update"
+}
+
+// mayBeLeftOut reports whether an old configuration could have an attribute's parent without the attribute.
+func mayBeLeftOut(old *schemaindex.Attribute) bool {
+	return !mandatory(old) && !old.Parent.Configurable().IsFalse()
+}
+
+// planAdded reports a new attribute if it changes what existing objects plan. What says what it is.
+func (c comparison) planAdded(a *schemaindex.Attribute, what string) {
+	plan := c.after.Plan(c.leftOut(nil, a))
+	differs, undetermined := plan.Differs(a), c.stored(nil, a) == lifecycle.AsApplied
+	if a.HasDefault.IsTrue() {
+		what += " that defaults to " + defaultOf(a).text
+	}
+	switch code := codeWith(a, schemaindex.MayChangePlan); {
+	case differs.IsTrue() && a.HasDefault.IsTrue():
+		c.at(Breaking, a, what+", "+consequence(plan), "Default")
+	case differs.IsTrue():
+		c.at(Breaking, a, what+" that Read always fills in, "+consequence(plan))
+	case undetermined && a.HasDefault.IsTrue() && defaultOf(a).text != "null":
+		c.at(Undetermined, a, what+", "+c.unlessFilled(a), "Default")
+	case !differs.IsFalse() && !a.HasDefault.IsFalse():
+		c.at(Undetermined, a, what+", so existing objects may plan a change", "Default")
+	case !differs.IsFalse() && len(code) > 0 && code[0] != "ModifyPlan":
+		c.at(Undetermined, a, what+", for which "+code[0]+" may plan a change to existing objects", "PlanModifiers")
+	default:
+		c.compareOtherUpdates(nil, a)
+	}
+}
+
+// unlessFilled words what comes of a default when it is undetermined whether the state will have the same.
+func (c comparison) unlessFilled(a *schemaindex.Attribute) string {
+	filler := "Read"
+	if !c.upgrades().IsFalse() {
+		filler = "Read or the state upgrader"
+	}
+	lacking := lifecycle.Situation{}.With(a, lifecycle.Given{Config: lifecycle.Unset, Stored: lifecycle.StoredNull})
+	return consequence(c.after.Plan(lacking)) + " unless " + filler + " fills in that value"
+}
+
+func (c comparison) compareDefaults(old, now *schemaindex.Attribute) {
+	report := func(status Status, format string, args ...any) {
+		c.at(status, now, fmt.Sprintf(format, args...), "Default")
+	}
+	before, after := defaultOf(old), defaultOf(now)
+	switch {
+	case old.HasDefault == now.HasDefault && before == after:
+	case old.HasDefault == schemaindex.Undetermined || now.HasDefault == schemaindex.Undetermined:
+		report(Undetermined, "may have another default")
+	case now.HasDefault.IsFalse() && (now.Computed.IsFalse() || before.text == "null"):
+		// Its flags say what comes of that.
+	case now.HasDefault.IsFalse():
+		report(Undetermined, "no longer defaults to %s: existing objects keep that, but new ones get what the provider chooses", before.text)
+	case mandatory(old):
+		report(Compatible, "now defaults to %s", after.text) // every configuration sets it
+	case old.HasDefault.IsFalse():
+		c.defaultGained(old, now, "now defaults to "+after.text)
+	case before.known && after.known:
+		c.defaultGained(old, now, "now defaults to "+after.text+" instead of "+before.text)
+	default:
+		report(Undetermined, "now defaults to %s instead of %s, which may be the same", after.text, before.text)
+	}
+}
+
+func (c comparison) defaultGained(old, now *schemaindex.Attribute, message string) {
+	plan := c.after.Plan(c.leftOut(old, now))
+	switch differs, lost := plan.Differs(now), codeOnlyIn(old, now, schemaindex.MayChangePlan); {
+	case c.stored(old, now) == lifecycle.AsApplied && defaultOf(now).text != "null":
+		c.at(Undetermined, now, message+", "+c.unlessFilled(now), "Default")
+	case differs.IsFalse():
+		c.at(Compatible, now, message+", which existing objects have already", "Default")
+	case lost != "":
+		c.at(Undetermined, now, message+", which "+lost+" may have planned as well", "Default")
+	case differs.IsTrue() && old.HasDefault.IsFalse() && old.Computed.IsTrue():
+		c.at(Breaking, now, message+", "+consequence(plan)+" if they have another value", "Default")
+	case differs.IsTrue():
+		c.at(Breaking, now, message+", "+consequence(plan), "Default")
+	case old.HasDefault.IsTrue():
+		c.at(Breaking, now, message, "Default") // new objects get it, whatever is planned for the others
+	default:
+		c.at(Undetermined, now, message+", so existing objects may plan a change", "Default")
+	}
+}
+
+// compareAtRest reports an attribute for which an unchanged configuration plans a change, for any other reason.
+func (c comparison) compareAtRest(old, now *schemaindex.Attribute) {
+	if lost := codeOnlyIn(old, now, schemaindex.MayChangePlan); lost != "" && !old.Configurable().IsFalse() {
+		c.at(Undetermined, now, "is no longer planned by "+lost+", which may have hidden a difference", "PlanModifiers")
+		return
+	}
+	if !mayBeLeftOut(old) {
+		return
+	}
+	before, plan := c.before.Plan(c.leftOut(old, old)), c.after.Plan(c.leftOut(old, now))
+	switch fresh := codeOnlyIn(now, old, schemaindex.MayChangePlan); {
+	case before.Differs(old).IsFalse() && plan.Changes().IsTrue():
+		c.at(Breaking, now, "no longer keeps its stored value when it is not configured, "+consequence(plan))
+	case fresh != "" && !plan.Differs(now).IsFalse():
+		c.at(Undetermined, now, "may now plan a change when it is not configured, through "+fresh, "PlanModifiers")
 	}
 }

@@ -16,10 +16,14 @@ type version struct {
 	types     map[string]*schemaindex.Type // those that may be registered, by address
 	blind     string                       // why any type may have been missed, or ""
 	sdk       *sdkHalf
+	framework string // its version
 }
 
 func newVersion(r *analysis.Report) *version {
 	v := &version{providers: r.Providers, types: map[string]*schemaindex.Type{}, sdk: newSDKHalf(r.Snapshot)}
+	if r.Snapshot != nil {
+		v.framework = r.Snapshot.FrameworkVersion
+	}
 	if len(r.Problems) > 0 {
 		v.blind = "some code could not be examined"
 	} else if len(r.Providers) == 0 && r.Snapshot != nil && r.Snapshot.UsesFramework() {
@@ -133,67 +137,17 @@ func (c comparison) compareTypes() {
 	if c.now.Name == "" {
 		c.add(Undetermined, nil, c.now.Methods["Metadata"], "has a name that is undetermined")
 	}
+	c.presence, c.replacing = newPresence(c.old), map[*schemaindex.Attribute]Status{}
 	c.compareRoots(c.old.Schema.Root, c.now.Schema.Root)
-	c.compareValidators(c.now.Schema.Root, c.constraints(schemaindex.Calls{List: c.old.ConfigValidators}), c.constraints(schemaindex.Calls{List: c.now.ConfigValidators}))
-	if c.now.Kind != schemaindex.Resource {
-		return
+	c.compareRelations()
+	c.compareValues(c.now.Schema.Root, newDomain(nil, onValue(c.old.Constraints())), newDomain(nil, onValue(c.now.Constraints())))
+	if at := c.now.Methods["ValidateConfig"]; at.IsValid() && !c.old.Methods["ValidateConfig"].IsValid() {
+		c.add(Undetermined, nil, at, "has a new ValidateConfig, which may reject what was valid")
 	}
-	c.compareVersions()
-	switch old, now := c.old.Identity, c.now.Identity; {
-	case old != nil && now != nil:
-		c.identity = true
-		c.compareRoots(old.Root, now.Root)
-	case old != nil:
-		c.add(Breaking, nil, c.now.Decl, "no longer has an identity to import it by")
-	case now != nil:
-		c.add(Compatible, nil, now.Root.Literal, "now has an identity to import it by")
-	}
-}
-
-// upgrades reports whether state of the old version passes through an upgrader.
-func (c comparison) upgrades() schemaindex.Fact {
-	old, now := c.old.Schema, c.now.Schema
-	switch {
-	case !old.VersionKnown || !now.VersionKnown:
-		return schemaindex.Undetermined
-	case now.Version <= old.Version:
-		return schemaindex.False
-	}
-	return c.hasUpgrader(old.Version)
-}
-
-func (c comparison) hasUpgrader(version int64) schemaindex.Fact {
-	has := slices.Contains(c.now.Upgraders, version)
-	if !has && c.now.UpgradersOpen {
-		return schemaindex.Undetermined
-	}
-	return schemaindex.FactOf(has)
-}
-
-func (c comparison) compareVersions() {
-	old, now := c.old.Schema, c.now.Schema
-	report := func(status Status, format string, args ...any) {
-		c.at(status, now.Root, fmt.Sprintf(format, args...), "Version")
-	}
-	switch upgrades := c.upgrades(); {
-	case !old.VersionKnown || !now.VersionKnown:
-		if len(old.Gaps)+len(now.Gaps) == 0 {
-			report(Undetermined, "has a schema version that is undetermined")
-		}
-		return
-	case now.Version == old.Version:
-	case now.Version < old.Version:
-		report(Breaking, "went back from schema version %d to %d, so existing state cannot be read", old.Version, now.Version)
-	case upgrades.IsTrue():
-		report(Compatible, "went from schema version %d to %d, with a state upgrader", old.Version, now.Version)
-	case upgrades.IsFalse():
-		report(Breaking, "went from schema version %d to %d with no state upgrader for %[1]d, so existing state cannot be read", old.Version, now.Version)
-	default:
-		report(Undetermined, "went from schema version %d to %d, and its state upgraders are undetermined", old.Version, now.Version)
-	}
-	for _, version := range c.old.Upgraders {
-		if version < min(old.Version, now.Version) && c.hasUpgrader(version).IsFalse() {
-			report(Breaking, "lost its state upgrader for schema version %d, so state of that age cannot be read", version)
-		}
+	if c.now.Kind == schemaindex.Resource {
+		c.compareVersions()
+		c.compareIdentities()
+		c.compareAdoption("ImportState", c.old.Imports, c.now.Imports, "imported")
+		c.compareAdoption("MoveState", c.old.Moves, c.now.Moves, "the target of a move from another type")
 	}
 }

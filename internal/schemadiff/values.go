@@ -58,7 +58,7 @@ func valueOf(arg schemaindex.Arg, t *schemaindex.DataType) value {
 	case string, schemaindex.Regexp:
 		return value{fmt.Sprintf("%q", v), true}
 	case float64:
-		return value{strconv.FormatFloat(v, 'f', -1, 64), true}
+		return value{number(v), true}
 	default:
 		return value{fmt.Sprint(v), true}
 	}
@@ -91,3 +91,23 @@ func signature(call *schemaindex.Call) string {
 	}
 	return join(call.Name+"(", args, ")").text
 }
+
+// maxListed is how many values or attributes a message names.
+const maxListed = 6
+
+func listed(values []string) string {
+	if more := len(values) - maxListed; more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(values[:maxListed], ", "), more)
+	}
+	return strings.Join(values, ", ")
+}
+
+func listedArgs(args []schemaindex.Arg) string {
+	var texts []string
+	for _, arg := range args {
+		texts = append(texts, valueOf(arg, nil).text)
+	}
+	return listed(texts)
+}
+
+func number(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }

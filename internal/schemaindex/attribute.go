@@ -56,6 +56,8 @@ type Attribute struct {
 	ModifyPlan  workspace.Span // where the resource's ModifyPlan may change its planned value
 	MayReplace  workspace.Span // where ModifyPlan may make a change to it force replacement
 	DerivedFrom []*Attribute   // the arguments that reach the value which Update gives it, likeliest first
+	Demanded    bool           // it is optional, but the provider's own validation refuses a configuration without it
+	Refresh     Refresh
 }
 
 // A Field is one field of an attribute's literal, such as Required.

@@ -76,6 +76,9 @@ type Key struct {
 type CustomType struct {
 	Type  GoType // the attr.Type; zero when undetermined
 	Value GoType // its values; zero when undetermined
+
+	Validates         bool // it or its values have a method that may refuse a configured value
+	ComparesByMeaning bool // its values have semantic equality
 }
 
 // A GoType names a Go type.

@@ -105,6 +105,8 @@ type Type struct {
 	Bindings []*Binding
 	Paths    []*PathUse // those in methods, and also those in the arguments of validators and modifiers
 	Refs     []Ref
+	// ReadIgnoresIdentity says that Read certainly leaves the identity as it finds it.
+	ReadIgnoresIdentity bool
 	// Unfollowed names what was too complex to follow, such as "Create". The rules are silent about it.
 	Unfollowed []string
 }

@@ -77,6 +77,7 @@ func Analyze(in *extract.Instance) *Analysis {
 	a.Ask("its models", a.bind)
 	a.Ask("Update", a.derive)
 	a.collectRefs()
+	a.noteUpgrade()
 	return a
 }
 

@@ -72,25 +72,9 @@ func (r *Run) asked(attributes []*schemaindex.Attribute, q question) bool {
 }
 
 func (r *Run) combination(relation schemaindex.ConstraintKind, members []*schemaindex.Attribute, source Source) cond.Cond {
-	a := r.a
-	first := r.Input(source, members[0]).Null().Not()
-	none, several, rest, all := first.Not(), cond.False, cond.False, cond.True
-	for _, member := range members[1:] {
-		set := r.Input(source, member).Null().Not()
-		none, several = a.And(none, set.Not()), a.Or(several, a.And(none.Not(), set))
-		rest, all = a.Or(rest, set), a.And(all, set)
+	set := make([]cond.Cond, len(members))
+	for i, member := range members {
+		set[i] = r.Input(source, member).Null().Not()
 	}
-	switch relation {
-	case schemaindex.ExactlyOneOf:
-		return a.And(none.Not(), several.Not())
-	case schemaindex.AtLeastOneOf:
-		return none.Not()
-	case schemaindex.AtMostOneOf:
-		return several.Not()
-	case schemaindex.ConflictsWith:
-		return a.And(first, rest).Not()
-	case schemaindex.AlsoRequires:
-		return a.Or(first.Not(), all)
-	}
-	return a.Or(none, a.And(first, all))
+	return relation.Holds(&r.a.Space, set)
 }
