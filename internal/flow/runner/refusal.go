@@ -9,8 +9,8 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
-// RefusesChange reports whether Update compares an attribute's plan with its state and raises an error for the
-// difference alone, whatever the API would answer.
+// RefusesChange reports whether Update compares an attribute's plan with its state and raises an error or a warning
+// for the difference alone, whatever the API would answer.
 func (a *Analysis) RefusesChange(attribute *schemaindex.Attribute) bool {
 	if a.Update == nil {
 		return false
@@ -20,7 +20,7 @@ func (a *Analysis) RefusesChange(attribute *schemaindex.Attribute) bool {
 		return atom.Class == cond.Failure || undetermined && (len(a.Inputs(u.Taint)) == 0 || len(a.Replies(u.Taint)) > 0)
 	}
 	return slices.ContainsFunc(a.Update.Diags, func(d *framework.Diag) bool {
-		if !d.Raised || !d.Error || !a.Update.Delivers(d) {
+		if !d.Raised || !a.Update.Delivers(d) {
 			return false
 		}
 		raised := a.Forced(d.When, cond.True, beyondRequest)
