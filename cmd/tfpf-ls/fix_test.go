@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -126,6 +127,29 @@ func (r *other) Schema(_ context.Context, _ resource.SchemaRequest, resp *resour
 	execute(t, dir, "check", "--fix").exits(1).says("applied 1 fix to 1 file").says(testprovider.File + " is read-only").says("1 error in 3 types\n")
 	if testprovider.Read(t, dir)[testprovider.File] != before {
 		t.Error("the read-only file was changed")
+	}
+}
+
+func TestDiffPrintsThePatchOfAReadOnlyFile(t *testing.T) {
+	t.Parallel()
+	dir := testprovider.New(t, safeError)
+	if err := os.Chmod(filepath.Join(dir, testprovider.File), 0o444); err != nil {
+		t.Fatal(err)
+	}
+	execute(t, dir, "check", "--diff").exits(1).says("would apply 1 fix to 1 file").prints("--- a/"+testprovider.File, "Computed: true")
+}
+
+func TestOnlySafeFixesApplyWhenTypesCannotBeChecked(t *testing.T) {
+	t.Parallel()
+	dir := testprovider.New(t, safeError+unsafeError)
+	untidy := regexp.MustCompile(`.*/go-hclog .*\n`).ReplaceAllString(testprovider.Read(t, dir)["go.mod"], "")
+	write(t, dir, "go.mod", untidy)
+	const reason = "tfpf-ls: the types cannot be checked: go: updates to go.mod needed"
+	execute(t, dir, "check", "--diff").exits(1).says(reason).prints("Computed: true")
+	execute(t, dir, "check", "--fix", "--unsafe-fixes", "--format", "concise").exits(1).says(reason).
+		says("applied 1 fix").says("it is unsafe, and the types cannot be checked").printsLines(1).prints("[invalid-flags]")
+	if testprovider.Read(t, dir)["go.mod"] != untidy {
+		t.Error("go.mod was changed")
 	}
 }
 

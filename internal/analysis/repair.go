@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -23,13 +24,16 @@ type Fixer struct {
 	Veto func(path string) (reason string)
 	// TypeErrors returns those that a snapshot has and the first one did not. It may be nil, and it is slow.
 	TypeErrors func(ctx context.Context, s *workspace.Snapshot, changes []edit.FileChange) ([]workspace.TypeError, error)
+
+	typesUnchecked bool // TypeErrors has failed, so only safe fixes apply
 }
 
 // A Repair is the result of fixing.
 type Repair struct {
-	Snapshot *workspace.Snapshot
-	Applied  int
-	Withheld []Withheld // the findings are those of Snapshot
+	Snapshot  *workspace.Snapshot
+	Applied   int
+	Withheld  []Withheld // the findings are those of Snapshot
+	Unchecked error      // why the types could not be checked, so that only the safe fixes were applied
 
 	files map[string]edit.FileChange // by path, against the snapshot that fixing started from
 }
@@ -65,7 +69,22 @@ func (r *Repair) with(s *workspace.Snapshot, changes []edit.FileChange) *Repair 
 }
 
 // Fix applies the best allowed fix of each wanted finding, until none is left. So a second run changes nothing.
+// Where the types cannot be checked it applies the safe ones, as an editor does, and withholds the rest.
 func (x Fixer) Fix(ctx context.Context, start *workspace.Snapshot) (*Repair, error) {
+	repair, cause := x.fixAndCheck(ctx, start)
+	if !errors.Is(cause, workspace.ErrUnchecked) {
+		return repair, cause
+	}
+	x.TypeErrors, x.typesUnchecked = nil, true
+	repair, err := x.rounds(ctx, start, map[subject]bool{})
+	if err != nil {
+		return nil, err
+	}
+	repair.Unchecked = cause
+	return repair, nil
+}
+
+func (x Fixer) fixAndCheck(ctx context.Context, start *workspace.Snapshot) (*Repair, error) {
 	// Fixes seldom break the types, so only the end result is checked, unless that shows that one of them does.
 	unchecked := x
 	unchecked.TypeErrors = nil

@@ -55,6 +55,8 @@ func (r *round) candidates(findings []*hints.Finding, endless map[subject]bool) 
 		switch c := (candidate{f, fix}); {
 		case endless[subjectOf(f)]:
 			r.withhold(c, "it does not remove the finding")
+		case r.typesUnchecked && fix.Safety != hints.Safe:
+			r.withhold(c, "it is unsafe, and the types cannot be checked")
 		case vetoes[fix.Change] != "":
 			r.withhold(c, vetoes[fix.Change])
 		default:

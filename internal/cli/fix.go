@@ -20,6 +20,9 @@ func (c Check) repair(ctx context.Context, m *module, o *outcome, wanted func(*a
 	if err != nil {
 		return nil, fmt.Errorf("nothing was fixed: %w", err)
 	}
+	if r.Unchecked != nil {
+		m.env.note("%v", r.Unchecked)
+	}
 	o.changes = append(o.changes, r.Changes()...)
 	o.fixed += r.Applied
 	report, err := m.analyze(ctx, "checking", r.Snapshot, c.options(m))
@@ -71,7 +74,7 @@ func (c Check) fixer(m *module, wanted func(*analysis.Report) []*hints.Finding) 
 			return wanted(asked), guarded, err
 		},
 		Veto: func(path string) string {
-			if readOnly(path) {
+			if !c.Diff && readOnly(path) {
 				return m.env.relative(path) + " is read-only"
 			}
 			return ""

@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"syscall"
 )
 
@@ -37,4 +38,19 @@ func refuseSpecial(paths ...string) error {
 		}
 	}
 	return nil
+}
+
+// specialFiles returns the named pipes, devices, sockets and links to them in all the folders that could be imported.
+func specialFiles(dir string) (paths []string) {
+	entries, _ := os.ReadDir(dir) // the go command cannot read it either
+	for _, entry := range entries {
+		switch path := filepath.Join(dir, entry.Name()); {
+		case entry.Type().IsRegular(), entry.Name() == ".git":
+		case entry.IsDir():
+			paths = append(paths, specialFiles(path)...)
+		case refuseSpecial(path) != nil:
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }

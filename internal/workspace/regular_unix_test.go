@@ -35,6 +35,26 @@ func TestSpecialFilesAreNamedAndNotRead(t *testing.T) {
 	}
 }
 
+func TestTypesAreCheckedPastPipes(t *testing.T) {
+	dir := testprovider.Files{
+		"go.mod":          "module m\n\ngo 1.22\n",
+		"a/a.go":          "package a\n",
+		"a/a_test.go":     "package a\n\nimport _ \"m/testdata/b\"\n",
+		"testdata/b/b.go": "package b\n",
+	}.Write(t)
+	for _, name := range []string{"a/pipe.go", "a/pipe_test.go", "a/pipe.s", "testdata/b/pipe.go"} {
+		check(t, syscall.Mkfifo(filepath.Join(dir, name), 0o600))
+	}
+	check(t, os.Symlink("pipe.go", filepath.Join(dir, "a/link.go")))
+	s, err := workspace.Load(t.Context(), dir, workspace.Options{})
+	check(t, err)
+	path := filepath.Join(s.Root, "a/a.go")
+	added, err := s.NewTypeChecker().Added(t.Context(), s.Edit(path, "package a\n\nvar _ = missing\n"), []string{path})
+	if err != nil || len(added) != 1 || added[0].Message != "undefined: missing" {
+		t.Errorf("got %q, %v", added, err)
+	}
+}
+
 func TestAPipeThatTheGoCommandWouldReadIsAnError(t *testing.T) {
 	t.Setenv("GOWORK", "")
 	for _, name := range []string{"m/go.mod", "m/go.sum", "m/go.work", "go.work", "m/vendor/modules.txt"} {

@@ -2,10 +2,14 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"go/token"
 	"maps"
 	"slices"
 )
+
+// ErrUnchecked is wrapped by the error for a module whose packages the go command will not list, as when go.mod is untidy.
+var ErrUnchecked = errors.New("the types cannot be checked")
 
 // A TypeError is a reason that a package does not compile.
 type TypeError struct {

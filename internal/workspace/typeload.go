@@ -38,12 +38,15 @@ func (l *typeLoader) errorsIn(ctx context.Context, s *Snapshot, importPaths []st
 	if len(importPaths) == 0 {
 		return nil, nil
 	}
+	if err := refuseSpecial(s.tool.inputs()...); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrUnchecked, err)
+	}
 	overlay := s.overlayBytes()
 	config := s.tool.packagesConfig(ctx, packages.NeedName|packages.NeedFiles|packages.NeedImports|packages.NeedDeps|packages.NeedModule)
 	config.Tests, config.Overlay, config.Env = true, overlay, append(config.Env, "CGO_ENABLED=0")
 	roots, err := packages.Load(config, importPaths...)
 	if err != nil {
-		return nil, cmp.Or(ctx.Err(), fmt.Errorf("the types cannot be checked: %s", oneLine(err.Error())))
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("%w: %s", ErrUnchecked, goSaid(err)))
 	}
 	roots = slices.DeleteFunc(roots, func(p *packages.Package) bool { return p.Name == "main" && strings.HasSuffix(p.ID, ".test") })
 	run := &typeRun{l, ctx, s, overlay, roots, map[*packages.Package]func() *checkedPackage{}}
@@ -54,13 +57,30 @@ func (l *typeLoader) errorsIn(ctx context.Context, s *Snapshot, importPaths []st
 	return found, cmp.Or(err, ctx.Err())
 }
 
+// goSaid returns the words of the go command in an error of go/packages.
+func goSaid(err error) string {
+	if _, stderr, ok := strings.Cut(err.Error(), "stderr: "); ok {
+		return oneLine(stderr)
+	}
+	return oneLine(err.Error())
+}
+
+// ignoredFile stands in for a file that the go command must not see, since an overlay cannot take one away.
+const ignoredFile = "//go:build ignore\n\npackage ignored\n"
+
+// overlayBytes returns the snapshot's edits, and hides the special files, on which the go command would wait for ever.
 func (s *Snapshot) overlayBytes() map[string][]byte {
 	texts := map[string][]byte{}
+	for _, root := range s.EditableRoots() {
+		for _, path := range specialFiles(root) {
+			texts[path] = []byte(ignoredFile)
+		}
+	}
 	for path, o := range s.overlays {
 		if !o.removed {
 			texts[path] = []byte(o.text)
 		} else if _, err := os.Stat(path); err == nil {
-			texts[path] = []byte("//go:build ignore\n\npackage ignored\n") // an overlay cannot take a file away
+			texts[path] = []byte(ignoredFile)
 		}
 	}
 	return texts
