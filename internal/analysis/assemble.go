@@ -34,7 +34,7 @@ func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, pro
 	}
 	report.Problems = append(report.Problems, r.syntaxErrors()...)
 	report.Unfollowed = slices.Concat(catalog.Unfollowed, unfollowed)
-	report.undefined = r.undefinedNames()
+	report.unfinished = r.unfinishedCode()
 	if !r.opts.SchemasOnly {
 		findings = append(findings, r.checkModule(report)...)
 		report.Findings = r.present(findings, r.coverage(report))

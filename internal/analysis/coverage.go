@@ -21,7 +21,7 @@ func (r *run) coverage(report *Report) suppress.Ran {
 			if !slices.Contains(found.files, code.File) {
 				continue
 			}
-			if !found.thorough || len(found.undefined) > 0 || slices.Contains(found.stopped, rule) {
+			if !found.thorough || len(found.unfinished) > 0 || slices.Contains(found.stopped, rule) {
 				return false
 			}
 			reached = reached || function == nil || found.reaches(function)

@@ -19,13 +19,13 @@ import (
 
 // A result is all that is kept of one type: plain data, without syntax or the machine that evaluated it.
 type result struct {
-	typ       *schemaindex.Type // nil when reading it panicked
-	address   string
-	findings  []*hints.Finding
-	unfixed   []*hints.Finding  // those of them that have fixes which nobody asked for
-	broken    []*workspace.Decl // those it needed that have syntax errors
-	undefined []workspace.Span  // the names that it met and nothing declares
-	problems  []string
+	typ        *schemaindex.Type // nil when reading it panicked
+	address    string
+	findings   []*hints.Finding
+	unfixed    []*hints.Finding  // those of them that have fixes which nobody asked for
+	broken     []*workspace.Decl // those it needed that have syntax errors
+	unfinished []workspace.Span  // the code that it met which parses and does not compile
+	problems   []string
 
 	thorough bool     // its schema is known and all its methods ran to the end
 	stopped  []string // the rules that did not run to the end
@@ -48,7 +48,7 @@ func examine(ctx context.Context, s *workspace.Snapshot, e *extract.Entry, opts 
 		r.check(instance, view, opts)
 	}
 	if instance != nil {
-		r.broken, r.undefined = instance.Broken(), instance.Undefined()
+		r.broken, r.unfinished = instance.Broken(), instance.Unfinished()
 	}
 	r.reads, r.files = view.Reads(), slices.Clone(e.Files)
 	for d := range r.reads.Decls {

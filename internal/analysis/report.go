@@ -50,8 +50,8 @@ type Report struct {
 	// Unfollowed is the code outside any type that was too complex to follow, and may make or list more types.
 	Unfollowed []schemaindex.Gap
 
-	involved  map[*workspace.File][]*schemaindex.Type
-	undefined map[undefinedName]bool
+	involved   map[*workspace.File][]*schemaindex.Type
+	unfinished unfinishedCode
 }
 
 // pathsOfType returns the files that the type with an address reaches.

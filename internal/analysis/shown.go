@@ -1,9 +1,11 @@
 package analysis
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/suppress"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -12,29 +14,32 @@ import (
 type Shown struct {
 	Findings []*hints.Finding // sorted by position
 
+	known      []*hints.Finding           // those, and the kept ones that a comment suppresses for now
 	reportedBy map[*hints.Finding]*Report // the last report that had each
+	first      map[subject]*firstSight
 }
 
 // Next returns what to show for a later report: its own findings, and those of s that it could not see, moved
 // with the text. The latter have no fixes.
 func (s Shown) Next(report *Report) Shown {
-	next := Shown{slices.Clone(report.Findings), map[*hints.Finding]*Report{}}
+	next := Shown{known: slices.Clone(report.Findings), reportedBy: map[*hints.Finding]*Report{}, first: map[subject]*firstSight{}}
 	type mistake struct {
 		rule, attribute, typ string
 		span                 workspace.Span
 	}
 	ofType := func(f *hints.Finding) mistake { return mistake{rule: f.Rule, attribute: f.Attribute, typ: f.Type} }
 	atPlace := func(f *hints.Finding) mistake { return mistake{rule: f.Rule, attribute: f.Attribute, span: f.Span} }
-	reported := map[mistake]bool{}
+	reported, now := map[mistake]bool{}, &firstSight{report.unfinished}
 	for _, f := range report.Findings {
 		next.reportedBy[f], reported[ofType(f)], reported[atPlace(f)] = report, f.Attribute != "", true
+		next.first[subjectOf(f)] = cmp.Or(s.first[subjectOf(f)], now)
 	}
 	mover, hidden := report.Snapshot.NewMover(), map[typeIn]bool{}
-	for _, old := range s.Findings {
+	for _, old := range s.known {
 		if reported[ofType(old)] || reported[atPlace(old)] || !report.Options.runs(old.Rule) {
 			continue
 		}
-		key := typeIn{s.reportedBy[old], old.Type, old.Span.File.Path}
+		key := typeIn{s.reportedBy[old], s.first[subjectOf(old)], old.Type, old.Span.File.Path}
 		if _, known := hidden[key]; !known {
 			hidden[key] = report.Partial && key.path != report.Options.Focus || report.halfTypedSince(key)
 		}
@@ -42,10 +47,12 @@ func (s Shown) Next(report *Report) Shown {
 			continue
 		}
 		if f := moved(old, mover); f != nil && !reported[atPlace(f)] {
-			next.Findings, next.reportedBy[f] = append(next.Findings, f), key.report
+			next.known, next.reportedBy[f] = append(next.known, f), key.report
+			next.first[subjectOf(f)] = key.first
 		}
 	}
-	slices.SortStableFunc(next.Findings, compareFindings)
+	slices.SortStableFunc(next.known, compareFindings)
+	next.Findings = slices.DeleteFunc(slices.Clone(next.known), suppress.Silences)
 	return next
 }
 
@@ -61,19 +68,26 @@ func moved(f *hints.Finding, mover *workspace.Mover) *hints.Finding {
 	return copied
 }
 
+// A firstSight is what is remembered of the first report that had a finding.
+type firstSight struct{ unfinished unfinishedCode }
+
 // A typeIn is a type as one report had it, and the file of one of its findings.
 type typeIn struct {
 	report  *Report
+	first   *firstSight
 	address string
 	path    string
 }
 
-// halfTypedSince reports whether the code of a type has gained a syntax error or an undefined name. One that it had
-// before did not hide the finding then, and so does not now. The type itself may be lost by now, or go by another name.
+// halfTypedSince reports whether the code of a type has gained a syntax error or unfinished code. What it had
+// from the first, such as the names of a client that is not generated yet, hides nothing.
+// The type itself may be lost by now, or go by another name.
 func (r *Report) halfTypedSince(old typeIn) bool {
 	paths := slices.Concat(old.report.pathsOfType(old.address), r.pathsOfType(old.address), []string{old.path})
-	for name := range r.undefined {
-		if !old.report.undefined[name] && slices.Contains(paths, name.path) {
+	for piece, declarations := range r.unfinished {
+		// Any edit to its declaration counts: the call r.refresh(&plan) of an unwritten method hides more than r.refresh() did.
+		edited := func(d string) bool { return !slices.Contains(old.report.unfinished[piece], d) }
+		if old.first.unfinished[piece] == nil && slices.Contains(paths, piece.path) && slices.ContainsFunc(declarations, edited) {
 			return true
 		}
 	}
@@ -82,17 +96,22 @@ func (r *Report) halfTypedSince(old typeIn) bool {
 	})
 }
 
-// An undefinedName is a name that a file uses and nothing declares.
-type undefinedName struct{ path, name string }
+// unfinishedCode is code that parses and does not compile, with the texts of the declarations that hold each piece.
+type unfinishedCode map[textIn][]string
 
-func (r *run) undefinedNames() map[undefinedName]bool {
-	names := map[undefinedName]bool{}
+type textIn struct{ path, text string }
+
+func (r *run) unfinishedCode() unfinishedCode {
+	all, seen := unfinishedCode{}, map[workspace.Span]bool{}
 	for _, found := range r.found {
-		for _, name := range found.undefined {
-			names[undefinedName{name.File.Path, name.Text()}] = true
+		for _, span := range found.unfinished {
+			if d := span.File.DeclAt(int(span.Start)); d != nil && !seen[span] {
+				piece := textIn{span.File.Path, span.Text()}
+				all[piece], seen[span] = append(all[piece], d.Span.Text()), true
+			}
 		}
 	}
-	return names
+	return all
 }
 
 // gainedSyntaxError compares two versions of a file, either of which may be nil.

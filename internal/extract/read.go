@@ -36,6 +36,9 @@ func (e *Entry) Read(ctx context.Context, view *workspace.View) *Instance {
 	in := &Instance{Host: newHost(ctx, view), Model: t, Own: map[*schemaindex.Call]interp.Value{}, Upgraders: map[int64]interp.Value{}}
 	stop := in.Attempt("its constructor or Metadata", Budget, func() {
 		in.identify(in.Import(e.value))
+		if api := APIs[e.Kind]; in.Value != nil && (e.Witness == nil || e.Witness.Recv == "") {
+			in.ExpectMethods(in.Value.GoType(), in.Type(api.Package, api.Interface))
+		}
 		if name, ok := typeName(in.Host, in.Value, e.prefix).(*interp.Const); ok && (e.prefix != "" || e.Kind == schemaindex.ProviderBlock) {
 			t.Name, _ = interp.AsString(name)
 			t.NameSpan = name.Site

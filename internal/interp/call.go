@@ -60,18 +60,20 @@ func (m *Machine) Rest(c *Call, from int, t *Type) Value {
 func (m *Machine) Call(fn Value, args ...Value) Value { return m.dispatch(fn, Call{Args: args}) }
 
 // prepare evaluates the function and the arguments of a call, and returns the call itself for now or later.
-func (f *frame) prepare(e *ast.CallExpr) func() Value {
+func (f *frame) prepare(e *ast.CallExpr, wanted count) func() Value {
 	m := f.m
 	fn := f.callee(e.Fun)
 	c := Call{Site: f.span(e), expr: e, Spread: e.Ellipsis.IsValid(), Args: make([]Value, 0, len(e.Args))}
+	each := f.expectArity(e, fn, wanted)
 	for _, arg := range e.Args {
-		v := f.eval(arg)
+		v := f.evalMany(arg, each)
 		if results, ok := v.(Tuple); ok {
 			c.Args = append(c.Args, results...)
 		} else {
 			c.Args = append(c.Args, v)
 		}
 	}
+	f.expectArguments(fn, &c)
 	return func() Value { return m.dispatch(fn, c) }
 }
 
@@ -102,7 +104,7 @@ func (f *frame) callee(e ast.Expr) Value {
 			m.touch(u, use)
 		}
 		if s == nil {
-			m.noteUndefined(use)
+			m.noteMissingMember(x, v, name, use)
 		}
 		return &Func{Name: name, Receiver: v}
 	})
@@ -177,7 +179,7 @@ func (m *Machine) Proceed(c *Call) Value {
 		return m.external(c, f.typesOf(fieldTypes(decl.Type.Results)...))
 	}
 	if decl.Recv != nil && len(decl.Recv.List) > 0 {
-		f.declare(fieldNames(decl.Recv)[0], m.NewCell(f.typeOf(decl.Recv.List[0].Type), c.Receiver))
+		f.receiver = &scope{name: fieldNames(decl.Recv)[0], cell: m.NewCell(f.typeOf(decl.Recv.List[0].Type), c.Receiver)}
 	}
 	f.body = decl.Body
 	if result, ok := m.attempt(c, f, decl.Type); ok {
@@ -197,14 +199,16 @@ func (m *Machine) enter(c *Call, f *frame, signature *ast.FuncType) Value {
 		m.Abandon("calls are nested more than %d deep", maxDepth)
 	}
 	f.bindParams(signature.Params, c)
+	f.namesResults = len(resultTypes) > 0 && len(signature.Results.List[0].Names) > 0
 	for i, name := range fieldNames(signature.Results) {
 		result := &Cell{Type: resultTypes[i], born: m.Path}
-		if len(signature.Results.List[0].Names) > 0 {
+		if f.namesResults {
 			m.Store(result, m.Zero(resultTypes[i], f.span(signature.Results)), workspace.Span{})
 		}
 		f.declare(name, result)
 		f.results = append(f.results, result)
 	}
+	f.expectEnding()
 	started := m.clock
 	m.stack = append(m.stack, f)
 	for _, s := range f.body.List {
@@ -267,7 +271,10 @@ func (f *frame) bindParams(params *ast.FieldList, c *Call) {
 			cells[i] = m.NewCell(t, m.single(c.Arg(i)))
 		}
 	}
-	// Only now, because a parameter may have the name of a package that a later one's type uses.
+	// Only now, because the receiver or a parameter may have the name of a package that a later one's type uses.
+	if f.receiver != nil {
+		f.declare(f.receiver.name, f.receiver.cell)
+	}
 	for i, name := range names {
 		f.declare(name, cells[i])
 	}

@@ -205,7 +205,7 @@ func (f *frame) structLiteral(e *ast.CompositeLit, t *Type) Value {
 		}
 		if i < 0 || i >= len(s.fields) {
 			// A field that is being typed, or is promoted: any of those not given may be meant.
-			m.noteUndefined(f.span(elt).FirstLine())
+			m.noteUnfinished(f.span(elt).FirstLine())
 			m.havoc(Pointer{&Cell{value: s, born: s.born}}, &Undetermined{Site: f.span(elt)})
 			continue
 		}
@@ -222,7 +222,7 @@ func (f *frame) mapLiteral(e *ast.CompositeLit, t, u *Type) Value {
 	for _, elt := range e.Elts {
 		kv, ok := elt.(*ast.KeyValueExpr)
 		if !ok { // half typed
-			m.noteUndefined(f.span(elt).FirstLine())
+			m.noteUnfinished(f.span(elt).FirstLine())
 			m.Put(dict, &Undetermined{Site: f.span(elt)}, &Undetermined{Site: f.span(elt)}, f.span(elt))
 			continue
 		}

@@ -30,7 +30,7 @@ func (f *frame) eval(e ast.Expr) Value {
 	case *ast.SelectorExpr:
 		return f.selector(e)
 	case *ast.CallExpr:
-		return f.prepare(e)()
+		return f.prepare(e, oneValue)()
 	case *ast.IndexExpr:
 		v, _ := f.index(e, e.X, e.Index)
 		return v
@@ -74,6 +74,7 @@ func (f *frame) values(exprs []ast.Expr, n int) []Value {
 		}
 		return values
 	}
+	f.expectValues(exprs, n)
 	switch e := ast.Unparen(exprs[0]).(type) {
 	case *ast.IndexExpr:
 		v, present := f.index(e, e.X, e.Index)
@@ -88,12 +89,15 @@ func (f *frame) values(exprs []ast.Expr, n int) []Value {
 		}
 		return m.spread(Tuple{v, Bool{Cond: ok}}, n)
 	}
-	return m.spread(f.eval(exprs[0]), n)
+	return m.spread(f.evalMany(exprs[0], count{least: n}), n)
 }
 
 // single guards against code that does not compile, which may give several values where one is wanted.
 func (m *Machine) single(v Value) Value {
 	if is[Tuple](v) || is[typeValue](v) {
+		if is[typeValue](v) {
+			m.noteUnfinished(m.Site())
+		}
 		return m.Derive(nil, m.Site(), v)
 	}
 	return v

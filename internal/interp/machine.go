@@ -71,7 +71,7 @@ type Machine struct {
 	traits     map[*workspace.Decl]traits
 	ranInit    map[*workspace.Decl]bool
 	cutShort   map[*workspace.Decl]bool // the init functions that were abandoned
-	undefined  map[workspace.Span]bool
+	unfinished map[workspace.Span]bool
 }
 
 // A member is a name within a package or a type.
@@ -84,7 +84,7 @@ func New(ctx context.Context, view *workspace.View) *Machine {
 		syntax: map[*workspace.Decl]*workspace.Syntax{}, named: map[member]*Type{}, underlying: map[string]*Type{},
 		members: map[member]*selection{}, globals: map[member]*Cell{}, traits: map[*workspace.Decl]traits{},
 		headers: map[*workspace.Decl]*ast.FuncDecl{}, ranInit: map[*workspace.Decl]bool{}, resolving: map[string]bool{},
-		cutShort: map[*workspace.Decl]bool{}, undefined: map[workspace.Span]bool{},
+		cutShort: map[*workspace.Decl]bool{}, unfinished: map[workspace.Span]bool{},
 	}
 	m.Tick = func() { m.chore(1) }
 	return m

@@ -203,7 +203,7 @@ func (m *Machine) field(x place, name string, use workspace.Span) place {
 	pointers := m.byType(x, func(x place, v Value) Value {
 		s := m.find(v.GoType(), name)
 		if s == nil {
-			m.noteUndefined(use)
+			m.noteMissingMember(x, v, name, use)
 		}
 		if s == nil || s.method != nil {
 			s = &selection{}
@@ -232,7 +232,7 @@ func (m *Machine) member(x place, name string, use workspace.Span) Value {
 		}
 		switch s := m.find(v.GoType(), name); {
 		case s == nil:
-			m.noteUndefined(use)
+			m.noteMissingMember(x, v, name, use)
 			return m.Derive(nil, use, v)
 		case s.method != nil:
 			return m.bound(m.follow(x, s.via, use), s, name)

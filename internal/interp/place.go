@@ -68,6 +68,7 @@ func (f *frame) store(lhs ast.Expr, v Value, site, expr workspace.Span) {
 	}
 	for _, l := range to {
 		m.Under(l.when, func() {
+			m.expectToHold(l.cell.Type, v, site)
 			m.Store(l.cell, v, site)
 			l.cell.Expr = expr
 		})

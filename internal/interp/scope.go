@@ -40,6 +40,9 @@ type frame struct {
 	returned cond.Cond
 	targets  []*target
 	deferred []deferredCall
+
+	receiver     *scope // not yet declared while the signature is resolved
+	namesResults bool
 }
 
 func (f *frame) span(n ast.Node) workspace.Span { return f.file.Span(n) }
@@ -159,7 +162,7 @@ func (f *frame) ident(e *ast.Ident) Value {
 	if builtins[e.Name] {
 		return &Func{Name: e.Name}
 	}
-	f.m.noteUndefined(f.span(e))
+	f.m.noteUnfinished(f.span(e))
 	return &Undetermined{Site: f.span(e)}
 }
 

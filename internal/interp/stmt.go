@@ -38,7 +38,8 @@ func (f *frame) exec(s ast.Stmt, label string) {
 	m.Spend(1)
 	switch s := s.(type) {
 	case *ast.ExprStmt:
-		f.eval(s.X)
+		f.expectEffect(s.X)
+		f.evalMany(s.X, anyValues)
 	case *ast.AssignStmt:
 		f.assign(s)
 	case *ast.IncDecStmt:
@@ -63,9 +64,9 @@ func (f *frame) exec(s ast.Stmt, label string) {
 	case *ast.BranchStmt:
 		f.jump(s)
 	case *ast.DeferStmt:
-		f.deferred = append(f.deferred, deferredCall{m.Path, f.prepare(s.Call)})
+		f.deferred = append(f.deferred, deferredCall{m.Path, f.prepare(s.Call, anyValues)})
 	case *ast.GoStmt:
-		f.eval(s.Call)
+		f.evalMany(s.Call, anyValues)
 	case *ast.SendStmt:
 		m.absorb(f.eval(s.Chan), m.TaintOf(f.eval(s.Value)))
 	case *ast.ForStmt:
@@ -150,6 +151,7 @@ func (f *frame) update(x ast.Expr, op token.Token, y Value, s ast.Stmt) {
 
 func (f *frame) leave(s *ast.ReturnStmt) {
 	m := f.m
+	f.expectResults(s)
 	if len(s.Results) > 0 && len(f.results) > 0 {
 		for i, v := range f.values(s.Results, len(f.results)) {
 			m.Store(f.results[i], v, workspace.Span{})

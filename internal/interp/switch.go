@@ -67,12 +67,14 @@ func (f *frame) typeSwitch(s *ast.TypeSwitchStmt, t *target) {
 		return m.hasType(subject, f.typeOf(e))
 	}
 	f.clauses(s.Body, t, matches, func(c *ast.CaseClause) {
-		v := m.Narrow(subject)
+		var declared *Type
 		if len(c.List) == 1 {
-			v = m.asserted(v, f.typeOf(c.List[0]))
+			declared = f.typeOf(c.List[0])
 		}
+		variable := m.NewCell(nil, m.asserted(m.Narrow(subject), declared))
+		variable.Type = declared // only now, since an assertion converts nothing
 		outside := f.open()
-		f.declare(name, m.NewCell(nil, v))
+		f.declare(name, variable)
 		f.stmts(c.Body)
 		f.close(outside)
 	})

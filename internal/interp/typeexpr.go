@@ -106,6 +106,7 @@ func (m *Machine) define(t *Type) (u *Type) {
 	}
 	if m.resolving[t.id] {
 		u = nil
+		m.noteUnfinished(t.Span)
 	}
 	m.underlying[t.id] = u
 	return u
@@ -182,8 +183,8 @@ func (f *frame) typeName(e ast.Expr, args []*Type) *Type {
 		if d := f.packageLevel(e.Name); d != nil {
 			return f.m.Type(d.File().PkgPath, e.Name, args...)
 		}
-		if basic[e.Name] == nil {
-			f.m.noteUndefined(f.span(e))
+		if basic[e.Name] == nil && e.Name != "nil" { // a case of a type switch
+			f.m.noteUnfinished(f.span(e))
 		}
 		return basic[e.Name]
 	case *ast.SelectorExpr:
@@ -193,7 +194,7 @@ func (f *frame) typeName(e ast.Expr, args []*Type) *Type {
 			}
 			return f.m.Type(pkg, e.Sel.Name, args...)
 		}
-		f.m.noteUndefined(f.span(e.X))
+		f.m.noteUnfinished(f.span(e.X))
 	}
 	return nil
 }

@@ -39,6 +39,66 @@ func TestFindingsStayWhileCodeIsHalfTyped(t *testing.T) {
 	}
 }
 
+// Each text is typed on a line of its own, once as it is and once by an editor that closes brackets.
+func TestFindingsStayWhileALineIsTyped(t *testing.T) {
+	e := start(t, examples(t)).open(site)
+	e.awaitRules(site, "stale-computed")
+	for typed, before := range map[string]string{
+		"plan.Name = types.StringValue(plan.Name.ValueString())": "\tapi.RenameSite",
+		"plan.Name = plan.Name":                                  "\tapi.RenameSite",
+		"r.refresh(ctx, &plan)":                                  "\tapi.RenameSite",
+		"siteModelBase":                                          "\tID   types.String",
+	} {
+		for _, closing := range []bool{false, true} {
+			at, line := e.index(site, before), ""
+			e.splice(site, at, at, "\n")
+			for i := range typed {
+				next := typed[:i+1]
+				if closing {
+					next += strings.Repeat(")", strings.Count(next, "(")-strings.Count(next, ")"))
+				}
+				e.splice(site, at, at+len(line), next)
+				line = next
+				if got := rulesOf(e.diagnostics(site)); !slices.Contains(got, "stale-computed") {
+					t.Errorf("after typing %q: %q", line, got)
+				}
+			}
+			e.splice(site, at, at+len(line)+1, "")
+			e.diagnostics(site)
+		}
+	}
+}
+
+func TestCodeThatWasAlwaysUnfinishedKeepsNoFinding(t *testing.T) {
+	files := testprovider.Read(t, examples(t))
+	files[site] = strings.Replace(files[site], "\tapi.RenameSite", "\tapi.NotGenerated()\n\tapi.RenameSite", 1)
+	e := start(t, files.Write(t)).open(site)
+	e.awaitRules(site, "stale-computed")
+	e.replace(site, "plan.Name.ValueString())\n\tplan.URL = types.StringValue(siteURL(plan.Name.ValueString()))", "plan.Name.ValueString())")
+	if got := rulesOf(e.diagnostics(site)); len(got) > 0 {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAKeptFindingObeysSuppressions(t *testing.T) {
+	const comment = "//tfpf:ignore-file stale-computed nobody renames one\n"
+	e := start(t, examples(t)).open(site)
+	e.awaitRules(site, "stale-computed")
+	for _, step := range []struct {
+		old, text string
+		want      []string
+	}{
+		{"\tapi.RenameSite", "\tplan.URL = (\n\tapi.RenameSite", []string{"stale-computed"}},
+		{"// NewSiteResource", comment + "// NewSiteResource", nil},
+		{comment, "", []string{"stale-computed"}},
+	} {
+		e.replace(site, step.old, step.text)
+		if got := rulesOf(e.diagnostics(site)); !slices.Equal(got, step.want) {
+			t.Errorf("with %q in the place of %q: got %q, want %q", step.text, step.old, got, step.want)
+		}
+	}
+}
+
 func TestAKeptFindingGoesWhenTheCodeIsWholeAgain(t *testing.T) {
 	e := start(t, examples(t)).open(site)
 	e.awaitRules(site, "stale-computed")

@@ -33,16 +33,11 @@ type Ran func(rule string, code workspace.Span) bool
 func Apply(s *workspace.Snapshot, findings []*hints.Finding, ran Ran, known func(rule string) bool) (kept, unused []*hints.Finding) {
 	used := map[use]bool{}
 	keep := func(f *hints.Finding) bool {
-		if !f.Span.IsValid() {
-			return true
+		d, silenced := silencer(f)
+		if silenced {
+			used[use{f.Span.File, d.start, f.Rule}] = true
 		}
-		for _, d := range directivesOf(f.Span.File) {
-			if line, _ := f.Span.File.Position(int(f.Span.Start)); d.covers(f.Rule, line) {
-				used[use{f.Span.File, d.start, f.Rule}] = true
-				return false
-			}
-		}
-		return true
+		return !silenced
 	}
 	for _, f := range findings {
 		if keep(f) {
@@ -62,6 +57,25 @@ func Apply(s *workspace.Snapshot, findings []*hints.Finding, ran Ran, known func
 		}
 	}
 	return kept, unused
+}
+
+// Silences reports whether a comment suppresses a finding.
+func Silences(f *hints.Finding) bool {
+	_, ok := silencer(f)
+	return ok
+}
+
+// silencer returns the first directive that applies to a finding.
+func silencer(f *hints.Finding) (directive, bool) {
+	if !f.Span.IsValid() {
+		return directive{}, false
+	}
+	for _, d := range directivesOf(f.Span.File) {
+		if line, _ := f.Span.File.Position(int(f.Span.Start)); d.covers(f.Rule, line) {
+			return d, true
+		}
+	}
+	return directive{}, false
 }
 
 // code returns what the directive applies to.
