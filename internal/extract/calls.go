@@ -71,7 +71,7 @@ func (d *decoder) call(v interp.Value, entry workspace.Span, owner *schemaindex.
 		return c
 	}
 	c.Span, c.Package, c.Name = maker.Site, maker.Pkg, maker.Name
-	if strings.HasPrefix(c.Name, "Value") && strings.HasSuffix(c.Name, "sAre") {
+	if strings.HasPrefix(c.Package, framework.Framework) && strings.HasPrefix(c.Name, "Value") && strings.HasSuffix(c.Name, "sAre") {
 		depth++
 	}
 	args := argReader{d, c, owner, depth}

@@ -1,11 +1,14 @@
 package extract
 
 import (
+	"go/ast"
 	"go/token"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -16,11 +19,45 @@ type candidates struct {
 	providers    []string          // struct names
 }
 
-var constructorHeader = regexp.MustCompile(`^func \w+\((\w* ?\w+\.Context)?\) \(?(\w+ )?\w+\.(Resource|DataSource|EphemeralResource|Action|ListResource)(With\w+)?\b`)
+// constructorHeader matches a function of at most one parameter whose first result is an interface of a kind of type.
+// It captures the package names, and the comma before a second result. Parsing each header would be too slow.
+var constructorHeader = regexp.MustCompile(strings.ReplaceAll(
+	`^func +NAME\((?:(?:NAME +)?(NAME)\.Context)?\) +\(?(?:NAME +)?(NAME)\.(?:Resource|DataSource|EphemeralResource|Action|ListResource)(?:With\w+)?\b(,?)`,
+	"NAME", `[\pL\pN_]+`))
 
-func mayConstruct(header string) bool {
-	_, results, _ := strings.Cut(header, ")")
-	return strings.Contains(results, "Resource") || strings.Contains(results, ".DataSource") || strings.Contains(results, ".Action")
+// constructs reports whether a function takes at most a context and returns a type, and whether it also returns an error.
+func constructs(d *workspace.Decl) (ok, mayFail bool) {
+	header := d.Header()
+	if _, results, _ := strings.Cut(header, ")"); !strings.Contains(results, "Resource") && !strings.Contains(results, ".DataSource") && !strings.Contains(results, ".Action") {
+		return false, false
+	}
+	match := constructorHeader.FindStringSubmatch(header)
+	if match == nil {
+		return false, false
+	}
+	imports := func(name, prefix string) bool {
+		return slices.ContainsFunc(d.File().Imports, func(i workspace.Import) bool { return i.Name == name && strings.HasPrefix(i.Path, prefix) })
+	}
+	return (match[1] == "" || imports(match[1], "context")) && imports(match[2], framework.Framework+"/"), match[3] != ""
+}
+
+// makes reports whether a function has a literal of a struct type of its own package.
+func makes(d *workspace.Decl, structName string) bool {
+	if !strings.Contains(d.Span.Text(), structName+"{") {
+		return false
+	}
+	syntax := d.Syntax()
+	if syntax.Broken {
+		return false
+	}
+	for n := range ast.Preorder(syntax.Node) {
+		if literal, ok := n.(*ast.CompositeLit); ok {
+			if id, ok := literal.Type.(*ast.Ident); ok && id.Name == structName {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func candidatesOf(p *workspace.Package) *candidates {
@@ -33,7 +70,7 @@ func candidatesOf(p *workspace.Package) *candidates {
 			switch {
 			case d.Kind != token.FUNC || len(d.Names) == 0:
 			case d.Recv == "":
-				if header := d.Header(); mayConstruct(header) && constructorHeader.MatchString(header) {
+				if ok, _ := constructs(d); ok {
 					found.constructors = append(found.constructors, d)
 				}
 			case d.Names[0] == "Schema" || d.Names[0] == "ListResourceConfigSchema":

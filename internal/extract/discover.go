@@ -91,11 +91,11 @@ func newHost(ctx context.Context, view *workspace.View) *framework.Host {
 
 // deferConstructors keeps a list of thousands of types from making them all.
 func (d *discovery) deferConstructors(c *interp.Call) (interp.Value, bool) {
-	_, constructs := d.constructors[c.Decl]
+	_, isConstructor := d.constructors[c.Decl]
 	switch {
-	case constructs:
+	case isConstructor:
 		d.constructors[c.Decl] = true
-		if !strings.HasSuffix(strings.TrimSpace(c.Decl.Header()), "error)") {
+		if _, mayFail := constructs(c.Decl); !mayFail {
 			return &interp.Deferred{Func: c.Func}, true
 		}
 	case c.Name != "" || len(c.Args) > 1 || !d.isFactory(c.Func):
@@ -174,11 +174,11 @@ func (d *discovery) ask(at workspace.Span, construct func() interp.Value) *schem
 	return provider
 }
 
-// newProvider makes a provider as its constructor does, or else with every field unknown.
+// newProvider makes a provider as its constructor does, or else with every field undetermined.
 func (d *discovery) newProvider(p *workspace.Package, t *interp.Type) interp.Value {
 	for _, f := range p.Files {
 		for _, decl := range f.Decls {
-			if decl.Kind != token.FUNC || decl.Recv != "" || len(decl.Names) == 0 || !strings.Contains(decl.Span.Text(), "&"+t.Name+"{") {
+			if decl.Kind != token.FUNC || decl.Recv != "" || len(decl.Names) == 0 || !makes(decl, t.Name) {
 				continue
 			}
 			made := d.Call(d.Lookup(p.Path, decl.Names[0]))
@@ -191,10 +191,10 @@ func (d *discovery) newProvider(p *workspace.Package, t *interp.Type) interp.Val
 			d.Path = cond.True
 		}
 	}
-	return unknownInstance(d.Host, t)
+	return undeterminedInstance(d.Host, t)
 }
 
-func unknownInstance(h *framework.Host, t *interp.Type) interp.Value {
+func undeterminedInstance(h *framework.Host, t *interp.Type) interp.Value {
 	instance := interp.Pointer{Cell: h.NewCell(t, h.Zero(t, t.Span))}
 	h.Overwrite(instance, t.Span, nil)
 	return instance
@@ -220,7 +220,7 @@ func (d *discovery) list(provider *schemaindex.Provider, kind schemaindex.Kind, 
 		}
 		d.Under(e.When, func() {
 			for _, alt := range d.Alts(d.Call(d.Load(e.Cell))) {
-				if _, unknown := alt.Value.(*interp.Undetermined); unknown {
+				if _, open := alt.Value.(*interp.Undetermined); open {
 					provider.Open[kind] = gapAt(d.Blame(d.Load(e.Cell)).Or(d.Blame(alt.Value)).Or(decl.Span))
 					continue
 				}
@@ -290,7 +290,7 @@ func (c *Catalog) Structs(ctx context.Context, s *workspace.Snapshot, wanted fun
 				return
 			}
 			if kind, ok := kindOf(params[1], func(API) string { return "" }); ok {
-				d.addUnlisted(&entries, kind, unknownInstance(d.Host, t), decl)
+				d.addUnlisted(&entries, kind, undeterminedInstance(d.Host, t), decl)
 			}
 		})
 	}

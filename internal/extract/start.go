@@ -2,10 +2,10 @@ package extract
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -59,9 +59,11 @@ func servesProvider(f *workspace.File) bool {
 	return slices.ContainsFunc(f.Imports, func(i workspace.Import) bool { return isServer(i.Path) })
 }
 
+const providerServerPkg = framework.Framework + "/providerserver"
+
 func isServer(pkg string) bool {
-	name := path.Base(pkg)
-	return name == "providerserver" || name == "tf5server" || name == "tf6server"
+	const protocols = "github.com/hashicorp/terraform-plugin-go/"
+	return pkg == providerServerPkg || pkg == protocols+"tfprotov5/tf5server" || pkg == protocols+"tfprotov6/tf6server"
 }
 
 // imports returns a package and the packages of the main module that it links, each after its own imports.
@@ -96,7 +98,7 @@ func (d *discovery) address(main *workspace.Package) (address string) {
 			return nil, false
 		}
 		name := c.Arg(0)
-		if path.Base(c.Pkg) == "providerserver" {
+		if c.Pkg == providerServerPkg {
 			name = d.Field(c.Arg(2), "Address")
 		}
 		address, _ = interp.AsString(name)

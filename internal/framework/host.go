@@ -46,6 +46,7 @@ func NewHost(m *interp.Machine) *Host {
 		objectTypes: map[objectTypeKey]*schemaindex.DataType{}, valueTypes: map[string]schemaindex.GoType{}, bases: map[string][]*interp.Field{},
 	}
 	m.Hooks.Zero, m.Hooks.Call = h.zero, h.Answer
+	m.Hooks.Manner, m.Hooks.Inert, m.Hooks.Shared = manner, isSchema, inFramework
 	return h
 }
 
@@ -81,7 +82,7 @@ func (h *Host) Answer(c *interp.Call) (interp.Value, bool) {
 		result = h.construct(c)
 	case c.Recv == "" && makesPart(c.Pkg):
 		result = &Stock{c}
-	case strings.Contains(c.Pkg, "/internal/") && strings.HasPrefix(c.Pkg, Framework+"/"):
+	case strings.Contains(c.Pkg, "/internal/") && inFramework(c.Pkg):
 		h.Log.SetsPrivate = h.Log.SetsPrivate || c.Name == "SetKey"
 		result = h.Derive(nil, h.Site(), c.Args...) // such as private state
 	}

@@ -1,12 +1,10 @@
 package interp
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
-	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // An External is a call that the machine did not follow.
@@ -23,13 +21,16 @@ type External struct {
 	Remote bool
 	// Logs says that it only formats a log line or an error.
 	Logs bool
+
+	manner Manner
 }
 
 // external stands in for a call without usable source. It may write through the pointers and maps that it is given,
 // and is taken to call each function that it is given.
 func (m *Machine) external(c *Call, resultTypes []*Type) Value {
 	receiver, _ := c.Receiver.(*Undetermined)
-	x := &External{Call: c, When: m.Path, Time: m.clock, Logs: logs(c), Remote: remote(c, receiver)}
+	manner := m.mannerOf(c)
+	x := &External{Call: c, When: m.Path, Time: m.clock, Logs: manner.has(Logs), Remote: remote(c, manner, receiver), manner: manner}
 	if receiver != nil && len(c.Args) == 0 && !x.Remote && len(resultTypes) <= 1 && c.Name != "" {
 		return m.getter(x, receiver, resultTypes)
 	}
@@ -41,10 +42,10 @@ func (m *Machine) external(c *Call, resultTypes []*Type) Value {
 	}
 	result := m.Derive(nil, c.Site)
 	result.Call, result.Taint = x, x.Takes
-	if blame := slices.IndexFunc(c.Args, func(v Value) bool { return m.Blame(v).IsValid() }); blame >= 0 && readsOnly(c) {
+	if blame := slices.IndexFunc(c.Args, func(v Value) bool { return m.Blame(v).IsValid() }); blame >= 0 && manner.has(ReadsOnly) {
 		result.Site = m.Blame(c.Args[blame])
 	}
-	if x.Remote || isClock(c) {
+	if x.Remote || manner.has(ReadsClock) {
 		result.Taint = m.NewSource(x)
 	}
 	if m.External != nil {
@@ -54,11 +55,11 @@ func (m *Machine) external(c *Call, resultTypes []*Type) Value {
 	case x.Logs && len(c.Args) > 0 && IsContext(c.Args[0]), c.Pkg == "context":
 		return m.contextResult(c)
 	case x.Logs:
-		result.NonNil = makesError(c)
+		result.NonNil, result.Error = manner.has(MakesError), manner.has(MakesError)
 		return result
 	}
 	m.Observed = m.Observed.Union(x.Takes)
-	if !readsOnly(c) {
+	if !manner.has(ReadsOnly) {
 		m.visit++
 		for _, arg := range c.Args {
 			m.havoc(arg, result)
@@ -78,17 +79,12 @@ func (m *Machine) direct(arg Value) (t Taint) {
 		case *Const:
 			t = t.Union(v.Taint)
 		case *Undetermined:
-			if !v.written && !v.absorbed && (v.Call == nil || respells(v.Call.Call)) {
+			if !v.written && !v.absorbed && (v.Call == nil || v.Call.respells()) {
 				t = t.Union(v.Taint)
 			}
 		}
 	}
 	return t
-}
-
-// respells reports whether a function gives its arguments another form, and does not put them in a request.
-func respells(c *Call) bool {
-	return readsOnly(c) && !strings.HasPrefix(c.Name, "Marshal") || strings.HasPrefix(c.Name, "Parse")
 }
 
 // Arguments returns the union of Direct.
@@ -156,7 +152,7 @@ func (m *Machine) callBack(c *Call) []Value {
 	}
 	for _, v := range candidates {
 		fn, ok := v.(*Func)
-		if !ok || fn.literal == nil && fn.Decl == nil || m.Optimistic && c.Pkg != "sync" && c.Name != "Do" {
+		if !ok || fn.literal == nil && fn.Decl == nil || m.Optimistic && c.Library() != "sync" {
 			continue
 		}
 		if fn.literal != nil && slices.ContainsFunc(m.stack, func(f *frame) bool { return f.body == fn.literal.Body }) {
@@ -176,41 +172,13 @@ func (m *Machine) callBack(c *Call) []Value {
 // IsContext reports whether v is a context.Context.
 func IsContext(v Value) bool { return v.GoType().Is("context", "Context") }
 
-func remote(c *Call, receiver *Undetermined) bool {
-	if logs(c) || c.Pkg == "context" || strings.HasPrefix(c.Pkg, workspace.FrameworkModule) || receiver != nil && IsContext(receiver) {
+func remote(c *Call, manner Manner, receiver *Undetermined) bool {
+	if manner.has(Logs|StaysLocal) || receiver != nil && IsContext(receiver) {
 		return false
-	}
-	if c.Decl != nil && c.Decl.File().UsesFramework() {
-		return false // a conversion that was not followed
 	}
 	// A request may be built by a chain of calls, of which only the first takes the context.
 	chained := receiver != nil && receiver.Call != nil && receiver.Call.Remote && !receiver.Part && receiver.Call.Results == nil
 	return chained || receiver != nil && receiver.Client && len(c.Args) > 0 || slices.ContainsFunc(c.Args, IsContext)
-}
-
-func logs(c *Call) bool {
-	switch path.Base(c.Pkg) {
-	case "tflog", "log", "slog", "tfsdklog":
-		return true
-	}
-	return makesError(c) || c.Pkg == "fmt" && strings.HasPrefix(c.Name, "Print")
-}
-
-func makesError(c *Call) bool {
-	return c.Pkg == "fmt" && c.Name == "Errorf" || path.Base(c.Pkg) == "errors" && (c.Name == "New" || c.Name == "Errorf")
-}
-
-func isClock(c *Call) bool { return c.Pkg == "time" && (c.Name == "Now" || c.Name == "Since") }
-
-// readsOnly reports whether a function is known to leave its arguments alone.
-func readsOnly(c *Call) bool {
-	switch c.Pkg {
-	case "strings", "strconv", "path", "regexp", "time", "math":
-		return true
-	case "fmt":
-		return !strings.Contains(c.Name, "scan") && !strings.HasPrefix(c.Name, "Fprint")
-	}
-	return strings.HasPrefix(c.Name, "Marshal") || strings.HasSuffix(c.Name, "Equal") || c.Name == "Encode"
 }
 
 // Context returns a context.Context.

@@ -40,7 +40,7 @@ func (m *Machine) attempt(c *Call, f *frame, signature *ast.FuncType) (result Va
 // maxWeight is how much larger than the path's own condition those of a function's result may be.
 const maxWeight = 200
 
-// lighten makes unknown each result whose conditions are so large that they would bring the caller down too.
+// lighten makes undetermined each result whose conditions are so large that they would bring the caller down too.
 func (m *Machine) lighten(result Value) Value {
 	defer m.Descend().Ascend()
 	var conds []cond.Cond

@@ -5,7 +5,6 @@ import (
 	"go/constant"
 	"go/token"
 	"slices"
-	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -47,56 +46,21 @@ func (m *Machine) global(d *workspace.Decl, name string) *Cell {
 // initialize runs the init functions that mention a variable, or a function that changes it. Those may be in any
 // package that imports it, as when it is a registry.
 func (m *Machine) initialize(d *workspace.Decl, name string, c *Cell) {
-	pkg, w := d.File().PkgPath, writersOf(d.File(), name)
+	pkg, w := d.File().PkgPath, m.writersOf(d.File(), name)
 	inits, filled, cut := m.View.Inits(pkg), false, false
-	if !m.Whole && (len(w.calls) > 0 || token.IsExported(name)) {
+	if !m.Whole && (len(w.decls) > 0 || token.IsExported(name)) {
 		inits = slices.Concat(inits, m.View.Initializers(pkg))
 	}
 	for _, init := range inits {
-		if mayWrite(init, d, name) {
+		if m.mayWrite(init, d, name) {
 			m.Init(init)
 			filled, cut = true, cut || m.cutShort[init]
 		}
 	}
-	// The provider's constructor may have filled it, or the part of an init function that never ran.
+	// Code that the machine did not run may have filled it, or the part of an init function that never ran.
 	if w.exported && !filled && !m.Whole || cut {
 		c.value = &Undetermined{Type: c.Type, Site: d.Span.FirstLine()}
 	}
-}
-
-// The writers of a variable are the functions of its file that assign to it, or call one that does.
-type writers struct {
-	calls    []string // each as it starts a call
-	exported bool     // other packages can call one of them with something to store
-}
-
-type writersKey string
-
-func writersOf(f *workspace.File, name string) writers {
-	if known, ok := f.Derived.Load(writersKey(name)); ok {
-		return known.(writers)
-	}
-	var w writers
-	assignments := []string{"\t" + name + "[", "\t" + name + ".", "\t" + name + " ="}
-	for found := -1; found < len(w.calls); {
-		found = len(w.calls)
-		for _, d := range f.Decls {
-			if d.Kind != token.FUNC || len(d.Names) == 0 || d.Names[0] == "init" || slices.Contains(w.calls, d.Names[0]+"(") {
-				continue
-			}
-			body := strings.TrimPrefix(d.Span.Text(), d.Header())
-			if containsAny(body, assignments) || containsAny(body, w.calls) {
-				w.calls = append(w.calls, d.Names[0]+"(")
-				w.exported = w.exported || d.Recv == "" && token.IsExported(d.Names[0]) && strings.HasSuffix(d.Header(), ") ") && !strings.Contains(d.Header(), "()")
-			}
-		}
-	}
-	f.Derived.Store(writersKey(name), w)
-	return w
-}
-
-func containsAny(text string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // Init runs an init function, unless it has run.
@@ -119,20 +83,14 @@ func (m *Machine) Init(d *workspace.Decl) {
 	m.Path, finished = path, true
 }
 
-// forgetWrites makes unknown each variable that an abandoned init function may have left half filled.
+// forgetWrites makes undetermined each variable that an abandoned init function may have left half filled.
 func (m *Machine) forgetWrites(init *workspace.Decl) {
 	m.cutShort[init] = true
 	for name, c := range m.globals {
-		if d := m.lookup(name.owner, "", name.name); d != nil && d.Kind == token.VAR && d.File().Local && mayWrite(init, d, name.name) {
+		if d := m.lookup(name.owner, "", name.name); d != nil && d.Kind == token.VAR && d.File().Local && m.mayWrite(init, d, name.name) {
 			c.value = &Undetermined{Type: c.Type, Site: init.Span.FirstLine()}
 		}
 	}
-}
-
-// mayWrite reports whether an init function mentions a variable, or a function that changes it.
-func mayWrite(init, variable *workspace.Decl, name string) bool {
-	text := init.Span.Text()
-	return strings.Contains(text, name) || containsAny(text, writersOf(variable.File(), name).calls)
 }
 
 // valueSpecs evaluates a var or const declaration: all of it, or only the line that declares one name.
@@ -160,15 +118,15 @@ func (f *frame) valueSpecs(decl *ast.GenDecl, only string, declare func(string, 
 			if values == nil {
 				declare(name.Name, f.m.NewCell(t, f.m.Zero(t, f.span(name))))
 			} else {
-				declare(name.Name, f.variable(name.Name, t, values[i], last.Type == nil))
+				declare(name.Name, f.variable(name, t, values[i], last.Type == nil))
 			}
 		}
 	}
 }
 
 // variable returns a new variable that holds v. With infer, it has the type of v.
-func (f *frame) variable(name string, t *Type, v Value, infer bool) *Cell {
-	noteError(name, v)
+func (f *frame) variable(name *ast.Ident, t *Type, v Value, infer bool) *Cell {
+	f.noteError(name, v)
 	// What looks like a struct or a pointer may have come as an interface, so only other types are inferred.
 	if infer {
 		switch v.(type) {
@@ -177,13 +135,6 @@ func (f *frame) variable(name string, t *Type, v Value, infer bool) *Cell {
 		}
 	}
 	return f.m.NewCell(t, v)
-}
-
-// noteError marks the result of an external call, whose type is not read, as an error if it is named like one.
-func noteError(name string, v Value) {
-	if u, ok := v.(*Undetermined); ok && u.Type == nil && u.Call != nil && !u.Part {
-		u.Error = u.Error || strings.HasPrefix(name, "err") || strings.HasSuffix(name, "Err") || strings.HasSuffix(name, "err")
-	}
 }
 
 // Resolve returns the constant of an irrelevant package that v is, reading that package. Other values are returned as they are.

@@ -40,7 +40,7 @@ func (m *Machine) havoc(v Value, by *Undetermined) {
 		}
 	case *Struct:
 		for _, c := range v.cells {
-			if c != nil && (m.Optimistic || !v.Type.isSchema()) {
+			if c != nil && (m.Optimistic || !m.inert(v.Type)) {
 				m.havoc(c.value, by)
 			}
 		}

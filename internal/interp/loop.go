@@ -27,7 +27,7 @@ func (f *frame) forLoop(s *ast.ForStmt, t *target) {
 		if !m.Must(again) {
 			m.Under(again, func() {
 				m.repeating++
-				f.exec(s.Post, "") // makes the counter unknown
+				f.exec(s.Post, "") // makes the counter undetermined
 				f.iterate(s.Body, t)
 				m.repeating--
 			})
@@ -135,7 +135,7 @@ func (f *frame) rangeFunc(iterator *Func, round func(key, value Value)) {
 }
 
 // Elems returns the elements that a slice or map may have on the current paths. It has one that stands for many
-// where they are unknown.
+// where they are undetermined.
 func (m *Machine) Elems(v Value) []*Elem {
 	var elems []*Elem
 	switch v := v.(type) {

@@ -2,10 +2,11 @@
 //
 // There is one store. The machine keeps the condition of the paths it is on, and an assignment takes effect under
 // that condition only, so a variable may hold a [Choice] of values, each with the condition under which it does.
-// Code with known inputs, such as a Schema method, runs as it would in Go. What cannot be known is an [Undetermined],
+// Code with known inputs runs as it would in Go. What cannot be known is an [Undetermined],
 // which remembers where it came from. Types are resolved when they are needed, and no error stops the machine.
 //
-// It knows Go and a little of the standard library. What it knows of the framework comes through [Hooks].
+// It knows Go, and the libraries that library.go lists. All else comes through [Hooks]. No result depends on a
+// comment, or on how the interpreted code spells a name.
 package interp
 
 import (
@@ -24,6 +25,13 @@ type Hooks struct {
 	Call func(c *Call) (Value, bool)
 	// Follows says whether to interpret a function that has source, or to treat it as external.
 	Follows func(d *workspace.Decl) bool
+	// Manner tells what the caller knows of a call that is not followed.
+	Manner func(c *Call) Manner
+	// Inert picks out struct types that only describe things. They carry no taint, and unless the machine is
+	// optimistic, external code does not write through them.
+	Inert func(t *Type) bool
+	// Shared picks out dependencies whose types every machine needs, and that refer to no code that may be edited.
+	Shared func(pkg string) bool
 
 	External func(x *External)                            // a call that was not followed
 	Selected func(f *Field, use workspace.Span)           // a struct field was named
@@ -40,13 +48,13 @@ type Machine struct {
 
 	// Path is the condition of the paths that the machine is on.
 	Path cond.Cond
-	// Optimistic takes every error of an external call to be nil, as suits a schema.
+	// Optimistic takes every error of an external call to be nil, as suits code that only builds a value.
 	Optimistic bool
 	// Whole says that the caller runs the program from its start, so the machine sees all that fills a variable.
 	Whole bool
 	// Observed is all that has decided a branch or reached an external call other than logging.
 	Observed Taint
-	// GaveUp counts the conditions, results and calls that proved too complex, and were made unknown.
+	// GaveUp counts the conditions, results and calls that proved too complex, and were made undetermined.
 	GaveUp int
 
 	ctx       context.Context
@@ -56,7 +64,7 @@ type Machine struct {
 	nesting   int // levels that are open now
 	descents  int // levels that have been opened in this run
 	stack     []*frame
-	repeating int // how many loops of unknown length are running
+	repeating int // how many loops of undetermined length are running
 	clock     int // counts calls, to order things in time
 	visit     int // marks the values that one traversal has seen
 	sources   []any

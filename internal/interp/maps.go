@@ -20,7 +20,7 @@ func (m *Machine) Put(dict *Map, key, v Value, site workspace.Span) *Elem {
 // Entry returns the entry with a known key, present or not, or nil.
 func (dict *Map) Entry(key any) *Elem { return dict.index[key] }
 
-// entry makes a key present on the current paths. All unknown keys share one entry.
+// entry makes a key present on the current paths. All undetermined keys share one entry.
 func (m *Machine) entry(dict *Map, key Value, use workspace.Span) *Elem {
 	known := AsGo(key)
 	e := dict.index[known]
@@ -44,7 +44,7 @@ func (m *Machine) entry(dict *Map, key Value, use workspace.Span) *Elem {
 	return e
 }
 
-// slot returns the place to which dict[key] is assigned. One unknown key may or may not be another, so its value
+// slot returns the place to which dict[key] is assigned. One undetermined key may or may not be another, so its value
 // joins those that are there.
 func (m *Machine) slot(dict *Map, key Value, use workspace.Span) place {
 	replaces := cond.True

@@ -1,16 +1,12 @@
 package interp
 
 import (
-	"go/ast"
-	"go/token"
 	"slices"
 	"strings"
-
-	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // The machine does not run reflection. It only follows a reflect.Value far enough to tell what that may
-// overwrite, so that code which rewrites a schema's descriptions leaves the rest of it known.
+// overwrite, so that code which sets one field of a struct leaves the rest of it known.
 
 // A mirror is a reflect.Value of what a cell holds, or of some part of that.
 type mirror struct {
@@ -56,51 +52,4 @@ func (m *Machine) reflection(c *Call) (Value, bool) {
 		}
 		return m.Derive(nil, c.Site)
 	}), true
-}
-
-// The traits of a function are what a glance at its text tells.
-type traits struct {
-	pointerReceiver bool
-	opaque          bool // the machine does not follow it
-}
-
-func (m *Machine) traitsOf(d *workspace.Decl) traits {
-	t, ok := m.traits[d]
-	if !ok {
-		receiver, _, _ := strings.Cut(d.Header(), ")")
-		t = traits{pointerReceiver: d.Recv != "" && strings.Contains(receiver, "*")}
-		if text := d.Span.Text(); strings.Contains(text, "reflect.") || strings.Contains(text, "goto ") {
-			t.opaque = m.parse(d).Broken || m.defeatedBy(m.parse(d).Node)
-		}
-		m.traits[d] = t
-	}
-	return t
-}
-
-// defeatedBy reports whether a function has a goto, or uses more of reflection than a mirror can follow.
-func (m *Machine) defeatedBy(decl ast.Node) bool {
-	for n := range ast.Preorder(decl) {
-		switch n := n.(type) {
-		case *ast.BranchStmt:
-			if n.Tok == token.GOTO {
-				return true
-			}
-		case *ast.SelectorExpr:
-			mirrored := m.Optimistic && (n.Sel.Name == "ValueOf" || n.Sel.Name == "Value")
-			if id, ok := n.X.(*ast.Ident); ok && id.Name == "reflect" && n.Sel.Name != "DeepEqual" && !mirrored && !namesType(n, decl) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// namesType reports whether a use of reflect is TypeOf in a function that never looks into fields, as for a log line.
-func namesType(use *ast.SelectorExpr, decl ast.Node) bool {
-	for n := range ast.Preorder(decl) {
-		if id, ok := n.(*ast.Ident); ok && (id.Name == "NumField" || id.Name == "Kind" || id.Name == "Elem") {
-			return false
-		}
-	}
-	return use.Sel.Name == "TypeOf"
 }

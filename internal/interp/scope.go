@@ -89,13 +89,16 @@ func (m *Machine) lookup(pkg, recv, name string) *workspace.Decl {
 
 // parse returns a declaration's syntax, and keeps it alive for as long as the machine.
 func (m *Machine) parse(d *workspace.Decl) *workspace.Syntax {
-	s := m.syntax[d]
-	if s == nil {
-		var err error
-		if s, err = d.AwaitSyntax(m.ctx); err != nil {
-			m.Abandon("cancelled")
-		}
-		m.syntax[d] = s
+	if m.syntax[d] == nil {
+		m.syntax[d] = m.await(d)
+	}
+	return m.syntax[d]
+}
+
+func (m *Machine) await(d *workspace.Decl) *workspace.Syntax {
+	s, err := d.AwaitSyntax(m.ctx)
+	if err != nil {
+		m.Abandon("cancelled")
 	}
 	return s
 }

@@ -62,7 +62,7 @@ func (m *Machine) standard(c *Call) (Value, bool) {
 		m.sort(c.Arg(0), c.Site)
 		return Tuple{}, true
 	case member{"sort", "Slice"}, member{"sort", "SliceStable"}, member{"slices", "SortFunc"}, member{"slices", "SortStableFunc"}, member{"slices", "Reverse"}:
-		// The order of an unknown number of elements matters to nothing.
+		// The order of an undetermined number of elements matters to nothing.
 		return Tuple{}, !is[*Slice](c.Arg(0)) || !m.Exact(m.Elems(c.Arg(0)))
 	case member{"sort", "Sort"}, member{"sort", "Stable"}, member{"sort", "Reverse"}, member{"sort", "StringSlice"}, member{"sort", "IntSlice"}:
 		for _, e := range m.Elems(c.Arg(0)) {

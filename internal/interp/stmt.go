@@ -131,15 +131,15 @@ func (f *frame) bind(lhs ast.Expr, tok token.Token, v Value, site, expr workspac
 	case lhs == nil || isName && id.Name == "_":
 		return
 	case isName && tok == token.DEFINE && f.inBlock(id.Name) == nil:
-		f.declare(id.Name, f.variable(id.Name, nil, v, true))
+		f.declare(id.Name, f.variable(id, nil, v, true))
 		return
 	case isName:
-		noteError(id.Name, v)
+		f.noteError(id, v)
 	}
 	f.store(lhs, v, site, expr)
 }
 
-// update runs x op= y. In a loop of unknown length, which runs once here, it cannot know the outcome.
+// update runs x op= y. In a loop of undetermined length, which runs once here, it cannot know the outcome.
 func (f *frame) update(x ast.Expr, op token.Token, y Value, s ast.Stmt) {
 	site := f.span(s)
 	v := f.m.binary(op, f.eval(x), y, site)

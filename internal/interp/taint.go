@@ -85,7 +85,7 @@ func (m *Machine) gather(v Value, t *Taint) {
 	case Pointer:
 		m.gatherCell(v.Cell, t)
 	case *Struct:
-		if !v.Type.isSchema() {
+		if !m.inert(v.Type) {
 			for _, c := range v.cells {
 				m.gatherCell(c, t)
 			}
@@ -125,3 +125,5 @@ func (m *Machine) gatherCell(c *Cell, t *Taint) {
 		m.gather(c.value, t)
 	}
 }
+
+func (m *Machine) inert(t *Type) bool { return m.Inert != nil && m.Inert(t) }

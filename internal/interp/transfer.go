@@ -19,7 +19,7 @@ type Exported struct {
 	value Value
 }
 
-// Export copies v out of the machine. What depends on a condition becomes unknown.
+// Export copies v out of the machine. What depends on a condition becomes undetermined.
 func (m *Machine) Export(v Value) Exported {
 	t := transfer{m: m, cells: map[*Cell]*Cell{}, maps: map[*Map]*Map{}, key: fnv.New128a()}
 	copied := t.value(v)

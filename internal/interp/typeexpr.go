@@ -6,8 +6,6 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
-
-	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // Type returns the type with a name in a package, seeing through an alias.
@@ -37,9 +35,9 @@ func (m *Machine) Type(pkg, name string, args ...*Type) *Type {
 	return t
 }
 
-// shared resolves a type of the framework once for all machines, since every one needs the same few hundred.
+// shared resolves a type once for all machines, if [Hooks.Shared] allows it.
 func (m *Machine) shared(pkg, name string, key any, resolve func() *Type) *Type {
-	if !strings.HasPrefix(pkg, workspace.FrameworkModule+"/") {
+	if m.Shared == nil || !m.Shared(pkg) {
 		return resolve()
 	}
 	d := m.lookup(pkg, "", name)

@@ -164,8 +164,3 @@ func (t *Type) elem() *Type {
 	}
 	return t.Elem
 }
-
-// isSchema reports whether t is one of the framework's schema structs, which are large and hold no user data.
-func (t *Type) isSchema() bool {
-	return strings.HasSuffix(t.Pkg, "schema") && strings.HasPrefix(t.Pkg, workspace.FrameworkModule)
-}

@@ -17,8 +17,8 @@ type Undetermined struct {
 	NonNil   bool
 	NonEmpty bool // it is a string other than ""
 	Error    bool // it is an error
-	Client   bool // it came from the provider's configuration, so calling it reaches the remote API
-	Free     bool // a configuration can give it any value
+	Client   bool // calling it reaches a remote API
+	Free     bool // it is an input, which can have any value
 
 	constant *Func     // the constant of an irrelevant package that it is, which is read only if it matters
 	empty    cond.Cond // when it is a length: where that is zero
@@ -127,7 +127,7 @@ func (m *Machine) Blame(v Value) workspace.Span {
 	return workspace.Span{}
 }
 
-// BlameCond returns the code that kept a condition from being known. It is only worked out for schemas.
+// BlameCond returns the code that kept a condition from being known. It is only worked out when the machine is optimistic.
 func (m *Machine) BlameCond(c cond.Cond) workspace.Span {
 	if m.Optimistic {
 		for atom := range m.Atoms(c) {

@@ -79,7 +79,7 @@ type Slice struct {
 	Site  workspace.Span
 }
 
-// A Map is a map. It has an entry with an unknown key when it may hold more keys than it shows.
+// A Map is a map. It has an entry with an undetermined key when it may hold more keys than it shows.
 type Map struct {
 	Type  *Type
 	Elems []*Elem

@@ -69,8 +69,8 @@ func (d *Decl) AwaitSyntax(ctx context.Context) (*Syntax, error) {
 	return Await(ctx, d.Syntax)
 }
 
-// Header returns the text of a function before its body.
-func (d *Decl) Header() string { return d.File().Text[d.Span.Start:d.bodyStart] }
+// Header returns the text of a function before its body, with spaces in the place of comments.
+func (d *Decl) Header() string { return withoutComments(d.File().Text[d.Span.Start:d.bodyStart]) }
 
 // Signature parses a function without its body. It returns nil for any other or broken declaration.
 func (d *Decl) Signature() *ast.FuncDecl {

@@ -44,8 +44,9 @@ type Import struct {
 
 // NewFile outlines source text as a file of the package pkgPath.
 func NewFile(filename, pkgPath, text string) *File {
-	f := &File{Path: filename, PkgPath: pkgPath, Text: text, Tagged: strings.Contains(text, `tfsdk:"`)}
+	f := &File{Path: filename, PkgPath: pkgPath, Text: text}
 	f.outline()
+	f.Tagged = slices.ContainsFunc(f.Decls, (*Decl).tagged)
 	return f
 }
 

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -115,16 +114,12 @@ func (s search) in(p *Package) (decls []*Decl) {
 	if p == nil || s.name == "" {
 		return nil
 	}
-	var word *regexp.Regexp
 	for _, f := range p.Files {
 		if p.Path != s.home && !f.HasImport(s.home) || !strings.Contains(f.Text, s.name) {
 			continue
 		}
-		if word == nil {
-			word = regexp.MustCompile(`(^|[^\pL\pN_])` + regexp.QuoteMeta(s.name) + `([^\pL\pN_]|$)`)
-		}
 		for _, d := range f.Decls {
-			if text := d.Span.Text(); strings.Contains(text, s.name) && word.MatchString(text) {
+			if d.names(s.name) {
 				decls = append(decls, d)
 			}
 		}

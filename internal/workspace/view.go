@@ -67,7 +67,7 @@ func (v *View) LookupAnywhere(importPath, name string) *Decl {
 	return v.snapshot.Package(importPath).Lookup("", name)
 }
 
-// Mentions returns the declarations of the main module that have a name in their text, and could mean the one of
+// Mentions returns the declarations of the main module that have a name in their code, and could mean the one of
 // the package home by it.
 func (v *View) Mentions(home, name string) (decls []*Decl) {
 	s := search{home, name}

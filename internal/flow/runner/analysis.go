@@ -98,14 +98,16 @@ func (a *Analysis) Thorough() bool {
 
 // follows says which functions are interpreted. The others are the API client, or as good as.
 func (a *Analysis) follows(d *workspace.Decl) bool {
-	method, takesContext := d.Recv != "", strings.Contains(d.Header(), ".Context")
-	switch {
-	case d.File().UsesFramework():
+	if d.File().UsesFramework() {
 		return true
-	case a.View.Package(d.File().PkgPath).UsesFramework:
+	}
+	params, results := a.Signature(&interp.Func{Decl: d})
+	method, takesContext := d.Recv != "", slices.ContainsFunc(params, func(t *interp.Type) bool { return t.Is("context", "Context") })
+	if a.View.Package(d.File().PkgPath).UsesFramework {
 		return !method || !takesContext
 	}
-	return !method && !takesContext
+	// A function that returns nothing, not even an error, takes its context to log.
+	return !method && (!takesContext || len(results) == 0)
 }
 
 // configure stands in for the Configure method: whatever the constructor left unset may come from the provider.
