@@ -73,6 +73,16 @@ func uncertain(attribute *schemaindex.Attribute) bool {
 	return attribute != nil && (attribute.Gap != nil || uncertain(attribute.Parent))
 }
 
+// belowCustomType reports whether an object that holds an attribute has a custom type.
+func belowCustomType(attribute *schemaindex.Attribute) bool {
+	for holder := range attribute.Parent.Lineage() {
+		if t := holder.Type; t != nil && (t.Custom != nil || t.Elem != nil && t.Elem.Custom != nil) {
+			return true
+		}
+	}
+	return false
+}
+
 // fits reports whether the framework can convert between the types, or that is undetermined. It binds each
 // struct on the way.
 func (b binder) fits(goType *interp.Type, t *schemaindex.DataType, attribute *schemaindex.Attribute, depth int) bool {
@@ -83,6 +93,7 @@ func (b binder) fits(goType *interp.Type, t *schemaindex.DataType, attribute *sc
 	}
 	if b.instance.IsValueType(goType) {
 		b.typeArgument(goType, attribute)
+		b.read = b.read && !belowCustomType(attribute) // which alone knows the very types of what it holds
 		return b.valueFits(goType, t)
 	}
 	switch u.Kind() {
