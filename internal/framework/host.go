@@ -46,7 +46,7 @@ func NewHost(m *interp.Machine) *Host {
 		objectTypes: map[objectTypeKey]*schemaindex.DataType{}, valueTypes: map[string]schemaindex.GoType{}, bases: map[string][]*interp.Field{},
 	}
 	m.Hooks.Zero, m.Hooks.Call = h.zero, h.Answer
-	m.Hooks.Manner, m.Hooks.Inert, m.Hooks.Shared = manner, isSchema, inFramework
+	m.Manner, m.Inert, m.Shared = manner, isSchema, inFramework
 	return h
 }
 

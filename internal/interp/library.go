@@ -92,8 +92,8 @@ func (m *Machine) mannerOf(c *Call) (manner Manner) {
 	if i := slices.IndexFunc(models, func(model libraryModel) bool { return model.covers(c) }); i >= 0 {
 		return models[i].manner
 	}
-	if m.Hooks.Manner != nil {
-		manner = m.Hooks.Manner(c)
+	if m.Manner != nil {
+		manner = m.Manner(c)
 	}
 	return manner | mannerOfSignature(m.Signature(c.Func))
 }
