@@ -16,7 +16,7 @@ import (
 func declaration(a *schemaindex.Attribute) string {
 	var b strings.Builder
 	for _, at := range slices.AppendSeq([]*schemaindex.Attribute{a}, a.Descendants()) {
-		fmt.Fprintln(&b, at.Path(), at.Shape(), at.MustBeSet(), at.Optional, at.Computed, at.WriteOnly, at.HasDefault, defaultOf(at), modifiersOf(at))
+		fmt.Fprintln(&b, at.Path(), at.Shape(), at.MustBeSet(), at.Optional, at.Computed, at.WriteOnly, at.Refresh.Null, at.HasDefault, defaultOf(at), modifiersOf(at))
 	}
 	return b.String()
 }
@@ -73,16 +73,20 @@ func defaultOf(a *schemaindex.Attribute) value {
 	}
 }
 
+func defaultsToValue(a *schemaindex.Attribute) bool {
+	return a.HasDefault.IsTrue() && defaultOf(a).text != "null"
+}
+
 // stored returns what the old version's state holds for an attribute that the configuration leaves out, when the
 // version that has now comes to plan it. Old is nil for a new attribute. If the answer is AsApplied, it is undetermined.
 func (c comparison) stored(old, now *schemaindex.Attribute) lifecycle.Stored {
 	switch {
-	case old != nil && old.HasDefault.IsTrue() && defaultOf(old).text != "null":
+	case old != nil && defaultsToValue(old):
 		return storedAs(defaultOf(old), now)
 	case old != nil && !old.HasDefault.IsTrue() && (!old.Computed.IsFalse() || old.Configurable().IsFalse()):
 		return lifecycle.StoredOther // whatever the provider chose
-	case old == now:
-		return lifecycle.StoredNull
+	case old == now, old != nil && now.HasDefault.IsFalse() && !old.Refresh.Null.IsTrue():
+		return lifecycle.StoredNull // whatever Read makes of that, it may have done so before
 	case now.Refresh.Value != nil:
 		return storedAs(valueOf(schemaindex.Arg{Value: now.Refresh.Value}, nil), now)
 	case now.Refresh.Null.IsTrue() && c.upgrades().IsFalse():
@@ -135,17 +139,17 @@ func mayBeLeftOut(old *schemaindex.Attribute) bool {
 func (c comparison) planAdded(a *schemaindex.Attribute, what string) {
 	plan := c.after.Plan(c.leftOut(nil, a))
 	differs, undetermined := plan.Differs(a), c.stored(nil, a) == lifecycle.AsApplied
-	if a.HasDefault.IsTrue() {
+	if defaultsToValue(a) {
 		what += " that defaults to " + defaultOf(a).text
 	}
 	switch code := codeWith(a, schemaindex.MayChangePlan); {
-	case differs.IsTrue() && a.HasDefault.IsTrue():
+	case differs.IsTrue() && defaultsToValue(a):
 		c.at(Breaking, a, what+", "+consequence(plan), "Default")
 	case differs.IsTrue():
 		c.at(Breaking, a, what+" that Read always fills in, "+consequence(plan))
-	case undetermined && a.HasDefault.IsTrue() && defaultOf(a).text != "null":
+	case undetermined && defaultsToValue(a):
 		c.at(Undetermined, a, what+", "+c.unlessFilled(a), "Default")
-	case !differs.IsFalse() && !a.HasDefault.IsFalse():
+	case !differs.IsFalse() && (defaultsToValue(a) || a.HasDefault == schemaindex.Undetermined):
 		c.at(Undetermined, a, what+", so existing objects may plan a change", "Default")
 	case !differs.IsFalse() && len(code) > 0 && code[0] != "ModifyPlan":
 		c.at(Undetermined, a, what+", for which "+code[0]+" may plan a change to existing objects", "PlanModifiers")
@@ -173,7 +177,7 @@ func (c comparison) compareDefaults(old, now *schemaindex.Attribute) {
 	case old.HasDefault == now.HasDefault && before == after:
 	case old.HasDefault == schemaindex.Undetermined || now.HasDefault == schemaindex.Undetermined:
 		report(Undetermined, "may have another default")
-	case now.HasDefault.IsFalse() && (now.Computed.IsFalse() || before.text == "null"):
+	case now.HasDefault.IsFalse() && (now.Computed.IsFalse() || !defaultsToValue(old)):
 		// Its flags say what comes of that.
 	case now.HasDefault.IsFalse():
 		report(Undetermined, "no longer defaults to %s: existing objects keep that, but new ones get what the provider chooses", before.text)
@@ -181,6 +185,8 @@ func (c comparison) compareDefaults(old, now *schemaindex.Attribute) {
 		report(Compatible, "now defaults to %s", after.text) // every configuration sets it
 	case old.HasDefault.IsFalse():
 		c.defaultGained(old, now, "now defaults to "+after.text)
+	case after.known && valueOf(now.Default.Args[0], old.Type) == before:
+		c.defaultGrew(old, now)
 	case before.known && after.known:
 		c.defaultGained(old, now, "now defaults to "+after.text+" instead of "+before.text)
 	default:
@@ -191,7 +197,7 @@ func (c comparison) compareDefaults(old, now *schemaindex.Attribute) {
 func (c comparison) defaultGained(old, now *schemaindex.Attribute, message string) {
 	plan := c.after.Plan(c.leftOut(old, now))
 	switch differs, lost := plan.Differs(now), codeOnlyIn(old, now, schemaindex.MayChangePlan); {
-	case c.stored(old, now) == lifecycle.AsApplied && defaultOf(now).text != "null":
+	case c.stored(old, now) == lifecycle.AsApplied && defaultsToValue(now):
 		c.at(Undetermined, now, message+", "+c.unlessFilled(now), "Default")
 	case differs.IsFalse():
 		c.at(Compatible, now, message+", which existing objects have already", "Default")
@@ -208,6 +214,19 @@ func (c comparison) defaultGained(old, now *schemaindex.Attribute, message strin
 	}
 }
 
+// defaultGrew reports a default that differs only in members which the old version lacks.
+func (c comparison) defaultGrew(old, now *schemaindex.Attribute) {
+	const message = "has new members in its default"
+	mayBeFilled := func(a *schemaindex.Attribute) bool {
+		return counterpart(c.old.Schema.Root, a) == nil && c.stored(nil, a) != lifecycle.StoredNull
+	}
+	if isNested(now) && !hasBelow(now, mayBeFilled) {
+		c.defaultGained(old, now, message)
+	} else {
+		c.at(Undetermined, now, message+", "+c.unlessFilled(now), "Default")
+	}
+}
+
 // compareAtRest reports an attribute for which an unchanged configuration plans a change, for any other reason.
 func (c comparison) compareAtRest(old, now *schemaindex.Attribute) {
 	if lost := codeOnlyIn(old, now, schemaindex.MayChangePlan); lost != "" && !old.Configurable().IsFalse() {
@@ -218,8 +237,13 @@ func (c comparison) compareAtRest(old, now *schemaindex.Attribute) {
 		return
 	}
 	before, plan := c.before.Plan(c.leftOut(old, old)), c.after.Plan(c.leftOut(old, now))
+	// Where its modifier puts the stored value back, the difference in the proposal may still show in other attributes.
+	differs := plan.Differs(now).IsTrue() || isNested(now) && plan.Changes().IsTrue() && !before.Changes().IsTrue()
+	unsettled := differs && before.Differs(old).IsFalse()
 	switch fresh := codeOnlyIn(now, old, schemaindex.MayChangePlan); {
-	case before.Differs(old).IsFalse() && plan.Changes().IsTrue():
+	case unsettled && old.Computed.IsFalse() && now.Computed.IsFalse():
+		c.at(Breaking, now, "is now always filled in by Read, "+consequence(plan)+" if they leave it out")
+	case unsettled:
 		c.at(Breaking, now, "no longer keeps its stored value when it is not configured, "+consequence(plan))
 	case fresh != "" && !plan.Differs(now).IsFalse():
 		c.at(Undetermined, now, "may now plan a change when it is not configured, through "+fresh, "PlanModifiers")

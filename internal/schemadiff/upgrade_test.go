@@ -55,6 +55,10 @@ const (
 
 var fillsObject = method("Create", "resp.State.Raw = req.Plan.Raw\n"+sets("n", "struct{ A string `tfsdk:\"a\"` }{\"x\"}"))
 
+var grownDefault = nested(computed+`Default: objectdefault.StaticValue(types.ObjectValueMust(
+	map[string]attr.Type{"kept": types.BoolType«|, "a": types.StringType»}, map[string]attr.Value{"kept": types.BoolValue(true)«|, "a": types.StringValue("x")»}))`,
+	kept+gained(str("Optional: true, Computed: true")))
+
 var upgrades = map[string]upgrade{
 	"new default":           {change{name + gained(str(computed+basic)), `breaking a is a new optional argument that defaults to "basic", so existing objects plan an update`}, "", "update"},
 	"new default replaces":  {change{name + gained(str(computed+basic+modified("RequiresReplace"))), `breaking a is a new optional argument that defaults to "basic", so existing objects are replaced`}, "", "replace"},
@@ -70,6 +74,8 @@ var upgrades = map[string]upgrade{
 	"new default under parent": {change{list(replacesList, "", kept+gained(str(computed+basic))), `breaking l.a is a new optional argument that defaults to "basic", so existing objects are replaced`}, "l = [{}]", "replace"},
 	"new default in new":       {change{name + gained(nested("Optional: true", str(computed+basic))), "compatible n is a new optional argument"}, "", "nothing"},
 	"new argument filled":      {change{name + gained(str("Optional: true")+method("Read", sets("a", `types.StringValue(os.Getenv("NOT_SET"))`))), "breaking a is a new optional argument that Read always fills in"}, "", "update"},
+	"now filled":               {change{str("Optional: true") + gained(method("Read", sets("a", `"x"`))), "breaking a is now always filled in by Read"}, "", "update"},
+	"filled as before":         {change{str("Optional: true, "+gained(modified("UseStateForUnknown"))) + method("Read", sets("a", `"x"`)), ""}, `a = "x"`, "nothing"},
 	"new argument replaces":    {change{name + gained(str("Optional: true, "+modified("RequiresReplace"))), "compatible a is a new optional argument"}, renamed, "update"},
 	"new computed":             {change{name + gained(str(computed)), "compatible a is a new optional argument"}, "", "nothing"},
 	"new computed replaces":    {change{name + gained(str(computed+modified("RequiresReplace"))), "breaking a " + otherUpdates}, renamed, "replace"},
@@ -80,6 +86,9 @@ var upgrades = map[string]upgrade{
 	"default gained":  {change{str("Optional: true, " + gained("Computed: true, "+basic)), `breaking a now defaults to "basic", so existing objects plan an update`}, "", "update"},
 	"default imposed": {change{str(computed + gained(basic)), `breaking a now defaults to "basic", so existing objects plan an update if they have another value`}, "", "update"},
 	"default changed": {change{str(computed + `Default: stringdefault.StaticString("«x|y»"), ` + modified("RequiresReplace")), `breaking a now defaults to "y" instead of "x", so existing objects are replaced`}, "", "replace"},
+	"default grew":    {change{grownDefault, "breaking n has new members in its default\ncompatible n.a is a new"}, "", "update"},
+	"default grew and is read": {change{grownDefault + gained(method("Read", `resp.State.SetAttribute(ctx, path.Root("n").AtName("a"), types.StringValue("x"+os.Getenv("NOT_SET")))`)),
+		"undetermined n has new members in its default\ncompatible n.a is a new"}, "", "nothing"},
 	"default lost":    {change{str(computed + "«" + basic + "|»"), `undetermined a no longer defaults to "basic": existing objects keep that`}, "", "nothing"},
 	"computed lost":   {change{str("Optional: true, «Computed: true, " + basic + "|»"), "breaking a is no longer computed"}, "", "update"},
 	"computed gained": {change{name + str("Optional: true, "+gained("Computed: true, ")+modified("RequiresReplace")), "breaking a " + otherUpdates + "\ncompatible a is now computed"}, renamed, "replace"},

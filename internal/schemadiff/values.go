@@ -21,7 +21,8 @@ type value struct {
 // source returns code on one line.
 func source(s workspace.Span) string { return strings.Join(strings.Fields(s.Text()), " ") }
 
-// valueOf writes an argument as Terraform would. Its type, if there is one, tells a set from a list.
+// valueOf writes an argument as Terraform would. Its type, if there is one, tells a set from a list, and which
+// members an object has.
 func valueOf(arg schemaindex.Arg, t *schemaindex.DataType) value {
 	if t == nil {
 		t = &schemaindex.DataType{}
@@ -47,7 +48,8 @@ func valueOf(arg schemaindex.Arg, t *schemaindex.DataType) value {
 		var items []value
 		for _, key := range slices.Sorted(maps.Keys(v)) {
 			// A new attribute of an object joins its default as null, which changes nothing.
-			if _, null := v[key].Value.(schemaindex.Null); !null || t.Kind != schemaindex.Object {
+			_, member := t.Attrs[key]
+			if _, null := v[key].Value.(schemaindex.Null); !null && (member || t.Open) || t.Kind != schemaindex.Object {
 				item := valueOf(v[key], cmp.Or(t.Attrs[key], t.Elem))
 				items = append(items, value{key + " = " + item.text, item.known})
 			}

@@ -92,3 +92,28 @@ func TestQuestionsOnAnAttribute(t *testing.T) {
 		}
 	}
 }
+
+func TestSamplesLieOnBothSides(t *testing.T) {
+	pattern := func(source Regexp) *Call { return stock("RegexMatches", source, "") }
+	for i, c := range []struct {
+		kind       TypeKind
+		validators []*Call
+	}{
+		{String, []*Call{stock("OneOf", "a", "b"), stock("NoneOf", "a")}},
+		{String, []*Call{stock("LengthBetween", 40, 50), pattern("^[A-Z]+$")}},
+		{String, []*Call{pattern(`^arn:(aws|gov):\d{12}:[^:]+$`)}},
+		{String, []*Call{stock("Any", stock("OneOf", "x"), stock("LengthAtLeast", 9))}},
+		{Int64, []*Call{stock("Between", 1024, 65535), stock("NoneOf", 1024)}},
+		{Float64, []*Call{stock("Between", 0.25, 0.5)}},
+		{Bool, []*Call{stock("Equals", false)}},
+		{List, []*Call{stock("SizeBetween", 2, 3)}},
+	} {
+		constraints, seen := Calls{List: c.validators}.Constraints(), map[Fact]bool{}
+		for _, sample := range constraints.Samples(c.kind) {
+			seen[constraints.Accepts(sample)] = true
+		}
+		if !seen[True] || !seen[False] {
+			t.Errorf("case %d: accepted some: %v, refused some: %v", i, seen[True], seen[False])
+		}
+	}
+}
