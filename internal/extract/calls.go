@@ -1,8 +1,6 @@
 package extract
 
 import (
-	"strings"
-
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
@@ -71,7 +69,7 @@ func (d *decoder) call(v interp.Value, entry workspace.Span, owner *schemaindex.
 		return c
 	}
 	c.Span, c.Package, c.Name = maker.Site, maker.Pkg, maker.Name
-	if strings.HasPrefix(c.Package, framework.Framework) && strings.HasPrefix(c.Name, "Value") && strings.HasSuffix(c.Name, "sAre") {
+	if c.Constraint().Kind == schemaindex.EachElement {
 		depth++
 	}
 	args := argReader{d, c, owner, depth}

@@ -95,7 +95,6 @@ func (d *decoder) parameter(f *schemaindex.Function, v interp.Value) *schemainde
 	}
 	p.Name = name.Value
 	p.AllowsNull = d.flag(&p.Attribute, d.Field(s, "AllowNullValue"))
-	p.AllowsUnknown = d.flag(&p.Attribute, d.Field(s, "AllowUnknownValues"))
 	return p
 }
 

@@ -39,7 +39,7 @@ type Function struct {
 // A Parameter of a function is declared much as an attribute is: with a name, a type, descriptions and validators.
 type Parameter struct {
 	Attribute
-	AllowsNull, AllowsUnknown Fact
+	AllowsNull Fact
 }
 
 // Address returns the function as "function.NAME".

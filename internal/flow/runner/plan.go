@@ -2,7 +2,6 @@ package runner
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/extract"
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
@@ -30,9 +29,10 @@ func (a *Analysis) validators(calls []*schemaindex.Call, owner *schemaindex.Attr
 			a.part(c, &Run{Method: "Validate" + interfaceOf(owner, element), Phase: Validating, Owner: owner, element: element})
 			continue
 		}
-		deeper := strings.HasPrefix(c.Name, "Value") && strings.HasSuffix(c.Name, "sAre")
+		kind := c.Constraint().Kind
+		deeper := kind == schemaindex.EachElement
 		for _, arg := range c.Args {
-			if arg.Call != nil && (deeper && !element || c.Is("All")) {
+			if arg.Call != nil && (deeper && !element || kind == schemaindex.All) {
 				a.validators([]*schemaindex.Call{arg.Call}, owner, element || deeper)
 			}
 		}
