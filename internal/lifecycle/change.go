@@ -1,16 +1,9 @@
 package lifecycle
 
 import (
-	"slices"
-
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
-
-// AlwaysSet reports whether validation refuses a configuration that has an attribute's parent and leaves it out.
-func AlwaysSet(a *schemaindex.Attribute) bool {
-	return a.Required.IsTrue() || slices.ContainsFunc(a.Validators.List, func(c *schemaindex.Call) bool { return c.Is("IsRequired") })
-}
 
 // planOf plans one change to one attribute. Whether that change itself replaces is the same in every framework.
 func planOf(a *schemaindex.Attribute, change Given) *Plan {
@@ -55,7 +48,7 @@ func InPlace(a *schemaindex.Attribute) schemaindex.Fact {
 	if a.IsRoot() {
 		return fact
 	}
-	if !AlwaysSet(a) {
+	if !a.MustBeSet() {
 		fact = either(fact, shrinksInPlace(a, Removal))
 	}
 	if a.IsCollection() {

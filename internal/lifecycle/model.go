@@ -25,14 +25,16 @@ const (
 	WasNull                   // the prior state has no value for it
 	IsEdited                  // its configured value, or else its default or its null, is not the stored one
 	IsAdded                   // the prior state lacks the object that holds its children
+	IsEmpty                   // the configuration gives it no elements
+	WasEmpty                  // the prior state has it with no elements
 )
 
 // The questions that the Model can work out, by looking at many attributes. See [Facts.Summarize].
 const (
-	ProposalDiffers Question = iota + IsAdded + 1 // of the root: with the defaults in place, the proposal is not the prior state
-	EditedWithin                                  // it or something below it is edited or pending
-	Unmatched                                     // of a set: core finds no stored element for the configured one
-	Filled                                        // of a set: core copies some stored value into the configured element
+	ProposalDiffers Question = iota + WasEmpty + 1 // of the root: with the defaults in place, the proposal is not the prior state
+	EditedWithin                                   // it or something below it is edited or pending
+	Unmatched                                      // of a set: core finds no stored element for the configured one
+	Filled                                         // of a set: core copies some stored value into the configured element
 )
 
 // The questions that only code which is not understood could answer.
@@ -89,6 +91,24 @@ type node struct {
 
 // Planned returns what the plan holds for an attribute. A replacement is planned a second time, as a creation.
 func (m *Model) Planned(a *schemaindex.Attribute) Conditions { return m.node(a).Conditions }
+
+// Sent returns what the plan holds for an attribute when Update is called, which is never a value that forces replacement.
+func (m *Model) Sent(a *schemaindex.Attribute) Conditions {
+	v, inPlace := m.Planned(a), m.Forces(a).Not()
+	v.Unknown, v.Changed = m.logic.And(v.Unknown, inPlace), m.logic.And(v.Changed, inPlace)
+	return v
+}
+
+// SentUnknownWithin returns where Update is sent an unknown value at or below an attribute.
+func (m *Model) SentUnknownWithin(a *schemaindex.Attribute) cond.Cond {
+	some := m.Sent(a).Unknown
+	for inner := range a.Descendants() {
+		if !inner.Computed.IsFalse() {
+			some = m.logic.Or(some, m.Sent(inner).Unknown)
+		}
+	}
+	return some
+}
 
 // StoredNull returns where the prior state has no value for an attribute.
 func (m *Model) StoredNull(a *schemaindex.Attribute) cond.Cond {

@@ -138,7 +138,7 @@ func (f *situationFacts) unset(a *schemaindex.Attribute) cond.Cond {
 	switch config := f.Given[a].Config; {
 	case a.Configurable().IsFalse() || config == Unset:
 		return cond.True
-	case config != SetOrUnset || f.holders[a] || AlwaysSet(a):
+	case config != SetOrUnset || f.holders[a] || a.MustBeSet():
 		return cond.False
 	}
 	return f.open()

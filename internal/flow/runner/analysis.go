@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/extract"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -36,13 +37,15 @@ type Analysis struct {
 	refs     refs
 	demanded map[*schemaindex.Attribute]bool // optional, but validation may not accept it left out
 	strict   bool                            // validation was given up, so it may demand any attribute
+	updates  schemaindex.Fact                // Terraform ever calls Update
+	inPlace  map[*schemaindex.Attribute]schemaindex.Fact
 	bound    map[bindingKey]*schemaindex.Binding
 	models   map[string]*schemaindex.Model
 }
 
 // None returns the analysis of a type whose methods were not run.
 func None(in *extract.Instance) *Analysis {
-	return &Analysis{Machine: in.Machine, instance: in, typ: in.Model}
+	return &Analysis{Machine: in.Machine, instance: in, typ: in.Model, inPlace: map[*schemaindex.Attribute]schemaindex.Fact{}}
 }
 
 // Analyze runs the methods of a type, and completes its model with what only they can tell.
@@ -149,7 +152,8 @@ func (a *Analysis) schemaDriven() bool {
 func (a *Analysis) lifecycle() {
 	a.Create = a.method("Create", Creating, nil)
 	a.Read = a.method("Read", Reading, nil)
-	if update := a.method("Update", Updating, nil); !InPlace(a.typ.Schema.Root).IsFalse() && !slices.ContainsFunc(a.typ.Schema.Root.Children, alwaysReplaces) {
+	a.updates = lifecycle.Of(a.typ, a.View.FrameworkVersion()).Updates()
+	if update := a.method("Update", Updating, nil); !a.updates.IsFalse() {
 		a.Update = update
 	} else if update != nil {
 		update.Unreachable = true
@@ -167,12 +171,6 @@ func (a *Analysis) lifecycle() {
 	}
 }
 
-// alwaysReplaces reports whether an attribute is unknown in every update, and so turns each into a replacement.
-func alwaysReplaces(attribute *schemaindex.Attribute) bool {
-	return attribute.Configurable().IsFalse() && attribute.HasDefault.IsFalse() && !attribute.PlanUndetermined() &&
-		len(attribute.Modifiers.List) == 1 && attribute.Modifier(schemaindex.Replaces) != nil
-}
-
 func (a *Analysis) others() {
 	switch a.typ.Kind {
 	case schemaindex.DataSource:
@@ -188,26 +186,15 @@ func (a *Analysis) others() {
 	}
 }
 
-// InPlace reports whether an update can change some argument at or below an attribute without a replacement.
-func InPlace(attribute *schemaindex.Attribute) schemaindex.Fact {
-	replaces := attribute.ForcesReplacement()
-	if attribute.Configurable().IsFalse() || attribute.WriteOnly.IsTrue() || replaces.IsTrue() {
-		return schemaindex.False
+// InPlace is [lifecycle.InPlace].
+func InPlace(attribute *schemaindex.Attribute) schemaindex.Fact { return lifecycle.InPlace(attribute) }
+
+// InPlace remembers the answers of [lifecycle.InPlace].
+func (a *Analysis) InPlace(attribute *schemaindex.Attribute) schemaindex.Fact {
+	fact, ok := a.inPlace[attribute]
+	if !ok {
+		fact = lifecycle.InPlace(attribute)
+		a.inPlace[attribute] = fact
 	}
-	sure := attribute.Configurable().IsTrue() && replaces.IsFalse()
-	facts := []schemaindex.Fact{schemaindex.False}
-	if attribute.Open || !attribute.IsRoot() && (attribute.Nesting != schemaindex.SingleNested || !attribute.Required.IsTrue()) {
-		// Adding or removing a nested object may itself be a change in place, whatever its children do.
-		facts[0] = schemaindex.Undetermined
-		if attribute.Nesting == schemaindex.NotNested && sure {
-			return schemaindex.True
-		}
-	}
-	for _, child := range attribute.Children {
-		facts = append(facts, InPlace(child))
-	}
-	if slices.Contains(facts, schemaindex.True) {
-		return schemaindex.True
-	}
-	return slices.Min(facts)
+	return fact
 }

@@ -5,13 +5,14 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
 // IsPresence reports whether an atom only asks if an attribute is there, known or changed.
 func IsPresence(atom cond.Atom) bool {
 	about, ok := atom.About.(fact)
-	return ok && about.question != empty && about.question != storedEmpty
+	return ok && about.question != lifecycle.IsEmpty && about.question != lifecycle.WasEmpty
 }
 
 // Owns is like Concerns, but leaves out the atoms that concern other attributes too.

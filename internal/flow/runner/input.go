@@ -4,6 +4,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -70,6 +71,54 @@ func InputOf(v *framework.Value) *Input {
 	}
 	in, _ := v.Input.(*Input)
 	return in
+}
+
+// Unset returns where the configuration leaves the attribute null.
+func (in *Input) Unset() cond.Cond { return in.run.reveal(in.unset()) }
+
+// Pending returns where the configuration gives a value that is not known until apply.
+func (in *Input) Pending() cond.Cond { return in.run.reveal(in.pending()) }
+
+// Changed returns where the plan for the attribute is known, and differs from its state.
+func (in *Input) Changed() cond.Cond {
+	if in.Attribute.IsRoot() {
+		return in.run.reveal(in.edited())
+	}
+	return in.run.reveal(in.planned().Changed)
+}
+
+// Null implements framework.Input.
+func (in *Input) Null() cond.Cond {
+	switch r := in.run; {
+	case in.Source == Imported:
+		return cond.True
+	case in.Attribute.IsRoot():
+		return in.absent()
+	case in.Element || in.Source == Config:
+		return in.Unset()
+	case in.Source == State:
+		return r.reveal(r.model.StoredNull(in.Attribute))
+	default:
+		return r.reveal(in.planned().Null)
+	}
+}
+
+// Unknown implements framework.Input.
+func (in *Input) Unknown() cond.Cond {
+	switch {
+	case in.Source == State || in.Source == Imported:
+		return cond.False
+	case in.Element || in.Source == Config:
+		return in.Pending()
+	}
+	return in.run.reveal(in.planned().Unknown)
+}
+
+func (in *Input) planned() lifecycle.Conditions {
+	if in.run.Phase == Updating {
+		return in.run.model.Sent(in.Attribute)
+	}
+	return in.run.model.Planned(in.Attribute)
 }
 
 // Content implements framework.Input.
@@ -149,14 +198,11 @@ func (in *Input) Equals(other framework.Input) (cond.Cond, bool) {
 	case o.Source == in.Source:
 		return cond.True, true
 	case min(o.Source, in.Source) == Plan && max(o.Source, in.Source) == State:
-		// The state holds no unknowns, at any depth.
-		equal := in.run.a.And(in.Changed().Not(), in.run.Input(Plan, in.Attribute).Unknown().Not())
-		for inner := range in.Attribute.Descendants() {
-			if in.run.Phase == Updating && !inner.Computed.IsFalse() {
-				equal = in.run.a.And(equal, in.run.Input(Plan, inner).Unknown().Not())
-			}
+		unknown := in.run.Input(Plan, in.Attribute).Unknown()
+		if in.run.Phase == Updating {
+			unknown = in.run.reveal(in.run.model.SentUnknownWithin(in.Attribute))
 		}
-		return equal, true
+		return in.run.a.And(in.Changed().Not(), unknown.Not()), true
 	}
 	return cond.False, false
 }

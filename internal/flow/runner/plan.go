@@ -6,6 +6,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/extract"
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -44,7 +45,7 @@ func (a *Analysis) noteDemands() {
 	a.demanded = map[*schemaindex.Attribute]bool{}
 	for _, r := range a.Runs {
 		for key, isUnset := range r.facts {
-			if key.question == unset && r.Phase == Validating && !a.Possible(isUnset, r.Succeeds(), r.Input(Config, key.attribute).Pending().Not()) {
+			if key.question == lifecycle.IsUnset && r.Phase == Validating && !a.Possible(isUnset, r.Succeeds(), r.Input(Config, key.attribute).Pending().Not()) {
 				a.demanded[key.attribute] = true
 			}
 		}
@@ -78,6 +79,7 @@ func (a *Analysis) part(c *schemaindex.Call, r *Run) *Run {
 
 // plan runs the provider's own modifiers and ModifyPlan, to learn which planned values they may change.
 func (a *Analysis) plan() {
+	defer clear(a.inPlace) // what is learnt here may change the answers
 	for attribute := range a.typ.Attributes() {
 		a.modifiers(attribute.Modifiers.List, attribute, false)
 		a.modifiers(attribute.ElementModifiers.List, attribute, true)

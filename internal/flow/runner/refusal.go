@@ -6,6 +6,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -29,7 +30,7 @@ func (a *Analysis) RefusesChange(attribute *schemaindex.Attribute) bool {
 			case fact:
 				related := about.attribute.Within(attribute) || attribute.Within(about.attribute)
 				this := func(other cond.Atom) bool { return other.About == atom.About }
-				if about.question == changed && related && a.Possible(a.Forget(a.And(raised, holds), this), holds.Not(), raised.Not()) {
+				if about.question == lifecycle.IsEdited && related && a.Possible(a.Forget(a.And(raised, holds), this), holds.Not(), raised.Not()) {
 					return true
 				}
 			case *interp.Undetermined:

@@ -41,7 +41,7 @@ func (a *Analysis) Clock(t interp.Taint) *interp.External {
 // Arguments returns the attributes among the inputs of a taint that an update can change, as they are planned.
 func (a *Analysis) Arguments(t interp.Taint) (arguments []*schemaindex.Attribute) {
 	for _, in := range a.Inputs(t) {
-		if in.Source <= Plan && !in.Attribute.IsRoot() && InPlace(in.Attribute).IsTrue() && !slices.Contains(arguments, in.Attribute) {
+		if in.Source <= Plan && !in.Attribute.IsRoot() && a.InPlace(in.Attribute).IsTrue() && !slices.Contains(arguments, in.Attribute) {
 			arguments = append(arguments, in.Attribute)
 		}
 	}

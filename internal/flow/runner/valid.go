@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -17,7 +18,7 @@ func (r *Run) valid() cond.Cond {
 	constrain := func(owner *schemaindex.Attribute, constraints schemaindex.Constraints) {
 		for _, c := range constraints {
 			members := membersOf(owner, c)
-			for source, q := range [...]question{Config: unset, State: storedNull} {
+			for source, q := range [...]lifecycle.Question{Config: lifecycle.IsUnset, State: lifecycle.WasNull} {
 				if Source(source) != Plan && r.asked(members, q) {
 					valid = a.And(valid, r.combination(c.Kind, members, Source(source)))
 				}
@@ -38,8 +39,8 @@ func (r *Run) valid() cond.Cond {
 func (r *Run) changesSomething() cond.Cond {
 	root, some := r.a.typ.Schema.Root, cond.False
 	for _, attribute := range root.Children {
-		if _, compared := r.facts[fact{changed, attribute, false}]; InPlace(attribute).IsTrue() {
-			if !compared {
+		if r.a.InPlace(attribute).IsTrue() {
+			if !r.met[fact{lifecycle.IsEdited, attribute, false}] {
 				return cond.True
 			}
 			some = r.a.Or(some, r.Input(Plan, attribute).Changed())
@@ -58,13 +59,13 @@ func membersOf(owner *schemaindex.Attribute, c schemaindex.Constraint) []*schema
 }
 
 // asked reports whether the run has asked a question about more than one of the attributes.
-func (r *Run) asked(attributes []*schemaindex.Attribute, q question) bool {
+func (r *Run) asked(attributes []*schemaindex.Attribute, q lifecycle.Question) bool {
 	n := 0
 	for _, attribute := range attributes {
-		if q == storedNull && !attribute.Computed.IsFalse() {
+		if q == lifecycle.WasNull && !attribute.Computed.IsFalse() {
 			return false // the state may have it whatever the configuration had
 		}
-		if _, ok := r.facts[fact{q, attribute, false}]; ok {
+		if r.met[fact{q, attribute, false}] {
 			n++
 		}
 	}

@@ -1,0 +1,200 @@
+package runner
+
+import (
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+// This file says what is free to vary in each phase. Package lifecycle works out the plan from that.
+
+// A fact is an atom about one attribute, which its inputs share.
+type fact struct {
+	question  lifecycle.Question
+	attribute *schemaindex.Attribute
+	element   bool
+}
+
+// ask returns the atom for a fact about the input's attribute.
+func (in *Input) ask(q lifecycle.Question, class cond.Class) cond.Cond {
+	key := fact{q, in.Attribute, in.Element}
+	c, ok := in.run.facts[key]
+	if !ok {
+		c = in.run.a.Atom(class, key)
+		in.run.facts[key] = c
+	}
+	return c
+}
+
+// reveal notes the facts that a condition depends on as ones that the run has met, and returns the condition.
+func (r *Run) reveal(c cond.Cond) cond.Cond {
+	if c != cond.True && c != cond.False && !r.revealed[c] {
+		for atom := range r.a.Atoms(c) {
+			if about, ok := atom.About.(fact); ok {
+				r.met[about] = true
+			}
+		}
+		r.revealed[c] = true
+	}
+	return c
+}
+
+// runFacts answers the lifecycle's questions with the atoms of a run.
+type runFacts struct{ *Run }
+
+// Ask implements lifecycle.Facts.
+func (r runFacts) Ask(q lifecycle.Question, attribute *schemaindex.Attribute) cond.Cond {
+	in := r.Input(Config, attribute)
+	switch q {
+	case lifecycle.Creating:
+		return r.a.Or(cond.Of(r.Phase == Creating), r.Input(State, attribute).absent())
+	case lifecycle.IsUnset:
+		return in.unset()
+	case lifecycle.IsPending:
+		return in.pending()
+	case lifecycle.WasNull:
+		return in.storedNull()
+	case lifecycle.IsEdited:
+		return in.edited()
+	case lifecycle.IsAdded:
+		return r.a.And(in.edited(), in.ask(q, cond.Opaque))
+	case lifecycle.CodeSuppresses:
+		return cond.False // the atom for an edit stands for those that reach the plan
+	}
+	return in.ask(q, cond.Opaque)
+}
+
+// Summarize implements lifecycle.Facts. It never derives, since a run's formulas must stay small.
+func (r runFacts) Summarize(q lifecycle.Question, attribute *schemaindex.Attribute, _ func() cond.Cond) cond.Cond {
+	in := r.Input(Config, attribute)
+	switch {
+	case q == lifecycle.ProposalDiffers && r.Phase == Updating && r.a.updates.IsTrue():
+		return cond.True
+	case q == lifecycle.EditedWithin || q == lifecycle.Unmatched:
+		return r.a.Or(in.edited(), in.pending())
+	}
+	return in.ask(q, cond.Opaque)
+}
+
+// above reports whether the input holds the attribute whose validator or modifier is running, and so is there.
+func (in *Input) above() bool {
+	r := in.run
+	return r.Owner.Within(in.Attribute) && (r.Owner != in.Attribute || r.element && !in.Element) && in.Source != State
+}
+
+func (in *Input) pending() cond.Cond {
+	a, phase := in.Attribute, in.run.Phase
+	switch {
+	case phase != Validating && phase != Planning, a.IsRoot(), in.above(), !a.Configurable().IsTrue():
+		return cond.False
+	case a.Block && a.Nesting == schemaindex.SingleNested, in.Element && a.Nesting != schemaindex.NotNested:
+		return cond.False
+	}
+	return in.ask(lifecycle.IsPending, cond.Input)
+}
+
+func (in *Input) unset() cond.Cond {
+	a := in.Attribute
+	switch configurable := a.Configurable(); {
+	case a.IsRoot(), in.Element, in.above():
+		return cond.False
+	case configurable.IsFalse():
+		return cond.True
+	case configurable == schemaindex.Undetermined:
+		return in.ask(lifecycle.IsUnset, cond.Opaque)
+	case a.MustBeSet():
+		return cond.False
+	}
+	return in.run.a.And(in.pending().Not(), in.ask(lifecycle.IsUnset, in.freedom()))
+}
+
+// freedom says whether a configuration is free to set the attribute or not. Validation that the provider has
+// written itself may forbid one of the two.
+func (in *Input) freedom() cond.Class {
+	if in.run.Phase != Validating && (in.run.a.strict || in.run.a.demanded[in.Attribute]) {
+		return cond.Opaque
+	}
+	return cond.Input
+}
+
+// edited returns where the configuration differs from the state, at or below the attribute.
+func (in *Input) edited() cond.Cond {
+	a, r := in.Attribute, in.run
+	if r.Phase == Creating || in.fixed() {
+		return cond.False
+	}
+	parent, class := cond.True, cond.Opaque
+	if !a.IsRoot() && !a.Parent.IsRoot() {
+		parent = r.Input(Config, a.Parent).edited()
+	}
+	if r.a.InPlace(a).IsTrue() {
+		class = cond.Input
+	}
+	return r.a.And(parent, in.ask(lifecycle.IsEdited, class))
+}
+
+// fixed reports whether the run is an update, which no change to the argument leads to.
+func (in *Input) fixed() bool {
+	a := in.Attribute
+	return in.run.Phase == Updating && a.Configurable().IsTrue() && in.run.a.InPlace(a).IsFalse()
+}
+
+// absent returns where there is no plan, for a destroy, or no state, for a create.
+func (in *Input) absent() cond.Cond {
+	r := in.run
+	if r.Phase != Planning {
+		return cond.False
+	}
+	destroying := cond.False
+	if r.Owner == nil {
+		destroying = in.ask(lifecycle.IsUnset, cond.Input)
+	}
+	if in.Source == State {
+		return r.a.And(destroying.Not(), in.ask(lifecycle.WasNull, cond.Input))
+	}
+	return destroying
+}
+
+func (in *Input) storedNull() cond.Cond {
+	a, r := in.Attribute, in.run
+	creating := cond.False
+	if r.Owner == a {
+		creating = r.Input(State, r.a.typ.Schema.Root).absent()
+	}
+	switch {
+	case r.Phase == Creating:
+		return cond.True
+	case a.Required.IsTrue() && r.Owner == nil:
+		return cond.False
+	case a.Computed.IsFalse() && in.fixed():
+		return in.unset()
+	case a.Computed.IsFalse() && a.Configurable().IsTrue() && !a.Required.IsTrue():
+		return r.a.Or(creating, in.ask(lifecycle.WasNull, in.freedom()))
+	}
+	return r.a.Or(creating, in.ask(lifecycle.WasNull, cond.Opaque))
+}
+
+// Empty returns where a collection that is neither null nor unknown has no elements.
+func (in *Input) Empty() cond.Cond {
+	a := in.Attribute
+	if a.Block || in.above() || in.run.Phase != Validating && RejectsEmpty(a) {
+		return cond.False // the framework turns no blocks into null
+	}
+	class := cond.Opaque
+	if a.Configurable().IsTrue() {
+		class = cond.Input
+	}
+	if in.Source == State {
+		return in.ask(lifecycle.WasEmpty, class)
+	}
+	return in.ask(lifecycle.IsEmpty, class)
+}
+
+// RejectsEmpty reports whether a validator of the framework's refuses an empty value, or has a minimum that may.
+func RejectsEmpty(a *schemaindex.Attribute) bool {
+	return a.MayBeEmpty().IsFalse() || slices.ContainsFunc(a.Constraints(), func(c schemaindex.Constraint) bool {
+		return c.Least != nil && c.Least.Value == nil
+	})
+}
