@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -97,7 +98,7 @@ func flags(a *schemaindex.Attribute) string {
 	add(a.WriteOnly, "write-only")
 	add(a.HasDefault, "has a default")
 	if a.Configurable().IsTrue() {
-		add(a.ForcesReplacement(), "forces replacement")
+		add(lifecycle.ForcesReplacement(a), "forces replacement")
 	}
 	return strings.Join(words, ", ")
 }

@@ -39,7 +39,8 @@ const (
 
 // The questions that only code which is not understood could answer.
 const (
-	CodeSuppresses   Question = iota + Filled + 1 // it plans the stored value in place of the configured one
+	CodeActs         Question = iota + Filled + 1 // it is to be reckoned with at all
+	CodeSuppresses                                // it plans the stored value in place of the configured one
 	CodePlansNull                                 // for an unset value
 	CodePlansUnknown                              // likewise
 	CodePlansChange                               // likewise

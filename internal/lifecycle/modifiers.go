@@ -92,6 +92,9 @@ func (m *Model) unknownIfChanged(a *schemaindex.Attribute, n *node, c *schemaind
 // runCode lets code that is not understood do all that core accepts: plan any value where the provider chooses, and
 // elsewhere keep the stored value.
 func (m *Model) runCode(a *schemaindex.Attribute, n *node, chooses cond.Cond) {
+	if m.facts.Ask(CodeActs, a) == cond.False {
+		return
+	}
 	suppressed := m.and(m.logic.And(n.Changed, n.unset.Not()), CodeSuppresses, a)
 	n.Conditions = m.choose(suppressed, func() Conditions { return Conditions{fromState: cond.True} }, n.Conditions)
 	n.Conditions = m.choose(chooses, func() Conditions { return m.undetermined(a) }, n.Conditions)

@@ -11,6 +11,8 @@ type Situation struct {
 	Creating bool
 	// OtherChange says that something not mentioned here changes, and does not itself force replacement.
 	OtherChange bool
+	// WithoutCode plans as if the code that is not understood changed no value. It may still force replacement.
+	WithoutCode bool
 	// Given describes attributes. Unless it says otherwise, their parents are configured and stored.
 	Given map[*schemaindex.Attribute]Given
 }
@@ -106,6 +108,8 @@ func (f *situationFacts) Ask(q Question, a *schemaindex.Attribute) cond.Cond {
 		switch q {
 		case Creating:
 			return cond.Of(f.Creating)
+		case CodeActs:
+			return cond.Of(!f.WithoutCode)
 		case IsUnset:
 			return f.unset(a)
 		case IsPending:
@@ -198,17 +202,14 @@ func (f *situationFacts) edited(a *schemaindex.Attribute) cond.Cond {
 	null := f.nullUnlessComputed(a)
 	edited := l.If(f.Ask(WasNull, a), null.Not(), l.Or(null, other))
 	if unconfigured := f.unconfigured(a); unconfigured != cond.False && stored == AsApplied {
-		return l.If(unconfigured, f.editedUnderUnset(a), edited)
+		edited = l.If(unconfigured, f.open(), edited)
+	}
+	for parent := range a.Parent.Lineage() {
+		if parent.HasDefault.IsTrue() && f.Ask(IsUnset, parent) != cond.False { // which part of that default differs is not given
+			edited = l.If(f.Ask(IsUnset, parent), l.And(f.Ask(IsEdited, parent), f.open()), edited)
+		}
 	}
 	return edited
-}
-
-// editedUnderUnset returns where a default differs from what is stored below an unset parent.
-func (f *situationFacts) editedUnderUnset(a *schemaindex.Attribute) cond.Cond {
-	if len(defaultsAbove(a)) > 0 && !a.Parent.IsRoot() {
-		return f.logic.And(f.Ask(IsEdited, a.Parent), f.open())
-	}
-	return f.open()
 }
 
 func holdsComputed(a *schemaindex.Attribute) bool {

@@ -60,6 +60,8 @@ func (r runFacts) Ask(q lifecycle.Question, attribute *schemaindex.Attribute) co
 		return in.edited()
 	case lifecycle.IsAdded:
 		return r.a.And(in.edited(), in.ask(q, cond.Opaque))
+	case lifecycle.CodeActs:
+		return cond.True
 	case lifecycle.CodeSuppresses:
 		return cond.False // the atom for an edit stands for those that reach the plan
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -47,7 +48,7 @@ func defaultValue(a *schemaindex.Attribute) string {
 // ownModifier is like modifier, but knows when an attribute gives it nothing to do.
 func ownModifier(a *schemaindex.Attribute, c *schemaindex.Call) string {
 	keeps := c.Effect&(schemaindex.KeepsState|schemaindex.KeepsNonNullState) != 0
-	if keeps && (a.Computed.IsFalse() || a.HasDefault.IsTrue()) && !a.PlanUndetermined() {
+	if keeps && (a.Computed.IsFalse() || a.HasDefault.IsTrue()) && !lifecycle.CodeMayPlan(a) {
 		return reference(c) + " does nothing here, since an unset value is never unknown"
 	}
 	return modifier(c)

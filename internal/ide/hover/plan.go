@@ -1,18 +1,14 @@
 package hover
 
 import (
-	"golang.org/x/mod/semver"
+	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/ide/navigate"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
-const (
-	unknown = "*known after apply*"
-	// keepsNullSince is the first framework in which UseStateForUnknown copies a null prior value.
-	keepsNullSince = "v1.15.1"
-	keeping        = schemaindex.KeepsState | schemaindex.KeepsNonNullState | schemaindex.UnknownIfChanged
-)
+const unknown = "*known after apply*"
 
 // planItems says what the plan holds for an attribute.
 func planItems(t navigate.Target, frameworkVersion string) []string {
@@ -24,14 +20,18 @@ func planItems(t navigate.Target, frameworkVersion string) []string {
 	if t.Type.Kind != schemaindex.Resource {
 		return []string{withoutPlan(t)}
 	}
-	p := plan{a, frameworkVersion}
-	values := item("On create", p.onCreate()) + "\n" + item("On update", p.onUpdate())
-	if p.onCreate() == p.onUpdate() {
-		values = item("On create and update", p.onCreate())
+	return newPlan(t.Type, a, frameworkVersion).items()
+}
+
+func (p *plan) items() []string {
+	onCreate, onUpdate := p.onCreate(), p.onUpdate()
+	values := item("On create", onCreate) + "\n" + item("On update", onUpdate)
+	if onCreate == onUpdate {
+		values = item("On create and update", onCreate)
 	}
 	return []string{
 		values,
-		item("Inside a computed parent", p.underOptionalParent()),
+		item("Inside a computed parent", p.underUnsetParent()),
 		item("Replacement", p.replacement()),
 		item("The plan may differ", p.doubts()),
 	}
@@ -67,163 +67,174 @@ func configuredOr(a *schemaindex.Attribute, unset string) string {
 	return "the configured value; when unset, " + unset
 }
 
-type plan struct {
-	*schemaindex.Attribute
-	framework string
-}
-
-func (p plan) onCreate() string {
+func (p *plan) onCreate() string {
+	configured := p.configured(creating)
 	switch {
-	case p.WriteOnly.IsTrue():
+	case p.WriteOnly.IsTrue() && configured == lifecycle.Null:
 		return "null: a write-only value is only in the configuration, never in the plan or the state"
 	case p.holder() != nil:
-		return unknown + ", with all of " + code(p.holder().Path())
-	case p.HasDefault.IsTrue():
-		return configuredOr(p.Attribute, "its default")
+		return p.partOf(p.holder(), p.unset(creating, lifecycle.AsApplied))
+	case p.MustBeSet():
+		return configuredOr(p.Attribute, "")
 	}
-	return configuredOr(p.Attribute, when(p.Computed.IsTrue(), unknown))
+	return configuredOr(p.Attribute, p.words(p.unset(creating, lifecycle.AsApplied)))
 }
 
-func (p plan) onUpdate() string {
+func (p *plan) onUpdate() string {
+	configured := p.configured(updating)
 	switch holder := p.holder(); {
-	case p.WriteOnly.IsTrue():
+	case p.WriteOnly.IsTrue() && configured == lifecycle.Null:
 		return "null, so changing it alone plans no update"
 	case holder != nil:
-		own := when(len(p.Modifiers.List) > 0, "; its own plan modifiers do not run while that is unknown")
-		return "it follows " + code(holder.Path()) + ", which plans " + plan{holder, p.framework}.whenUnset() + own
-	case p.HasDefault.IsTrue():
-		return configuredOr(p.Attribute, "its default"+p.setDefault())
-	case p.Computed.IsTrue():
-		return configuredOr(p.Attribute, p.whenUnset())
+		v := p.unset(updating, lifecycle.StoredSame)
+		skipped := v == lifecycle.Unknown && len(p.Modifiers.List) > 0 && p.followsParent(holder)
+		return p.partOf(holder, v) + when(skipped, "; its own plan modifiers do not run while that is unknown")
+	case p.MustBeSet():
+		return configuredOr(p.Attribute, "")
+	case p.Computed.IsTrue() && !p.HasDefault.IsTrue():
+		return configuredOr(p.Attribute, p.computed())
 	}
-	return configuredOr(p.Attribute, "")
+	overridden := p.Configurable().IsTrue() && configured != lifecycle.Configured && p.enclosing(schemaindex.SetNested) != nil
+	return configuredOr(p.Attribute, p.words(p.unset(updating, lifecycle.AsApplied))) +
+		when(overridden, "; in a set with other computed attributes, the default may also replace a configured value")
 }
 
-// holder returns the outermost parent that is planned as a whole, because nothing configures it.
-func (p plan) holder() (outermost *schemaindex.Attribute) {
+// words names an unset value, or returns "" for the null of an attribute that is not Computed.
+func (p *plan) words(v lifecycle.Value) string {
+	switch v {
+	case lifecycle.Null:
+		return when(p.Computed.IsTrue(), "null")
+	case lifecycle.Unknown:
+		return unknown
+	case lifecycle.Default:
+		return "its default"
+	case lifecycle.Prior:
+		return "its prior value"
+	}
+	if p.HasDefault.IsTrue() {
+		return "its default"
+	}
+	return "a value that depends on the other attributes" + when(p.enclosing(schemaindex.SetNested) != nil, " of its element")
+}
+
+// partOf names a value that comes with a parent which is not configured.
+func (p *plan) partOf(parent *schemaindex.Attribute, v lifecycle.Value) string {
+	switch {
+	case v == lifecycle.Unknown && p.followsParent(parent):
+		return unknown + ", with all of " + code(parent.Path())
+	case v == lifecycle.Unknown && parent.HasDefault.IsTrue():
+		return unknown + ", whatever the default of " + code(parent.Path()) + " has for it"
+	case v == lifecycle.Default:
+		return "its part of the default of " + code(parent.Path())
+	case v == lifecycle.Null:
+		return "null"
+	case v == lifecycle.Undetermined:
+		return "its part of " + code(parent.Path())
+	}
+	return p.words(v)
+}
+
+// followsParent reports whether an unset parent is unknown as a whole in an update.
+func (p *plan) followsParent(parent *schemaindex.Attribute) bool {
+	return p.resource.Plan(updating.With(parent, lifecycle.Given{Config: lifecycle.Unset, Stored: lifecycle.StoredSame})).Value(parent) == lifecycle.Unknown
+}
+
+// holder returns the outermost parent that no configuration can set.
+func (p *plan) holder() (outermost *schemaindex.Attribute) {
 	for at := range p.Parent.Lineage() {
-		if at.Configurable().IsFalse() && at.Computed.IsTrue() && !at.HasDefault.IsTrue() {
+		if at.Configurable().IsFalse() && at.Computed.IsTrue() {
 			outermost = at
 		}
 	}
 	return outermost
 }
 
-func (p plan) underOptionalParent() string {
+func (p *plan) underUnsetParent() string {
 	for at := range p.Parent.Lineage() {
-		if at.Optional.IsTrue() && at.Computed.IsTrue() && at.HasDefault.IsFalse() && p.holder() == nil {
-			return "while " + code(at.Path()) + " is unset, that is planned as a whole instead"
+		if at.Optional.IsTrue() && at.Computed.IsTrue() && p.holder() == nil {
+			v := p.unset(updating.With(at, lifecycle.Given{Config: lifecycle.Unset}), lifecycle.StoredSame)
+			return "while " + code(at.Path()) + " is unset, an update plans " + p.partOf(at, v)
 		}
 	}
 	return ""
 }
 
-// whenUnset is the planned value, in an update, of a computed attribute that has no default.
-func (p plan) whenUnset() string {
-	var effects schemaindex.Effect
-	var watched []schemaindex.Arg
-	for _, c := range p.Modifiers.List {
-		// The last one decides: UseStateForUnknown undoes an UnknownIfChanged before it.
-		if effects |= c.Effect; c.Effect&schemaindex.UnknownIfChanged != 0 {
-			watched = append(watched, c.Args...)
-		} else if c.Effect&keeping != 0 {
-			watched = nil
-		}
-	}
+// computed is the planned value, in an update, of an unset Computed attribute that has no default.
+func (p *plan) computed() string {
+	v, ofNull := p.unset(updating, lifecycle.StoredSame), p.unset(updating, lifecycle.StoredNull)
+	set, watched := p.enclosing(schemaindex.SetNested), p.watched()
 	switch {
+	case v == lifecycle.Unknown:
+		return unknown + " whenever anything in the resource changes"
+	case v != lifecycle.Prior:
+		return p.words(v)
 	case len(watched) > 0:
-		return "its prior value, or " + unknown + " if " + enumerate(each(watched, value), "or", maxValues) + " changes"
-	case effects&schemaindex.KeepsState != 0:
-		return "its prior value" + p.nullPrior() + p.matching()
-	case effects&keeping != 0:
-		return "its prior value, or " + unknown + " if that is null" + p.matching()
-	case p.enclosing(schemaindex.SetNested) != nil:
+		return "its prior value, or " + unknown + " if " + enumerate(watched, "or", maxValues) + " changes"
+	case set != nil && p.unset(updating.With(set, elementAdded), lifecycle.AsApplied) == lifecycle.Unknown:
 		return "its prior value in an unchanged element of the set, and " + unknown + " in a new or changed one"
+	case set != nil:
+		return "its prior value in an unchanged element of the set" + p.matching()
+	case ofNull == lifecycle.Unknown:
+		return "its prior value, or " + unknown + " if that is null" + p.matching()
 	}
-	return unknown + " whenever anything in the resource changes"
+	return "its prior value" + when(ofNull == lifecycle.Null, p.nullPrior()) + p.matching()
 }
 
-// nullPrior says what UseStateForUnknown makes of a null.
-func (p plan) nullPrior() string {
-	switch {
-	case !semver.IsValid(p.framework):
-		return "; a null one is kept from framework " + keepsNullSince + ", and was " + unknown + " before"
-	case semver.Compare(p.framework, keepsNullSince) < 0:
-		return ", or " + unknown + " if that is null (from framework " + keepsNullSince + " it stays null)"
+// watched names the arguments whose change makes the attribute unknown.
+func (p *plan) watched() (names []string) {
+	for _, c := range p.Modifiers.List {
+		for _, arg := range c.Args {
+			if c.Effect&schemaindex.UnknownIfChanged == 0 {
+				break
+			}
+			if arg.Path == nil || arg.Path.Target == nil || p.unknownAfterEdit(arg.Path.Target) {
+				names = append(names, value(arg))
+			}
+		}
 	}
+	return names
+}
+
+func (p *plan) unknownAfterEdit(watched *schemaindex.Attribute) bool {
+	leaf := firstArgument(watched)
+	return leaf != nil && p.unset(settled.With(leaf, lifecycle.Edit), lifecycle.StoredSame) == lifecycle.Unknown
+}
+
+// nullPrior says when a null that is kept comes about.
+func (p *plan) nullPrior() string {
 	for at := range p.Parent.Lineage() {
-		if (at.IsCollection() || !at.Required.IsTrue()) && !at.ForcesReplacement().IsTrue() {
+		added := settled.With(at, lifecycle.Addition)
+		if at.IsCollection() {
+			added = settled.With(at, elementAdded)
+		} else if at.MustBeSet() {
+			continue
+		}
+		if !p.resource.Plan(added).Forces(at).IsTrue() && p.unset(added, lifecycle.AsApplied) == lifecycle.Null {
 			return ", and so **null** when " + when(at.IsCollection(), "an element of ") + code(at.Path()) + " is added"
 		}
 	}
 	return ", even if that is null"
 }
 
-// matching says which element a prior value comes from, where that may be the wrong one.
-func (p plan) matching() string {
-	if at := p.enclosing(schemaindex.SetNested, schemaindex.ListNested); at != nil && !at.ForcesReplacement().IsTrue() {
-		return "; elements are matched by position, so one may get another's value"
-	}
-	return ""
-}
-
-// setDefault warns where the framework cannot find a set's element in the configuration.
-func (p plan) setDefault() string {
-	if set := p.enclosing(schemaindex.SetNested); set != nil {
-		for other := range set.Descendants() {
-			if other != p.Attribute && other.Computed.IsTrue() {
-				return "; in a set with other computed attributes, the default may also replace a configured value"
-			}
-		}
-	}
-	return ""
+// matching says which element a modifier takes a prior value from, where that may be the wrong one.
+func (p *plan) matching() string {
+	at := p.enclosing(schemaindex.SetNested, schemaindex.ListNested)
+	keeps := p.Modifier(schemaindex.KeepsState|schemaindex.KeepsNonNullState) != nil
+	return when(keeps && at != nil && !lifecycle.ForcesReplacement(at).IsTrue(), "; elements are matched by position, so one may get another's value")
 }
 
 // enclosing returns the nearest parent with one of the nestings, or nil.
-func (p plan) enclosing(nestings ...schemaindex.Nesting) *schemaindex.Attribute {
+func (p *plan) enclosing(nestings ...schemaindex.Nesting) *schemaindex.Attribute {
 	for at := range p.Parent.Lineage() {
-		for _, nesting := range nestings {
-			if at.Nesting == nesting {
-				return at
-			}
+		if slices.Contains(nestings, at.Nesting) {
+			return at
 		}
 	}
 	return nil
 }
 
-func (p plan) replacement() string {
-	may := ""
-	for at := range p.Lineage() {
-		through := when(at != p.Attribute, ", through "+code(at.Path()))
-		for _, calls := range []schemaindex.Calls{at.Modifiers, at.ElementModifiers} {
-			switch conditional := calls.With(schemaindex.MayReplace); {
-			case at == p.Attribute && p.WriteOnly.IsTrue():
-			case calls.With(schemaindex.Replaces) != nil:
-				return "a change **forces replacement**" + through + when(at == p.Attribute, p.everyUpdate())
-			case calls.With(schemaindex.ReplacesIfConfigured) != nil:
-				return "a change **forces replacement** while " + when(through == "", "it") + when(through != "", code(at.Path())) + " is configured"
-			case conditional != nil && may == "":
-				may = "a change may force replacement" + through + ", as " + reference(conditional) + " decides"
-			}
-		}
-		if at.MayReplace.IsValid() && may == "" {
-			may = "a change may force replacement, as `ModifyPlan` decides" + located(at.MayReplace)
-		}
-	}
-	return may
-}
-
-// everyUpdate warns that an unknown differs from any prior value.
-func (p plan) everyUpdate() string {
-	unknownWhenUnset := p.Computed.IsTrue() && p.HasDefault.IsFalse() && p.Modifier(keeping) == nil && p.holder() == nil
-	if !unknownWhenUnset || p.PlanUndetermined() || p.enclosing(schemaindex.SetNested) != nil {
-		return ""
-	}
-	return "; so does **any update**" + when(p.Optional.IsTrue(), " while it is unset") + ", since it is then unknown"
-}
-
 // doubts names the code that may change the planned value in ways that are not understood.
-func (p plan) doubts() string {
+func (p *plan) doubts() string {
 	var causes []string
 	inModifyPlan := false
 	for at := range p.Lineage() {

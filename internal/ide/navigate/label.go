@@ -3,6 +3,7 @@ package navigate
 import (
 	"strings"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -43,7 +44,7 @@ func Flags(a *schemaindex.Attribute) string {
 		{a.Required.IsTrue(), "required"},
 		{a.Optional.IsTrue(), "optional"},
 		{a.Computed.IsTrue(), "computed"},
-		{a.ForcesReplacement().IsTrue() && a.Configurable().IsTrue() && !a.WriteOnly.IsTrue(), "forces replacement"},
+		{a.Configurable().IsTrue() && lifecycle.ForcesReplacement(a).IsTrue(), "forces replacement"},
 		{a.RequiredForImport.IsTrue(), "required for import"},
 		{a.OptionalForImport.IsTrue(), "optional for import"},
 		{a.Sensitive.IsTrue(), "sensitive"},
