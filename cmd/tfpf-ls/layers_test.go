@@ -13,7 +13,7 @@ const modulePath = "github.com/tfpf-ls/tfpf-ls/"
 var layers = [][]string{
 	{"cmd/tfpf-ls", "cmd/tfpf-bench", "editors/nvim"},
 	{"internal/lsp", "internal/cli"},
-	{"internal/config", "internal/testprovider"},
+	{"internal/config", "internal/testprovider", "internal/comparison"},
 	{"internal/ide", "internal/ide/hover", "internal/ide/generate", "internal/ide/refactor"},
 	{"internal/ide/navigate"},
 	{"internal/schemadiff"},

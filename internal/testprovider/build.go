@@ -42,6 +42,23 @@ type Binary struct{ dir string }
 // `func New() provider.Provider` in internal/provider. The test fails if one does not compile.
 func Build(t testing.TB, modules ...Files) *Binary {
 	t.Helper()
+	return BuildWith(t, "", modules...)
+}
+
+// olderModule has validators that are old enough to leave the choice of the framework's version free.
+const olderModule = `module %s
+
+go 1.25.0
+
+require (
+	%s %s
+	%[2]s-validators v0.18.0
+)
+`
+
+// BuildWith is like Build, but with another version of the framework unless that is "". The go command downloads it.
+func BuildWith(t testing.TB, frameworkVersion string, modules ...Files) *Binary {
+	t.Helper()
 	batch, folders := Batch(modules...)
 	var imports, entries strings.Builder
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(folders))) {
@@ -57,7 +74,12 @@ func Build(t testing.TB, modules ...Files) *Binary {
 	}
 	// Folders are named by their content and paths are trimmed, so the build cache serves every later run.
 	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", program, ".")
-	cmd.Dir, cmd.Env = batch.Write(t), append(os.Environ(), "GOWORK=off")
+	cmd.Env = append(os.Environ(), "GOWORK=off")
+	if frameworkVersion != "" {
+		batch["go.mod"] = fmt.Sprintf(olderModule, Module, framework, frameworkVersion)
+		cmd.Args = slices.Insert(cmd.Args, 2, "-mod=mod")
+	}
+	cmd.Dir = batch.Write(t)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("go build: %v\n%s%s", err, out, batch.blamed(string(out)))
 	}

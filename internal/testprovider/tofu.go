@@ -58,8 +58,17 @@ func (b *Binary) Start(t testing.TB, module Files) *Session {
 	}.Write(t)
 	env := append(os.Environ(), "TF_CLI_CONFIG_FILE="+filepath.Join(dir, "cli.tfrc"), selector+"="+module.id(),
 		"CHECKPOINT_DISABLE=1", "TF_IN_AUTOMATION=1", "TF_INPUT=0", "TF_CLI_ARGS=-no-color",
+		"TF_LOG_SDK=off", "TF_LOG_SDK_FRAMEWORK=off", "TF_LOG_SDK_PROTO=off", // or the provider sends logs that nothing keeps
 		"TF_DISABLE_PLUGIN_TLS=1") // making certificates takes longer than a plan
 	return &Session{t, tofu, dir, env}
+}
+
+// Write puts a file into the session's folder.
+func (s *Session) Write(name, text string) {
+	s.t.Helper()
+	if err := os.WriteFile(filepath.Join(s.dir, name), []byte(text), 0o644); err != nil {
+		s.t.Fatal(err)
+	}
 }
 
 // Run runs one OpenTofu command, and returns its exit status and all that it printed.
@@ -94,9 +103,7 @@ func (s *Session) Apply(steps ...Step) (output string) {
 
 func (s *Session) apply(config string) (outcome Outcome, output string) {
 	s.t.Helper()
-	if err := os.WriteFile(filepath.Join(s.dir, "main.tf"), []byte(config), 0o644); err != nil {
-		s.t.Fatal(err)
-	}
+	s.Write("main.tf", config)
 	for _, stage := range []struct {
 		failure Outcome
 		args    []string
