@@ -122,6 +122,3 @@ func each[From, To any](all []From, convert func(From) To) []To {
 	}
 	return converted
 }
-
-// InPlace reports whether an update can change some argument at or below an attribute without a replacement.
-func InPlace(attr *schemaindex.Attribute) schemaindex.Fact { return runner.InPlace(attr) }

@@ -159,35 +159,3 @@ func (a *Attribute) Configurable() Fact {
 
 // Modifier returns the first of its own plan modifiers that has any of the effects, or nil.
 func (a *Attribute) Modifier(effects Effect) *Call { return a.Modifiers.With(effects) }
-
-// ForcesReplacement reports whether changing its configured value replaces the resource, by a modifier of its
-// own or of a parent. It is Undetermined where that depends on a condition or on unfamiliar code.
-func (a *Attribute) ForcesReplacement() Fact {
-	fact := False
-	for at := range a.Lineage() {
-		for _, calls := range [...]Calls{at.Modifiers, at.ElementModifiers} {
-			if calls.With(Replaces|ReplacesIfConfigured) != nil {
-				return True
-			}
-			if calls.Open || calls.With(MayReplace) != nil || at.MayReplace.IsValid() || at.Gap != nil {
-				fact = Undetermined
-			}
-		}
-	}
-	return fact
-}
-
-// PlanUndetermined reports whether code that is not understood may change its planned value.
-func (a *Attribute) PlanUndetermined() bool {
-	for at := range a.Lineage() {
-		if at.Gap != nil || at.HasDefault == Undetermined || at.ModifyPlan.IsValid() {
-			return true
-		}
-		for _, calls := range [...]Calls{at.Modifiers, at.ElementModifiers} {
-			if calls.Open || calls.With(MayChangePlan) != nil {
-				return true
-			}
-		}
-	}
-	return false
-}

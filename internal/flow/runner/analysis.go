@@ -186,9 +186,6 @@ func (a *Analysis) others() {
 	}
 }
 
-// InPlace is [lifecycle.InPlace].
-func InPlace(attribute *schemaindex.Attribute) schemaindex.Fact { return lifecycle.InPlace(attribute) }
-
 // InPlace remembers the answers of [lifecycle.InPlace].
 func (a *Analysis) InPlace(attribute *schemaindex.Attribute) schemaindex.Fact {
 	fact, ok := a.inPlace[attribute]

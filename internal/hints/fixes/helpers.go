@@ -13,6 +13,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -112,7 +113,7 @@ func (h helper) source(pkg, version string) string {
 	}
 	slices.Sort(kinds)
 	var text strings.Builder
-	data := map[string]any{"Package": pkg, "Kinds": kinds, "KeepsNull": frameworkAtLeast(version, KeepsNullSince)}
+	data := map[string]any{"Package": pkg, "Kinds": kinds, "KeepsNull": frameworkAtLeast(version, lifecycle.KeepsNullSince)}
 	if err := template.Must(template.ParseFS(helperTemplates, "helpers/"+h.file+".tmpl")).Execute(&text, data); err != nil {
 		panic(err)
 	}
@@ -128,9 +129,3 @@ func HelperFiles(version string) map[string]string {
 	}
 	return files
 }
-
-// The versions of the framework in which UseStateForUnknown began to keep a null, and got a variant that does not.
-const (
-	KeepsNullSince    = "v1.15.1"
-	KeepsNonNullSince = "v1.17.0"
-)

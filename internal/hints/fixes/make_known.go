@@ -8,6 +8,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -240,11 +241,11 @@ func unpin(k Kit, c *edit.Change, l Leak) {
 		}
 	}
 	switch {
-	case !k.HasFramework(KeepsNullSince):
+	case !k.HasFramework(lifecycle.KeepsNullSince):
 		if left {
 			c.Abandon() // the plan would have it unknown, and Update would leave it so
 		}
-	case assigned && !left && k.HasFramework(KeepsNonNullSince) && attr.Key.SameDecl(attr.Literal):
+	case assigned && !left && k.HasFramework(lifecycle.KeepsNonNullSince) && attr.Key.SameDecl(attr.Literal):
 		replaceModifier(c, attr, keeper, frameworkModifier(c, attr, "UseNonNullStateForUnknown"))
 	case assigned:
 		c.Abandon()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -62,7 +63,7 @@ func (r *thing) Update(ctx context.Context, req resource.UpdateRequest, resp *re
 
 // needsSending reports whether an attribute is an argument of the provider's own, still in use, that changes in place.
 func needsSending(attr *schemaindex.Attribute) bool {
-	return attr.Nesting == schemaindex.NotNested && flow.InPlace(attr).IsTrue() && !attr.PlanUndetermined() &&
+	return attr.Nesting == schemaindex.NotNested && lifecycle.InPlace(attr).IsTrue() && !lifecycle.CodeMayPlan(attr) &&
 		attr.Deprecation == (schemaindex.Text{}) && attr.Literal.File.Local
 }
 

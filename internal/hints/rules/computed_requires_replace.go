@@ -6,6 +6,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -39,7 +40,7 @@ a change, so changing any other argument destroys and recreates the resource. Te
 		}
 		for attr := range p.Type.Attributes() {
 			replacer := attr.Modifier(schemaindex.Replaces)
-			if replacer == nil || !becomesUnknown(attr) || requiredByParent(attr) {
+			if replacer == nil || !replacesWhileUnknown(p, attr) || requiredByParent(attr) {
 				continue
 			}
 			inPlace := changesInPlace(p.Type.Schema.Root, attr)
@@ -56,8 +57,8 @@ a change, so changing any other argument destroys and recreates the resource. Te
 				f.AtMost(hints.Hint)
 			}
 			keeper := "UseStateForUnknown"
-			if _, added := addedParent(p, attr); !added.IsFalse() && p.Fixes.HasFramework(fixes.KeepsNullSince) {
-				if keeper = "UseNonNullStateForUnknown"; !p.Fixes.HasFramework(fixes.KeepsNonNullSince) {
+			if _, added := addedParent(p, attr); !added.IsFalse() && p.Fixes.HasFramework(lifecycle.KeepsNullSince) {
+				if keeper = "UseNonNullStateForUnknown"; !p.Fixes.HasFramework(lifecycle.KeepsNonNullSince) {
 					continue
 				}
 			}
@@ -66,11 +67,11 @@ a change, so changing any other argument destroys and recreates the resource. Te
 	},
 })
 
-// becomesUnknown reports whether every update certainly plans an unconfigured attribute as unknown and runs its modifiers.
-func becomesUnknown(attr *schemaindex.Attribute) bool {
-	return attr.Computed.IsTrue() && attr.Required.IsFalse() && attr.HasDefault.IsFalse() && !attr.PlanUndetermined() &&
-		attr.Modifier(schemaindex.Keeping|schemaindex.UnknownIfChanged) == nil && attr.Parent.Configurable().IsTrue() &&
-		attr.HoldingSet() == nil // unchanged elements keep their values
+// replacesWhileUnknown reports whether any update plans an unset attribute as unknown, and so replaces the resource.
+func replacesWhileUnknown(p *Pass, attr *schemaindex.Attribute) bool {
+	update := lifecycle.Situation{OtherChange: true}.With(attr, lifecycle.Given{Config: lifecycle.Unset, Stored: lifecycle.StoredSame})
+	plan := lifecycle.Of(p.Type, p.View.FrameworkVersion()).Plan(update)
+	return !attr.MustBeSet() && plan.Value(attr) == lifecycle.Unknown && plan.Forces(attr).IsTrue()
 }
 
 // requiredByParent reports whether a validator of its parent keeps an attribute from being left unconfigured.
@@ -85,12 +86,12 @@ func requiredByParent(attr *schemaindex.Attribute) bool {
 func changesInPlace(parent, except *schemaindex.Attribute) schemaindex.Fact {
 	fact := schemaindex.False
 	for attr := range parent.Descendants() {
-		if attr.Nesting != schemaindex.NotNested || attr.Within(except) || !attr.Configurable().IsTrue() || attr.WriteOnly.IsTrue() {
+		if attr.Nesting != schemaindex.NotNested || attr.Within(except) || !attr.Configurable().IsTrue() {
 			continue
 		}
-		switch replaces := attr.ForcesReplacement(); {
-		case replaces.IsTrue():
-		case replaces.IsFalse() && !flow.SeemsTimeouts(attr.Parent): // timeouts alone seldom change
+		switch inPlace := lifecycle.InPlace(attr); {
+		case inPlace.IsFalse():
+		case inPlace.IsTrue() && !flow.SeemsTimeouts(attr.Parent): // timeouts alone seldom change
 			return schemaindex.True
 		default:
 			fact = schemaindex.Undetermined

@@ -6,6 +6,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -44,7 +45,7 @@ when Update gives it a value. For an Optional attribute, which Update may well l
 inserted before others still gets its neighbour's value, which a map avoids.`,
 	},
 	Check: func(p *Pass) {
-		if !p.Fixes.HasFramework(fixes.KeepsNullSince) {
+		if !p.Fixes.HasFramework(lifecycle.KeepsNullSince) {
 			return
 		}
 		for attr := range p.Type.Attributes() {
@@ -62,10 +63,10 @@ inserted before others still gets its neighbour's value, which a map avoids.`,
 			f := p.Report(keeper.Entry, attr, "%q is planned as null when an update adds %s, so the apply fails if it gets a value", attr.Path(), describeAddition(parent)).
 				Relate(attr.Key, "the attribute").Relate(parent.Key, "this can be added in place")
 			// An argument is often Computed only for import, and stays null when it is not configured.
-			if !added.IsTrue() || attr.PlanUndetermined() || !attr.Optional.IsFalse() {
+			if !added.IsTrue() || lifecycle.CodeMayPlan(attr) || !attr.Optional.IsFalse() {
 				f.AtMost(hints.Hint)
 			}
-			if p.Fixes.HasFramework(fixes.KeepsNonNullSince) {
+			if p.Fixes.HasFramework(lifecycle.KeepsNonNullSince) {
 				f.Offer(fixes.KeepNonNull(attr))
 			}
 		}
@@ -100,14 +101,14 @@ func addedParent(p *Pass, attr *schemaindex.Attribute) (parent *schemaindex.Attr
 func addedInPlace(p *Pass, parent *schemaindex.Attribute) schemaindex.Fact {
 	always := parent.MustBeSet() || parent.HasDefault.IsTrue()
 	single := !parent.IsCollection() || parent.AtMostOneElement()
-	if always && single || parent.ForcesReplacement().IsTrue() {
+	if always && single || lifecycle.ForcesReplacement(parent).IsTrue() {
 		return schemaindex.False
 	}
 	// A Computed object usually has a value in the state before it is configured.
 	sure := setFreely(p, parent) && (!single || parent.Computed.IsFalse() || p.Flow.StoresNull(parent))
 	for _, child := range parent.Children {
 		if child.Required.IsTrue() || child.HasDefault.IsTrue() {
-			if child.ForcesReplacement().IsTrue() {
+			if lifecycle.ForcesReplacement(child).IsTrue() {
 				return schemaindex.False
 			}
 			sure = sure && setFreely(p, child)
@@ -136,7 +137,7 @@ func setFreely(p *Pass, attr *schemaindex.Attribute) bool {
 // getsValue reports whether Update may give a value to an attribute that is planned as null.
 func getsValue(p *Pass, attr *schemaindex.Attribute) bool {
 	update := p.Flow.Update
-	if update == nil || attr.PlanUndetermined() {
+	if update == nil || lifecycle.CodeMayPlan(attr) {
 		return true
 	}
 	added := update.Given(update.Input(flow.Plan, attr).IsNull())

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -86,7 +87,7 @@ func checkDefaultsInSet(p *Pass, set *schemaindex.Attribute) {
 		f.Occurs(hints.Occurrence{Span: fieldSpan(other, "Default"), Attribute: other.Path(), Message: message})
 		f.Relate(fieldSpan(other, "Default"), "%q is also Computed", other.Path())
 	}
-	if attr.PlanUndetermined() {
+	if lifecycle.CodeMayPlan(attr) {
 		f.AtMost(hints.Hint)
 	}
 }
@@ -106,7 +107,7 @@ func checkKeepersInSet(p *Pass, set *schemaindex.Attribute) {
 		f.Occurs(hints.Occurrence{Span: m.Entry, Attribute: other.Path(), Message: fmt.Sprintf(message, other.Path(), m.Name)}).
 			Relate(m.Entry, "%q has it too", other.Path())
 	}
-	if attr.PlanUndetermined() || !changesInPlace(set, nil).IsTrue() {
+	if lifecycle.CodeMayPlan(attr) || !changesInPlace(set, nil).IsTrue() {
 		f.AtMost(hints.Hint)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -33,7 +34,7 @@ fix generates it into your module, once. For a value that changes in every updat
 		}
 		for attr := range p.Type.Attributes() {
 			keeper := attr.Modifier(schemaindex.Keeping | schemaindex.UnknownIfChanged)
-			if keeper == nil || attr.PlanUndetermined() || !attr.HasDefault.IsFalse() {
+			if keeper == nil || lifecycle.CodeMayPlan(attr) || !attr.HasDefault.IsFalse() {
 				continue
 			}
 			kept := update.Given(flow.Kept(attr), flow.Succeeds)

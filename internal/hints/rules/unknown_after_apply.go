@@ -8,6 +8,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -86,7 +87,7 @@ func unknownLeaks(p *Pass) (leaks []fixes.Leak) {
 // staysUnknown tells whether a value is unknown in the state that its method returns.
 func staysUnknown(v flow.Value) flow.Verdict {
 	m := v.Method
-	if v.Undetermined() || v.Attribute.IsRoot() || !v.IsOwn() && v.Input().Attribute.PlanUndetermined() {
+	if v.Undetermined() || v.Attribute.IsRoot() || !v.IsOwn() && lifecycle.CodeMayPlan(v.Input().Attribute) {
 		return flow.Refuted
 	}
 	switch unknown := v.IsUnknown(); {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -60,7 +61,7 @@ func (r *thing) Update(ctx context.Context, req resource.UpdateRequest, resp *re
 func checkSentBlank(p *Pass, call flow.Call, blank flow.Blank) {
 	m, attr := call.Method, blank.Attribute
 	identifies := flow.SeemsIdentifier(attr) && m.Phase == flow.Updating
-	if !blank.OfUnknown || attr.PlanUndetermined() || !attr.Configurable().IsFalse() && !identifies {
+	if !blank.OfUnknown || lifecycle.CodeMayPlan(attr) || !attr.Configurable().IsFalse() && !identifies {
 		return
 	}
 	i := slices.IndexFunc(m.Uses(), func(use flow.Use) bool {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -59,7 +60,7 @@ func unsaved(p *Pass) (stale []*schemaindex.Attribute) {
 	update := p.Flow.Update
 	for _, v := range update.Left() {
 		attr := v.Attribute
-		if attr.IsRoot() || v.Element || !v.From(flow.State) || !flow.InPlace(attr).IsTrue() || slices.ContainsFunc(stale, attr.Within) {
+		if attr.IsRoot() || v.Element || !v.From(flow.State) || !lifecycle.InPlace(attr).IsTrue() || slices.ContainsFunc(stale, attr.Within) {
 			continue
 		}
 		// Every successful update that changes it must lose it: one that returns early may have compared it another way.
@@ -83,8 +84,8 @@ func checkRefusal(p *Pass) {
 	var inPlace []*schemaindex.Attribute
 	meant := false
 	for _, attr := range p.Type.Schema.Root.Children {
-		meant = meant || attr.ForcesReplacement().IsTrue()
-		if flow.InPlace(attr).IsTrue() && attr.Literal.IsValid() && attr.Literal.File.Local && !p.Flow.ChecksAtPlan(attr) {
+		meant = meant || lifecycle.ForcesReplacement(attr).IsTrue()
+		if lifecycle.InPlace(attr).IsTrue() && attr.Literal.IsValid() && attr.Literal.File.Local && !p.Flow.ChecksAtPlan(attr) {
 			inPlace = append(inPlace, attr)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -47,7 +48,7 @@ func checkWriteOnlyReads(p *Pass, attr *schemaindex.Attribute) {
 	var f *hints.Finding
 	var readers []*flow.Method
 	for _, m := range flow.Present(p.Flow.Create, p.Flow.Update) {
-		if m.Considers(attr, flow.Config) || m == p.Flow.Update && attr.ForcesReplacement().IsTrue() {
+		if m.Considers(attr, flow.Config) || m == p.Flow.Update && lifecycle.ForcesReplacement(attr).IsTrue() {
 			continue
 		}
 		sent := m.Sent().Has(attr, flow.Plan, flow.State)

@@ -9,6 +9,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -69,7 +70,7 @@ func likelyInputs(attr *schemaindex.Attribute) []*schemaindex.Attribute {
 	var inputs []*schemaindex.Attribute
 	for _, a := range candidates {
 		if len(inputs) < fixes.MaxChoices && !attr.Within(a) && !slices.Contains(inputs, a) && !flow.SeemsTimeouts(a) &&
-			a.Configurable().IsTrue() && !a.WriteOnly.IsTrue() && !a.ForcesReplacement().IsTrue() {
+			a.Configurable().IsTrue() && !a.WriteOnly.IsTrue() && !lifecycle.ForcesReplacement(a).IsTrue() {
 			inputs = append(inputs, a)
 		}
 	}
