@@ -13,8 +13,10 @@ func (m *Model) ownDefault(a *schemaindex.Attribute, differs Question) Condition
 }
 
 // partOfDefault returns what a parent's default has for an attribute.
-func (m *Model) partOfDefault(a *schemaindex.Attribute) Conditions {
-	return Conditions{Null: m.defaultIsNull(a, defaultsAbove(a)), Changed: m.facts.Ask(IsEdited, a), fromDefault: cond.True}
+func (m *Model) partOfDefault(a *schemaindex.Attribute, parent *node) Conditions {
+	overridden := m.logic.And(parent.fromDefault, parent.unset.Not()) // as happens in a set
+	changed := m.logic.Or(m.and(overridden.Not(), IsEdited, a), m.and(overridden, CodePlansChange, a))
+	return Conditions{Null: m.defaultIsNull(a, defaultsAbove(a)), Changed: changed, fromDefault: cond.True}
 }
 
 func (m *Model) defaultIsNull(a *schemaindex.Attribute, values []any) cond.Cond {

@@ -35,15 +35,16 @@ const (
 	EditedWithin                                   // it or something below it is edited or pending
 	Unmatched                                      // of a set: core finds no stored element for the configured one
 	Filled                                         // of a set: core copies some stored value into the configured element
+	Defaulted                                      // of a set: the framework puts some default into the configured element
 )
 
 // The questions that only code which is not understood could answer.
 const (
-	CodeActs         Question = iota + Filled + 1 // it is to be reckoned with at all
-	CodeSuppresses                                // it plans the stored value in place of the configured one
-	CodePlansNull                                 // for an unset value
-	CodePlansUnknown                              // likewise
-	CodePlansChange                               // likewise
+	CodeActs         Question = iota + Defaulted + 1 // it is to be reckoned with at all
+	CodeSuppresses                                   // it plans the stored value in place of the configured one
+	CodePlansNull                                    // for an unset value
+	CodePlansUnknown                                 // likewise
+	CodePlansChange                                  // likewise
 	CodeReplaces
 	DefaultIsNull
 	DefaultIsEmpty
@@ -88,6 +89,8 @@ type node struct {
 	vacant cond.Cond
 	// guard is where a difference in its value replaces the resource, and childGuard likewise for its children.
 	guard, childGuard cond.Cond
+	// demanded is where a modifier of its own saw a difference, and demanded a replacement.
+	demanded cond.Cond
 }
 
 // Planned returns what the plan holds for an attribute. A replacement is planned a second time, as a creation.
@@ -127,7 +130,8 @@ func (m *Model) node(a *schemaindex.Attribute) *node {
 	if !a.IsRoot() {
 		parent := m.node(a.Parent)
 		n.unset = m.logic.Or(m.facts.Ask(IsUnset, a), parent.supplied)
-		n.Conditions = m.choose(parent.supplied, func() Conditions { return m.inherited(a, parent) }, m.proposed(a))
+		inherits := m.logic.Or(parent.supplied, m.logic.And(parent.fromDefault, parent.vacant.Not()))
+		n.Conditions = m.choose(inherits, func() Conditions { return m.inherited(a, parent) }, m.proposed(a))
 		m.markUnknown(a, n, parent)
 		m.modify(a, n, parent)
 		m.openToChildren(a, n, parent)

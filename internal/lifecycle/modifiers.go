@@ -37,7 +37,8 @@ func (m *Model) modify(a *schemaindex.Attribute, n, parent *node) {
 		case c.Effect&(schemaindex.KeepsState|schemaindex.KeepsNonNullState) != 0:
 			m.keep(a, n, m.priorForModifier(a).Null.Not())
 		}
-		n.guard = l.Or(n.guard, m.demandsReplacement(a, n, c))
+		demands := m.demandsReplacement(a, n, c)
+		n.guard, n.demanded = l.Or(n.guard, demands), l.Or(n.demanded, l.And(demands, m.differs(n)))
 	}
 	if a.Modifiers.Open || inLineage(a, func(at *schemaindex.Attribute) bool { return at.ModifyPlan.IsValid() }) {
 		runCode()
@@ -126,6 +127,16 @@ func CodeMayPlan(a *schemaindex.Attribute) bool {
 func inLineage(a *schemaindex.Attribute, test func(*schemaindex.Attribute) bool) bool {
 	for at := range a.Lineage() {
 		if test(at) {
+			return true
+		}
+	}
+	return false
+}
+
+// holds reports whether an attribute has one below it that passes a test.
+func holds(a *schemaindex.Attribute, test func(*schemaindex.Attribute) bool) bool {
+	for inner := range a.Descendants() {
+		if test(inner) {
 			return true
 		}
 	}

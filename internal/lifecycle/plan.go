@@ -111,11 +111,11 @@ func (p *Plan) seen(a *schemaindex.Attribute) Conditions {
 }
 
 // anyWithin reports whether something holds of an attribute, or of one below it that the framework gets to plan.
-func (p *Plan) anyWithin(a *schemaindex.Attribute, holds func(*schemaindex.Attribute) cond.Cond) schemaindex.Fact {
+func (p *Plan) anyWithin(a *schemaindex.Attribute, test func(*schemaindex.Attribute) cond.Cond) schemaindex.Fact {
 	m, fact := p.model, schemaindex.False
 	if !a.IsRoot() {
 		fact = p.decide(func() cond.Cond {
-			c := holds(a)
+			c := test(a)
 			for parent := range a.Parent.Lineage() {
 				c = m.logic.And(c, m.hasChildren(m.node(parent)))
 			}
@@ -127,7 +127,7 @@ func (p *Plan) anyWithin(a *schemaindex.Attribute, holds func(*schemaindex.Attri
 	}
 	for _, child := range a.Children {
 		if !fact.IsTrue() {
-			fact = either(fact, p.anyWithin(child, holds))
+			fact = either(fact, p.anyWithin(child, test))
 		}
 	}
 	return fact

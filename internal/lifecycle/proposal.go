@@ -38,12 +38,12 @@ func (m *Model) prior(a *schemaindex.Attribute) Conditions {
 // defaults are applied from the leaves up, so the parent's replaces it.
 func (m *Model) inherited(a *schemaindex.Attribute, parent *node) Conditions {
 	v := m.choose(m.logic.Or(parent.fromState, parent.fromDefault).Not(), func() Conditions { return m.undetermined(a) }, m.prior(a))
-	return m.choose(parent.fromDefault, func() Conditions { return m.partOfDefault(a) }, v)
+	return m.choose(parent.fromDefault, func() Conditions { return m.partOfDefault(a, parent) }, v)
 }
 
 // markUnknown makes an unset Computed attribute unknown, if the resource is to change at all.
 func (m *Model) markUnknown(a *schemaindex.Attribute, n, parent *node) {
-	if a.Computed.IsFalse() || a.HasDefault.IsTrue() {
+	if !isMarkable(a) {
 		return
 	}
 	// A parent that is the stored value was either never marked, or has been put back whole by its modifier.
@@ -65,6 +65,9 @@ func (m *Model) proposalDiffers(root *schemaindex.Attribute) cond.Cond {
 func (m *Model) differsInProposal(a *schemaindex.Attribute) cond.Cond {
 	l, v := m.logic, m.proposed(a)
 	differs := l.Or(v.Changed, v.Unknown)
+	if dropped := l.And(m.unmatched(a), v.Null); dropped != cond.False {
+		differs = l.Or(differs, l.And(dropped, m.StoredNull(a).Not()))
+	}
 	if a.Nesting == schemaindex.NotNested {
 		return differs
 	}
@@ -73,9 +76,6 @@ func (m *Model) differsInProposal(a *schemaindex.Attribute) cond.Cond {
 	}
 	if kept := l.And(v.fromState, v.Null.Not()); kept != cond.False {
 		differs = l.Or(differs, l.And(kept, l.Or(m.wasConfigured(a), m.anyChild(a, m.storedOffDefault))))
-	}
-	if a.Nesting == schemaindex.SetNested && len(a.Children) > 0 {
-		differs = l.Or(differs, l.And(v.fromConfig, m.unmatched(a.Children[0])))
 	}
 	return differs
 }
@@ -116,11 +116,11 @@ func (m *Model) editedWithin(a *schemaindex.Attribute) cond.Cond {
 	})
 }
 
-func (m *Model) anyChild(a *schemaindex.Attribute, holds func(*schemaindex.Attribute) cond.Cond) cond.Cond {
+func (m *Model) anyChild(a *schemaindex.Attribute, test func(*schemaindex.Attribute) cond.Cond) cond.Cond {
 	some := cond.False
 	for _, child := range a.Children {
 		if some != cond.True {
-			some = m.logic.Or(some, holds(child))
+			some = m.logic.Or(some, test(child))
 		}
 	}
 	return some

@@ -53,6 +53,9 @@ func (m *Model) Forces(a *schemaindex.Attribute) cond.Cond {
 	if n.childGuard != n.guard {
 		forces = l.Or(forces, m.and(l.And(n.childGuard, m.hasChildren(n)), IsAdded, a))
 	}
+	if undone := l.And(n.demanded, forces.Not()); undone != cond.False && !a.Parent.IsRoot() { // core takes a path that the state lacks to differ
+		forces = l.Or(forces, m.and(undone, IsAdded, a.Parent))
+	}
 	if forces == cond.False {
 		return forces
 	}
@@ -67,17 +70,16 @@ func (m *Model) mayAlsoForce(a *schemaindex.Attribute) cond.Cond {
 		case demands == cond.False:
 		case a.WriteOnly.IsTrue() && !c.IsFramework(): // core does not compare a write-only value
 			where = cond.True
-		default: // the path that core compares ends at the set
-			where = l.Or(where, l.And(demands, m.shuffled(a)))
+		case enclosingSet(a) != nil: // the path that core compares ends at the set, where something else may differ
+			marked := l.All(n.guard, m.proposalDiffers(rootOf(a)), m.lost(a).Not())
+			where = l.Or(where, l.And(demands, l.Or(marked, m.shuffled(a))))
 		}
 	}
 	if guard := m.elementGuard(a, n); guard != cond.False && len(a.Children) > 0 {
 		where = l.Or(where, l.All(guard, m.hasChildren(n), m.shuffled(a.Children[0])))
 	}
-	for inner := range a.Descendants() {
-		if inner.MayReplace.IsValid() { // ModifyPlan may name what is being removed
-			where = l.Or(where, m.differs(n))
-		}
+	if holds(a, func(inner *schemaindex.Attribute) bool { return inner.MayReplace.IsValid() }) {
+		where = l.Or(where, m.differs(n)) // ModifyPlan may name what is being removed
 	}
 	return m.and(l.And(where, m.creating(a).Not()), CodeReplaces, a)
 }

@@ -97,7 +97,11 @@ func (m *Model) lost(a *schemaindex.Attribute) cond.Cond {
 	if set == nil {
 		return cond.False
 	}
-	return m.logic.And(m.node(set).unset.Not(), m.logic.Or(m.filled(a), m.anyChild(set, m.takesDefault)))
+	lost := m.filled(a)
+	if holds(set, func(inner *schemaindex.Attribute) bool { return inner.HasDefault.IsTrue() }) {
+		lost = m.logic.Or(lost, m.facts.Summarize(Defaulted, set, func() cond.Cond { return m.anyChild(set, m.takesDefault) }))
+	}
+	return m.logic.And(m.node(set).unset.Not(), lost)
 }
 
 // shuffled returns where the plan modifiers of an attribute may be given another element's stored value.

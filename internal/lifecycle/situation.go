@@ -195,7 +195,7 @@ func (f *situationFacts) edited(a *schemaindex.Attribute) cond.Cond {
 		if stored == StoredOther {
 			other = unset
 		}
-		if a.HasDefault.IsTrue() && holdsComputed(a) { // the provider has since filled in parts of the default
+		if a.HasDefault.IsTrue() && holds(a, isMarkable) { // the provider has since filled in parts of the default
 			other = l.If(unset, f.open(), other)
 		}
 	}
@@ -212,11 +212,6 @@ func (f *situationFacts) edited(a *schemaindex.Attribute) cond.Cond {
 	return edited
 }
 
-func holdsComputed(a *schemaindex.Attribute) bool {
-	for inner := range a.Descendants() {
-		if !inner.Computed.IsFalse() && !inner.HasDefault.IsTrue() {
-			return true
-		}
-	}
-	return false
+func isMarkable(a *schemaindex.Attribute) bool {
+	return !a.Computed.IsFalse() && !a.HasDefault.IsTrue()
 }

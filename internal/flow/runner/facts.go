@@ -17,26 +17,44 @@ type fact struct {
 	element   bool
 }
 
-// ask returns the atom for a fact about the input's attribute.
-func (in *Input) ask(q lifecycle.Question, class cond.Class) cond.Cond {
-	key := fact{q, in.Attribute, in.Element}
-	c, ok := in.run.facts[key]
-	if !ok {
-		c = in.run.a.Atom(class, key)
-		in.run.facts[key] = c
-	}
-	return c
+// A draft is where a run's inputs are worked out. The lifecycle asks about more than the code goes on to test, and the
+// machine's formulas stay small only if each atom is made when the code first depends on it. So the conditions in this
+// file belong to a space of their own, until [Run.reveal] brings one over.
+type draft struct {
+	cond.Space
+	model    *lifecycle.Model
+	atoms    map[fact]cond.Cond
+	revealed map[cond.Cond]cond.Cond
 }
 
-// reveal notes the facts that a condition depends on as ones that the run has met, and returns the condition.
-func (r *Run) reveal(c cond.Cond) cond.Cond {
-	if c != cond.True && c != cond.False && !r.revealed[c] {
-		for atom := range r.a.Atoms(c) {
-			if about, ok := atom.About.(fact); ok {
-				r.met[about] = true
+func newDraft(r *Run) *draft {
+	d := &draft{atoms: map[fact]cond.Cond{}, revealed: map[cond.Cond]cond.Cond{}}
+	d.Budget = Budget.Conditions
+	d.model = lifecycle.NewModel(&d.Space, runFacts{r}, r.a.View.FrameworkVersion())
+	return d
+}
+
+// ask returns the atom for a fact about the input's attribute.
+func (in *Input) ask(q lifecycle.Question, class cond.Class) cond.Cond {
+	d, key := in.run.draft, fact{q, in.Attribute, in.Element}
+	if _, ok := d.atoms[key]; !ok {
+		d.atoms[key] = d.NewAtom(cond.Atom{Class: class, About: key})
+	}
+	return d.atoms[key]
+}
+
+// reveal turns a condition of the draft's into one of the machine's.
+func (r *Run) reveal(drafted cond.Cond) cond.Cond {
+	c, ok := r.draft.revealed[drafted]
+	if !ok {
+		c = r.a.Space.Import(&r.draft.Space, drafted, func(atom cond.Atom) cond.Cond {
+			key, _ := atom.About.(fact)
+			if _, ok := r.facts[key]; !ok {
+				r.facts[key] = r.a.NewAtom(atom)
 			}
-		}
-		r.revealed[c] = true
+			return r.facts[key]
+		})
+		r.draft.revealed[drafted] = c
 	}
 	return c
 }
@@ -49,7 +67,7 @@ func (r runFacts) Ask(q lifecycle.Question, attribute *schemaindex.Attribute) co
 	in := r.Input(Config, attribute)
 	switch q {
 	case lifecycle.Creating:
-		return r.a.Or(cond.Of(r.Phase == Creating), r.Input(State, attribute).absent())
+		return r.draft.Or(cond.Of(r.Phase == Creating), r.Input(State, attribute).absent())
 	case lifecycle.IsUnset:
 		return in.unset()
 	case lifecycle.IsPending:
@@ -59,7 +77,7 @@ func (r runFacts) Ask(q lifecycle.Question, attribute *schemaindex.Attribute) co
 	case lifecycle.IsEdited:
 		return in.edited()
 	case lifecycle.IsAdded:
-		return r.a.And(in.edited(), in.ask(q, cond.Opaque))
+		return r.draft.And(in.edited(), in.ask(q, cond.Opaque))
 	case lifecycle.CodeActs:
 		return cond.True
 	case lifecycle.CodeSuppresses:
@@ -74,8 +92,12 @@ func (r runFacts) Summarize(q lifecycle.Question, attribute *schemaindex.Attribu
 	switch {
 	case q == lifecycle.ProposalDiffers && r.Phase == Updating && r.a.updates.IsTrue():
 		return cond.True
+	case q == lifecycle.Filled:
+		return cond.True // the state seldom has null for all that is computed
+	case q == lifecycle.Unmatched && r.Phase == Planning:
+		return cond.True
 	case q == lifecycle.EditedWithin || q == lifecycle.Unmatched:
-		return r.a.Or(in.edited(), in.pending())
+		return r.draft.Or(in.edited(), in.pending())
 	}
 	return in.ask(q, cond.Opaque)
 }
@@ -109,7 +131,7 @@ func (in *Input) unset() cond.Cond {
 	case a.MustBeSet():
 		return cond.False
 	}
-	return in.run.a.And(in.pending().Not(), in.ask(lifecycle.IsUnset, in.freedom()))
+	return in.run.draft.And(in.pending().Not(), in.ask(lifecycle.IsUnset, in.freedom()))
 }
 
 // freedom says whether a configuration is free to set the attribute or not. Validation that the provider has
@@ -134,7 +156,7 @@ func (in *Input) edited() cond.Cond {
 	if r.a.InPlace(a).IsTrue() {
 		class = cond.Input
 	}
-	return r.a.And(parent, in.ask(lifecycle.IsEdited, class))
+	return r.draft.And(parent, in.ask(lifecycle.IsEdited, class))
 }
 
 // fixed reports whether the run is an update, which no change to the argument leads to.
@@ -154,7 +176,7 @@ func (in *Input) absent() cond.Cond {
 		destroying = in.ask(lifecycle.IsUnset, cond.Input)
 	}
 	if in.Source == State {
-		return r.a.And(destroying.Not(), in.ask(lifecycle.WasNull, cond.Input))
+		return r.draft.And(destroying.Not(), in.ask(lifecycle.WasNull, cond.Input))
 	}
 	return destroying
 }
@@ -173,9 +195,9 @@ func (in *Input) storedNull() cond.Cond {
 	case a.Computed.IsFalse() && in.fixed():
 		return in.unset()
 	case a.Computed.IsFalse() && a.Configurable().IsTrue() && !a.Required.IsTrue():
-		return r.a.Or(creating, in.ask(lifecycle.WasNull, in.freedom()))
+		return r.draft.Or(creating, in.ask(lifecycle.WasNull, in.freedom()))
 	}
-	return r.a.Or(creating, in.ask(lifecycle.WasNull, cond.Opaque))
+	return r.draft.Or(creating, in.ask(lifecycle.WasNull, cond.Opaque))
 }
 
 // Empty returns where a collection that is neither null nor unknown has no elements.
@@ -189,9 +211,9 @@ func (in *Input) Empty() cond.Cond {
 		class = cond.Input
 	}
 	if in.Source == State {
-		return in.ask(lifecycle.WasEmpty, class)
+		return in.run.reveal(in.ask(lifecycle.WasEmpty, class))
 	}
-	return in.ask(lifecycle.IsEmpty, class)
+	return in.run.reveal(in.ask(lifecycle.IsEmpty, class))
 }
 
 // RejectsEmpty reports whether a validator of the framework's refuses an empty value, or has a minimum that may.

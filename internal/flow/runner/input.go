@@ -93,11 +93,11 @@ func (in *Input) Null() cond.Cond {
 	case in.Source == Imported:
 		return cond.True
 	case in.Attribute.IsRoot():
-		return in.absent()
+		return r.reveal(in.absent())
 	case in.Element || in.Source == Config:
 		return in.Unset()
 	case in.Source == State:
-		return r.reveal(r.model.StoredNull(in.Attribute))
+		return r.reveal(r.draft.model.StoredNull(in.Attribute))
 	default:
 		return r.reveal(in.planned().Null)
 	}
@@ -116,9 +116,9 @@ func (in *Input) Unknown() cond.Cond {
 
 func (in *Input) planned() lifecycle.Conditions {
 	if in.run.Phase == Updating {
-		return in.run.model.Sent(in.Attribute)
+		return in.run.draft.model.Sent(in.Attribute)
 	}
-	return in.run.model.Planned(in.Attribute)
+	return in.run.draft.model.Planned(in.Attribute)
 }
 
 // Content implements framework.Input.
@@ -200,7 +200,7 @@ func (in *Input) Equals(other framework.Input) (cond.Cond, bool) {
 	case min(o.Source, in.Source) == Plan && max(o.Source, in.Source) == State:
 		unknown := in.run.Input(Plan, in.Attribute).Unknown()
 		if in.run.Phase == Updating {
-			unknown = in.run.reveal(in.run.model.SentUnknownWithin(in.Attribute))
+			unknown = in.run.reveal(in.run.draft.model.SentUnknownWithin(in.Attribute))
 		}
 		return in.run.a.And(in.Changed().Not(), unknown.Not()), true
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
-	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -53,10 +52,8 @@ type Run struct {
 	response  interp.Value
 	delivered map[*framework.Diag]bool
 	inputs    map[inputKey]*Input
-	facts     map[fact]cond.Cond
-	met       map[fact]bool // those that the code or a rule has depended on
-	revealed  map[cond.Cond]bool
-	model     *lifecycle.Model
+	facts     map[fact]cond.Cond // those that the code or a rule has depended on
+	draft     *draft
 	outcomes  map[string][]Outcome
 	priorRoot *schemaindex.Attribute // the schema of the request's state, when it is an older one
 	prior     interp.Value           // the request's state, when it is what an import left
@@ -117,8 +114,7 @@ func (a *Analysis) method(name string, phase Phase, adjust func(*Run)) *Run {
 func (a *Analysis) run(r *Run, method func() interp.Value) *Run {
 	h := a.instance.Host
 	r.a, r.inputs, r.facts = a, map[inputKey]*Input{}, map[fact]cond.Cond{}
-	r.met, r.revealed = map[fact]bool{}, map[cond.Cond]bool{}
-	r.model = lifecycle.NewModel(&a.Space, runFacts{r}, a.View.FrameworkVersion())
+	r.draft = newDraft(r)
 	h.Log, a.Observed, r.Trace = &r.Log, nil, r.Phase == Validating
 	here := func(site workspace.Span) framework.Event {
 		if !site.IsValid() || !site.File.Local {

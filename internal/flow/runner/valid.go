@@ -40,7 +40,7 @@ func (r *Run) changesSomething() cond.Cond {
 	root, some := r.a.typ.Schema.Root, cond.False
 	for _, attribute := range root.Children {
 		if r.a.InPlace(attribute).IsTrue() {
-			if !r.met[fact{lifecycle.IsEdited, attribute, false}] {
+			if _, compared := r.facts[fact{lifecycle.IsEdited, attribute, false}]; !compared {
 				return cond.True
 			}
 			some = r.a.Or(some, r.Input(Plan, attribute).Changed())
@@ -65,7 +65,7 @@ func (r *Run) asked(attributes []*schemaindex.Attribute, q lifecycle.Question) b
 		if q == lifecycle.WasNull && !attribute.Computed.IsFalse() {
 			return false // the state may have it whatever the configuration had
 		}
-		if r.met[fact{q, attribute, false}] {
+		if _, ok := r.facts[fact{q, attribute, false}]; ok {
 			n++
 		}
 	}

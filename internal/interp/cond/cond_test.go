@@ -172,3 +172,13 @@ func TestExponentialGrowthIsRefusedEarly(t *testing.T) {
 		t.Errorf("it took %d steps", budget-s.Budget)
 	}
 }
+
+func TestImportKeepsTheFormula(t *testing.T) {
+	from, to := &cond.Space{Budget: 100}, &cond.Space{Budget: 100}
+	a, _, b := from.NewAtom(cond.Atom{About: "a"}), from.NewAtom(cond.Atom{About: "unused"}), from.NewAtom(cond.Atom{About: "b"})
+	atoms := map[any]cond.Cond{"b": to.NewAtom(cond.Atom{}), "a": to.NewAtom(cond.Atom{})}
+	got := to.Import(from, from.And(a, b.Not()), func(atom cond.Atom) cond.Cond { return atoms[atom.About] })
+	if want := to.And(atoms["a"], atoms["b"].Not()); got != want {
+		t.Errorf("got %d, want %d", got, want)
+	}
+}

@@ -76,3 +76,21 @@ func (s *Space) Atoms(c Cond) iter.Seq2[Atom, Cond] {
 		}
 	}
 }
+
+// Import returns a formula of another Space, with each of its atoms replaced by a formula of this one. It asks for the
+// older atoms first.
+func (s *Space) Import(from *Space, c Cond, replace func(Atom) Cond) Cond {
+	done := map[Cond]Cond{False: False, True: True}
+	var convert func(Cond) Cond
+	convert = func(c Cond) Cond {
+		result, ok := done[c]
+		if !ok {
+			atom, low, high := from.split(c)
+			otherwise, then := convert(low), convert(high)
+			result = s.If(replace(from.atoms[atom]), then, otherwise)
+			done[c] = result
+		}
+		return result
+	}
+	return convert(c)
+}
