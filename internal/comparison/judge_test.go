@@ -113,7 +113,7 @@ func (j *judge) compareValue(topic string, a *attribute, predicted lifecycle.Val
 	}
 	right := map[lifecycle.Value]bool{
 		lifecycle.Null: p.planned == nil, lifecycle.Unknown: p.planned == unknown{},
-		lifecycle.Configured: is(p.config), lifecycle.Default: is(p.byDefault), lifecycle.Prior: is(p.stored),
+		lifecycle.Configured: is(p.config), lifecycle.Default: is(p.byDefault) || p.partOfDefault != nil && is(p.partOfDefault), lifecycle.Prior: is(p.stored),
 	}
 	j.compare(topic, predicted != lifecycle.Undetermined, right[predicted], "%s is not %v but %#v", a.path(), predicted, p.planned)
 }

@@ -206,7 +206,8 @@ func (g *generator) text() string {
 // A place is what an attribute has in the last configured element of each collection that holds it.
 type place struct {
 	config, stored, planned any
-	byDefault               any // its own default, or its part of the one that a parent takes
+	byDefault               any // its own default, or its part of the one that an unset parent takes
+	partOfDefault           any // its part of the outermost default above it, which in a set may override a configured parent
 }
 
 // places follows a configuration, a state and a plan down to each attribute.
@@ -225,7 +226,10 @@ func (r *resource) places(config, stored, planned any) map[*attribute]place {
 			}
 			return v
 		}
-		p := place{child(above.config), child(above.stored), child(above.planned), a.defaultValue}
+		p := place{child(above.config), child(above.stored), child(above.planned), a.defaultValue, child(above.partOfDefault)}
+		if above.partOfDefault == nil {
+			p.partOfDefault = child(above.byDefault)
+		}
 		if above.config == nil && above.byDefault != nil {
 			p.byDefault = child(above.byDefault)
 		}
