@@ -21,6 +21,8 @@ type rejection struct {
 	test workspace.Span // the use, or the call of the helper that has it
 }
 
+const skipsOthers = "other checks would be skipped with it"
+
 // SkipWhileUnknown keeps a check from running while the value that it uses is unknown. Every other check must still
 // run, and the guard must not look at the value any sooner than the code did.
 func SkipWhileUnknown(use flow.Use, test workspace.Span, err flow.Diagnostic) hints.Offer {
@@ -40,11 +42,15 @@ func (x rejection) skipWhileUnknown() *edit.Change {
 	first, last := file.Span(check[0]), file.Span(check[len(check)-1])
 	endsFunction := last == file.Span(fn.Body.List[len(fn.Body.List)-1])
 	canPrecede := evaluatedFirst(x.test, value)
-	branch := x.branch()
+	branch, shared := x.branch(), x.holdsOtherCheck(check)
 	switch {
+	case shared && branch != nil && len(check) == 1 && (branch.Else == nil || !x.dependsOnValue(check)(branch.Else)):
+		return x.guardOperand(c, branch.Cond, value)
+	case shared:
+		return c.Refuse(skipsOthers)
 	case canPrecede && endsFunction && fn.Signature.Results == nil:
 		return c.InsertBefore(first, fmt.Sprintf("if %s.IsUnknown() {\nreturn\n}", value))
-	case branch != nil && len(check) == 1:
+	case branch != nil && branch.Else == nil && len(check) == 1:
 		return x.guardOperand(c, branch.Cond, value)
 	case !canPrecede:
 		return c.Refuse("a guard would run before the test that protects the value")
@@ -97,7 +103,7 @@ func (x rejection) statements() (check []ast.Stmt, reason string) {
 		}
 	}
 	if unrelated <= end {
-		return nil, "other checks would be skipped with it"
+		return nil, skipsOthers
 	}
 	check = rest[:end+1]
 	if setsForOthers(file, check, rest[end+1:]) {
@@ -116,11 +122,11 @@ func (x rejection) raisesIn(statement workspace.Span) bool {
 	return slices.ContainsFunc(x.use.Method.Diagnostics(), func(d flow.Diagnostic) bool { return d.Raised && statement.Contains(d.SiteIn(statement)) })
 }
 
-// branch returns the `if` that has the test in its condition and the error in its only branch, or nil.
+// branch returns the `if` that has the test in its condition and the error in its first branch, or nil.
 func (x rejection) branch() *ast.IfStmt {
 	file := x.test.File
 	for _, n := range file.Enclosing(x.test) {
-		if s, ok := n.(*ast.IfStmt); ok && s.Else == nil && file.Span(s.Cond).Contains(x.test) && file.Span(s.Body).Contains(x.diag.SiteIn(x.test)) {
+		if s, ok := n.(*ast.IfStmt); ok && file.Span(s.Cond).Contains(x.test) && file.Span(s.Body).Contains(x.diag.SiteIn(x.test)) {
 			return s
 		}
 	}

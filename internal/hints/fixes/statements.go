@@ -115,8 +115,8 @@ func jumps(s ast.Stmt) bool {
 	return false
 }
 
-func mentionsAny(s ast.Stmt, names map[string]bool) bool {
-	for n := range ast.Preorder(s) {
+func mentionsAny(code ast.Node, names map[string]bool) bool {
+	for n := range ast.Preorder(code) {
 		if id, ok := n.(*ast.Ident); ok && names[id.Name] {
 			return true
 		}
