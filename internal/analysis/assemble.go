@@ -70,7 +70,7 @@ func (r *run) checkModule(report *Report) []*hints.Finding {
 			continue
 		}
 		view := r.snapshot.NewView()
-		pass := &rules.Pass{Rule: rule, View: view, Fixes: fixes.Kit{View: view, Helpers: r.opts.Helpers}, Types: report.Types}
+		pass := &rules.Pass{Rule: rule, View: view, Fixes: fixes.NewKit(view, r.opts.Helpers, nil, nil), Types: report.Types}
 		if module.guard("the provider under "+rule.Name, func() { rule.CheckModule(pass) }) {
 			module.findings = append(module.findings, pass.Findings...)
 		}

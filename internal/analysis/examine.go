@@ -67,7 +67,7 @@ func (r *result) check(instance *extract.Instance, view *workspace.View, opts Op
 	analysis := flow.None(instance)
 	r.guard("the methods of "+r.typ.Address(), func() { analysis = flow.Analyze(instance) })
 	r.thorough = r.typ.Determined() && len(r.typ.Unfollowed) == 0 && analysis.Thorough()
-	kit := fixes.Kit{View: view, Helpers: opts.Helpers, Type: r.typ, Flow: analysis}
+	kit := fixes.NewKit(view, opts.Helpers, r.typ, analysis)
 	for _, rule := range rules.All() {
 		if rule.Check == nil {
 			continue

@@ -3,6 +3,7 @@ package analysis_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"strings"
 	"testing"
 
@@ -28,6 +29,47 @@ func described(report *analysis.Report) string {
 	return b.String()
 }
 
+const extraField = `"a": schema.StringAttribute{Optional: true},
+
+type thingModel struct {
+	A     types.String "tfsdk:\"a\""
+	Extra types.String "tfsdk:\"extra\""
+}
+
+func (r *thing) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	var state thingModel
+	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+}`
+
+func TestAFixHeedsFilesOutsideTheBuild(t *testing.T) {
+	m := open(t, extraField)
+	const use = "package provider\n\nvar _ = thingModel{}.Extra\n"
+	for name, text := range map[string]string{
+		"use_test.go":      use,
+		"use_plan9.go":     use,
+		"acceptance.go":    "//go:build acceptance\n\n" + use,
+		"position_test.go": "package provider\n\nvar _ = thingModel{null, null}\n",
+	} {
+		path := m.path("internal/provider/" + name)
+		for _, step := range []struct {
+			text    string
+			offered bool
+		}{{"package provider\n", true}, {text, false}, {"package provider\n", true}} {
+			err := os.WriteFile(path, []byte(step.text), 0o600)
+			if err == nil {
+				m.snapshot, err = m.snapshot.Refresh(t.Context())
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			report := m.finds(analysis.Options{WantsFixes: analysis.AllFixes}, "thing.go model-mismatch error")
+			if offered := len(report.Findings[0].Fixes) > 0; offered != step.offered {
+				t.Errorf("with %q in %s: %s", step.text, name, described(report))
+			}
+		}
+	}
+}
+
 // TestWarmEqualsCold adds and removes files that no type reaches, and on which fixes depend all the same.
 func TestWarmEqualsCold(t *testing.T) {
 	m := open(t, `"a": schema.StringAttribute{Optional: true, Validators: []validator.String{stringvalidator.ExactlyOneOf(path.MatchRoot("b"))}},
@@ -47,6 +89,7 @@ func (r *thing) Delete(ctx context.Context, req resource.DeleteRequest, resp *re
 		{"internal/provider/use.go", "package provider\n\nfunc use(m thingModel) { _ = m.Extra }\n"},
 		{"internal/provider/use.go", "package provider\n\nfunc (m thingModel) extra() any { return m.Extra }\n"},
 		{"internal/provider/use.go", "package provider\n"},
+		{"internal/provider/use.go", "//go:build acceptance\n\npackage provider\n\nvar _ = thingModel{}.Extra\n"},
 		{"internal/planmodifiers/plan_check.go", "package planmodifiers\n"},
 		{"internal/planmodifiers/other.go", "package planmodifiers\n\nimport _ \"" + testprovider.Module + "/internal/provider\"\n"},
 		{"internal/planmodifiers/other.go", "package modifiers\n"},

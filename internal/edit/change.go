@@ -27,6 +27,7 @@ type Change struct {
 type replacement struct {
 	span workspace.Span
 	text string
+	adds string // the name of the struct field that it inserts, if that is all it does
 }
 
 type creation struct{ path, text string }
@@ -36,7 +37,7 @@ func (c *Change) Replace(span workspace.Span, text string) *Change {
 	if !span.File.Editable() {
 		return c.Abandon()
 	}
-	c.add(replacement{span, text})
+	c.add(replacement{span: span, text: text})
 	return c
 }
 
@@ -155,11 +156,15 @@ func Merge(changes ...*Change) (merged *Change, taken []bool) {
 }
 
 // conflicts reports whether two edits of one path, from different changes, may spoil each other. An insertion does
-// so with whatever it touches: two fixes that add to one literal may well add the same field.
+// so with whatever it touches: two fixes that add to one literal may well add the same field. Those that are known
+// to add different fields to a struct do not.
 func (r replacement) conflicts(other replacement) bool {
 	a, b := r.span, other.span
 	if a.File != b.File {
 		return true
+	}
+	if r.adds != "" && other.adds != "" {
+		return a == b && r.adds == other.adds
 	}
 	if a.Start == a.End || b.Start == b.End {
 		return a.Start <= b.End && b.Start <= a.End

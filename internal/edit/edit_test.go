@@ -203,6 +203,20 @@ func TestMerge(t *testing.T) {
 	}
 }
 
+func TestDifferentFieldsMergeAtOnce(t *testing.T) {
+	for _, text := range []string{"type T «struct{ A int }»\n", "type T «struct {\n\tA int\n}»\n"} {
+		span := marked(clause + text)
+		add := func(field string) *edit.Change { return new(edit.Change).AddStructField(span, field) }
+		merged, taken := edit.Merge(add("B int"), add("C int"), add("B string"))
+		if want := []bool{true, true, false}; !slices.Equal(taken, want) {
+			t.Errorf("took %v, want %v", taken, want)
+		}
+		if got := rendered(t, merged, nil); got != clause+"type T struct {\n\tA int\n\tB int\n\tC int\n}\n" {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
 func TestDataTypes(t *testing.T) {
 	type dataType = schemaindex.DataType
 	str := &dataType{Kind: schemaindex.String}

@@ -54,7 +54,7 @@ func fixImports(s *workspace.Snapshot, old *workspace.File, text string) (string
 		encoded, isStandIn := strings.CutPrefix(sel.X.(*ast.Ident).Name, standInPrefix)
 		if importPath, err := hex.DecodeString(encoded); isStandIn && err == nil {
 			qualifier := edited.Range(workspace.Offset(sel.Pos()), workspace.Offset(sel.Sel.Pos()))
-			edits = append(edits, replacement{qualifier, im.qualifier(string(importPath), decl, sel)})
+			edits = append(edits, replacement{span: qualifier, text: im.qualifier(string(importPath), decl, sel)})
 		}
 	}
 	if unused := im.unused(); len(im.added)+len(unused) > 0 {
@@ -63,7 +63,7 @@ func fixImports(s *workspace.Snapshot, old *workspace.File, text string) (string
 		if err != nil {
 			return "", err
 		}
-		edits = append(edits, replacement{section, rewritten})
+		edits = append(edits, replacement{span: section, text: rewritten})
 	}
 	return splice(text, edits)
 }

@@ -164,7 +164,7 @@ func formatChangedDecls(before, after string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		edits = append(edits, replacement{d.Span, strings.TrimSpace(strings.TrimPrefix(formatted, clause))})
+		edits = append(edits, replacement{span: d.Span, text: strings.TrimSpace(strings.TrimPrefix(formatted, clause))})
 	}
 	return splice(after, edits)
 }

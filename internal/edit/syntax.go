@@ -227,9 +227,11 @@ func (c *Change) AddStructField(structType workspace.Span, field string) *Change
 	start, alone := startsLine(structType.File, end)
 	if !alone {
 		start = end
-		c.Insert(structType.File, end, "\n")
+		c.add(replacement{span: structType.File.Range(end, end), text: "\n", adds: "\n"})
 	}
-	return c.Insert(structType.File, start, field+"\n")
+	name, _, _ := strings.Cut(field, " ")
+	c.add(replacement{span: structType.File.Range(start, start), text: field + "\n", adds: name})
+	return c
 }
 
 // RemoveStructField takes a field out of its struct type, with the comment that ends its line.

@@ -114,7 +114,7 @@ func (w *watcher) classify(event fsnotify.Event) (source, layout bool) {
 	switch {
 	case base == "go.mod":
 		return true, true
-	case workspace.IsSource(base), slices.Contains([]string{"go.sum", "go.work", "modules.txt", config.FileName}, base):
+	case workspace.IsSource(base), workspace.IsTest(base), slices.Contains([]string{"go.sum", "go.work", "modules.txt", config.FileName}, base):
 		return true, false
 	case event.Has(fsnotify.Remove | fsnotify.Rename):
 		_, wasDir := w.dirs.Load(event.Name)

@@ -32,7 +32,8 @@ func stampOf(path string) (stamp, error) {
 type source struct {
 	stamp   stamp // zero for an overlay
 	text    string
-	file    *File // nil when the build leaves it out
+	file    *File  // nil when the build leaves it out
+	aside   *aside // set in its place
 	problem string
 }
 
@@ -114,6 +115,8 @@ func (s *Snapshot) readPackage(ctx context.Context, importPath, dir string, old 
 			if src, exists := s.readSource(importPath, filepath.Join(dir, name), known[name]); exists {
 				sources[name] = src
 			}
+		} else if isFile && IsTest(name) && s.isLocal(importPath, dir) {
+			sources[name] = testSource(importPath, filepath.Join(dir, name), known[name])
 		}
 	}
 	return s.packageOf(importPath, dir, sources, old)
@@ -177,17 +180,17 @@ func (s *Snapshot) sourceOf(importPath, path, text string, now stamp, old source
 	if len(text) > MaxFileSize {
 		return tooLarge(path, now)
 	}
-	if old.file != nil && old.text == text {
+	if (old.file != nil || old.aside != nil) && old.text == text {
 		old.stamp = now
 		return old
 	}
-	src := source{stamp: now, text: text}
+	src := source{stamp: now, text: text, aside: newAside(importPath, path, func() string { return text })}
 	if !inBuild(s.tool.build, path, text) {
 		return src
 	}
 	if file := NewFile(path, importPath, text); s.tool.build.CgoEnabled || !file.HasImport("C") {
 		file.Local = s.isLocal(importPath, filepath.Dir(path))
-		src.file = file
+		src.file, src.aside = file, nil
 	}
 	return src
 }

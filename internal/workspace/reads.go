@@ -108,13 +108,20 @@ func (r *Reads) Decls(yield func(*Decl) bool) {
 }
 
 // A search is for the declarations that mention a name of the package home.
-type search struct{ home, name string }
+type search struct {
+	home, name   string
+	outsideBuild bool
+}
 
 func (s search) in(p *Package) (decls []*Decl) {
 	if p == nil || s.name == "" {
 		return nil
 	}
-	for _, f := range p.Files {
+	files := p.Files
+	if s.outsideBuild {
+		files = p.asides()
+	}
+	for _, f := range files {
 		if p.Path != s.home && !f.HasImport(s.home) || !strings.Contains(f.Text, s.name) {
 			continue
 		}

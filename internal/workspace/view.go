@@ -70,7 +70,7 @@ func (v *View) LookupAnywhere(importPath, name string) *Decl {
 // Mentions returns the declarations of the main module that have a name in their code, and could mean the one of
 // the package home by it.
 func (v *View) Mentions(home, name string) (decls []*Decl) {
-	s := search{home, name}
+	s := search{home: home, name: name}
 	v.searches[s] = true
 	for _, p := range v.snapshot.Packages() {
 		decls = append(decls, s.in(p)...)

@@ -16,6 +16,23 @@ type Kit struct {
 	Helpers string // the folder where fixes generate code, relative to the module's root, with slashes
 	Type    *schemaindex.Type
 	Flow    *flow.Analysis // nil where no method was run
+
+	// A model may have a finding for each of its fields, and these searches are the same for them all.
+	servedOnly      map[packageName]bool
+	layoutDependent map[*schemaindex.Model]bool
+}
+
+// NewKit returns the kit for a type, which is nil for a finding about the whole provider. It is not safe for concurrent use.
+func NewKit(view *workspace.View, helpers string, t *schemaindex.Type, analysis *flow.Analysis) Kit {
+	return Kit{view, helpers, t, analysis, map[packageName]bool{}, map[*schemaindex.Model]bool{}}
+}
+
+// remembered works out the answer for a key only once.
+func remembered[K comparable](answers map[K]bool, key K, work func() bool) bool {
+	if _, known := answers[key]; !known {
+		answers[key] = work()
+	}
+	return answers[key]
 }
 
 // offer promises one fix. A change that is nil is not on offer.

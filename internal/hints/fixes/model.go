@@ -2,7 +2,6 @@ package fixes
 
 import (
 	"go/ast"
-	"regexp"
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
@@ -11,18 +10,40 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// mentioned reports whether code that may concern this type has the name of a field after a dot or before a colon.
+// mentioned reports whether code that may concern this type may use a field.
+// Tests and files behind build constraints are never run, so any of them may concern it.
 func mentioned(k Kit, field workspace.Span) bool {
 	name := field.Text()
-	use := regexp.MustCompile(`\.\s*` + name + `\b|\b` + name + `\s*:`)
+	uses := func(d *workspace.Decl) bool { return namesField(d, name) }
 	home := field.File.DeclAt(int(field.Start))
 	for _, d := range k.View.Mentions(field.File.PkgPath, name) {
 		concerned := k.Flow.Reaches(d) || d.File() == field.File || d.Recv == k.Type.GoName || slices.Contains(home.Names, d.Recv)
-		if concerned && d != home && use.MatchString(d.Span.Text()) {
+		if concerned && d != home && uses(d) {
 			return true
 		}
 	}
-	return k.Flow.NamesField(field)
+	return k.Flow.NamesField(field) || slices.ContainsFunc(k.View.MentionsOutsideBuild(field.File.PkgPath, name), uses)
+}
+
+// namesField reports whether a declaration selects a name or has it as a key, or may do so behind a syntax error.
+func namesField(d *workspace.Decl, name string) bool {
+	syntax := d.Syntax()
+	if syntax.Broken {
+		return true
+	}
+	for n := range ast.Preorder(syntax.Node) {
+		var field *ast.Ident
+		switch n := n.(type) {
+		case *ast.SelectorExpr:
+			field = n.Sel
+		case *ast.KeyValueExpr:
+			field, _ = n.Key.(*ast.Ident)
+		}
+		if field != nil && field.Name == name {
+			return true
+		}
+	}
+	return false
 }
 
 // dependsOnLayout reports whether code fills a model by position or converts another struct to it, and so needs every field
@@ -30,7 +51,8 @@ func mentioned(k Kit, field workspace.Span) bool {
 func dependsOnLayout(k Kit, model *schemaindex.Model) bool {
 	names := []workspace.Span{model.Body}
 	if model.Name != "" {
-		names = references(k, packageName{model.Body.File.PkgPath, model.Name})
+		name := packageName{model.Body.File.PkgPath, model.Name}
+		names = append(references(k, name), referencesIn(k.View.MentionsOutsideBuild(name.pkg, name.name), name)...)
 	}
 	return slices.ContainsFunc(names, func(name workspace.Span) bool {
 		depth := 0 // of the slices and maps around the model, whose literals may leave its name out
@@ -72,7 +94,7 @@ func editModel(k Kit, b *schemaindex.Binding, part workspace.Span) *edit.Change 
 	switch {
 	case !ownsModel(k, b, part):
 		c.Refuse(sharedModel)
-	case dependsOnLayout(k, b.Model):
+	case remembered(k.layoutDependent, b.Model, func() bool { return dependsOnLayout(k, b.Model) }):
 		c.Refuse("code fills the model by position, or converts another struct to it")
 	}
 	return c

@@ -18,8 +18,14 @@ func servesOnly(k Kit, place workspace.Span) bool {
 	if !place.IsValid() || place.File.DeclAt(int(place.Start)) == nil {
 		return false
 	}
+	owner := ownerOf(place)
+	return remembered(k.servedOnly, owner, func() bool { return onlyReferrer(k, owner, place.SameDecl(k.Type.Constructor)) })
+}
+
+// onlyReferrer reports whether every chain of references to a name starts in the type's own declarations.
+func onlyReferrer(k Kit, name packageName, isConstructor bool) bool {
 	seen := map[packageName]bool{{k.Type.GoPackage, k.Type.GoName}: true}
-	queue := []packageName{ownerOf(place)}
+	queue := []packageName{name}
 	for ; len(queue) > 0; queue = queue[1:] {
 		used := queue[0]
 		if seen[used] {
@@ -39,7 +45,7 @@ func servesOnly(k Kit, place workspace.Span) bool {
 			}
 		}
 		if !referred {
-			return place.SameDecl(k.Type.Constructor)
+			return isConstructor
 		}
 	}
 	return true
@@ -65,11 +71,15 @@ func ownerOf(place workspace.Span) packageName {
 }
 
 // references returns the identifiers in the module that may mean a name, its own declaration among them.
-func references(k Kit, to packageName) (uses []workspace.Span) {
+func references(k Kit, to packageName) []workspace.Span {
 	if to.name == "_" {
 		return nil
 	}
-	for _, d := range k.View.Mentions(to.pkg, to.name) {
+	return referencesIn(k.View.Mentions(to.pkg, to.name), to)
+}
+
+func referencesIn(decls []*workspace.Decl, to packageName) (uses []workspace.Span) {
+	for _, d := range decls {
 		file, node := d.File(), d.Syntax().Node
 		if node == nil {
 			continue

@@ -18,7 +18,7 @@ import (
 // author knows the API, and a map for a set of objects.
 func At(s *workspace.Snapshot, helpers string, types []*schemaindex.Type, at workspace.Span) (offers hints.Remedies) {
 	for _, t := range types {
-		kit := fixes.Kit{View: s.NewView(), Helpers: helpers, Type: t}
+		kit := fixes.NewKit(s.NewView(), helpers, t, nil)
 		for attr := range t.Attributes() {
 			onName := sharesLine(at, attr.Key)
 			if keeper := attr.Modifier(schemaindex.KeepsState | schemaindex.UnknownIfChanged); keeper != nil && (onName || sharesLine(at, keeper.Entry)) {

@@ -1,0 +1,58 @@
+package workspace
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// An aside is a Go file that is not in the build: a test, or one for another platform or tag. It is never examined,
+// but a fix must not break it. It is read only when a fix asks.
+type aside struct{ file func() *File }
+
+// IsTest reports whether a file name is that of a Go test.
+func IsTest(path string) bool {
+	return strings.HasSuffix(path, "_test.go") && !hidden(filepath.Base(path))
+}
+
+func newAside(importPath, path string, text func() string) *aside {
+	return &aside{sync.OnceValue(func() *File {
+		file := NewFile(path, importPath, text())
+		file.Local = true
+		return file
+	})}
+}
+
+// testSource notes which version of a test is on disk.
+func testSource(importPath, path string, old source) source {
+	now, _ := stampOf(path)
+	if now == old.stamp {
+		return old
+	}
+	return source{stamp: now, aside: newAside(importPath, path, func() string {
+		text, _ := readText(path, min(now.size, MaxFileSize)) // one that cannot be read does not compile either
+		return text
+	})}
+}
+
+// asides reads the package's files that are not in the build, sorted by path.
+func (p *Package) asides() (files []*File) {
+	for _, name := range slices.Sorted(maps.Keys(p.sources)) {
+		if a := p.sources[name].aside; a != nil {
+			files = append(files, a.file())
+		}
+	}
+	return files
+}
+
+// MentionsOutsideBuild is like Mentions, for the tests and the files behind build constraints.
+func (v *View) MentionsOutsideBuild(home, name string) (decls []*Decl) {
+	s := search{home: home, name: name, outsideBuild: true}
+	v.searches[s] = true
+	for _, path := range slices.Sorted(maps.Keys(v.snapshot.local)) {
+		decls = append(decls, s.in(v.snapshot.local[path])...)
+	}
+	return decls
+}
