@@ -30,7 +30,29 @@ func lexemes(source string) iter.Seq[lexeme] {
 
 // names reports whether an identifier occurs in the declaration, outside comments and strings.
 func (d *Decl) names(name string) bool {
-	return d.hasLexeme(name, func(l lexeme) bool { return l.kind == token.IDENT && l.text == name })
+	if d.Span.End-d.Span.Start < slowToScan {
+		return d.hasLexeme(name, func(l lexeme) bool { return l.kind == token.IDENT && l.text == name })
+	}
+	return strings.Contains(d.Span.Text(), name) && d.identifiers()[name]
+}
+
+// slowToScan is the size in bytes from which a declaration's identifiers are kept. A model is searched once for each field.
+const slowToScan = 8 << 10
+
+type identifiersKey struct{ *Decl }
+
+func (d *Decl) identifiers() map[string]bool {
+	if known, ok := d.File().Derived.Load(identifiersKey{d}); ok {
+		return known.(map[string]bool)
+	}
+	names := map[string]bool{}
+	for l := range lexemes(d.Span.Text()) {
+		if l.kind == token.IDENT {
+			names[l.text] = true
+		}
+	}
+	d.File().Derived.Store(identifiersKey{d}, names)
+	return names
 }
 
 // tagged reports whether the declaration has a tfsdk struct tag.
