@@ -98,7 +98,7 @@ func TestAGeneratedHelperHasTheLineEndsOfItsUser(t *testing.T) {
 
 func TestFixThatWouldNotCompileIsWithheld(t *testing.T) {
 	t.Parallel()
-	// Only code that no type reaches uses the field that the schema lacks.
+	// Only a test needs the field that the schema lacks, in a literal that names neither it nor the model.
 	dir := testprovider.New(t, safeError+`
 type thingModel struct {
 	Size  types.Int64  "tfsdk:\"size\""
@@ -109,7 +109,14 @@ func (r *thing) Delete(ctx context.Context, req resource.DeleteRequest, resp *re
 	var state thingModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
 }`)
-	write(t, dir, "internal/provider/use.go", "package provider\n\nvar _ = thingModel{}.Extra\n")
+	write(t, dir, "internal/provider/thing_test.go", `package provider
+
+import "github.com/hashicorp/terraform-plugin-framework/types"
+
+type row = thingModel
+
+var _ = row{types.Int64Null(), types.StringNull()}
+`)
 	execute(t, dir, "check", "--fix", "--unsafe-fixes").exits(1).says("applied 1 fix").
 		says(`did not apply "Remove the field": it would not compile`).prints(`no fix: "Remove the field"`).says("1 error in 2 types\n")
 }
