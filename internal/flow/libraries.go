@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,7 +15,10 @@ import (
 // A library lists functions by the import path of their package.
 type library map[string][]string
 
-func (l library) has(x *interp.External) bool { return slices.Contains(l[x.Pkg], x.Name) }
+// has counts a method of what a package's function returned as that package's.
+func (l library) has(x *interp.External) bool {
+	return slices.Contains(l[cmp.Or(x.Pkg, makerOf(x).Pkg)], x.Name)
+}
 
 var (
 	normalizers = library{"strings": {"ToLower", "ToUpper", "TrimSpace", "TrimSuffix", "TrimPrefix", "TrimRight", "Trim", "ReplaceAll"}}
@@ -26,13 +30,19 @@ var (
 		"github.com/google/uuid": {"MustParse"},
 	}
 
-	// checkers refuse the empty text, or seldom accept it.
+	// checkers refuse the empty text, or seldom accept it. Some parsers do accept it, such as url.Parse.
 	checkers = library{
-		"regexp":        {"Match", "MatchString"},
-		"encoding/json": {"Valid", "Unmarshal"},
-		"net":           {"ParseIP"},
+		"encoding/json":                {"Valid", "Unmarshal"},
+		"net":                          {"ParseIP", "ParseCIDR", "ParseMAC"},
+		"net/mail":                     {"ParseAddress"},
+		"net/netip":                    {"ParseAddr", "ParseAddrPort", "ParsePrefix"},
+		"net/url":                      {"ParseRequestURI"},
+		"regexp":                       {"Match", "MatchString"},
+		"strconv":                      {"Atoi", "ParseBool", "ParseFloat", "ParseInt", "ParseUint"},
+		"time":                         {"Parse", "ParseDuration", "ParseInLocation"},
+		"github.com/google/uuid":       {"Parse", "Validate"},
+		"github.com/hashicorp/go-uuid": {"ParseUUID"},
 	}
-	lenientParsers = library{"net/url": {"Parse"}}
 )
 
 // parses reports whether a call that does not reach the API gives a value and an error, as a parser does.
@@ -84,11 +94,6 @@ func (s Scenario) ShowsForBlank(attr *schemaindex.Attribute, all ...Circumstance
 	own := s.method.logic().Owns(attr)
 	return s.judge(func(atom cond.Atom) bool {
 		u, undetermined := atom.About.(*interp.Undetermined)
-		return undetermined && atom.Class != cond.Input && own(atom) && (u.Call == nil || !refusesBlank(u.Call))
+		return undetermined && atom.Class != cond.Input && own(atom) && (u.Call == nil || !checkers.has(u.Call))
 	}, all)
-}
-
-func refusesBlank(x *interp.External) bool {
-	isPattern := x.Name == "MatchString" || x.Name == "Match"
-	return checkers.has(x) || isPattern && makerOf(x).Pkg == "regexp" || parses(x) && !lenientParsers.has(x)
 }

@@ -1,0 +1,80 @@
+package flow
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// Print describes what each method does, for somebody who is writing a rule or looking into a finding. It uses the
+// machine, so it belongs inside Ask or Try.
+func (a *Analysis) Print() string {
+	var b strings.Builder
+	for _, m := range a.Methods() {
+		line := func(c Circumstance, format string, args ...any) {
+			fmt.Fprintf(&b, "  %s: %s\n", fmt.Sprintf(format, args...), a.runs.Describe(c.in(m)))
+		}
+		fmt.Fprintf(&b, "%s at %s%s%s\n", m.Name, place(m.Span), note(m == a.ReadAfterImport, "after an import"), note(m.Approximate, "approximate"))
+		line(Succeeds, "succeeds")
+		for _, call := range m.Calls() {
+			line(call, "calls the API at %s with %s", place(call.Site), call.Takes)
+		}
+		for _, err := range m.Errors() {
+			line(err, "raises an error at %s%s", place(err.Site), note(!err.IsDelivered(), "not delivered"))
+		}
+		for _, crash := range m.Panics() {
+			line(crash, "panics at %s", place(crash.Site))
+		}
+		for _, v := range m.Left() {
+			if !v.Attribute.IsRoot() || v.Undetermined() {
+				line(v, "leaves %q%s %s", v.Attribute.Path(), note(v.Element, "an element"), v)
+			}
+		}
+	}
+	for _, part := range a.typ.Unfollowed {
+		fmt.Fprintf(&b, "%s was too complex to follow\n", part)
+	}
+	return b.String()
+}
+
+func (v Value) String() string {
+	switch {
+	case v.Undetermined():
+		return "undetermined"
+	case !v.IsOwn():
+		return "as " + v.Input().String()
+	case v.AlwaysNull():
+		return "null at " + place(v.Site())
+	}
+	return fmt.Sprintf("made at %s from %s", place(v.Site()), v.Origin())
+}
+
+func (in Input) String() string { return fmt.Sprintf("the %s's %q", in.Source, in.Attribute.Path()) }
+
+func (o Origin) String() string {
+	parts := each(o.Inputs(), Input.String)
+	for _, reply := range o.method.logic().Replies(o.taint) {
+		parts = append(parts, "the reply at "+place(reply.Site))
+	}
+	if o.HasClock() {
+		parts = append(parts, "the clock")
+	}
+	return "{" + strings.Join(parts, ", ") + "}"
+}
+
+func place(span workspace.Span) string {
+	if !span.IsValid() {
+		return "?"
+	}
+	line, _ := span.File.Position(int(span.Start))
+	return fmt.Sprintf("%s:%d", filepath.Base(span.File.Path), line)
+}
+
+func note(applies bool, text string) string {
+	if applies {
+		return " (" + text + ")"
+	}
+	return ""
+}
