@@ -48,5 +48,6 @@ const (
 	APIAcceptsIt    = Assumption(Doubtful) // the API accepts a request without a value
 	APIRejectsIt    = Assumption(Doubtful) // the API does not take a zero value for "none"
 	StateHasItNull  = Assumption(Doubtful) // the state has a Computed attribute null
+	CodeLeavesPlan  = Assumption(Doubtful) // code that is not understood neither changes a plan nor makes it a replacement
 	NoCaseAssignsIt = Assumption(Doubtful) // the cases that assign a field are not all there are
 )

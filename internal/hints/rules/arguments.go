@@ -13,14 +13,13 @@ func mustStayNull(attr *schemaindex.Attribute) bool {
 	return attr.Computed.IsFalse() && !attr.Required.IsTrue() && (!attr.Block || !attr.IsCollection())
 }
 
-// requiredWithParent reports whether a validator of its parent keeps an attribute from being left out.
-func requiredWithParent(t *schemaindex.Type, attr *schemaindex.Attribute) bool {
-	return slices.ContainsFunc(t.Paths, func(use *schemaindex.PathUse) bool {
-		return use.User == "AlsoRequires" && use.Target == attr && use.Owner == attr.Parent
-	})
-}
-
 // hasOwnValidators reports whether validators that are not the framework's may restrict an attribute's values.
 func hasOwnValidators(attr *schemaindex.Attribute) bool {
 	return attr.Validators.Open || slices.ContainsFunc(attr.Validators.List, func(c *schemaindex.Call) bool { return !c.IsFramework() || c.Open })
+}
+
+// requiredByParent reports whether a validator of its parent keeps an attribute from being left out.
+func requiredByParent(attr *schemaindex.Attribute) bool {
+	demands := func(c schemaindex.Constraint) bool { return c.Kind == schemaindex.AlsoRequires && c.Names(attr) }
+	return slices.ContainsFunc(attr.Parent.Validators.Constraints(), demands) || slices.ContainsFunc(attr.Parent.ElementValidators.Constraints(), demands)
 }

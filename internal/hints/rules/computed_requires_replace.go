@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"slices"
-
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
@@ -57,7 +55,7 @@ a change, so changing any other argument destroys and recreates the resource. Te
 				f.AtMost(hints.Hint)
 			}
 			keeper := "UseStateForUnknown"
-			if _, added := addedParent(p, attr); !added.IsFalse() && p.Fixes.HasFramework(lifecycle.KeepsNullSince) {
+			if _, added := addedParent(p, attr); added.Holds() && p.Fixes.HasFramework(lifecycle.KeepsNullSince) {
 				if keeper = "UseNonNullStateForUnknown"; !p.Fixes.HasFramework(lifecycle.KeepsNonNullSince) {
 					continue
 				}
@@ -72,14 +70,6 @@ func replacesWhileUnknown(p *Pass, attr *schemaindex.Attribute) bool {
 	update := lifecycle.Situation{OtherChange: true}.With(attr, lifecycle.Given{Config: lifecycle.Unset, Stored: lifecycle.StoredSame})
 	plan := lifecycle.Of(p.Type, p.View.FrameworkVersion()).Plan(update)
 	return !attr.MustBeSet() && plan.Value(attr) == lifecycle.Unknown && plan.Forces(attr).IsTrue()
-}
-
-// requiredByParent reports whether a validator of its parent keeps an attribute from being left unconfigured.
-func requiredByParent(attr *schemaindex.Attribute) bool {
-	return slices.ContainsFunc(slices.Concat(attr.Parent.Validators.List, attr.Parent.ElementValidators.List), func(v *schemaindex.Call) bool {
-		targets, _ := targetsOf(nil, v)
-		return v.Is("AlsoRequires") && slices.Contains(targets, attr)
-	})
 }
 
 // changesInPlace reports whether some argument below parent, other than except, can change without a replacement.

@@ -73,7 +73,7 @@ func overwriteBy(p *Pass, v flow.Value) overwrite {
 		return overwrite{}
 	}
 	// A collection that apply fills in is a matter for null-vs-empty.
-	if phase == flow.Importing && importsEmpty(p, v) || phase != flow.Importing && !v.Kind().HasParts() && fillsNull(p, v) {
+	if phase == flow.Importing && importsEmpty(p, v) || phase != flow.Importing && !v.Kind().HasParts() && fillsNull(v) {
 		verdict := flow.Proven.AssumingIf(apiMayDemand(p, attr), flow.APIAcceptsIt)
 		return overwrite{v, verdict, "never leaves %q null, even when it is not configured", fixes.UnlessNull}
 	}
@@ -94,9 +94,9 @@ func overwriteBy(p *Pass, v flow.Value) overwrite {
 }
 
 // fillsNull reports whether an argument that must stay null when it is left out gets a method's own value then.
-func fillsNull(p *Pass, v flow.Value) bool {
+func fillsNull(v flow.Value) bool {
 	attr := v.Attribute
-	if !mustStayNull(attr) || v.AlwaysNull() || v.Method.May(v.IsUnknown()) || requiredWithParent(p.Type, attr) {
+	if !mustStayNull(attr) || v.AlwaysNull() || v.Method.May(v.IsUnknown()) || requiredByParent(attr) {
 		return false
 	}
 	if v.IsOptionalInReply() {

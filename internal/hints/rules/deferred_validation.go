@@ -51,7 +51,7 @@ it as a warning, with which such a configuration still applies.`,
 				reported = append(reported, c)
 				p.Report(c.span, c.members[0], "%s passes the plan while one of %s is unknown, and then fails during apply", c.validator.Name, c.names()).
 					Occurs(hints.Occurrence{Span: c.span}).Relate(c.validator.Span.FirstLine(), "the validator").
-					Offer(p.Fixes.CheckAtPlan(planChecks[c.validator.Name], c.validator, c.members))
+					Offer(p.Fixes.CheckAtPlan(c.check, c.validator, c.members))
 			}
 		}
 	},
@@ -59,14 +59,15 @@ it as a warning, with which such a configuration still applies.`,
 
 // planChecks names the generated check for each validator. AtLeastOneOf has none: counting an unknown value as set
 // gains nothing there.
-var planChecks = map[string]string{
-	"ExactlyOneOf": "AtMostOneAtPlan", "Conflicting": "AtMostOneAtPlan", "ConflictsWith": "ConflictsAtPlan",
-	"AlsoRequires": "RequiresAtPlan", "RequiredTogether": "AllOrNoneAtPlan",
+var planChecks = map[schemaindex.ConstraintKind]string{
+	schemaindex.ExactlyOneOf: "AtMostOneAtPlan", schemaindex.AtMostOneOf: "AtMostOneAtPlan", schemaindex.ConflictsWith: "ConflictsAtPlan",
+	schemaindex.AlsoRequires: "RequiresAtPlan", schemaindex.AllOrNoneOf: "AllOrNoneAtPlan",
 }
 
 // A combination is a validator that relates several attributes.
 type combination struct {
 	validator *schemaindex.Call
+	check     string                   // the generated one that does the same at plan time
 	members   []*schemaindex.Attribute // first the one that has the validator, or can have the check
 	span      workspace.Span
 }
@@ -75,8 +76,8 @@ func combinations(t *schemaindex.Type) (all []combination) {
 	add := func(owner *schemaindex.Attribute, validators []*schemaindex.Call) {
 		for _, v := range validators {
 			members, known := targetsOf(owner, v)
-			if known && v.IsFramework() && planChecks[v.Name] != "" && len(members) > 1 {
-				all = append(all, combination{v, members, validatorSpan(owner, v)})
+			if check := planChecks[v.Constraint().Kind]; known && check != "" && len(members) > 1 {
+				all = append(all, combination{v, check, members, validatorSpan(owner, v)})
 			}
 		}
 	}
@@ -121,7 +122,7 @@ func targetsOf(owner *schemaindex.Attribute, call *schemaindex.Call) (targets []
 
 // same reports whether one check serves both, as when each of two attributes conflicts with the other.
 func (c combination) same(other combination) bool {
-	return c.servedBy(planChecks[other.validator.Name], other.members)
+	return c.servedBy(other.check, other.members)
 }
 
 // servedBy reports whether a generated check on members, the first of which has it, does all that c needs.
@@ -129,7 +130,7 @@ func (c combination) servedBy(check string, members []*schemaindex.Attribute) bo
 	if slices.ContainsFunc(c.members, func(a *schemaindex.Attribute) bool { return !slices.Contains(members, a) }) {
 		return false
 	}
-	need := planChecks[c.validator.Name]
+	need := c.check
 	switch check {
 	case "AtMostOneAtPlan":
 		return need == check || need == "ConflictsAtPlan"

@@ -45,27 +45,23 @@ when Update gives it a value. For an Optional attribute, which Update may well l
 inserted before others still gets its neighbour's value, which a map avoids.`,
 	},
 	Check: func(p *Pass) {
-		if !p.Fixes.HasFramework(lifecycle.KeepsNullSince) {
-			return
-		}
 		for attr := range p.Type.Attributes() {
 			keeper := attr.Modifier(schemaindex.KeepsState)
-			if keeper == nil || !attr.Computed.IsTrue() || !attr.HasDefault.IsFalse() || attr.HoldingSet() != nil {
+			if keeper == nil || attr.HoldingSet() != nil || attr.Modifiers.Open || attr.Modifier(schemaindex.MayChangePlan|schemaindex.UnknownIfChanged) != nil {
 				continue
 			}
-			parent, added := addedParent(p, attr)
-			if added.IsFalse() || attr.Modifiers.Open || attr.Modifier(schemaindex.MayChangePlan|schemaindex.UnknownIfChanged) != nil {
+			parent, verdict := addedParent(p, attr)
+			if !verdict.Holds() {
 				continue
 			}
-			if !getsValue(p, attr) {
+			plannedNull := planAddition(p, parent, attr).IsNull(attr)
+			if plannedNull.IsFalse() || !attr.Computed.IsTrue() || !getsValue(p, attr) {
 				continue
 			}
-			f := p.Report(keeper.Entry, attr, "%q is planned as null when an update adds %s, so the apply fails if it gets a value", attr.Path(), describeAddition(parent)).
-				Relate(attr.Key, "the attribute").Relate(parent.Key, "this can be added in place")
 			// An argument is often Computed only for import, and stays null when it is not configured.
-			if !added.IsTrue() || lifecycle.CodeMayPlan(attr) || !attr.Optional.IsFalse() {
-				f.AtMost(hints.Hint)
-			}
+			verdict = verdict.AssumingIf(!plannedNull.IsTrue(), flow.CodeLeavesPlan).AssumingIf(!attr.Optional.IsFalse(), flow.APIDerivesIt)
+			f := p.ReportIf(verdict, keeper.Entry, attr, "%q is planned as null when an update adds %s, so the apply fails if it gets a value", attr.Path(), describeAddition(parent)).
+				Relate(attr.Key, "the attribute").Relate(parent.Key, "this can be added in place")
 			if p.Fixes.HasFramework(lifecycle.KeepsNonNullSince) {
 				f.Offer(fixes.KeepNonNull(attr))
 			}
@@ -80,44 +76,52 @@ func describeAddition(parent *schemaindex.Attribute) string {
 	return `"` + parent.Path() + `"`
 }
 
-// addedParent returns the object or collection above attr to which an update can most surely add one of attr.
-func addedParent(p *Pass, attr *schemaindex.Attribute) (parent *schemaindex.Attribute, added schemaindex.Fact) {
-	added = schemaindex.False
-	if !attr.Parent.Configurable().IsTrue() {
-		return nil, added // the framework skips the modifiers below an unknown parent
+// planAddition plans an update that sets an object which was null, or adds an element to a collection, and leaves
+// out an attribute within it.
+func planAddition(p *Pass, parent, leftOut *schemaindex.Attribute) *lifecycle.Plan {
+	addition := lifecycle.Addition
+	if holdsMany(parent) {
+		addition.Stored = lifecycle.ElementAdded
 	}
-	for at := range attr.Parent.Lineage() {
-		switch addedInPlace(p, at) {
-		case schemaindex.True:
-			return at, schemaindex.True
-		case schemaindex.Undetermined:
-			parent, added = at, schemaindex.Undetermined
-		}
-	}
-	return parent, added
+	situation := lifecycle.Situation{}.With(parent, addition).With(leftOut, lifecycle.Given{Config: lifecycle.Unset})
+	return lifecycle.Of(p.Type, p.View.FrameworkVersion()).Plan(situation)
 }
 
-// addedInPlace reports whether an update can set an object that was null, or add an element to a collection.
-func addedInPlace(p *Pass, parent *schemaindex.Attribute) schemaindex.Fact {
-	always := parent.MustBeSet() || parent.HasDefault.IsTrue()
-	single := !parent.IsCollection() || parent.AtMostOneElement()
-	if always && single || lifecycle.ForcesReplacement(parent).IsTrue() {
-		return schemaindex.False
+func holdsMany(attr *schemaindex.Attribute) bool {
+	return attr.IsCollection() && !attr.AtMostOneElement()
+}
+
+// addedParent returns the object or collection above attr to which an update can most surely add one of attr.
+func addedParent(p *Pass, attr *schemaindex.Attribute) (parent *schemaindex.Attribute, verdict flow.Verdict) {
+	if !attr.Parent.Configurable().IsTrue() {
+		return nil, flow.Refuted // the framework skips the modifiers below an unknown parent
 	}
-	// A Computed object usually has a value in the state before it is configured.
-	sure := setFreely(p, parent) && (!single || parent.Computed.IsFalse() || p.Flow.StoresNull(parent))
-	for _, child := range parent.Children {
-		if child.Required.IsTrue() || child.HasDefault.IsTrue() {
-			if lifecycle.ForcesReplacement(child).IsTrue() {
-				return schemaindex.False
-			}
-			sure = sure && setFreely(p, child)
+	for at := range attr.Parent.Lineage() {
+		if v := addedInPlace(p, at); v > verdict {
+			parent, verdict = at, v
 		}
 	}
-	if sure {
-		return schemaindex.True
+	return parent, verdict
+}
+
+// addedInPlace tells whether an update can set an object that was null, or add an element to a collection.
+func addedInPlace(p *Pass, parent *schemaindex.Attribute) flow.Verdict {
+	if (parent.MustBeSet() || parent.HasDefault.IsTrue()) && !holdsMany(parent) {
+		return flow.Refuted
 	}
-	return schemaindex.Undetermined
+	// A Computed object usually has a value in the state before it is configured.
+	wasNull := holdsMany(parent) || parent.Computed.IsFalse() || p.Flow.StoresNull(parent)
+	verdict := flow.Proven.AssumingIf(!wasNull, flow.StateHasItNull)
+	for _, added := range append([]*schemaindex.Attribute{parent}, parent.Children...) {
+		switch {
+		case added != parent && !added.Required.IsTrue() && !added.HasDefault.IsTrue():
+		case lifecycle.ForcesReplacement(added).IsTrue():
+			return flow.Refuted
+		case !setFreely(p, added):
+			verdict = verdict.Assuming(flow.CodeLeavesPlan)
+		}
+	}
+	return verdict
 }
 
 // setFreely reports whether giving a value to an attribute that was null certainly forces no replacement.
