@@ -106,6 +106,14 @@ func (resource *thing) Delete(ctx context.Context, req resource.DeleteRequest, r
 		err.Timeout()
 		never()
 	}
+	var either any = body{}
+	if time.Now().IsZero() {
+		either = thing{}
+	}
+	switch moment := either.(type) {
+	case time.Time:
+		moment.Unix()
+	}
 }
 `)
 	m.finds(analysis.Options{Select: []string{"reserved-name", "unused-ignore"}}, "thing.go unused-ignore warning")

@@ -85,7 +85,8 @@ func (f *frame) callee(e ast.Expr) Value {
 		return f.eval(e)
 	}
 	name, use := sel.Sel.Name, f.span(sel.Sel)
-	return m.byType(f.place(sel.X), func(x place, v Value) Value {
+	operand := f.place(sel.X)
+	return m.byType(operand, func(x place, v Value) Value {
 		s := m.find(v.GoType(), name)
 		if is[typeValue](v) || s != nil && (s.method != nil || s.field != nil) {
 			return m.member(x, name, use)
@@ -104,7 +105,7 @@ func (f *frame) callee(e ast.Expr) Value {
 			m.touch(u, use)
 		}
 		if s == nil {
-			m.noteMissingMember(x, v, name, use)
+			m.noteMissingMember(operand, v, name, use)
 		}
 		return &Func{Name: name, Receiver: v}
 	})

@@ -198,12 +198,12 @@ func (m *Machine) byType(p place, use func(p place, v Value) Value) Value {
 	return &Undetermined{}
 }
 
-// field returns the place of x.name.
-func (m *Machine) field(x place, name string, use workspace.Span) place {
-	pointers := m.byType(x, func(x place, v Value) Value {
+// field returns the place of operand.name.
+func (m *Machine) field(operand place, name string, use workspace.Span) place {
+	pointers := m.byType(operand, func(x place, v Value) Value {
 		s := m.find(v.GoType(), name)
 		if s == nil {
-			m.noteMissingMember(x, v, name, use)
+			m.noteMissingMember(operand, v, name, use)
 		}
 		if s == nil || s.method != nil {
 			s = &selection{}
@@ -223,16 +223,16 @@ func (m *Machine) fieldOf(x place, s *selection, name string, use workspace.Span
 	return m.step(m.follow(x, s.via, use), field, use)
 }
 
-// member evaluates x.name, which may be a field or a method.
-func (m *Machine) member(x place, name string, use workspace.Span) Value {
+// member evaluates operand.name, which may be a field or a method.
+func (m *Machine) member(operand place, name string, use workspace.Span) Value {
 	defer m.Descend().Ascend()
-	return m.byType(x, func(x place, v Value) Value {
+	return m.byType(operand, func(x place, v Value) Value {
 		if t, ok := v.(typeValue); ok {
 			return m.methodExpr(t.typ, name, use)
 		}
 		switch s := m.find(v.GoType(), name); {
 		case s == nil:
-			m.noteMissingMember(x, v, name, use)
+			m.noteMissingMember(operand, v, name, use)
 			return m.Derive(nil, use, v)
 		case s.method != nil:
 			return m.bound(m.follow(x, s.via, use), s, name)
