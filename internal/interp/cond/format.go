@@ -2,29 +2,33 @@ package cond
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 )
 
-// Format writes c for a person, as the first few ways in which it can hold. Each has its oldest atom first.
+// Format writes c for a person: what must hold, oldest first, and then the atoms that have a say in the rest.
 func (s *Space) Format(c Cond, name func(Atom) string) string {
-	const most = 4
-	var ways []string
-	var walk func(c Cond, way []string)
-	walk = func(c Cond, way []string) {
+	if c == False {
+		return "never"
+	}
+	var needed, others []string
+	for atom, holds := range s.Atoms(c) {
 		switch {
-		case c == False || len(ways) > most:
-		case c == True:
-			ways = append(ways, cmp.Or(strings.Join(way, " and "), "always"))
+		case s.Implies(c, holds):
+			needed = append(needed, name(atom))
+		case s.Implies(c, holds.Not()):
+			needed = append(needed, "not "+name(atom))
 		default:
-			atom, low, high := s.split(c)
-			walk(high, slices.Concat([]string{name(s.atoms[atom])}, way))
-			walk(low, slices.Concat([]string{"not " + name(s.atoms[atom])}, way))
+			others = append(others, name(atom))
 		}
 	}
-	walk(c, nil)
-	if len(ways) > most {
-		ways[most] = "..."
+	slices.Reverse(needed)
+	if most := 4; len(others) > most {
+		others = append(others[:most], fmt.Sprintf("%d more", len(others)-most))
 	}
-	return cmp.Or(strings.Join(ways, "; or "), "never")
+	if len(others) > 0 {
+		needed = append(needed, "depending on "+strings.Join(others, ", "))
+	}
+	return cmp.Or(strings.Join(needed, " and "), "always")
 }
