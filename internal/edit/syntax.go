@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -193,30 +194,6 @@ func StatementAt(span workspace.Span) workspace.Span {
 	return workspace.Span{}
 }
 
-// StatementsFrom returns the statement that [StatementAt] finds, and those that follow it in its block or case.
-func StatementsFrom(span workspace.Span) []ast.Stmt {
-	nodes := enclosing(span)
-	for i := 1; i < len(nodes); i++ {
-		var list []ast.Stmt
-		switch parent := nodes[i].(type) {
-		case *ast.BlockStmt:
-			list = parent.List
-		case *ast.CaseClause:
-			list = parent.Body
-		case *ast.CommClause:
-			list = parent.Body
-		}
-		switch stmt := nodes[i-1].(type) {
-		case *ast.CaseClause, *ast.CommClause:
-		case ast.Stmt:
-			if at := slices.Index(list, stmt); at >= 0 {
-				return list[at:]
-			}
-		}
-	}
-	return nil
-}
-
 // AddStructField adds the declaration of a field to the end of a struct type.
 func (c *Change) AddStructField(structType workspace.Span, field string) *Change {
 	st, ok := NodeAt(structType).(*ast.StructType)
@@ -325,4 +302,12 @@ func isBlankOrComment(text string) bool {
 		return isBlankOrComment(after)
 	}
 	return text == "" || strings.HasPrefix(text, "//")
+}
+
+// StatementsFrom is [syntax.StatementsFrom] in a file that may be edited, and else nil.
+func StatementsFrom(span workspace.Span) []ast.Stmt {
+	if !span.IsValid() || !span.File.Editable() {
+		return nil
+	}
+	return syntax.StatementsFrom(span)
 }

@@ -44,7 +44,7 @@ func AnyOf[C Circumstance](all ...C) Circumstance {
 	})
 }
 
-// Unset is that the configuration leaves an attribute out. A resource's Read has only the state to go by.
+// Unset is that the configuration leaves an attribute out. A resource's Read and Delete have only the state to go by.
 func Unset(attr *schemaindex.Attribute) Circumstance {
 	return question(func(m *Method) cond.Cond {
 		if m.Phase == Reading {
@@ -56,13 +56,22 @@ func Unset(attr *schemaindex.Attribute) Circumstance {
 
 // Set is that the configuration gives an attribute a value that is known.
 func Set(attr *schemaindex.Attribute) Circumstance {
-	return question(func(m *Method) cond.Cond { return m.Input(Config, attr).IsSet().in(m) })
+	return question(func(m *Method) cond.Cond {
+		if m.Phase == Reading {
+			return Unset(attr).in(m).Not()
+		}
+		return m.Input(Config, attr).IsSet().in(m)
+	})
 }
 
 // Empty is that the configuration gives a collection no elements.
 func Empty(attr *schemaindex.Attribute) Circumstance {
 	return question(func(m *Method) cond.Cond {
-		return m.logic().And(Set(attr).in(m), m.run.Input(Config, attr).Empty())
+		source := Config
+		if m.Phase == Reading {
+			source = State
+		}
+		return m.logic().And(Set(attr).in(m), m.run.Input(source, attr).Empty())
 	})
 }
 

@@ -22,7 +22,7 @@ const (
 )
 
 // An Input is an attribute, or each element of one, as Terraform sends it to a method. Inputs may be compared.
-// The zero Input stands for a value that Terraform did not send.
+// The zero Input stands for a value that Terraform did not send, and has no circumstances.
 type Input struct {
 	Source    Source
 	Attribute *schemaindex.Attribute

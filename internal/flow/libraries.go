@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
-	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
 // This file has what functions without source do with text. It goes by import paths and signatures alone.
@@ -57,7 +55,7 @@ func parses(x *interp.External) bool {
 // Normalizer names the function that made the method's own value out of its attribute's, such as "strings.ToLower",
 // or returns "".
 func (v Value) Normalizer() string {
-	content := v.outcome.Value.Content()
+	content := v.content()
 	if content == nil {
 		return ""
 	}
@@ -86,14 +84,4 @@ func makerOf(x *interp.External) *interp.External {
 		return receiver.Call
 	}
 	return x
-}
-
-// ShowsForBlank is like Shows, in a scenario where the code has only the zero value of an attribute. It is Proven
-// unless unfamiliar code may accept that. Whatever does not concern the attribute may go as it must.
-func (s Scenario) ShowsForBlank(attr *schemaindex.Attribute, all ...Circumstance) Verdict {
-	own := s.method.logic().Owns(attr)
-	return s.judge(func(atom cond.Atom) bool {
-		u, undetermined := atom.About.(*interp.Undetermined)
-		return undetermined && atom.Class != cond.Input && own(atom) && (u.Call == nil || !checkers.has(u.Call))
-	}, all)
 }

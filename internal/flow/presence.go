@@ -46,17 +46,24 @@ func (u Use) Guards() bool {
 	})
 }
 
-// KnowsSource reports whether the use's function takes the request. Any other may be given values from anywhere.
-func (u Use) KnowsSource() bool { return syntax.FunctionAround(u.Site).Parameter("Request") != "" }
+// InFunctionWithRequest reports whether the use's function takes the request. Any other may be given values from anywhere.
+func (u Use) InFunctionWithRequest() bool {
+	return syntax.FunctionAround(u.Site).Parameter("Request") != ""
+}
 
-// FunctionAlsoCalls reports whether the use's function calls a method on the same value, on any path or on none.
+// FunctionAlsoCalls reports whether the use's function calls a method on the same value: under any name on a path
+// that is taken, or written alike on one that is not.
 func (u Use) FunctionAlsoCalls(method string) bool {
+	taken := func(other Use) bool {
+		return other.Name == method && other.Input == u.Input && other.Site.SameDecl(u.Site)
+	}
 	value, _ := syntax.MethodCall(syntax.CallAt(u.Site))
-	body := syntax.FunctionAround(u.Site).Body
-	return body != nil && syntax.Has(body, func(n ast.Node) bool {
+	written := func(n ast.Node) bool {
 		receiver, name := syntax.MethodCall(n)
-		return name == method && syntax.Same(receiver, value)
-	})
+		return name == method && syntax.Same(u.Site.File, receiver, value)
+	}
+	body := syntax.FunctionAround(u.Site).Body
+	return slices.ContainsFunc(u.Method.Uses(), taken) || body != nil && syntax.Has(body, written)
 }
 
 // A Presence is what a value's IsNull and IsUnknown say.
@@ -130,9 +137,9 @@ func (c Condition) answer(e ast.Expr, p Presence) schemaindex.Fact {
 		}
 	case *ast.CallExpr:
 		switch receiver, method := syntax.MethodCall(e); {
-		case method == "IsNull" && syntax.Same(receiver, c.value):
+		case method == "IsNull" && syntax.Alike(receiver, c.value):
 			return schemaindex.FactOf(p.null)
-		case method == "IsUnknown" && syntax.Same(receiver, c.value):
+		case method == "IsUnknown" && syntax.Alike(receiver, c.value):
 			return schemaindex.FactOf(p.unknown)
 		}
 	}

@@ -14,20 +14,31 @@ import (
 // This file tells what code would do with the diagnostics of a call. A run cannot tell, since it takes a conversion
 // to succeed, and so never enters the branch that handles its failure.
 
-// holderOf returns the node that has a call as its child, and the nodes around that one. It is nil if there is no call.
-func holderOf(call workspace.Span) (holder ast.Node, around []ast.Node) {
+// receiverOfResult returns the node that uses the results of a call, and the variable that gets the last one, if any.
+func receiverOfResult(call workspace.Span) (user ast.Node, variable ast.Expr) {
 	nodes := syntax.Around(call)
-	if i := slices.Index(nodes, ast.Node(syntax.CallAt(call))); i >= 0 && i+1 < len(nodes) {
-		return nodes[i+1], nodes[i+2:]
+	i := slices.Index(nodes, ast.Node(syntax.CallAt(call)))
+	if i < 0 {
+		return nil, nil
+	}
+	for _, n := range nodes[i+1:] {
+		switch n := n.(type) {
+		case *ast.ParenExpr:
+		case *ast.AssignStmt:
+			return n, n.Lhs[len(n.Lhs)-1]
+		case *ast.ValueSpec:
+			return n, n.Names[len(n.Names)-1]
+		default:
+			return n, nil
+		}
 	}
 	return nil, nil
 }
 
 // discardsResult reports whether the last result of a call is assigned to _.
 func discardsResult(call workspace.Span) bool {
-	holder, _ := holderOf(call)
-	s, ok := holder.(*ast.AssignStmt)
-	return ok && syntax.IsName(s.Lhs[len(s.Lhs)-1], "_")
+	_, variable := receiverOfResult(call)
+	return syntax.IsName(variable, "_")
 }
 
 // hasDiagnostics reports whether the declaration around a place names a response or package diag.
@@ -41,20 +52,23 @@ func hasDiagnostics(place workspace.Span) bool {
 
 // IsProbe reports whether the diagnostics of a call go no further than a test.
 func IsProbe(call workspace.Span) bool {
-	switch holder, around := holderOf(call); holder := holder.(type) {
+	user, variable := receiverOfResult(call)
+	switch user.(type) {
 	case *ast.SelectorExpr, *ast.ExprStmt:
 		return true
-	case *ast.AssignStmt:
-		variable, ok := holder.Lhs[len(holder.Lhs)-1].(*ast.Ident)
-		return ok && (variable.Name == "_" || holder.Tok == token.DEFINE && !passesOn(around[len(around)-1], variable))
 	}
-	return false
+	id, ok := variable.(*ast.Ident)
+	if assignment, assigns := user.(*ast.AssignStmt); !ok || assigns && assignment.Tok != token.DEFINE {
+		return discardsResult(call)
+	}
+	return id.Name == "_" || !passesOn(call.File.Span(user), id.Name)
 }
 
-// passesOn reports whether code after a variable of diagnostics does more with it than test it or assign to it.
-func passesOn(decl ast.Node, variable *ast.Ident) (passes bool) {
-	ast.PreorderStack(decl, nil, func(n ast.Node, stack []ast.Node) bool {
-		if n.Pos() <= variable.Pos() || !syntax.IsName(n, variable.Name) {
+// passesOn reports whether code does more with the diagnostics that a statement declares than test them or assign to them.
+func passesOn(declaration workspace.Span, name string) (passes bool) {
+	file, nodes := declaration.File, syntax.Around(declaration)
+	ast.PreorderStack(nodes[len(nodes)-1], nil, func(n ast.Node, stack []ast.Node) bool {
+		if !syntax.IsName(n, name) || file.Span(n).Start < declaration.End || syntax.DeclarationOf(file.Span(n), name) != declaration {
 			return true
 		}
 		switch parent := stack[len(stack)-1].(type) {
@@ -62,7 +76,7 @@ func passesOn(decl ast.Node, variable *ast.Ident) (passes bool) {
 			passes = passes || parent.X == n && parent.Sel.Name == "Errors"
 		case *ast.AssignStmt:
 			passes = passes || n.Pos() > parent.TokPos
-		case *ast.BinaryExpr:
+		case *ast.BinaryExpr, *ast.ValueSpec:
 		default:
 			passes = true
 		}
@@ -74,23 +88,15 @@ func passesOn(decl ast.Node, variable *ast.Ident) (passes bool) {
 // IsRetried reports whether a conversion is followed by a branch that converts the same value again.
 func IsRetried(conversion workspace.Span) bool {
 	value, method := syntax.MethodCall(syntax.CallAt(conversion))
-	again := func(n ast.Node) bool {
+	statements := syntax.StatementsFrom(conversion)
+	if len(statements) < 2 {
+		return false
+	}
+	branch, ok := statements[1].(*ast.IfStmt)
+	return ok && syntax.Has(branch, func(n ast.Node) bool {
 		receiver, name := syntax.MethodCall(n)
-		return name == method && syntax.Same(receiver, value)
-	}
-	nodes := syntax.Around(conversion)
-	for i := 1; i < len(nodes); i++ {
-		if block, ok := nodes[i].(*ast.BlockStmt); ok {
-			statement, _ := nodes[i-1].(ast.Stmt)
-			rest := block.List[slices.Index(block.List, statement)+1:]
-			if len(rest) == 0 {
-				return false
-			}
-			branch, ok := rest[0].(*ast.IfStmt)
-			return ok && syntax.Has(branch, again)
-		}
-	}
-	return false
+		return name == method && syntax.Same(conversion.File, receiver, value)
+	})
 }
 
 // IsConditional reports whether a place lies in a branch of its function.

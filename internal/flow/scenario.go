@@ -79,8 +79,8 @@ func (s Scenario) DependsOnValue(attr *schemaindex.Attribute) bool {
 	return false
 }
 
-// AllElseEqual reports whether both scenarios can come about with nothing changed between them but one attribute.
-func (s Scenario) AllElseEqual(attr *schemaindex.Attribute, other Scenario) bool {
+// allElseEqual reports whether both scenarios can come about with nothing changed between them but one attribute.
+func (s Scenario) allElseEqual(attr *schemaindex.Attribute, other Scenario) bool {
 	logic := s.method.logic()
 	own := logic.Owns(attr)
 	return logic.Possible(logic.Forget(s.paths(), own), logic.Forget(other.paths(), own))

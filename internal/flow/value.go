@@ -2,6 +2,7 @@ package flow
 
 import (
 	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
@@ -44,7 +45,12 @@ func (v Value) Undetermined() bool { return v.outcome.Value == nil }
 func (v Value) IsOwn() bool { return v.outcome.IsOwn() }
 
 // Constructor returns the expression that made the method's own value.
-func (v Value) Constructor() workspace.Span { return v.outcome.Value.Site }
+func (v Value) Constructor() workspace.Span {
+	if !v.IsOwn() {
+		return workspace.Span{}
+	}
+	return v.outcome.Value.Site
+}
 
 // Input returns what Terraform sent, if the value is that, untouched.
 func (v Value) Input() Input { return inputOf(runner.InputOf(v.outcome.Value)) }
@@ -55,13 +61,10 @@ func (v Value) From(sources ...Source) bool { return v.outcome.From(sources...) 
 // Echoes is like From, but allows for a trip through native Go types.
 func (v Value) Echoes(source Source) bool { return v.Method.run.Echoes(*v.outcome, source) }
 
-// Is reports whether two values, which may be of different methods, are one and the same.
-func (v Value) Is(other Value) bool {
+// SameAs reports whether two values, which may be of different methods, are one and the same.
+func (v Value) SameAs(other Value) bool {
 	return !v.Undetermined() && v.outcome.Value == other.outcome.Value
 }
-
-// Kind returns the kind of a value that is not undetermined.
-func (v Value) Kind() schemaindex.TypeKind { return v.outcome.Value.Kind }
 
 // Type returns the element or attribute types that the method gave its own value, or nil.
 func (v Value) Type() *schemaindex.DataType {
@@ -72,19 +75,43 @@ func (v Value) Type() *schemaindex.DataType {
 }
 
 // IsCustom reports whether the method's own value was converted from one of a custom type.
-func (v Value) IsCustom() bool { return v.outcome.Value.Custom }
+func (v Value) IsCustom() bool { return v.IsOwn() && v.outcome.Value.Custom }
 
-// HasPlace is that the object which would hold the value is in the response.
-func (v Value) HasPlace() Circumstance { return paths(v.outcome.Reached) }
+// ParentIsThere is that the object which would hold the value is in the response.
+func (v Value) ParentIsThere() Circumstance { return paths(v.outcome.Reached) }
 
 // IsLastSave is that no later save replaces the one that the value comes from.
 func (v Value) IsLastSave() Circumstance { return paths(v.outcome.Saved) }
 
-// IsNull is that a value which is not undetermined is null.
-func (v Value) IsNull() Circumstance { return paths(v.outcome.Value.Null()) }
+// Kind returns the kind of the value, or "" if it is undetermined.
+func (v Value) Kind() schemaindex.TypeKind {
+	if v.Undetermined() {
+		return ""
+	}
+	return v.outcome.Value.Kind
+}
 
-// IsUnknown is that a value which is not undetermined is unknown.
-func (v Value) IsUnknown() Circumstance { return paths(v.outcome.Value.Unknown()) }
+// IsNull is that the value is null.
+func (v Value) IsNull() Circumstance { return v.ask((*framework.Value).Null) }
+
+// IsUnknown is that the value is unknown.
+func (v Value) IsUnknown() Circumstance { return v.ask((*framework.Value).Unknown) }
+
+// ask gives an undetermined value an answer that may go either way.
+func (v Value) ask(about func(*framework.Value) cond.Cond) Circumstance {
+	if v.Undetermined() {
+		return paths(v.Method.logic().Atom(cond.Opaque, nil))
+	}
+	return paths(about(v.outcome.Value))
+}
+
+// content returns what the method's own value holds, and nil for any other.
+func (v Value) content() interp.Value {
+	if !v.IsOwn() {
+		return nil
+	}
+	return v.outcome.Value.Content()
+}
 
 // AlwaysNull reports whether the value is null whatever the path.
 func (v Value) AlwaysNull() bool { return !v.Undetermined() && v.outcome.Value.Null() == cond.True }
@@ -94,7 +121,7 @@ func (v Value) NeverNull() bool { return !v.Undetermined() && v.outcome.Value.Nu
 
 // AlwaysEmpty reports whether the method's own value has no elements whatever the path.
 func (v Value) AlwaysEmpty() bool {
-	return v.Method.logic().IsEmpty(v.outcome.Value.Content()) == cond.True
+	return v.content() != nil && v.Method.logic().IsEmpty(v.content()) == cond.True
 }
 
 // MayBeEmpty reports whether the value can be a collection without elements in a scenario.
@@ -109,20 +136,20 @@ func (v Value) MayBeEmpty(s Scenario) (may bool) {
 
 // IsConstant reports whether the method's own value is a null or a literal, in which the request has no part.
 func (v Value) IsConstant() bool {
-	return v.AlwaysNull() || interp.AsGo(v.outcome.Value.Content()) != nil && len(v.Origin().Inputs()) == 0
+	return v.AlwaysNull() || interp.AsGo(v.content()) != nil && len(v.Origin().Inputs()) == 0
 }
 
 // Origin returns what the value is derived from. For a nested one, ask its children.
 func (v Value) Origin() Origin { return v.Method.origin(v.outcome.Taint) }
 
-// IsOptionalInReply reports whether the method's own value was taken through a pointer, which the API may leave nil.
-func (v Value) IsOptionalInReply() bool {
-	u, ok := v.outcome.Value.Content().(*interp.Undetermined)
+// isOptionalInReply reports whether the method's own value was taken through a pointer, which the API may leave nil.
+func (v Value) isOptionalInReply() bool {
+	u, ok := v.content().(*interp.Undetermined)
 	return ok && u.Pointee
 }
 
 // IsWholeReply reports whether the method's own value is all that the API answered to a call, and not a field of that.
 func (v Value) IsWholeReply() bool {
-	u, ok := v.outcome.Value.Content().(*interp.Undetermined)
+	u, ok := v.content().(*interp.Undetermined)
 	return ok && !u.Part && u.Call != nil && u.Call.Remote
 }

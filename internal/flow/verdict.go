@@ -41,6 +41,7 @@ const (
 const (
 	PathIsReal      = Assumption(Doubtful) // a path through code that was only approximated can be taken
 	Unintended      = Assumption(Doubtful) // the author did not mean what the code goes out of its way to do
+	NeedsReporting  = Assumption(Doubtful) // a function that has no way to report a failure should have one
 	AnotherMistake  = Assumption(Doubtful) // there is another mistake too, which has its own rule
 	LocalCallFails  = Assumption(Doubtful) // a call that does not reach the API fails
 	MethodNeedsIt   = Assumption(Doubtful) // a method without source panics on a nil receiver

@@ -4,7 +4,7 @@ package syntax
 
 import (
 	"go/ast"
-	"go/types"
+	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -45,16 +45,11 @@ func ReceiverOf(call workspace.Span) workspace.Span {
 	return workspace.Span{}
 }
 
-// Same reports whether two expressions differ in no more than layout, comments and outer parentheses.
-func Same(a, b ast.Expr) bool {
-	return a != nil && b != nil && types.ExprString(ast.Unparen(a)) == types.ExprString(ast.Unparen(b))
-}
-
 // Imported returns the import path and the name of something that is written as pkg.Name, and else "".
 func Imported(file *workspace.File, n ast.Node) (pkg, name string) {
 	if selector, ok := n.(*ast.SelectorExpr); ok {
 		for _, i := range file.Imports {
-			if i.Name == file.Span(selector.X).Text() {
+			if IsName(selector.X, i.Name) && !DeclarationOf(file.Span(selector), i.Name).IsValid() {
 				return i.Path, selector.Sel.Name
 			}
 		}
@@ -76,4 +71,28 @@ func Has(root ast.Node, test func(ast.Node) bool) bool {
 func IsName(n ast.Node, name string) bool {
 	id, ok := n.(*ast.Ident)
 	return ok && id.Name == name
+}
+
+// StatementsFrom returns the innermost statement of a block or a case that holds a span, and those that follow it there.
+func StatementsFrom(span workspace.Span) []ast.Stmt {
+	nodes := Around(span)
+	for i := 1; i < len(nodes); i++ {
+		var list []ast.Stmt
+		switch parent := nodes[i].(type) {
+		case *ast.BlockStmt:
+			list = parent.List
+		case *ast.CaseClause:
+			list = parent.Body
+		case *ast.CommClause:
+			list = parent.Body
+		}
+		switch stmt := nodes[i-1].(type) {
+		case *ast.CaseClause, *ast.CommClause:
+		case ast.Stmt:
+			if at := slices.Index(list, stmt); at >= 0 {
+				return list[at:]
+			}
+		}
+	}
+	return nil
 }

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
@@ -89,16 +87,6 @@ func variableIn(arg workspace.Span) string {
 	return name
 }
 
-// fieldsInReach reports whether the variable that a call is given can have its fields selected. One whose type is an
-// interface or a type parameter cannot, so the declaration must name the model's type, or select a field already.
-func fieldsInReach(call workspace.Span, variable string, model flow.GoType) bool {
-	evidence := regexp.MustCompile(`\b(` + model.StructName() + `\b|` + regexp.QuoteMeta(variable) + `\.\w+[^\w(])`)
-	return slices.ContainsFunc(call.File.Enclosing(call), func(n ast.Node) bool {
-		_, isFunction := n.(*ast.FuncDecl)
-		return isFunction && evidence.MatchString(call.File.Span(n).Text())
-	})
-}
-
 // modelReadIn returns the variable into which the declaration around a place reads the whole plan, or else the
 // state, and the call that does so.
 func modelReadIn(m *flow.Method, place workspace.Span) (string, flow.ModelRead) {
@@ -120,4 +108,22 @@ func lastArgument(call workspace.Span) workspace.Span {
 		return call.File.Span(e.Args[len(e.Args)-1])
 	}
 	return workspace.Span{}
+}
+
+// fieldsInReach reports whether the variable that a call is given can have its fields selected. One whose type is an
+// interface or a type parameter cannot, so the declaration must name the model's type, or select a field already.
+func fieldsInReach(call workspace.Span, variable string, model flow.GoType) (evident bool) {
+	nodes := syntax.Around(call)
+	if len(nodes) == 0 {
+		return false
+	}
+	ast.PreorderStack(nodes[len(nodes)-1], nil, func(n ast.Node, stack []ast.Node) bool {
+		if selector, ok := n.(*ast.SelectorExpr); ok && call.File.Span(selector.X).Text() == variable {
+			method, isCall := stack[len(stack)-1].(*ast.CallExpr)
+			evident = evident || !isCall || method.Fun != n
+		}
+		evident = evident || model.StructName() == "" || syntax.IsName(n, model.StructName())
+		return !evident
+	})
+	return evident
 }

@@ -10,7 +10,7 @@ import (
 
 // mustStayNull reports whether an argument can be left out, and Terraform then expects it to come back null.
 func mustStayNull(attr *schemaindex.Attribute) bool {
-	return attr.Computed.IsFalse() && !attr.Required.IsTrue() && (!attr.Block || !attr.IsCollection())
+	return attr.Computed.IsFalse() && !attr.Required.IsTrue() && !requiredByParent(attr) && (!attr.Block || !attr.IsCollection())
 }
 
 // hasOwnValidators reports whether validators that are not the framework's may restrict an attribute's values.

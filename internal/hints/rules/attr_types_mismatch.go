@@ -135,7 +135,7 @@ func checkSavedTypes(p *Pass, w flow.Write) {
 			continue
 		}
 		wrong = append(wrong, attr)
-		verdict := flow.Proven.AssumingIf(w.Method.Given(v.HasPlace()).Shows(v) != flow.Proven, flow.BranchIsTaken)
+		verdict := flow.Proven.AssumingIf(w.Method.Given(v.ParentIsThere()).Shows(v) != flow.Proven, flow.BranchIsTaken)
 		f := p.ReportIf(verdict, d.site.Or(v.Constructor()).FirstLine(), attr, "the type of the value saved in %q %s, so converting it fails", attr.Path(), d.against("the schema")).
 			Relate(v.Constructor().FirstLine(), "the value is made here").Relate(attr.Key, "the attribute")
 		f.Attribute = strings.Join(slices.Insert(d.path, 0, attr.Path()), ".")

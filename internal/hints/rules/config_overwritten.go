@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -33,11 +34,23 @@ be imported, where null may also mean that nothing has been read yet. There, tur
 		var all []overwrite
 		for _, m := range flow.Present(p.Flow.Create, p.Flow.Update, p.Flow.Read, p.Flow.ModifyPlan, p.Flow.Import) {
 			for _, v := range m.Left() {
-				if o := overwriteBy(p, v); o.verdict.Holds() {
-					all = append(all, o)
+				if !v.IsOwn() || v.Element || !isStoredArgument(v.Attribute) {
+					continue
+				}
+				switch {
+				case fillsScalar(v) || importsEmptyCollection(p, v):
+					verdict := flow.Proven.AssumingIf(apiMayDemand(p, v.Attribute), flow.APIAcceptsIt)
+					all = append(all, overwrite{v, verdict, "never leaves %q null, even when it is not configured", fixes.UnlessNull})
+				case v.AlwaysNull() && replacesWithConstant(v):
+					all = append(all, overwrite{v, flow.Proven, "sets %q to null, even when it is configured", guardOfComputed(v.Attribute)})
+				case replacesWithConstant(v):
+					all = append(all, overwrite{v, flow.Proven, "replaces the configured %q with a constant", guardOfComputed(v.Attribute)})
+				case replacesWithNormalized(v):
+					all = append(all, overwrite{v, flow.Proven, "replaces the configured %q with the result of " + v.Normalizer(), ""})
 				}
 			}
 		}
+		slices.SortStableFunc(all, func(a, b overwrite) int { return cmp.Compare(b.verdict, a.verdict) })
 		for _, o := range all {
 			reportOverwrite(p, o, all)
 		}
@@ -67,79 +80,54 @@ type overwrite struct {
 	guard   fixes.Guard // that would stop it, if any
 }
 
-func overwriteBy(p *Pass, v flow.Value) overwrite {
-	attr, phase := v.Attribute, v.Method.Phase
-	if !v.IsOwn() || v.Element || attr.IsRoot() || !attr.Configurable().IsTrue() || !attr.WriteOnly.IsFalse() || attr.Gap != nil {
-		return overwrite{}
-	}
-	// A collection that apply fills in is a matter for null-vs-empty.
-	if phase == flow.Importing && importsEmpty(p, v) || phase != flow.Importing && !v.Kind().HasParts() && fillsNull(v) {
-		verdict := flow.Proven.AssumingIf(apiMayDemand(p, attr), flow.APIAcceptsIt)
-		return overwrite{v, verdict, "never leaves %q null, even when it is not configured", fixes.UnlessNull}
-	}
-	if phase == flow.Reading || phase == flow.Importing || !replacesConfigured(v) {
-		return overwrite{}
-	}
-	var guard fixes.Guard
-	if attr.Computed.IsTrue() {
-		guard = fixes.IfUnknown
-	}
-	switch {
-	case v.AlwaysNull():
-		return overwrite{v, flow.Proven, "sets %q to null, even when it is configured", guard}
-	case v.IsConstant():
-		return overwrite{v, flow.Proven, "replaces the configured %q with a constant", guard}
-	}
-	return overwrite{v, flow.Proven, "replaces the configured %q with the result of " + v.Normalizer(), ""}
+// isStoredArgument reports whether an attribute is certainly one that a configuration sets and the state keeps.
+func isStoredArgument(attr *schemaindex.Attribute) bool {
+	return !attr.IsRoot() && attr.Configurable().IsTrue() && attr.WriteOnly.IsFalse() && attr.Gap == nil
 }
 
-// fillsNull reports whether an argument that must stay null when it is left out gets a method's own value then.
-func fillsNull(v flow.Value) bool {
-	attr := v.Attribute
-	if !mustStayNull(attr) || v.AlwaysNull() || v.Method.May(v.IsUnknown()) || requiredByParent(attr) {
-		return false
-	}
-	if v.IsOptionalInReply() {
-		return false // the API can leave it out, and the code has made sure that it did not
-	}
-	leftOut := v.Method.Given(flow.Unset(attr), flow.Succeeds)
-	// An object may be built in several ways, one for each kind of reply.
-	staysNull := func(other flow.Value) bool { return other.Undetermined() || leftOut.May(other, other.IsNull()) }
-	if !attr.Parent.IsRoot() && slices.ContainsFunc(leftOut.Values(attr), staysNull) {
-		return false
-	}
-	return leftOut.Given(v.HasPlace()).Forces(v, flow.Not(v.IsNull())) == flow.Proven
+// fillsScalar reports whether a string, number or bool that must stay null gets a value. Collections are a matter for
+// null-vs-empty, and what an import takes from its ID is meant.
+func fillsScalar(v flow.Value) bool {
+	return v.Method.Phase != flow.Importing && !v.Kind().HasParts() && mustStayNull(v.Attribute) && v.FillsUnset()
 }
 
-// importsEmpty reports whether an import gives such an argument an empty collection, which Read then keeps. Any other
-// value is taken from the ID, and is meant.
-func importsEmpty(p *Pass, v flow.Value) bool {
+// importsEmptyCollection reports whether an import makes a collection that must stay null empty, and Read keeps it so.
+func importsEmptyCollection(p *Pass, v flow.Value) bool {
 	read := p.Flow.ReadAfterImport
-	return mustStayNull(v.Attribute) && v.Kind().HasParts() && !v.AlwaysNull() && !v.Method.May(v.IsUnknown()) &&
-		v.AlwaysEmpty() && read != nil && slices.ContainsFunc(read.Left(), v.Is)
+	keptByRead := v.Method.Phase == flow.Importing && read != nil && slices.ContainsFunc(read.Left(), v.SameAs)
+	return keptByRead && v.Kind().HasParts() && v.AlwaysEmpty() && mustStayNull(v.Attribute)
 }
 
-// replacesConfigured reports whether a constant or a normalized copy takes the place of a configured value.
-func replacesConfigured(v flow.Value) bool {
-	attr := v.Attribute
-	if !v.IsConstant() && !changedByNormalizer(v) || attr.Nesting != schemaindex.NotNested && !v.AlwaysNull() || v.Echoes(flow.Plan) {
+// replacesWithConstant reports whether a literal or a null takes the place of a configured value.
+func replacesWithConstant(v flow.Value) bool {
+	switch attr := v.Attribute; {
+	case !v.IsConstant() || !v.ReplacesSet():
 		return false
+	case attr.HasOneValue() || hasOwnValidators(attr):
+		return false // it may be the only valid value
+	case v.Method.Given(v).DependsOnValue(attr):
+		return false // the code has looked at what it replaces
 	}
-	configured := v.Method.Given(flow.Set(attr), flow.Succeeds)
-	if configured.Given(v.HasPlace()).Forces(v) != flow.Proven {
-		return false
-	}
-	// A constant may be the configured value itself: the only valid one, or one of several that the code picks from.
-	isAlternative := func(other flow.Value) bool { return !other.IsOwn() || !other.AlwaysNull() && !other.Is(v) }
-	return !v.IsConstant() || !attr.HasOneValue() && !hasOwnValidators(attr) &&
-		!v.Method.Given(v).DependsOnValue(attr) && !slices.ContainsFunc(configured.Values(attr), isAlternative)
+	return !v.HasAlternative(flow.Set(v.Attribute)) // with one for each kind of reply, it may be the one that was configured
 }
 
-// changedByNormalizer leaves out a custom type, which may hold the two values equal, and an attribute with validators,
-// which may allow only what the function leaves alone.
-func changedByNormalizer(v flow.Value) bool {
-	attr := v.Attribute
-	return attr.Type != nil && attr.Type.Custom == nil && len(attr.Validators.List) == 0 && v.Normalizer() != ""
+// replacesWithNormalized reports whether a lower-cased copy of a configured value, or the like, takes its place.
+func replacesWithNormalized(v flow.Value) bool {
+	switch attr := v.Attribute; {
+	case attr.Type == nil || attr.Type.Custom != nil:
+		return false // a custom type may hold the two equal
+	case len(attr.Validators.List) > 0:
+		return false // they may allow only what the function leaves alone
+	}
+	return v.Normalizer() != "" && v.ReplacesSet()
+}
+
+// guardOfComputed returns the guard that leaves a configured value alone. Only a Computed attribute has one.
+func guardOfComputed(attr *schemaindex.Attribute) fixes.Guard {
+	if attr.Computed.IsTrue() {
+		return fixes.IfUnknown
+	}
+	return ""
 }
 
 // apiMayDemand reports whether a nested attribute may be Optional only in name. Code that leaves it out of a request

@@ -26,7 +26,7 @@ function has no diagnostics to add it to.`,
 			if fate == flow.Noticed {
 				continue
 			}
-			verdict := flow.Proven.AssumingIf(fate == flow.Discarded || fate == flow.Unreportable, flow.Unintended)
+			verdict := flow.Proven.AssumingIf(fate == flow.Discarded, flow.Unintended).AssumingIf(fate == flow.Unreportable, flow.NeedsReporting)
 			if d.Raised {
 				reportDroppedError(p, d, verdict)
 			} else {
@@ -59,11 +59,11 @@ func reportDroppedError(p *Pass, d flow.Diagnostic, verdict flow.Verdict) {
 }
 
 func reportDroppedConversion(p *Pass, d flow.Diagnostic, verdict flow.Verdict) {
+	// Some calls fail only on another mistake. Reading the state in Create is one itself, and the call should go.
 	verdict = verdict.Assuming(flow.ConversionFails).
-		AssumingIf(d.NeedsWrongSchema() || d.RepeatsCheckedConversion(), flow.AnotherMistake).
-		AssumingIf(d.ReadsAbsentState(), flow.Unintended)
+		AssumingIf(d.NeedsWrongSchema() || d.RepeatsCheckedConversion() || d.ReadsAbsentState(), flow.AnotherMistake)
 	f := p.ReportIf(verdict, d.Site.FirstLine(), nil, "the diagnostics of %s are dropped, so a failed conversion goes unnoticed", d.Function)
-	if !d.ReadsAbsentState() { // that call always fails, and should be deleted
+	if !d.ReadsAbsentState() {
 		f.Offer(p.Fixes.AppendDiagnostics(d))
 	}
 }

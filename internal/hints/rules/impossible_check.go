@@ -25,7 +25,7 @@ Nothing in the state is ever unknown, so ´IsUnknown´ alone does not guard agai
 			switch {
 			case test.Name == "IsNull":
 				checkBothAtOnce(p, test)
-			case test.OnlyOfState:
+			case test.Name == "IsUnknown" && test.OnlyOfState:
 				checkUnknownInState(p, test)
 			}
 		}
@@ -59,7 +59,7 @@ func checkBothAtOnce(p *Pass, test *flow.Test) {
 // checkUnknownInState finds an IsUnknown that is the only guard of a value from the state.
 func checkUnknownInState(p *Pass, test *flow.Test) {
 	attr := test.Input.Attribute
-	if attr.Required.IsTrue() || !test.Guards() || !test.KnowsSource() || test.FunctionAlsoCalls("IsNull") {
+	if attr.Required.IsTrue() || !test.Guards() || !test.InFunctionWithRequest() || test.FunctionAlsoCalls("IsNull") {
 		return
 	}
 	verdict := flow.Proven.AssumingIf(!attr.Computed.IsFalse() && !test.NullAfterImport, flow.StateHasItNull)

@@ -58,7 +58,7 @@ func (p *Pass) ReportIf(verdict flow.Verdict, span workspace.Span, attr *schemai
 }
 
 // ReportCase reports one case of a mistake, such as one method's. The cases that have the same key are one finding,
-// which has the place, the words and the verdict of the first.
+// which has the place, the words and the verdict of the first among the surest. The verdict must hold.
 func (p *Pass) ReportCase(key any, verdict flow.Verdict, attr *schemaindex.Attribute, c hints.Occurrence) (f *hints.Finding, first bool) {
 	if p.byKey == nil {
 		p.byKey = map[any]*hints.Finding{}
@@ -68,7 +68,13 @@ func (p *Pass) ReportCase(key any, verdict flow.Verdict, attr *schemaindex.Attri
 		p.byKey[key] = p.ReportIf(verdict, c.Span, attr, "%s", c.Message)
 	}
 	c.Severity = min(p.Rule.Severity, severities[verdict])
-	return p.byKey[key].Occurs(c), first
+	f = p.byKey[key]
+	if c.Severity > f.Severity {
+		lesser := hints.Related{Span: f.Span, Message: f.Message}
+		f.Span, f.Message, f.Severity = c.Span, c.Message, c.Severity
+		f.Relate(lesser.Span, "%s", lesser.Message)
+	}
+	return f.Occurs(c), first
 }
 
 var severities = [...]hints.Severity{flow.Refuted: hints.Off, flow.Doubtful: hints.Hint, flow.Likely: hints.Warning, flow.Proven: hints.Error}

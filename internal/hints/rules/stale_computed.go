@@ -21,7 +21,8 @@ var _ = register(Rule{
 derives the attribute from an argument that has changed, or from the clock, the two differ.
 
 An id or a creation time echoed from the reply is fine, and so is a value derived only from arguments that force replacement. Any other
-field of the reply to a call that took a changed argument is a hint, unless its name is that of a modification time or a version.`,
+field of the reply to a call that took a changed argument is a hint, unless its name is that of a modification time or a version, or
+it is the whole answer to a call that took one argument.`,
 		Bad:  fmt.Sprintf(staleExample, "PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()}"),
 		Good: fmt.Sprintf(staleExample, `PlanModifiers: []planmodifier.String{planmodifiers.UnknownIfChanged(path.MatchRoot("name"))}`),
 		Fix: `Replaces ´UseStateForUnknown´ with ´UnknownIfChanged´ of the arguments that reach the value. The framework has no such modifier, so the
@@ -33,14 +34,14 @@ fix generates it into your module, once. For a value that changes in every updat
 			return
 		}
 		for attr := range p.Type.Attributes() {
-			keeper := attr.Modifier(schemaindex.Keeping | schemaindex.UnknownIfChanged)
-			if keeper == nil || lifecycle.CodeMayPlan(attr) || !attr.HasDefault.IsFalse() {
+			keeper := keeperOf(attr)
+			if keeper == nil {
 				continue
 			}
 			kept := update.Given(flow.Kept(attr), flow.Succeeds)
 			var stale staleness
 			for _, v := range kept.Values(attr) {
-				stale.join(stalenessOf(v, kept), v.Site())
+				stale.include(stalenessOf(v, kept), v.Site())
 			}
 			if stale.verdict.Holds() {
 				reportStale(p, attr, keeper, stale)
@@ -63,6 +64,14 @@ func (r *thing) Update(ctx context.Context, req resource.UpdateRequest, resp *re
 	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
 }`
 
+// keeperOf returns the modifier that plans an attribute's prior value, if nothing else has a say in that plan.
+func keeperOf(attr *schemaindex.Attribute) *schemaindex.Call {
+	if lifecycle.CodeMayPlan(attr) || !attr.HasDefault.IsFalse() {
+		return nil
+	}
+	return attr.Modifier(schemaindex.Keeping | schemaindex.UnknownIfChanged) // that one keeps it until what it watches changes
+}
+
 // staleness is why a value that the plan kept may change.
 type staleness struct {
 	verdict   flow.Verdict
@@ -71,41 +80,60 @@ type staleness struct {
 	site      workspace.Span           // the first assignment that makes it so
 }
 
-// stalenessOf tells whether Update's value for an attribute differs from the one that the plan kept.
+// stalenessOf tells whether a value that Update saves differs from the one that the plan kept.
 func stalenessOf(v flow.Value, kept flow.Scenario) staleness {
-	attr, origin := v.Attribute, v.Origin()
-	if !v.IsOwn() || origin.Has(attr) {
-		return staleness{}
+	if !v.IsOwn() || v.Origin().Has(v.Attribute) {
+		return staleness{} // it is the kept value, or is made from it
 	}
-	changing := func(o flow.Origin) []*schemaindex.Attribute {
-		return slices.DeleteFunc(o.Arguments(), func(argument *schemaindex.Attribute) bool {
-			return argument.Within(attr) || !kept.May(v, flow.Changed(argument))
-		})
+	if s := derivedByProvider(v, kept); s.verdict.Holds() {
+		return s
 	}
-	assigned := kept.Forces(v)
+	return answeredByAPI(v, kept)
+}
 
-	// The provider works it out. Even an id goes stale so, unless the API has a part in it.
-	used := changing(origin)
-	if origin.HasClock() || len(used) > 0 && (!origin.HasReply() || !flow.SeemsStable(attr)) {
-		return staleness{verdict: assigned, arguments: used, always: origin.HasClock()}
-	}
-
-	// The API answers with it. One that it was sent, or that a configuration can set, it only echoes.
-	sent := changing(origin.Requests())
+// derivedByProvider judges a value that Update works out from the clock, or from arguments that may have changed.
+func derivedByProvider(v flow.Value, kept flow.Scenario) staleness {
+	origin, isSaved := v.Origin(), kept.Forces(v)
+	used := changingIn(origin, v, kept)
 	switch {
-	case !origin.HasReply() || origin.Requests().Has(attr) || !attr.Configurable().IsFalse():
+	case origin.HasClock():
+		return staleness{verdict: isSaved, arguments: used, always: true}
+	case len(used) == 0:
 		return staleness{}
+	case origin.HasReply() && flow.SeemsStable(v.Attribute):
+		return staleness{} // the arguments may only serve to pick an id out of the reply
+	}
+	return staleness{verdict: isSaved, arguments: used}
+}
+
+// answeredByAPI judges a value that Update takes from a reply.
+func answeredByAPI(v flow.Value, kept flow.Scenario) staleness {
+	attr, requests, isSaved := v.Attribute, v.Origin().Requests(), kept.Forces(v)
+	sent := changingIn(requests, v, kept)
+	switch {
+	case !v.Origin().HasReply():
+		return staleness{}
+	case requests.Has(attr) || !attr.Configurable().IsFalse():
+		return staleness{} // the API only echoes what it is, or can be, told
 	case flow.SeemsVolatile(attr):
 		return staleness{verdict: flow.Proven.Assuming(flow.NameIsTrue), arguments: sent, always: true}
 	case flow.SeemsStable(attr) || len(sent) == 0:
 		return staleness{}
+	case v.IsWholeReply() && len(sent) == 1:
+		return staleness{verdict: isSaved, arguments: sent} // the call is there to turn that argument into this value
 	}
-	answersOneArgument := v.IsWholeReply() && len(sent) == 1
-	return staleness{verdict: assigned.AssumingIf(!answersOneArgument, flow.APIDerivesIt), arguments: sent}
+	return staleness{verdict: isSaved.Assuming(flow.APIDerivesIt), arguments: sent}
 }
 
-// join adds what another assignment does.
-func (s *staleness) join(other staleness, site workspace.Span) {
+// changingIn returns the arguments in an origin that can change in an update which saves a value while the plan keeps another.
+func changingIn(origin flow.Origin, v flow.Value, kept flow.Scenario) []*schemaindex.Attribute {
+	return slices.DeleteFunc(origin.Arguments(), func(argument *schemaindex.Attribute) bool {
+		return argument.Within(v.Attribute) || !kept.May(v, flow.Changed(argument))
+	})
+}
+
+// include adds the staleness of one more assignment, since each of Update's branches may have its own.
+func (s *staleness) include(other staleness, site workspace.Span) {
 	if !other.verdict.Holds() {
 		return
 	}

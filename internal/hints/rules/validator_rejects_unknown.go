@@ -2,13 +2,10 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 var _ = register(Rule{
@@ -27,11 +24,11 @@ later checks and later rounds of a loop still run. It is refused where the check
 	},
 	Check: func(p *Pass) {
 		for _, m := range p.Flow.Methods(flow.Validating) {
-			for _, err := range m.Errors() {
-				for _, use := range lastUsesWhileUnknown(err) {
-					if verdict := rejectsUnknown(err, use); verdict.Holds() {
-						reportRejection(p, err, use, verdict)
-					}
+			for _, r := range m.Rejections() {
+				// A conflict check that counts an unknown value as set is neither of these.
+				mistaken := r.TakesItForEmpty() || r.TakesItForMissing() && !r.SinglesItOut()
+				if mistaken && r.Error.IsDelivered() && r.AcceptedOnceKnown() {
+					reportRejection(p, m, r)
 				}
 			}
 		}
@@ -49,55 +46,11 @@ func (r *thing) ValidateConfig(ctx context.Context, req resource.ValidateConfigR
 	}
 }`
 
-// lastUsesWhileUnknown returns, for each argument that can be unknown when an error is raised, the last use before that.
-// IsNull does not count, since it has the same answer for a value that is known.
-func lastUsesWhileUnknown(err flow.Diagnostic) (last []flow.Use) {
-	for _, use := range slices.Backward(err.Method.Uses()) {
-		seen := slices.ContainsFunc(last, func(later flow.Use) bool { return later.Input == use.Input })
-		if use.Input.Attribute != nil && !seen && use.Name != "IsNull" && !err.Before(use.Event) && err.Method.May(use, err, use.Input.IsPending()) {
-			last = append(last, use)
-		}
-	}
-	return last
-}
-
-// rejectsUnknown tells whether an error is raised because an unknown value is taken for a missing or an empty one.
-func rejectsUnknown(err flow.Diagnostic, use flow.Use) flow.Verdict {
-	m, in, attr := err.Method, use.Input, use.Input.Attribute
-	rejected := m.Given(err, in.IsPending())
-	acceptedOnceKnown := rejected.AllElseEqual(attr, m.Given(flow.Succeeds, in.IsSet()))
-	if !err.IsDelivered() || !m.Given(err).DependsOn(attr) || !acceptedOnceKnown {
-		return flow.Refuted
-	}
-	// A conflict check that counts an unknown value as set is neither of these.
-	takenForEmpty := use.Unwraps()
-	takenForMissing := !m.May(in.IsUnset()) || rejected.AllElseEqual(attr, m.Given(err, in.IsUnset()))
-	if !takenForEmpty && (!takenForMissing || demandsKnown(err, use)) {
-		return flow.Refuted
-	}
-	return m.Given(in.IsPending()).ShowsForBlank(attr, err)
-}
-
-// demandsKnown reports whether an error is for an unknown value alone, and the code would not raise it for a null.
-func demandsKnown(err flow.Diagnostic, use flow.Use) bool {
-	likeNull := func(c flow.Condition) bool { return c.Answer(flow.Null, flow.Unknown) != schemaindex.Undetermined }
-	return testOf(use, err) == use.Site && !slices.ContainsFunc(use.Conditions(), likeNull) && err.Method.Given(err).Always(use.Input.IsPending())
-}
-
-// testOf returns where validation tests a value. That is the call of a general helper, such as IsDefined(x), rather
-// than the test inside it.
-func testOf(use flow.Use, err flow.Diagnostic) workspace.Span {
-	if call := len(use.Callers) - 1; call >= 0 && !err.SiteIn(use.Site).SameDecl(use.Site) {
-		return use.Callers[call]
-	}
-	return use.Site
-}
-
-func reportRejection(p *Pass, err flow.Diagnostic, use flow.Use, verdict flow.Verdict) {
-	test, attr := testOf(use, err), use.Input.Attribute
-	message := fmt.Sprintf("%s raises an error while %q is unknown, so it rejects a value from a variable or another resource", err.Method.Name, attr.Path())
-	f, first := p.ReportCase(test.FirstLine(), verdict, attr, hints.Occurrence{Span: test.FirstLine(), Attribute: attr.Path(), Message: message})
+func reportRejection(p *Pass, m *flow.Method, r flow.Rejection) {
+	at, attr := r.Test().FirstLine(), r.Attribute()
+	message := fmt.Sprintf("%s raises an error while %q is unknown, so it rejects a value from a variable or another resource", m.Name, attr.Path())
+	f, first := p.ReportCase(at, r.Verdict(), attr, hints.Occurrence{Span: at, Attribute: attr.Path(), Message: message})
 	if first {
-		f.Relate(err.SiteIn(test).FirstLine(), "the error").Offer(fixes.SkipWhileUnknown(use, test, err))
+		f.Relate(r.Error.SiteIn(at).FirstLine(), "the error").Offer(fixes.SkipWhileUnknown(r.Use, r.Test(), r.Error))
 	}
 }
