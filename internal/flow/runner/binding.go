@@ -35,7 +35,7 @@ func (a *Analysis) bind() {
 			if c.Element && t != nil {
 				t = t.Elem
 			}
-			binder{a, c.Site, c.Read, r.Unreachable, nil}.fit(c.Type, t, c.Attribute, nil)
+			binder{a, c.Site, c.Read, r.Unreachable, false, nil}.fit(c.Type, t, c.Attribute, nil)
 		}
 	}
 	for _, r := range a.Runs {
@@ -43,7 +43,7 @@ func (a *Analysis) bind() {
 			for _, o := range a.Outcomes(w) {
 				a.refs.outcome(o)
 				if o.IsOwn() && o.Value.Model != nil && o.Attribute.Nesting != schemaindex.NotNested && (o.Element || !o.Attribute.IsCollection()) {
-					binder{a, o.Value.Site, false, r.Unreachable, nil}.object(o.Value.Model, o.Attribute)
+					binder{a, o.Value.Site, false, r.Unreachable, false, nil}.object(o.Value.Model, o.Attribute)
 				}
 			}
 		}
@@ -56,6 +56,7 @@ type binder struct {
 	site        workspace.Span
 	read        bool
 	unreachable bool
+	inexact     bool    // the types of the attributes at hand are known only as they are on the wire
 	member      *string // where fit learns which member of an object type does not fit
 }
 
@@ -73,11 +74,17 @@ func uncertain(attribute *schemaindex.Attribute) bool {
 	return attribute != nil && (attribute.Gap != nil || uncertain(attribute.Parent))
 }
 
-// belowCustomType reports whether an object that holds an attribute has a custom type.
-func belowCustomType(attribute *schemaindex.Attribute) bool {
-	for holder := range attribute.Parent.Lineage() {
-		if t := holder.Type; t != nil && (t.Custom != nil || t.Elem != nil && t.Elem.Custom != nil) {
-			return true
+// retypesChildren reports whether a custom type at or above an object may give its children other types than their
+// own, and those of a struct's fields. One such as NestedObject[Model] takes them from the fields of Model, which
+// excuses no other struct.
+func retypesChildren(object *schemaindex.Attribute, model *interp.Type) bool {
+	for holder := range object.Lineage() {
+		for t := holder.Type; t != nil; t = t.Elem {
+			if t.Custom == nil {
+				continue
+			}
+			args := t.Custom.Type.Args
+			return holder != object || args == "" || strings.Contains(args, "?") || args == interp.TypeArgs([]*interp.Type{model})
 		}
 	}
 	return false
@@ -93,7 +100,6 @@ func (b binder) fits(goType *interp.Type, t *schemaindex.DataType, attribute *sc
 	}
 	if b.instance.IsValueType(goType) {
 		b.typeArgument(goType, attribute)
-		b.read = b.read && !belowCustomType(attribute) // which alone knows the very types of what it holds
 		return b.valueFits(goType, t)
 	}
 	switch u.Kind() {
@@ -152,7 +158,7 @@ func (b binder) valueFits(goType *interp.Type, t *schemaindex.DataType) bool {
 	switch {
 	case kind == "" || t.Kind == schemaindex.Dynamic && !b.read:
 		return true
-	case !b.read:
+	case !b.read || b.inexact:
 		return kind.Wire() == t.Kind.Wire() || kind == schemaindex.Dynamic
 	case t.Custom == nil:
 		return framework.KindOf(goType) == t.Kind || b.MethodDecl(goType, "FromTerraform5Value") != nil
@@ -189,6 +195,7 @@ func (b binder) object(goType *interp.Type, object *schemaindex.Attribute) {
 		b.bound[key], b.typ.Bindings = binding, append(b.typ.Bindings, binding)
 	}
 	binding.Read, binding.Unreachable = binding.Read || b.read, binding.Unreachable && b.unreachable
+	b.inexact = retypesChildren(object, goType)
 	fields, _ := b.fieldsOf(goType, 0)
 	for _, field := range fields {
 		if tag, _ := framework.Tag(field); object.Child(tag) != nil {
