@@ -26,11 +26,30 @@ type helper struct {
 	file   string
 	goType string   // the modifier's type
 	funcs  []string // the functions that return it
+
+	// Methods of goType that tell its editions apart, even after the user has edited the file.
+	inEveryEdition, inCurrentEdition string
+	fault                            string // of the first edition
 }
 
 var (
-	unknownIfChangedHelper = helper{"unknown_if_changed.go", "UnknownIfChangedModifier", []string{"UnknownIfChanged"}}
-	planCheckHelper        = helper{"plan_check.go", "PlanCheck", []string{"AtMostOneAtPlan", "ConflictsAtPlan", "RequiresAtPlan", "AllOrNoneAtPlan"}}
+	unknownIfChangedHelper = helper{
+		file: "unknown_if_changed.go", goType: "UnknownIfChangedModifier", funcs: []string{"UnknownIfChanged"},
+		inEveryEdition: "withoutUnknowns", inCurrentEdition: "preview",
+		fault: "the plan never becomes empty when a watched argument's plan modifier suppresses a difference",
+	}
+	planCheckHelper = helper{
+		file: "plan_check.go", goType: "PlanCheck", funcs: []string{"AtMostOneAtPlan", "ConflictsAtPlan", "RequiresAtPlan", "AllOrNoneAtPlan"},
+		inEveryEdition: "check", inCurrentEdition: "count",
+		fault: "it can reject a valid configuration that uses ignore_changes",
+	}
+	allHelpers = []helper{unknownIfChangedHelper, planCheckHelper}
+)
+
+// The folders of the templates. Those of the first edition must never change: they recognise the files that it wrote.
+const (
+	currentEdition = "helpers"
+	firstEdition   = "helpers/first"
 )
 
 //go:embed helpers
@@ -50,8 +69,7 @@ func (k Kit) HasFramework(least string) bool {
 // unless the provider has it. It abandons the change if the provider uses those names for something else.
 func (k Kit) useHelper(c *edit.Change, h helper, function string, attr *schemaindex.Attribute) string {
 	file := attr.Literal.File
-	folder := cmp.Or(k.Helpers, DefaultHelpers)
-	importPath := path.Join(k.View.ModulePath(), folder)
+	folder, importPath := k.helperPackage()
 	lookup := func(recv, name string) *workspace.Decl { return k.View.Lookup(importPath, recv, name) }
 	declared := func(name string) bool { return lookup("", name) != nil }
 
@@ -65,9 +83,14 @@ func (k Kit) useHelper(c *edit.Change, h helper, function string, attr *schemain
 	case declared(h.goType) || slices.ContainsFunc(h.funcs, declared) || slices.ContainsFunc(k.View.Files(importPath), isHelper):
 		c.Abandon()
 	default:
-		c.Create(filename, h.source(cmp.Or(pkg.Name, workspace.AssumedName(importPath)), k.View.FrameworkVersion()))
+		c.Create(filename, h.source(currentEdition, cmp.Or(pkg.Name, workspace.AssumedName(importPath)), k.View.FrameworkVersion()))
 	}
 	return c.Import(file, importPath) + "." + function
+}
+
+func (k Kit) helperPackage() (folder, importPath string) {
+	folder = cmp.Or(k.Helpers, DefaultHelpers)
+	return folder, path.Join(k.View.ModulePath(), folder)
 }
 
 // canImport reports whether a file can name a package of the main module, without an import cycle.
@@ -93,11 +116,11 @@ func (k Kit) canImport(file *workspace.File, importPath string) bool {
 	return !reaches(importPath)
 }
 
-var helperSources sync.Map // [3]string{file, package, version} to string
+var helperSources sync.Map // [4]string{edition, file, package, version} to string
 
 // source returns the helper's file for a package, using only what a version of the framework has.
-func (h helper) source(pkg, version string) string {
-	key := [...]string{h.file, pkg, version}
+func (h helper) source(edition, pkg, version string) string {
+	key := [...]string{edition, h.file, pkg, version}
 	if text, ok := helperSources.Load(key); ok {
 		return text.(string)
 	}
@@ -114,7 +137,7 @@ func (h helper) source(pkg, version string) string {
 	slices.Sort(kinds)
 	var text strings.Builder
 	data := map[string]any{"Package": pkg, "Kinds": kinds, "KeepsNull": frameworkAtLeast(version, lifecycle.KeepsNullSince)}
-	if err := template.Must(template.ParseFS(helperTemplates, "helpers/"+h.file+".tmpl")).Execute(&text, data); err != nil {
+	if err := template.Must(template.ParseFS(helperTemplates, edition+"/"+h.file+".tmpl")).Execute(&text, data); err != nil {
 		panic(err)
 	}
 	helperSources.Store(key, text.String())
@@ -124,8 +147,8 @@ func (h helper) source(pkg, version string) string {
 // HelperFiles returns every generated helper for a version of the framework, by its path in a module.
 func HelperFiles(version string) map[string]string {
 	files := map[string]string{}
-	for _, h := range []helper{unknownIfChangedHelper, planCheckHelper} {
-		files[DefaultHelpers+"/"+h.file] = h.source("planmodifiers", version)
+	for _, h := range allHelpers {
+		files[DefaultHelpers+"/"+h.file] = h.source(currentEdition, "planmodifiers", version)
 	}
 	return files
 }

@@ -26,6 +26,16 @@ func watchFix(k Kit, attr *schemaindex.Attribute, watched []*schemaindex.Attribu
 	if len(paths) == 0 {
 		c.Abandon()
 	}
+	for _, w := range watched {
+		if slices.ContainsFunc(slices.Collect(w.Lineage()), func(a *schemaindex.Attribute) bool { return a.ModifyPlan.IsValid() }) {
+			c.Refuse("ModifyPlan may undo a change to %q, which no plan modifier can see; compare it with the state there", w.Path())
+		}
+	}
+	if slices.ContainsFunc(watched, mayBeSuppressed) {
+		if d := k.firstEditionOf(unknownIfChangedHelper); d != nil {
+			c.Include(k.regenerate(unknownIfChangedHelper, d.File()))
+		}
+	}
 	list := strings.Join(names, ", ")
 	if existing != nil {
 		if !attr.Literal.Contains(existing.Span) {
@@ -39,6 +49,14 @@ func watchFix(k Kit, attr *schemaindex.Attribute, watched []*schemaindex.Attribu
 		return fmt.Sprintf("Replace UseStateForUnknown with UnknownIfChanged(%s)", list), replaceModifier(c, attr, keeper, call)
 	}
 	return fmt.Sprintf("Add UnknownIfChanged(%s) as the last plan modifier", list), appendModifier(c, attr, call)
+}
+
+// mayBeSuppressed reports whether a plan modifier of the provider's own may undo a change to an attribute.
+func mayBeSuppressed(watched *schemaindex.Attribute) bool {
+	modifies := func(a *schemaindex.Attribute) bool {
+		return a.Modifier(schemaindex.MayChangePlan) != nil || a.ElementModifiers.With(schemaindex.MayChangePlan) != nil
+	}
+	return slices.ContainsFunc(slices.Collect(watched.Lineage()), modifies) || slices.ContainsFunc(watched.Children, mayBeSuppressed)
 }
 
 // watches reports whether a call of UnknownIfChanged, which may be nil, sees every change to an attribute.

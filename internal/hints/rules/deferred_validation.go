@@ -36,8 +36,8 @@ variable that is null. Data sources and provider blocks have no plan of their ow
 	PlanModifiers: []planmodifier.String{planmodifiers.AtMostOneAtPlan(diag.SeverityError, path.MatchRoot("hours"))},
 },`,
 		Fix: `Adds a plan modifier that counts an unknown value as set, and leaves the validator in place. The modifier is generated once, as
-´plan_check.go´ in the helpers folder. It also rejects an unknown value that would have turned out null, so a second fix adds
-it as a warning, with which such a configuration still applies.`,
+´plan_check.go´ in the helpers folder. It speaks only while a value is unknown. It also rejects one that would have turned out
+null, and one beside a value that only ´ignore_changes´ keeps, so a second fix adds it as a warning, with which such a configuration still applies.`,
 	},
 	Check: func(p *Pass) {
 		if p.Type.Kind != schemaindex.Resource {

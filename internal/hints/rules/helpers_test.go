@@ -75,13 +75,58 @@ var rule = schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
 }}
 `
 
+// anyCase suppresses a difference of letter case, in a string or in a whole object.
+const anyCase = `
+type anyCase struct{}
+
+func (anyCase) Description(context.Context) string         { return "" }
+func (anyCase) MarkdownDescription(context.Context) string { return "" }
+
+func (anyCase) PlanModifyString(_ context.Context, req planmodifier.StringRequest, resp *planmodifier.StringResponse) {
+	if strings.EqualFold(req.ConfigValue.String(), req.StateValue.String()) {
+		resp.PlanValue = req.StateValue
+	}
+}
+
+func (anyCase) PlanModifyObject(_ context.Context, req planmodifier.ObjectRequest, resp *planmodifier.ObjectResponse) {
+	if strings.EqualFold(req.ConfigValue.String(), req.StateValue.String()) {
+		resp.PlanValue = req.StateValue
+	}
+}
+`
+
+// suppressor has a modifier on the watched value itself, on what holds it, and on what it holds.
+const suppressor = `
+"name":   folded,
+"object": schema.SingleNestedAttribute{Optional: true, PlanModifiers: []planmodifier.Object{anyCase{}}, Attributes: map[string]schema.Attribute{"s": schema.StringAttribute{Optional: true}}},
+"map":    schema.MapNestedAttribute{Optional: true, NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{"s": folded}}},
+"set":    schema.SetNestedAttribute{Optional: true, NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{"s": folded}}},
+"list": schema.ListNestedAttribute{Optional: true, NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
+	"s": folded, "of_s": follows(path.MatchRelative().AtParent().AtName("s")),
+}}},
+"of_name":   follows(path.MatchRoot("name"), path.MatchRoot("of_object")),
+"of_object": follows(path.MatchRoot("object").AtName("s"), path.MatchRoot("of_name")),
+"of_map":    follows(path.MatchRoot("map")),
+"of_set":    follows(path.MatchRoot("set")),
+
+var folded = schema.StringAttribute{Optional: true, PlanModifiers: []planmodifier.String{anyCase{}}}
+
+func follows(watched ...path.Expression) schema.Attribute {
+	return schema.StringAttribute{Computed: true, PlanModifiers: []planmodifier.String{planmodifiers.UnknownIfChanged(watched...)}}
+}
+` + anyCase
+
+func everywhere(s string) string {
+	return strings.ReplaceAll(`name = "S"; object = { s = "S" }; map = { k = { s = "S" } }; set = [{ s = "S" }]; list = [{ s = "S" }]`, "S", s)
+}
+
 // TestUnknownIfChanged applies a series of changes, and checks which attributes each plan leaves unknown.
 func TestUnknownIfChanged(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it compiles a provider")
 	}
-	typed, nested := expand(t, everyType()), expand(t, watcher)
-	binary := testprovider.Build(t, typed, nested)
+	typed, nested, suppressing := expand(t, everyType()), expand(t, watcher), expand(t, suppressor)
+	binary := testprovider.Build(t, typed, nested, suppressing)
 	const all = "a_bool a_dynamic a_float32 a_float64 a_int32 a_int64 a_list a_map a_number a_object a_set a_string"
 	type change struct{ why, arguments, unknown string }
 	for name, series := range map[string]struct {
@@ -94,6 +139,14 @@ func TestUnknownIfChanged(t *testing.T) {
 			{"watched update", `input = "b"; other = "x"`, all},
 			{"unknown input", `input = terraform_data.late.id; other = "x"`, all + " input"},
 			{"input removed", `other = "x"`, all},
+		}},
+		"suppressed": {suppressing, []change{
+			{"create", everywhere("one"), "of_map of_name of_object of_s of_set"},
+			{"only the case differs", everywhere("ONE"), ""},
+			{"one change beside those", strings.Replace(everywhere("ONE"), "ONE", "two", 1), "of_name"},
+			{"all change", everywhere("three"), "of_map of_name of_object of_s of_set"},
+			{"all removed", "", "of_map of_name of_object of_set"},
+			{"all added", everywhere("four"), "of_map of_name of_object of_s of_set"},
 		}},
 		"nested": {nested, []change{
 			{"create", `list = [{ port = 1 }]; set = [{ port = 1 }]`, "id id label server tag tag"},

@@ -26,7 +26,8 @@ it is the whole answer to a call that took one argument.`,
 		Bad:  fmt.Sprintf(staleExample, "PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()}"),
 		Good: fmt.Sprintf(staleExample, `PlanModifiers: []planmodifier.String{planmodifiers.UnknownIfChanged(path.MatchRoot("name"))}`),
 		Fix: `Replaces ´UseStateForUnknown´ with ´UnknownIfChanged´ of the arguments that reach the value. The framework has no such modifier, so the
-fix generates it into your module, once. For a value that changes in every update, it removes ´UseStateForUnknown´.`,
+fix generates it into your module, once. A difference that an argument's own plan modifiers suppress is no change to it. It
+cannot see what ´ModifyPlan´ does, so the fix is refused when that may change the argument. For a value that changes in every update, it removes ´UseStateForUnknown´.`,
 	},
 	Check: func(p *Pass) {
 		update := p.Flow.Update
