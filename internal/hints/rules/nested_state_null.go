@@ -54,12 +54,11 @@ inserted before others still gets its neighbour's value, which a map avoids.`,
 			if !verdict.Holds() {
 				continue
 			}
-			plannedNull := planAddition(p, parent, attr).IsNull(attr)
-			if plannedNull.IsFalse() || !attr.Computed.IsTrue() || !getsValue(p, attr) {
+			if !attr.Computed.IsTrue() || !attr.HasDefault.IsFalse() || !planAddition(p, parent, attr).IsNull(attr).IsTrue() || !getsValue(p, attr) {
 				continue
 			}
 			// An argument is often Computed only for import, and stays null when it is not configured.
-			verdict = verdict.AssumingIf(!plannedNull.IsTrue(), flow.CodeLeavesPlan).AssumingIf(!attr.Optional.IsFalse(), flow.APIDerivesIt)
+			verdict = verdict.AssumingIf(lifecycle.CodeMayPlan(attr), flow.CodeLeavesPlan).AssumingIf(!attr.Optional.IsFalse(), flow.APIDerivesIt)
 			f := p.ReportIf(verdict, keeper.Entry, attr, "%q is planned as null when an update adds %s, so the apply fails if it gets a value", attr.Path(), describeAddition(parent)).
 				Relate(attr.Key, "the attribute").Relate(parent.Key, "this can be added in place")
 			if p.Fixes.HasFramework(lifecycle.KeepsNonNullSince) {
@@ -83,7 +82,7 @@ func planAddition(p *Pass, parent, leftOut *schemaindex.Attribute) *lifecycle.Pl
 	if holdsMany(parent) {
 		addition.Stored = lifecycle.ElementAdded
 	}
-	situation := lifecycle.Situation{}.With(parent, addition).With(leftOut, lifecycle.Given{Config: lifecycle.Unset})
+	situation := lifecycle.Situation{WithoutCode: true}.With(parent, addition).With(leftOut, lifecycle.Given{Config: lifecycle.Unset})
 	return lifecycle.Of(p.Type, p.View.FrameworkVersion()).Plan(situation)
 }
 

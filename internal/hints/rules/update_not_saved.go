@@ -39,9 +39,9 @@ with the state and refuses the change, or other schemas share its declaration.`,
 		}
 		var f *hints.Finding
 		if slices.ContainsFunc(update.Left(), func(v flow.Value) bool { return v.Attribute.IsRoot() && v.IsOwn() }) {
-			f = p.ReportEach(lastSave(p).FirstLine(), stale, "Update saves the prior value of %s, so a change gives an inconsistent result")
+			f = p.ReportEach(lastSave(p).FirstLine(), stale, "Update saves the prior value of %s, so "+describeChange(stale, "a change", "a removal")+" gives an inconsistent result")
 		} else {
-			f = p.ReportEach(update.Span, stale, "Update never saves the plan, so changing %s gives an inconsistent result").Offer(p.Fixes.SavePlan())
+			f = p.ReportEach(update.Span, stale, "Update never saves the plan, so "+describeChange(stale, "changing", "removing")+" %s gives an inconsistent result").Offer(p.Fixes.SavePlan())
 		}
 		for _, attr := range stale {
 			f.Relate(attr.Key, "%q can change in place", attr.Path())
@@ -94,11 +94,20 @@ func checkRefusal(p *Pass) {
 	if !meant || !refuses || retired || len(inPlace) == 0 {
 		return
 	}
-	f := p.ReportEach(update.Span, inPlace, "Update always fails, yet a change to %s is planned in place").
+	f := p.ReportEach(update.Span, inPlace, "Update always fails, yet "+describeChange(inPlace, "a change to", "removing")+" %s is planned in place").
 		AtMost(hints.Warning).Offer(p.Fixes.ReplaceOnChange(inPlace...))
 	for _, attr := range inPlace {
 		f.Relate(attr.Key, "%q does not force replacement", attr.Path())
 	}
+}
+
+// describeChange picks the words for a removal where any other change to the attributes forces replacement, as under
+// RequiresReplaceIfConfigured.
+func describeChange(attrs []*schemaindex.Attribute, change, removal string) string {
+	if slices.ContainsFunc(attrs, func(attr *schemaindex.Attribute) bool { return !lifecycle.ForcesReplacement(attr).IsTrue() }) {
+		return change
+	}
+	return removal
 }
 
 func lastSave(p *Pass) (save workspace.Span) {
