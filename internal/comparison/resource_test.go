@@ -27,8 +27,8 @@ type attribute struct {
 	nested, block                bool
 	required, optional, computed bool
 	writeOnly, validated         bool
-	defaultValue                 any // nil without a default
-	modifiers, elementModifiers  []string
+	defaultValue                 any      // nil without a default
+	modifiers, elementModifiers  []string // the names of stock ones, or a call of UnknownIfChanged
 
 	create, update statement // what those methods do with it, if it is at the top level
 }
@@ -73,6 +73,7 @@ func pick[T any](g *generator, choices ...T) T { return choices[g.IntN(len(choic
 func (g *generator) resource(name string) *resource {
 	root := &attribute{nested: true, kind: schemaindex.Object, required: true}
 	g.addChildren(root, 0)
+	g.addWatchers(root)
 	root.children = append(root.children, &attribute{name: touch, parent: root, kind: schemaindex.String, optional: true})
 	for _, a := range root.children {
 		a.create, a.update = echo, echo
@@ -152,6 +153,20 @@ func (g *generator) modifiers(a *attribute) (names []string) {
 	}
 	g.Shuffle(len(names), func(i, j int) { names[i], names[j] = names[j], names[i] })
 	return names
+}
+
+// addWatchers gives some attributes the modifier that our fixes generate, watching a sibling or a top-level argument.
+func (g *generator) addWatchers(root *attribute) {
+	for a := range root.descendants() {
+		watched := pick(g, pick(g, root, a.parent).children...)
+		inSet := a.parent.within(func(at *attribute) bool { return at.kind == schemaindex.Set })
+		if !a.computed || inSet || !watched.configurable() || a.within(func(at *attribute) bool { return at == watched }) || !g.chance(25) {
+			continue
+		}
+		start := either(watched.parent == root, "path.MatchRoot", "path.MatchRelative().AtParent().AtName")
+		call := fmt.Sprintf("planmodifiers.UnknownIfChanged(%s(%q))", start, watched.name)
+		a.modifiers = slices.Insert(a.modifiers, g.IntN(len(a.modifiers)+1), call)
+	}
 }
 
 // defaultFor returns a value with a text in each string that it has.

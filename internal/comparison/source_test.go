@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -55,6 +56,8 @@ func invent(t tftypes.Type, name string) tftypes.Value {
 // fixture returns the text from which testprovider makes a provider with the resources.
 func fixture(resources []*resource) string {
 	text := "-- internal/provider/api.go --\nimport \"math/rand/v2\"\n" + api
+	const helper = fixes.DefaultHelpers + "/unknown_if_changed.go"
+	text += "-- " + helper + " --\n" + fixes.HelperFiles(*framework)[helper]
 	for _, r := range resources {
 		text += "-- internal/provider/" + r.name + ".go --\n" + r.source()
 	}
@@ -139,7 +142,7 @@ func (a *attribute) source() string {
 func modifiersSource(kind schemaindex.TypeKind, names []string) string {
 	var calls []string
 	for _, name := range names {
-		calls = append(calls, strings.ToLower(string(kind))+"planmodifier."+name+"()")
+		calls = append(calls, either(strings.HasSuffix(name, ")"), name, strings.ToLower(string(kind))+"planmodifier."+name+"()"))
 	}
 	return when(len(calls) > 0, fmt.Sprintf("PlanModifiers: []planmodifier.%s{%s}, ", kind, strings.Join(calls, ", ")))
 }
