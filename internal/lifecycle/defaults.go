@@ -7,6 +7,8 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
+func hasDefault(a *schemaindex.Attribute) bool { return a.HasDefault.IsTrue() }
+
 // ownDefault returns an attribute's default. The question tells where that differs from the stored value.
 func (m *Model) ownDefault(a *schemaindex.Attribute, differs Question) Conditions {
 	return Conditions{Null: m.defaultIsNull(a, staticDefault(a)), Changed: m.facts.Ask(differs, a), fromDefault: cond.True}

@@ -71,12 +71,7 @@ func (m *Model) unknownIfChanged(a *schemaindex.Attribute, n *node, c *schemaind
 			fires = l.Or(fires, m.facts.Ask(CodePlansUnknown, a))
 			continue
 		}
-		fires = l.Or(fires, m.editedWithin(arg.Path.Target))
-		for holder := range arg.Path.Target.Parent.Lineage() {
-			if !a.Within(holder) { // it may have gained or lost a watched value
-				fires = l.Or(fires, m.and(m.proposed(holder).Changed, CodePlansUnknown, a))
-			}
-		}
+		fires = l.Or(fires, m.looksChanged(a, arg.Path.Target))
 	}
 	updating := m.creating(a).Not()
 	hasPrior := m.priorForModifier(a).Null.Not()
@@ -88,6 +83,22 @@ func (m *Model) unknownIfChanged(a *schemaindex.Attribute, n *node, c *schemaind
 	}
 	m.keep(a, n, l.And(updating, hasPrior))
 	n.Conditions = m.choose(l.All(updating, n.unset, fires), unknown, n.Conditions)
+}
+
+// looksChanged returns where the UnknownIfChanged of an attribute finds a difference in one that it watches.
+func (m *Model) looksChanged(a, watched *schemaindex.Attribute) cond.Cond {
+	l, configured, unsure := m.logic, cond.True, cond.False
+	defaults := inLineage(watched, hasDefault) || holds(watched, hasDefault)
+	for holder := range watched.Parent.Lineage() {
+		if !holder.Computed.IsFalse() { // while it is unset, only a default can differ from the state
+			unset := m.facts.Ask(IsUnset, holder)
+			configured, unsure = l.And(configured, unset.Not()), l.Or(unsure, l.And(unset, cond.Of(defaults)))
+		}
+		if !a.Within(holder) { // it may have gained or lost a watched value
+			unsure = l.Or(unsure, m.proposed(holder).Changed)
+		}
+	}
+	return l.Or(l.And(configured, m.editedWithin(watched)), m.and(unsure, CodePlansUnknown, a))
 }
 
 // runCode lets code that is not understood do all that core accepts: plan any value where the provider chooses, and

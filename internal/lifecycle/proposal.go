@@ -26,8 +26,13 @@ func (m *Model) proposed(a *schemaindex.Attribute) Conditions {
 		return v
 	}
 	return m.choose(unset, func() Conditions {
-		return m.choose(m.unmatched(a), func() Conditions { return Conditions{Null: cond.True} }, m.prior(a))
+		return m.choose(m.unmatched(a), func() Conditions { return m.dropped(a) }, m.prior(a))
 	}, v)
+}
+
+// dropped returns the null that core proposes in a set's element for which it finds no stored one.
+func (m *Model) dropped(a *schemaindex.Attribute) Conditions {
+	return Conditions{Null: cond.True, Changed: m.StoredNull(a).Not()}
 }
 
 func (m *Model) prior(a *schemaindex.Attribute) Conditions {
@@ -65,9 +70,6 @@ func (m *Model) proposalDiffers(root *schemaindex.Attribute) cond.Cond {
 func (m *Model) differsInProposal(a *schemaindex.Attribute) cond.Cond {
 	l, v := m.logic, m.proposed(a)
 	differs := l.Or(v.Changed, v.Unknown)
-	if dropped := l.And(m.unmatched(a), v.Null); dropped != cond.False {
-		differs = l.Or(differs, l.And(dropped, m.StoredNull(a).Not()))
-	}
 	if a.Nesting == schemaindex.NotNested {
 		return differs
 	}
@@ -107,7 +109,7 @@ func (m *Model) storedOffDefault(a *schemaindex.Attribute) cond.Cond {
 // editedWithin returns where the proposal has a known difference or a pending value, at or below an attribute.
 func (m *Model) editedWithin(a *schemaindex.Attribute) cond.Cond {
 	v := m.proposed(a)
-	own := m.logic.Or(v.Changed, v.Unknown)
+	own := m.logic.Or(v.Changed, m.facts.Ask(IsPending, a))
 	if a.Nesting == schemaindex.NotNested {
 		return own
 	}

@@ -98,7 +98,7 @@ func (m *Model) lost(a *schemaindex.Attribute) cond.Cond {
 		return cond.False
 	}
 	lost := m.filled(a)
-	if holds(set, func(inner *schemaindex.Attribute) bool { return inner.HasDefault.IsTrue() }) {
+	if holds(set, hasDefault) {
 		lost = m.logic.Or(lost, m.facts.Summarize(Defaulted, set, func() cond.Cond { return m.anyChild(set, m.takesDefault) }))
 	}
 	return m.logic.And(m.node(set).unset.Not(), lost)
