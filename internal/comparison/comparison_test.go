@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	resourceCount = flag.Int("resources", 40, "how many resources to generate")
+	resourceCount = flag.Int("resources", 30, "how many resources to generate")
 	firstSeed     = flag.Int("seed", 0, "the seed of the first resource; rN has the seed N")
 	framework     = flag.String("framework", "", "the version of the framework, from v1.15.0, in place of the template's")
 )

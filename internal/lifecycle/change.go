@@ -1,6 +1,8 @@
 package lifecycle
 
 import (
+	"slices"
+
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
@@ -63,10 +65,19 @@ func shrinksInPlace(a *schemaindex.Attribute, change Given) schemaindex.Fact {
 	inPlace := p.decide(func() cond.Cond {
 		return p.model.logic.All(p.model.Planned(a).Changed, p.model.Forces(a).Not(), p.model.mayAlsoForce(a).Not())
 	})
-	if inPlace.IsTrue() && (a.Nesting != schemaindex.NotNested && len(a.Validators.List) > 0 || !a.Configurable().IsTrue()) {
-		return schemaindex.Undetermined // validation may refuse it
+	if inPlace.IsTrue() && (mayRefuseLess(a) || !a.Configurable().IsTrue()) {
+		return schemaindex.Undetermined
 	}
 	return inPlace
+}
+
+// mayRefuseLess reports whether the validators of an attribute or a sibling may not let its value or an element go alone.
+func mayRefuseLess(a *schemaindex.Attribute) bool {
+	relates := func(c schemaindex.Constraint) bool { return c.Kind.IsRelation() && c.Kind != schemaindex.ConflictsWith }
+	names := func(sibling *schemaindex.Attribute) bool {
+		return slices.ContainsFunc(sibling.Constraints(), func(c schemaindex.Constraint) bool { return relates(c) && (sibling == a || c.Names(a)) })
+	}
+	return a.Nesting != schemaindex.NotNested && len(a.Validators.List) > 0 || slices.ContainsFunc(a.Parent.Children, names)
 }
 
 // Updates reports whether Terraform ever calls Update: some argument changes in place, and no attribute turns

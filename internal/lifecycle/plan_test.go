@@ -75,6 +75,8 @@ func TestPlans(t *testing.T) {
 		{"a removed parent", "p object optional; p.x required replace", "", given{"p": lifecycle.Removal}, lifecycle.Null, yes, no},
 		{"a parent's default", "p object computed default; p.x computed", "", edit, lifecycle.Unknown, yes, no},
 		{"a new element", "p list required; p.x computed keep", "", given{"p": {Stored: lifecycle.ElementAdded}}, lifecycle.Null, yes, no},
+		{"core grants a demand on a path that the state lacks", "p list required; p.x computed replace keep", "",
+			given{"p": {Stored: lifecycle.ElementAdded}}, lifecycle.Null, yes, yes},
 		{"an unchanged element of a set", "p set required; p.x computed", "",
 			given{"name": lifecycle.Edit, "p.x": {Stored: lifecycle.StoredSame}}, lifecycle.Prior, yes, no},
 	} {

@@ -51,6 +51,9 @@ func ownModifier(a *schemaindex.Attribute, c *schemaindex.Call) string {
 	if keeps && (a.Computed.IsFalse() || a.HasDefault.IsTrue()) && !lifecycle.CodeMayPlan(a) {
 		return reference(c) + " does nothing here, since an unset value is never unknown"
 	}
+	if a.WriteOnly.IsTrue() && c.Effect&replacing != 0 {
+		return reference(c) + " does nothing here, since a write-only value never differs"
+	}
 	return modifier(c)
 }
 
