@@ -63,7 +63,7 @@ func (m *Model) priorForModifier(a *schemaindex.Attribute) Conditions {
 	}, v)
 }
 
-// unknownIfChanged runs the modifier that a fix generates. It sees the plan as it was before any modifier.
+// unknownIfChanged runs the modifier that a fix generates.
 func (m *Model) unknownIfChanged(a *schemaindex.Attribute, n *node, c *schemaindex.Call) {
 	l, fires := m.logic, cond.False
 	for _, arg := range c.Args {
@@ -97,6 +97,9 @@ func (m *Model) looksChanged(a, watched *schemaindex.Attribute) cond.Cond {
 		if !a.Within(holder) { // it may have gained or lost a watched value
 			unsure = l.Or(unsure, m.proposed(holder).Changed)
 		}
+	}
+	if CodeMayPlan(watched) { // it previews the watched attribute's modifiers
+		configured = l.And(configured, m.and(m.facts.Ask(CodeActs, watched), CodeSuppresses, watched).Not())
 	}
 	return l.Or(l.And(configured, m.editedWithin(watched)), m.and(unsure, CodePlansUnknown, a))
 }
