@@ -38,7 +38,7 @@ const (
 	Defaulted                                      // of a set: the framework puts some default into the configured element
 )
 
-// The questions that only code which is not understood could answer.
+// The questions that the Model cannot answer, mostly because they are about code that is not understood.
 const (
 	CodeActs         Question = iota + Defaulted + 1 // it is to be reckoned with at all
 	CodeSuppresses                                   // it plans the stored value in place of the configured one
@@ -48,6 +48,7 @@ const (
 	CodeReplaces
 	DefaultIsNull
 	DefaultIsEmpty
+	SiblingsSame  // nothing beside it differs when the modifiers of its parents run
 	OtherElements // what the other elements of a collection hold decides the matter
 )
 

@@ -26,6 +26,10 @@ func (m *Model) modify(a *schemaindex.Attribute, n, parent *node) {
 		runCode()
 	}
 	n.guard = parent.childGuard
+	if a.Modifier(schemaindex.UnknownIfChanged) != nil { // the parent's modifiers do not see what that makes unknown
+		unseen := l.All(n.guard, n.unset, m.differs(n).Not())
+		n.guard = l.And(n.guard, m.and(unseen, SiblingsSame, a).Not())
+	}
 	for _, c := range a.Modifiers.List {
 		switch {
 		case c.Effect&schemaindex.MayChangePlan != 0:
