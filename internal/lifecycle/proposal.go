@@ -109,6 +109,9 @@ func (m *Model) storedOffDefault(a *schemaindex.Attribute) cond.Cond {
 // editedWithin returns where the proposal has a known difference or a pending value, at or below an attribute.
 func (m *Model) editedWithin(a *schemaindex.Attribute) cond.Cond {
 	v := m.proposed(a)
+	if isMarkable(a) { // a value that a set has dropped may yet be marked, or put back
+		v.Changed = m.logic.Or(m.logic.And(v.Changed, v.Null.Not()), m.and(m.logic.And(v.Changed, v.Null), CodePlansChange, a))
+	}
 	own := m.logic.Or(v.Changed, m.facts.Ask(IsPending, a))
 	if a.Nesting == schemaindex.NotNested {
 		return own
