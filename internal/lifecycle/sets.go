@@ -45,6 +45,9 @@ func (m *Model) spoilsMatch(a *schemaindex.Attribute) cond.Cond {
 	whenSet := l.Or(l.Or(m.facts.Ask(IsPending, a), m.facts.Ask(IsEdited, a)), m.anyChild(a, m.spoilsMatch))
 	if a.Nesting == schemaindex.SetNested { // core cannot look into a set, so it must be the same
 		whenSet = l.Or(whenSet, m.anyChild(a, m.takesStored))
+	} else if a.Nesting != schemaindex.NotNested { // core walks the stored value, so it overlooks an object that is added
+		added := m.facts.Ask(IsAdded, a)
+		whenSet = l.And(stored, l.If(added, m.and(added, OtherElements, a), whenSet))
 	}
 	return l.If(unset, whenUnset, whenSet)
 }
