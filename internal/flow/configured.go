@@ -35,11 +35,3 @@ func (v Value) ReplacesSet() bool {
 	}
 	return !v.Echoes(Plan) && v.Method.Given(Set(v.Attribute), Succeeds, v.ParentIsThere()).Forces(v) == Proven
 }
-
-// HasAlternative reports whether the method may leave something else than the value, or a null, in the attribute
-// when a circumstance holds.
-func (v Value) HasAlternative(when Circumstance) bool {
-	return slices.ContainsFunc(v.Method.Given(when).Values(v.Attribute), func(other Value) bool {
-		return !other.IsOwn() || !other.AlwaysNull() && !other.SameAs(v)
-	})
-}

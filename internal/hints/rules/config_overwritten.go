@@ -21,7 +21,8 @@ var _ = register(Rule{
 ´types.StringValue(reply.Note)´ is never null, so it turns a missing ´note´ into ´""´. A constant, or a lower-cased copy, replaces a
 configured value. In Read and ImportState, the same mistakes give a plan that never becomes empty.
 
-Echoing a configured value from the reply is fine, and so is any assignment that first looks at the value that it replaces.`,
+Echoing a configured value from the reply is fine, and so is a constant that the code chooses by the value that it replaces, or by the
+reply. Filling in a nested attribute is a hint where the API may demand it anyway: in a single block, or if Create never tests it for null.`,
 		Bad:  fmt.Sprintf(overwriteExample, "types.StringValue(reply.Endpoint)"),
 		Good: fmt.Sprintf(overwriteExample, "types.StringPointerValue(reply.Note)"),
 		Fix: `Guards the assignment, so that it leaves a null or a configured value alone. It is refused in the Read of a resource that can
@@ -108,7 +109,9 @@ func replacesWithConstant(v flow.Value) bool {
 	case v.Method.Given(v).DependsOnValue(attr):
 		return false // the code has looked at what it replaces
 	}
-	return !v.HasAlternative(flow.Set(v.Attribute)) // with one for each kind of reply, it may be the one that was configured
+	// Code that picks one of several values by the reply may pick the one that was configured.
+	isOtherValue := func(other flow.Value) bool { return !other.SameAs(v) && !other.AlwaysNull() }
+	return !slices.ContainsFunc(v.Method.Given(flow.Set(v.Attribute)).Values(v.Attribute), isOtherValue)
 }
 
 // replacesWithNormalized reports whether a lower-cased copy of a configured value, or the like, takes its place.
@@ -134,8 +137,8 @@ func guardOfComputed(attr *schemaindex.Attribute) fixes.Guard {
 // shows that the API can do without it.
 func apiMayDemand(p *Pass, attr *schemaindex.Attribute) bool {
 	inSingleBlock := attr.Parent.Block && attr.Parent.Nesting == schemaindex.SingleNested // where nothing can be Required
-	omitted := p.Flow.Create != nil && slices.ContainsFunc(p.Flow.Create.UsesOf(attr), flow.Use.SeesNull)
-	return !attr.Parent.IsRoot() && (inSingleBlock || !omitted)
+	createTestsForNull := p.Flow.Create != nil && slices.ContainsFunc(p.Flow.Create.UsesOf(attr), flow.Use.SeesNull)
+	return !attr.Parent.IsRoot() && (inSingleBlock || !createTestsForNull)
 }
 
 var overwriteConsequences = map[flow.Phase]string{

@@ -15,7 +15,8 @@ var _ = register(Rule{
 	Doc: Doc{
 		Summary: "A test for null and unknown always gives the same answer.",
 		Why: `No value is both null and unknown, so ´x.IsNull() && x.IsUnknown()´ never holds and ´!x.IsNull() || !x.IsUnknown()´ always does.
-Nothing in the state is ever unknown, so ´IsUnknown´ alone does not guard against a value that is missing there.`,
+Nothing in the state is ever unknown, so ´IsUnknown´ alone does not guard against a value that is missing there. For a Computed
+attribute, which may never be missing, that is a hint, unless an import leaves it null.`,
 		Bad:  fmt.Sprintf(impossibleExample, "||"),
 		Good: fmt.Sprintf(impossibleExample, "&&"),
 		Fix:  "Swaps the operator, or tests for null.",
@@ -59,8 +60,11 @@ func checkBothAtOnce(p *Pass, test *flow.Test) {
 // checkUnknownInState finds an IsUnknown that is the only guard of a value from the state.
 func checkUnknownInState(p *Pass, test *flow.Test) {
 	attr := test.Input.Attribute
-	if attr.Required.IsTrue() || !test.Guards() || !test.InFunctionWithRequest() || test.FunctionAlsoCalls("IsNull") {
-		return
+	switch {
+	case attr.Required.IsTrue() || !test.Guards() || test.FunctionAlsoCalls("IsNull"):
+		return // no null gets past it, so it does no harm
+	case !test.InFunctionWithRequest():
+		return // a helper may be written for values from the plan too
 	}
 	verdict := flow.Proven.AssumingIf(!attr.Computed.IsFalse() && !test.NullAfterImport, flow.StateHasItNull)
 	p.ReportIf(verdict, test.Site, attr, "%q comes from the state, where it can be null but never unknown, so this test guards nothing", attr.Path()).

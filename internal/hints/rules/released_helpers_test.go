@@ -59,11 +59,14 @@ func TestReleasedHelpersServeNewFixes(t *testing.T) {
 	}
 	plain := withReleasedHelpers(t, "", asIs)
 	cured := fix(plain, cures)
-	for name := range fixes.HelperFiles("") {
-		if cured[name] != plain[name] {
-			t.Errorf("%s was changed for no need", name)
-		}
+	const watcher, check = fixes.DefaultHelpers + "/unknown_if_changed.go", fixes.DefaultHelpers + "/plan_check.go"
+	if cured[watcher] != plain[watcher] {
+		t.Errorf("%s was changed for no need", watcher)
 	}
+	if cured[check] == plain[check] {
+		t.Errorf("a new check has the fault of the released %s", check)
+	}
+	cured[check] = plain[check] // as it is for one who applied that fix with the first release
 	suppressing := withReleasedHelpers(t, "PlanModifiers: []planmodifier.String{anyCase{}}", asIs)
 	const stale = "# before: apply-error inconsistent result\n"
 	run(t, []trial{

@@ -20,14 +20,19 @@ var _ = register(Rule{
 		Why: `´UseStateForUnknown´ puts the prior value in the plan, and Terraform holds the provider to every known value in a plan. When Update
 derives the attribute from an argument that has changed, or from the clock, the two differ.
 
-An id or a creation time echoed from the reply is fine, and so is a value derived only from arguments that force replacement. Any other
-field of the reply to a call that took a changed argument is a hint, unless its name is that of a modification time or a version, or
-it is the whole answer to a call that took one argument.`,
+For a value that Update takes from the API's reply:
+
+- It is a warning if its name is that of a modification time or a version, or it is the whole answer to a call that took one changed argument.
+- It is fine if it is an id or a creation time, can be configured, or was itself sent; or if the call took nothing that changes in place.
+- Otherwise it is a hint.
+
+It is also a hint where Update assigns it only under a condition that may never hold.`,
 		Bad:  fmt.Sprintf(staleExample, "PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()}"),
 		Good: fmt.Sprintf(staleExample, `PlanModifiers: []planmodifier.String{planmodifiers.UnknownIfChanged(path.MatchRoot("name"))}`),
 		Fix: `Replaces ´UseStateForUnknown´ with ´UnknownIfChanged´ of the arguments that reach the value. The framework has no such modifier, so the
-fix generates it into your module, once. A difference that an argument's own plan modifiers suppress is no change to it. It
-cannot see what ´ModifyPlan´ does, so the fix is refused when that may change the argument. For a value that changes in every update, it removes ´UseStateForUnknown´.`,
+fix generates it into your module, once. A difference that an argument's own plan modifiers suppress is no change to it. To learn
+that, it runs them once more, so they must be safe to repeat, also in what they write to the private state. It cannot see what ´ModifyPlan´
+does, so the fix is refused when that may change the argument. For a value that changes in every update, it removes ´UseStateForUnknown´.`,
 	},
 	Check: func(p *Pass) {
 		update := p.Flow.Update
@@ -117,6 +122,7 @@ func answeredByAPI(v flow.Value, kept flow.Scenario) staleness {
 	case requests.Has(attr) || !attr.Configurable().IsFalse():
 		return staleness{} // the API only echoes what it is, or can be, told
 	case flow.SeemsVolatile(attr):
+		// The reply to an update has such a field, so a test for that does not make the assignment less sure.
 		return staleness{verdict: flow.Proven.Assuming(flow.NameIsTrue), arguments: sent, always: true}
 	case flow.SeemsStable(attr) || len(sent) == 0:
 		return staleness{}

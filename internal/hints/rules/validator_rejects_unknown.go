@@ -16,7 +16,8 @@ var _ = register(Rule{
 		Error:   "the validator's own error, for a configuration that is valid",
 		Why: `Validation first runs while every variable and every other resource's attribute is unknown, and again once they are known. Code
 that takes an unknown value for a missing one, or tests the zero that ´ValueString´ gives for it, rejects ´name = var.name´. An error
-that is raised for an unknown value and for nothing else is taken to be meant.`,
+that is raised for an unknown value and for nothing else is taken to be meant. It is a hint where the zero goes to unfamiliar code,
+which may accept it.`,
 		Bad:  fmt.Sprintf(validatorExample, ""),
 		Good: fmt.Sprintf(validatorExample, "if config.Name.IsUnknown() {\n\t\treturn\n\t}\n\t"),
 		Fix: `Skips the check while the value is unknown: by a return where the check ends the function, and otherwise by a condition, so that
