@@ -8,8 +8,8 @@ import (
 
 // This file compares a method's own value with what the configuration has for its attribute.
 
-// FillsUnset reports whether the attribute certainly ends up with the value, which is not null, when it is left out.
-func (v Value) FillsUnset() bool {
+// CertainlyFillsUnset reports whether the attribute certainly ends up with the value, which is not null, when it is left out.
+func (v Value) CertainlyFillsUnset() bool {
 	attr := v.Attribute
 	switch {
 	case !v.IsOwn() || v.AlwaysNull() || v.Method.May(v.IsUnknown()):
@@ -25,10 +25,10 @@ func (v Value) FillsUnset() bool {
 	return leftOut.Given(v.ParentIsThere()).Forces(v, Not(v.IsNull())) == Proven
 }
 
-// ReplacesSet reports whether the value certainly takes the place of a configured one in a plan or an apply.
-func (v Value) ReplacesSet() bool {
-	switch phase := v.Method.Phase; {
-	case !v.IsOwn() || phase != Planning && phase != Creating && phase != Updating:
+// CertainlyReplacesSet reports whether the value certainly takes the place of a configured one.
+func (v Value) CertainlyReplacesSet() bool {
+	switch {
+	case !v.IsOwn():
 		return false
 	case v.Attribute.Nesting != schemaindex.NotNested && !v.AlwaysNull():
 		return false // its children tell

@@ -71,10 +71,10 @@ type Presence struct{ null, unknown bool }
 
 // A value has one of the first three.
 var (
-	Known          = Presence{}
-	Null           = Presence{null: true}
-	Unknown        = Presence{unknown: true}
-	NullAndUnknown = Presence{true, true}
+	NotNullAndKnown = Presence{}
+	Null            = Presence{null: true}
+	Unknown         = Presence{unknown: true}
+	NullAndUnknown  = Presence{true, true}
 )
 
 // A Condition is an expression of && or || that holds a use.
@@ -109,8 +109,8 @@ func isChain(e ast.Expr) bool {
 	return ok
 }
 
-// Answer returns what the condition gives for a value that has any of the presences, if that is always the same.
-func (c Condition) Answer(presences ...Presence) schemaindex.Fact {
+// CommonAnswer returns what the condition gives for a value that has any of the presences, if that is always the same.
+func (c Condition) CommonAnswer(presences ...Presence) schemaindex.Fact {
 	answers := slices.Compact(each(presences, func(p Presence) schemaindex.Fact { return c.answer(c.expr, p) }))
 	if len(answers) != 1 {
 		return schemaindex.Undetermined

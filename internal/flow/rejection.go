@@ -64,7 +64,7 @@ func (r Rejection) TakesItForMissing() bool {
 
 // SinglesItOut reports whether the error is for an unknown value alone, under a test that a null would not pass.
 func (r Rejection) SinglesItOut() bool {
-	likeNull := func(c Condition) bool { return c.Answer(Null, Unknown) != schemaindex.Undetermined }
+	likeNull := func(c Condition) bool { return c.CommonAnswer(Null, Unknown) != schemaindex.Undetermined }
 	return r.Test() == r.Use.Site && !slices.ContainsFunc(r.Use.Conditions(), likeNull) &&
 		r.Use.Method.Given(r.Error).Always(r.Use.Input.IsPending())
 }

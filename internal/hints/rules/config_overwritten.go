@@ -19,7 +19,8 @@ var _ = register(Rule{
 		Error:   "Provider produced inconsistent result after apply",
 		Why: `What the configuration says of an argument must come out of apply unchanged, and for one that is not Computed, that includes null.
 ´types.StringValue(reply.Note)´ is never null, so it turns a missing ´note´ into ´""´. A constant, or a lower-cased copy, replaces a
-configured value. In Read and ImportState, the same mistakes give a plan that never becomes empty.
+configured value. Read may store any value, but filling in a null there, or an empty collection in ImportState, gives a plan that
+never becomes empty.
 
 Echoing a configured value from the reply is fine, and so is a constant that the code chooses by the value that it replaces, or by the
 reply. Filling in a nested attribute is a hint where the API may demand it anyway: in a single block, or if Create never tests it for null.`,
@@ -38,15 +39,16 @@ be imported, where null may also mean that nothing has been read yet. There, tur
 				if !v.IsOwn() || v.Element || !isStoredArgument(v.Attribute) {
 					continue
 				}
+				owesConfigured := m != p.Flow.Read && m != p.Flow.Import // those two tell what the API has
 				switch {
 				case fillsScalar(v) || importsEmptyCollection(p, v):
 					verdict := flow.Proven.AssumingIf(apiMayDemand(p, v.Attribute), flow.APIAcceptsIt)
 					all = append(all, overwrite{v, verdict, "never leaves %q null, even when it is not configured", fixes.UnlessNull})
-				case v.AlwaysNull() && replacesWithConstant(v):
+				case owesConfigured && v.AlwaysNull() && replacesWithConstant(v):
 					all = append(all, overwrite{v, flow.Proven, "sets %q to null, even when it is configured", guardOfComputed(v.Attribute)})
-				case replacesWithConstant(v):
+				case owesConfigured && replacesWithConstant(v):
 					all = append(all, overwrite{v, flow.Proven, "replaces the configured %q with a constant", guardOfComputed(v.Attribute)})
-				case replacesWithNormalized(v):
+				case owesConfigured && replacesWithNormalized(v):
 					all = append(all, overwrite{v, flow.Proven, "replaces the configured %q with the result of " + v.Normalizer(), ""})
 				}
 			}
@@ -89,7 +91,7 @@ func isStoredArgument(attr *schemaindex.Attribute) bool {
 // fillsScalar reports whether a string, number or bool that must stay null gets a value. Collections are a matter for
 // null-vs-empty, and what an import takes from its ID is meant.
 func fillsScalar(v flow.Value) bool {
-	return v.Method.Phase != flow.Importing && !v.Kind().HasParts() && mustStayNull(v.Attribute) && v.FillsUnset()
+	return v.Method.Phase != flow.Importing && !v.Kind().HasParts() && mustStayNull(v.Attribute) && v.CertainlyFillsUnset()
 }
 
 // importsEmptyCollection reports whether an import makes a collection that must stay null empty, and Read keeps it so.
@@ -102,7 +104,7 @@ func importsEmptyCollection(p *Pass, v flow.Value) bool {
 // replacesWithConstant reports whether a literal or a null takes the place of a configured value.
 func replacesWithConstant(v flow.Value) bool {
 	switch attr := v.Attribute; {
-	case !v.IsConstant() || !v.ReplacesSet():
+	case !v.IsConstant() || !v.CertainlyReplacesSet():
 		return false
 	case attr.HasOneValue() || hasOwnValidators(attr):
 		return false // it may be the only valid value
@@ -122,7 +124,7 @@ func replacesWithNormalized(v flow.Value) bool {
 	case len(attr.Validators.List) > 0:
 		return false // they may allow only what the function leaves alone
 	}
-	return v.Normalizer() != "" && v.ReplacesSet()
+	return v.Normalizer() != "" && v.CertainlyReplacesSet()
 }
 
 // guardOfComputed returns the guard that leaves a configured value alone. Only a Computed attribute has one.

@@ -15,8 +15,11 @@ var _ = register(Rule{
 		Summary: "Diagnostics are discarded, overwritten, or added to a copy.",
 		Why: `An error that never reaches the response lets the method go on with a zero value, and Terraform reports success. A failed
 ´ElementsAs´ sends an empty list; a failed ´State.Set´ shows up as missing state. A ´diag.Diagnostics´ parameter is a copy, so what is
-added to it is lost. A conversion that cannot fail is left alone, and it is a hint where the result is assigned to ´_´, where the
-function has no diagnostics to add it to, and where the call fails only on another mistake, such as a wrong path.`,
+added to it is lost.
+
+The rule leaves alone a warning, a conversion that cannot fail, code in a dependency, and a call whose diagnostics any method delivers,
+tests or logs. It is a hint where the result is assigned to ´_´, where the function has no diagnostics to add it to, and
+where the call fails only on another mistake, such as a wrong path.`,
 		Bad:  fmt.Sprintf(droppedExample, "plan.Tags.ElementsAs(ctx, &tags, false)"),
 		Good: fmt.Sprintf(droppedExample, "resp.Diagnostics.Append(plan.Tags.ElementsAs(ctx, &tags, false)...)"),
 		Fix:  "Appends them to the response, and returns if they hold an error. It is refused where that would reject a valid configuration.",

@@ -48,9 +48,10 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 // checkBothAtOnce finds a condition whose answer would differ only for a value that is both null and unknown.
 func checkBothAtOnce(p *Pass, test *flow.Test) {
 	for _, c := range test.Conditions() {
-		answer := c.Answer(flow.Known, flow.Null, flow.Unknown)
-		if answer != schemaindex.Undetermined && answer != c.Answer(flow.NullAndUnknown) {
-			p.Report(c.Span.FirstLine(), test.Input.Attribute, "no value is both null and unknown, so this test of %s is always %t", c.Value.Text(), answer.IsTrue()).
+		forRealValues := c.CommonAnswer(flow.NotNullAndKnown, flow.Null, flow.Unknown)
+		forImpossibleValue := c.CommonAnswer(flow.NullAndUnknown)
+		if forRealValues != schemaindex.Undetermined && forRealValues != forImpossibleValue {
+			p.Report(c.Span.FirstLine(), test.Input.Attribute, "no value is both null and unknown, so this test of %s is always %t", c.Value.Text(), forRealValues.IsTrue()).
 				Offer(fixes.SwapOperator(c))
 			return
 		}

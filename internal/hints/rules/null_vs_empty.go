@@ -32,7 +32,7 @@ collection breaks the configuration that leaves it out, and code that turns ever
 				}
 				switch {
 				case !v.IsOwn() || v.Element || !isOptionalCollection(attr):
-				case mustStayNull(attr) && v.FillsUnset():
+				case mustStayNull(attr) && v.CertainlyFillsUnset():
 					report("never leaves %q null, so leaving it out")
 				case nullsEmpty(v):
 					report("turns an empty %q into null, so configuring it empty")

@@ -26,7 +26,7 @@ For a value that Update takes from the API's reply:
 - It is fine if it is an id or a creation time, can be configured, or was itself sent; or if the call took nothing that changes in place.
 - Otherwise it is a hint.
 
-It is also a hint where Update assigns it only under a condition that may never hold.`,
+Unless its name says that it changes, it is also a hint where Update assigns it only under a condition that may never hold.`,
 		Bad:  fmt.Sprintf(staleExample, "PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()}"),
 		Good: fmt.Sprintf(staleExample, `PlanModifiers: []planmodifier.String{planmodifiers.UnknownIfChanged(path.MatchRoot("name"))}`),
 		Fix: `Replaces ´UseStateForUnknown´ with ´UnknownIfChanged´ of the arguments that reach the value. The framework has no such modifier, so the

@@ -16,7 +16,7 @@ var _ = register(Rule{
 		Error:   "the validator's own error, for a configuration that is valid",
 		Why: `Validation first runs while every variable and every other resource's attribute is unknown, and again once they are known. Code
 that takes an unknown value for a missing one, or tests the zero that ´ValueString´ gives for it, rejects ´name = var.name´. An error
-that is raised for an unknown value and for nothing else is taken to be meant. It is a hint where the zero goes to unfamiliar code,
+that a test of ´IsUnknown´ alone raises is taken to be meant. It is a hint where the zero goes to unfamiliar code,
 which may accept it.`,
 		Bad:  fmt.Sprintf(validatorExample, ""),
 		Good: fmt.Sprintf(validatorExample, "if config.Name.IsUnknown() {\n\t\treturn\n\t}\n\t"),
@@ -27,7 +27,7 @@ later checks and later rounds of a loop still run. It is refused where the check
 		for _, m := range p.Flow.Methods(flow.Validating) {
 			for _, r := range m.Rejections() {
 				// A conflict check that counts an unknown value as set is neither of these.
-				mistaken := r.TakesItForEmpty() || r.TakesItForMissing() && !r.SinglesItOut()
+				mistaken := r.TakesItForEmpty() || (r.TakesItForMissing() && !r.SinglesItOut())
 				if mistaken && r.Error.IsDelivered() && r.AcceptedOnceKnown() {
 					reportRejection(p, m, r)
 				}
