@@ -37,7 +37,7 @@ be imported, where null may also mean that nothing has been read yet. There, tur
 		for _, m := range flow.Present(p.Flow.Create, p.Flow.Update, p.Flow.Read, p.Flow.ModifyPlan, p.Flow.Import) {
 			for _, v := range m.Left() {
 				if !v.IsOwn() || v.Element || !isStoredArgument(v.Attribute) {
-					continue
+					continue // an element is judged by its attributes
 				}
 				owesConfigured := m != p.Flow.Read && m != p.Flow.Import // those two tell what the API has
 				switch {
@@ -53,6 +53,7 @@ be imported, where null may also mean that nothing has been read yet. There, tur
 				}
 			}
 		}
+		// The surest case of an attribute heads its finding, and chooses the fix.
 		slices.SortStableFunc(all, func(a, b overwrite) int { return cmp.Compare(b.verdict, a.verdict) })
 		for _, o := range all {
 			reportOverwrite(p, o, all)

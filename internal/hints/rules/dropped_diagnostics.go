@@ -62,7 +62,7 @@ func reportDroppedError(p *Pass, d flow.Diagnostic, verdict flow.Verdict) {
 }
 
 func reportDroppedConversion(p *Pass, d flow.Diagnostic, verdict flow.Verdict) {
-	// Some calls fail only on another mistake. Reading the state in Create is one itself, and the call should go.
+	// Some calls fail only on another mistake. Create has no state, so reading it always fails: reporting that would break Create.
 	verdict = verdict.Assuming(flow.ConversionFails).
 		AssumingIf(d.NeedsWrongSchema() || d.RepeatsCheckedConversion() || d.ReadsAbsentState(), flow.AnotherMistake)
 	f := p.ReportIf(verdict, d.Site.FirstLine(), nil, "the diagnostics of %s are dropped, so a failed conversion goes unnoticed", d.Function)

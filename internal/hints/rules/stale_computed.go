@@ -20,13 +20,14 @@ var _ = register(Rule{
 		Why: `´UseStateForUnknown´ puts the prior value in the plan, and Terraform holds the provider to every known value in a plan. When Update
 derives the attribute from an argument that has changed, or from the clock, the two differ.
 
-For a value that Update takes from the API's reply:
+For a value that Update takes from the API's reply, the first of these that applies decides:
 
-- It is a warning if its name is that of a modification time or a version, or it is the whole answer to a call that took one changed argument.
-- It is fine if it is an id or a creation time, can be configured, or was itself sent; or if the call took nothing that changes in place.
-- Otherwise it is a hint.
+1. It is fine if it can be configured, or was itself sent.
+2. It is a warning if its name is that of a modification time or a version.
+3. It is fine if it is an id or a creation time, or the call took nothing that changes in place.
+4. It is a warning if it is the whole answer to a call that took one changed argument, and otherwise a hint.
 
-Unless its name says that it changes, it is also a hint where Update assigns it only under a condition that may never hold.`,
+In all but the second case, an assignment under a condition that may never hold is a hint.`,
 		Bad:  fmt.Sprintf(staleExample, "PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()}"),
 		Good: fmt.Sprintf(staleExample, `PlanModifiers: []planmodifier.String{planmodifiers.UnknownIfChanged(path.MatchRoot("name"))}`),
 		Fix: `Replaces ´UseStateForUnknown´ with ´UnknownIfChanged´ of the arguments that reach the value. The framework has no such modifier, so the

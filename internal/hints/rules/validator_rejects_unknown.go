@@ -26,7 +26,7 @@ later checks and later rounds of a loop still run. It is refused where the check
 	Check: func(p *Pass) {
 		for _, m := range p.Flow.Methods(flow.Validating) {
 			for _, r := range m.Rejections() {
-				// A conflict check that counts an unknown value as set is neither of these.
+				// A conflict check that counts an unknown value as set takes it neither for empty nor for missing.
 				mistaken := r.TakesItForEmpty() || (r.TakesItForMissing() && !r.SinglesItOut())
 				if mistaken && r.Error.IsDelivered() && r.AcceptedOnceKnown() {
 					reportRejection(p, m, r)
