@@ -18,7 +18,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// A bench analyzes many fixtures as unsaved files of one empty module, so that go list runs once.
+// A bench analyzes many fixtures as unsaved files of one empty module, so that the framework is found and read once.
 type bench struct{ empty *workspace.Snapshot }
 
 func newBench(t *testing.T) bench {
@@ -27,6 +27,10 @@ func newBench(t *testing.T) bench {
 	s, err := workspace.Load(t.Context(), files.Write(t), workspace.Options{})
 	if err != nil {
 		t.Fatal(err)
+	}
+	for _, pkg := range strings.Fields(`attr datasource diag path provider provider/schema resource resource/schema
+		resource/schema/planmodifier schema/validator tfsdk types types/basetypes`) {
+		s.Package(workspace.FrameworkModule + "/" + pkg) // later snapshots keep it
 	}
 	for _, name := range files.GoFiles() {
 		s = s.Remove(filepath.Join(s.Root, name))
