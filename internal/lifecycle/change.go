@@ -8,8 +8,9 @@ import (
 )
 
 // planOf plans one change to one attribute. Whether that change itself replaces is the same in every framework.
+// It takes the proposal to differ, since working that out for each attribute would be quadratic in the schema.
 func planOf(a *schemaindex.Attribute, change Given) *Plan {
-	return Resource{Root: rootOf(a)}.Plan(Situation{}.With(a, change))
+	return Resource{Root: rootOf(a)}.Plan(Situation{OtherChange: true}.With(a, change))
 }
 
 // ForcesReplacement reports whether changing a configured value to another replaces the resource, by a modifier of the
