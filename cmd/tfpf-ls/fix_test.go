@@ -82,7 +82,8 @@ func TestFixThatWouldBringAnErrorIsWithheld(t *testing.T) {
 		"zone": schema.StringAttribute{Optional: true, Default: stringdefault.StaticString("a")},
 	}}},`)
 	execute(t, dir, "check", "--fix", "--select", "default-without-computed", "--format", "concise").
-		exits(1).says("applied 1 fix").says("[set-nested-default]").printsLines(1).prints(`"rules.zone"`)
+		exits(1).says("applied 1 fix").says("[set-nested-default]").printsLines(1).prints(`"rules.zone"`).
+		says("1 error in 2 types\n") // it no longer counts as fixable
 }
 
 func TestAGeneratedHelperHasTheLineEndsOfItsUser(t *testing.T) {
