@@ -8,7 +8,7 @@ import (
 )
 
 // planOf plans one change to one attribute. Whether that change itself replaces is the same in every framework.
-// It takes the proposal to differ, since working that out for each attribute would be quadratic in the schema.
+// Other changes may go with it, so the rest of the schema needs no look.
 func planOf(a *schemaindex.Attribute, change Given) *Plan {
 	return Resource{Root: rootOf(a)}.Plan(Situation{OtherChange: true}.With(a, change))
 }

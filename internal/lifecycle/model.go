@@ -19,14 +19,15 @@ type Question uint8
 
 // The questions about the configuration and the prior state.
 const (
-	Creating  Question = iota // of the root: there is no prior state
-	IsUnset                   // the configuration leaves it out
-	IsPending                 // the configuration gives it a value that is not known until apply
-	WasNull                   // the prior state has no value for it
-	IsEdited                  // its configured value, or else its default or its null, is not the stored one
-	IsAdded                   // the prior state lacks the object that holds its children
-	IsEmpty                   // the configuration gives it no elements
-	WasEmpty                  // the prior state has it with no elements
+	Creating    Question = iota // of the root: there is no prior state
+	IsUnset                     // the configuration leaves it out
+	IsPending                   // the configuration gives it a value that is not known until apply
+	WasNull                     // the prior state has no value for it
+	IsEdited                    // its configured value, or else its default or its null, is not the stored one
+	IsAdded                     // the prior state lacks the object that holds its children
+	IsEmpty                     // the configuration gives it no elements
+	IsMentioned                 // the facts say something particular of it, or of an attribute below it
+	WasEmpty                    // the prior state has it with no elements
 )
 
 // The questions that the Model can work out, by looking at many attributes. See [Facts.Summarize].

@@ -121,11 +121,20 @@ func (m *Model) editedWithin(a *schemaindex.Attribute) cond.Cond {
 	})
 }
 
+// anyChild returns where a test holds of some child. It must stay cheap however large the schema is, so it is exact
+// only for the children that are mentioned. Once the answer for another varies, one atom stands for all the rest.
 func (m *Model) anyChild(a *schemaindex.Attribute, test func(*schemaindex.Attribute) cond.Cond) cond.Cond {
 	some := cond.False
-	for _, child := range a.Children {
-		if some != cond.True {
-			some = m.logic.Or(some, test(child))
+	for _, mentioned := range [...]cond.Cond{cond.True, cond.False} {
+		for _, child := range a.Children {
+			if some == cond.True || m.facts.Ask(IsMentioned, child) != mentioned {
+				continue
+			}
+			holds := test(child)
+			if mentioned == cond.False && holds != cond.False && holds != cond.True {
+				return m.logic.Or(some, m.logic.NewAtom(cond.Atom{Class: cond.Opaque}))
+			}
+			some = m.logic.Or(some, holds)
 		}
 	}
 	return some

@@ -110,6 +110,9 @@ func (f *situationFacts) Ask(q Question, a *schemaindex.Attribute) cond.Cond {
 			return cond.Of(f.Creating)
 		case CodeActs:
 			return cond.Of(!f.WithoutCode)
+		case IsMentioned:
+			_, given := f.Given[a]
+			return cond.Of(given || f.holders[a])
 		case IsUnset:
 			return f.unset(a)
 		case IsPending:

@@ -38,7 +38,7 @@ a change, so changing any other argument destroys and recreates the resource. Te
 		}
 		for attr := range p.Type.Attributes() {
 			replacer := attr.Modifier(schemaindex.Replaces)
-			if replacer == nil || !replacesWhileUnknown(p, attr) || requiredByParent(attr) {
+			if replacer == nil || attr.MustBeSet() || requiredByParent(attr) || !replacesWhileUnknown(p, attr) {
 				continue
 			}
 			inPlace := changesInPlace(p.Type.Schema.Root, attr)
@@ -56,9 +56,10 @@ a change, so changing any other argument destroys and recreates the resource. Te
 			}
 			keeper := "UseStateForUnknown"
 			if _, added := addedParent(p, attr); added.Holds() && p.Fixes.HasFramework(lifecycle.KeepsNullSince) {
-				if keeper = "UseNonNullStateForUnknown"; !p.Fixes.HasFramework(lifecycle.KeepsNonNullSince) {
+				if !p.Fixes.HasFramework(lifecycle.KeepsNonNullSince) {
 					continue
 				}
+				keeper = "UseNonNullStateForUnknown"
 			}
 			f.Offer(fixes.AddModifier(attr, keeper))
 		}
@@ -69,7 +70,7 @@ a change, so changing any other argument destroys and recreates the resource. Te
 func replacesWhileUnknown(p *Pass, attr *schemaindex.Attribute) bool {
 	update := lifecycle.Situation{OtherChange: true}.With(attr, lifecycle.Given{Config: lifecycle.Unset, Stored: lifecycle.StoredSame})
 	plan := lifecycle.Of(p.Type, p.View.FrameworkVersion()).Plan(update)
-	return !attr.MustBeSet() && plan.Value(attr) == lifecycle.Unknown && plan.Forces(attr).IsTrue()
+	return plan.Value(attr) == lifecycle.Unknown && plan.Forces(attr).IsTrue()
 }
 
 // changesInPlace reports whether some argument below parent, other than except, can change without a replacement.

@@ -82,8 +82,7 @@ func planAddition(p *Pass, parent, leftOut *schemaindex.Attribute) *lifecycle.Pl
 	if holdsMany(parent) {
 		addition.Stored = lifecycle.ElementAdded
 	}
-	// An addition is a change. Saying so spares the lifecycle a look at every other attribute.
-	situation := lifecycle.Situation{WithoutCode: true, OtherChange: true}.With(parent, addition).With(leftOut, lifecycle.Given{Config: lifecycle.Unset})
+	situation := lifecycle.Situation{WithoutCode: true}.With(parent, addition).With(leftOut, lifecycle.Given{Config: lifecycle.Unset})
 	return lifecycle.Of(p.Type, p.View.FrameworkVersion()).Plan(situation)
 }
 
