@@ -23,7 +23,8 @@ func measureEditor(program, dir, file string) (editorFigures, error) {
 	figures := editorFigures{firstHover: s.firstHover, peak: memory(s.cmd.Process.Pid, memoryPeak)}
 	times := make([]time.Duration, cmp.Or(*edits, 21))
 	for i := range times {
-		if times[i], err = s.edit(); err != nil {
+		times[i], err = s.edit()
+		if err != nil {
 			return figures, fmt.Errorf("%s: %w", program, err)
 		}
 		s.settle(250 * time.Millisecond)

@@ -26,7 +26,8 @@ func scale(like string) error {
 		var editor [2]editorFigures
 		for i, size := range []int{small, large} {
 			var err error
-			if check[i], editor[i], err = measureGenerated(like, size, packages == "many"); err != nil {
+			check[i], editor[i], err = measureGenerated(like, size, packages == "many")
+			if err != nil {
 				return err
 			}
 			rows = append(rows, []any{packages, size, check[i].time, check[i].peak, editor[i].firstHover, editor[i].peak, editor[i].edit})

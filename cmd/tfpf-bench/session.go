@@ -66,7 +66,8 @@ func openSession(program, dir, name string) (*session, error) {
 	if err := s.launch(program, dir); err != nil {
 		return nil, err
 	}
-	if err = s.greet(dir, string(text)); err == nil {
+	err = s.greet(dir, string(text))
+	if err == nil {
 		err = s.hover()
 	}
 	if err != nil {
@@ -78,7 +79,8 @@ func openSession(program, dir, name string) (*session, error) {
 }
 
 func (s *session) launch(program, dir string) (err error) {
-	if s.cache, err = os.MkdirTemp("", "tfpf-bench"); err != nil {
+	s.cache, err = os.MkdirTemp("", "tfpf-bench")
+	if err != nil {
 		return err
 	}
 	s.cmd = command(dir, program, "serve")

@@ -102,7 +102,8 @@ func TestArguments(t *testing.T) {
 			Summary  struct{ Types int }
 		}
 		r := execute(t, dir, strings.Fields("check --format json "+args)...)
-		if r.decode(&got); len(got.Findings) != want.findings || got.Summary.Types != want.types {
+		r.decode(&got)
+		if len(got.Findings) != want.findings || got.Summary.Types != want.types {
 			r.fail("want %+v", want)
 		}
 	}

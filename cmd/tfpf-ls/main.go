@@ -28,7 +28,8 @@ func main() {
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	env := &cli.Env{Stdout: os.Stdout, Stderr: os.Stderr, Version: buildVersion()}
 	var err error
-	if env.Dir, err = os.Getwd(); err != nil {
+	env.Dir, err = os.Getwd()
+	if err != nil {
 		os.Exit(env.Exit(fmt.Errorf("the current directory cannot be read: %w", err)))
 	}
 	os.Exit(run(ctx, env, os.Stdin, os.Args[1:]))

@@ -88,7 +88,8 @@ func (r result) says(part string) result {
 // refuses expects what bad input gets: one line that names the cause, no results, and exit status 2.
 func (r result) refuses(cause string) {
 	r.t.Helper()
-	if r.exits(2).says(cause).printsLines(0); strings.Count(r.stderr, "\n") != 1 {
+	r.exits(2).says(cause).printsLines(0)
+	if strings.Count(r.stderr, "\n") != 1 {
 		r.fail("the error is not one line")
 	}
 }

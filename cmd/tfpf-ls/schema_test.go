@@ -85,7 +85,8 @@ func TestSchemaHasFunctions(t *testing.T) {
 	files[file] = strings.NewReplacer(`"ready"`, "unset()", `"glue",`, "unset(),").Replace(files[file]) + "func unset() string\n"
 	var got rawSchemas
 	r := execute(t, files.Write(t), "schema", "--format", "json").exits(0).omits(`"functions"`).prints("it may register more functions")
-	if r.decode(&got); len(got.Undetermined) != 2 || got.Undetermined[0].Type != "function.join" {
+	r.decode(&got)
+	if len(got.Undetermined) != 2 || got.Undetermined[0].Type != "function.join" {
 		r.fail("want the signature and the list to be undetermined")
 	}
 }
@@ -102,7 +103,8 @@ func (*draft) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource
 
 	var got rawSchemas
 	r := execute(t, dir, "schema", "--format", "json").exits(0).prints(`"title":`).omits(`"token":`).omits("example_draft").says("1 type that no provider registers")
-	if r.decode(&got); len(got.Undetermined) != 1 {
+	r.decode(&got)
+	if len(got.Undetermined) != 1 {
 		r.fail("want one undetermined attribute")
 	}
 	if u := got.Undetermined[0]; u.Type != "example_thing" || u.Attribute != "token" || u.File != testprovider.File || u.Line == 0 || u.Column == 0 || !strings.Contains(u.Reason, "Getenv") {

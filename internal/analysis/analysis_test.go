@@ -139,7 +139,8 @@ func (r *disk) ImportState(ctx context.Context, req resource.ImportStateRequest,
 			before := m.snapshot
 			m.finds(analysis.Options{}, all...)
 			m.edit(c.file, c.old, c.text)
-			if m.finds(analysis.Options{}, c.want...); m.examined != c.examined {
+			m.finds(analysis.Options{}, c.want...)
+			if m.examined != c.examined {
 				t.Errorf("%d types were examined again, want %d", m.examined, c.examined)
 			}
 			m.snapshot = before
@@ -167,7 +168,8 @@ func TestSettings(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			m.t = t
-			if m.finds(c.opts, c.want...); m.examined > 0 {
+			m.finds(c.opts, c.want...)
+			if m.examined > 0 {
 				t.Errorf("%d types were examined again", m.examined)
 			}
 		})
@@ -237,7 +239,8 @@ func TestARuleThatPanicsLosesOnlyItsOwnFindings(t *testing.T) {
 	original := *rule
 	t.Cleanup(func() { *rule = original })
 	rule.Check = func(p *rules.Pass) {
-		if original.Check(p); len(p.Findings) > 0 {
+		original.Check(p)
+		if len(p.Findings) > 0 {
 			panic("out of order")
 		}
 	}

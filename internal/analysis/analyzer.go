@@ -150,7 +150,8 @@ func (r *run) examine(entries []*extract.Entry) {
 	}
 	_ = group.Wait() // the workers return no errors
 	for i, result := range results {
-		if r.partial = r.partial || result == nil; result != nil {
+		r.partial = r.partial || result == nil
+		if result != nil {
 			r.entries, r.found = append(r.entries, entries[i]), append(r.found, result)
 			for _, d := range result.witnesses {
 				r.reached[d] = true
@@ -211,7 +212,8 @@ func (r *run) keep(e *extract.Entry, result *result, total int) {
 		r.results = map[resultKey]cached{}
 	}
 	r.results[r.key(e)] = cached{result, r.snapshot}
-	if r.done++; r.opts.Progress != nil {
+	r.done++
+	if r.opts.Progress != nil {
 		r.opts.Progress(r.done, total)
 	}
 }

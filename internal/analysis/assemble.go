@@ -52,7 +52,8 @@ func (r *run) types() []result {
 				continue // a base for other types, or a stub
 			}
 			t := *found.typ
-			if t.Provider, t.Registered = e.Provider, e.Registered; r.partial && e.Witness != nil {
+			t.Provider, t.Registered = e.Provider, e.Registered
+			if r.partial && e.Witness != nil {
 				t.Registered = schemaindex.Undetermined
 			}
 			result.typ, result.address = &t, t.Address()

@@ -69,13 +69,16 @@ func (c Check) Run(ctx context.Context, e *Env, args []string) error {
 }
 
 func (c *Check) normalize() (err error) {
-	if c.Fix = c.Fix || c.Diff; c.UnsafeFixes && !c.Fix {
+	c.Fix = c.Fix || c.Diff
+	if c.UnsafeFixes && !c.Fix {
 		return errors.New("--unsafe-fixes needs --fix or --diff")
 	}
-	if c.Select, err = ruleNames(c.Select); err != nil {
+	c.Select, err = ruleNames(c.Select)
+	if err != nil {
 		return fmt.Errorf("--select: %w", err)
 	}
-	if c.Ignore, err = ruleNames(c.Ignore); err != nil {
+	c.Ignore, err = ruleNames(c.Ignore)
+	if err != nil {
 		return fmt.Errorf("--ignore: %w", err)
 	}
 	return nil
@@ -84,7 +87,8 @@ func (c *Check) normalize() (err error) {
 // ruleNames checks a list of rules, and spells out "all".
 func ruleNames(list []string) (names []string, err error) {
 	for _, name := range list {
-		if name = strings.TrimSpace(name); name == "all" {
+		name = strings.TrimSpace(name)
+		if name == "all" {
 			names = append(names, config.RuleNames()...)
 		} else if err := config.CheckRule(name); err != nil {
 			return nil, err
@@ -128,7 +132,8 @@ func (c Check) examine(ctx context.Context, m *module, o *outcome) (err error) {
 	o.findings = append(o.findings, shown...)
 	o.hidden += len(findings) - len(shown)
 	for _, t := range m.types(report) {
-		if o.types++; !t.Determined() || len(t.Unfollowed) > 0 {
+		o.types++
+		if !t.Determined() || len(t.Unfollowed) > 0 {
 			o.undetermined++
 		}
 		if len(t.Unfollowed) > 0 {

@@ -25,7 +25,8 @@ func code(text string) string {
 func tableCell(markdown string) string {
 	var lines []string
 	for line := range strings.Lines(strings.NewReplacer(`\|`, `\|`, "|", `\|`).Replace(markdown)) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			lines = append(lines, printable(strings.ReplaceAll(line, "\t", " ")))
 		}
 	}

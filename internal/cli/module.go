@@ -82,7 +82,8 @@ func (l *loader) open(ctx context.Context, dir string) (*module, error) {
 		return l.modules[i], nil
 	}
 	m := &module{env: l.env}
-	if m.config, err = config.Load(root); err != nil {
+	m.config, err = config.Load(root)
+	if err != nil {
 		return nil, err
 	}
 	tags, err := config.SplitTags(strings.Join(l.tags, ","))
@@ -90,7 +91,8 @@ func (l *loader) open(ctx context.Context, dir string) (*module, error) {
 		return nil, fmt.Errorf("--tags: %w", err)
 	}
 	defer l.env.startProgress("loading").stop()
-	if m.snapshot, err = workspace.Load(ctx, root, workspace.Options{Tags: slices.Concat(m.config.Tags, tags)}); err != nil {
+	m.snapshot, err = workspace.Load(ctx, root, workspace.Options{Tags: slices.Concat(m.config.Tags, tags)})
+	if err != nil {
 		return nil, err
 	}
 	l.modules = append(l.modules, m)

@@ -22,7 +22,8 @@ func (m *module) analyzeSince(ctx context.Context, rev string, opts analysis.Opt
 // analyzeAgainst is analyzeSince for any newer snapshot of the module.
 func (m *module) analyzeAgainst(ctx context.Context, newer *workspace.Snapshot, commit *revision.Commit, rev string, opts analysis.Options) (old, now *analysis.Report, err error) {
 	// The newer goes first, because it shows which dependencies matter.
-	if now, err = m.analyze(ctx, "checking", newer, opts); err != nil {
+	now, err = m.analyze(ctx, "checking", newer, opts)
+	if err != nil {
 		return nil, nil, err
 	}
 	p := m.env.startProgress("reading " + rev)

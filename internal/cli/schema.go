@@ -56,7 +56,8 @@ func (c Schema) Run(ctx context.Context, e *Env, args []string) error {
 		}
 	}
 	all := len(l.types)
-	if l.types = slices.DeleteFunc(l.types, unregistered); len(l.types) < all {
+	l.types = slices.DeleteFunc(l.types, unregistered)
+	if len(l.types) < all {
 		e.note("left out %s that no provider registers", count(all-len(l.types), "type"))
 	}
 	write := e.schemaMarkdown

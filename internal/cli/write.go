@@ -177,7 +177,8 @@ func overwrite(path, text string) error {
 	if err != nil {
 		return err
 	}
-	if _, err = out.WriteString(text); err == nil {
+	_, err = out.WriteString(text)
+	if err == nil {
 		err = out.Truncate(int64(len(text)))
 	}
 	return cmp.Or(err, out.Sync(), out.Close())

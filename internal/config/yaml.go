@@ -104,7 +104,8 @@ func eachItem(n *yaml.Node, what string, visit func(item *yaml.Node) *Error) *Er
 		items = n.Content
 	}
 	for _, item := range items {
-		if item = resolve(item); isNull(item) {
+		item = resolve(item)
+		if isNull(item) {
 			continue
 		}
 		if item.Kind != yaml.ScalarNode {

@@ -89,7 +89,8 @@ func (im *importer) qualifier(importPath string, decl ast.Decl, sel *ast.Selecto
 	}
 	name := usual
 	for n := 1; im.taken(name) || declaredLocally(decl, name, sel.Pos()); n++ {
-		if name = usual + strconv.Itoa(n); n == 1 && strings.HasPrefix(importPath, workspace.FrameworkModule) {
+		name = usual + strconv.Itoa(n)
+		if n == 1 && strings.HasPrefix(importPath, workspace.FrameworkModule) {
 			name = "fw" + usual
 		}
 	}

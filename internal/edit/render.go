@@ -116,7 +116,8 @@ func renderFile(s *workspace.Snapshot, file *workspace.File, edits []replacement
 	}
 	form := formOf(file.Text)
 	before := form.strip(file.Text)
-	if text, err = fixImports(s, file, form.strip(text)); err != nil {
+	text, err = fixImports(s, file, form.strip(text))
+	if err != nil {
 		return "", err
 	}
 	if formatted, _ := gofmt(before); formatted == before {

@@ -93,7 +93,8 @@ func (d *decoder) fields(a *schemaindex.Attribute, s *interp.Struct) {
 		case "DeprecationMessage":
 			a.Deprecation = text(v)
 		case "Default":
-			if a.HasDefault = d.fact(d.IsNil(v).Not()); a.HasDefault.IsTrue() {
+			a.HasDefault = d.fact(d.IsNil(v).Not())
+			if a.HasDefault.IsTrue() {
 				a.Default = d.call(v, cell.Expr, a, 0)
 			}
 		case "PlanModifiers":

@@ -58,7 +58,8 @@ func (d *decoder) call(v interp.Value, entry workspace.Span, owner *schemaindex.
 	c := &schemaindex.Call{Span: entry, Entry: entry}
 	var maker *interp.Call
 	if stock, ok := v.(*framework.Stock); ok {
-		if maker = stock.Call; maker.Name == "RequiresReplaceIf" {
+		maker = stock.Call
+		if maker.Name == "RequiresReplaceIf" {
 			d.Own[c] = maker.Arg(0)
 		}
 	} else if s := interp.StructOf(v); s != nil {

@@ -102,7 +102,8 @@ func (f *Finder) candidates(packages []*workspace.Package) map[*workspace.Packag
 	defer f.mu.Unlock()
 	current := make(map[*workspace.Package]*candidates, len(packages))
 	for _, p := range packages {
-		if current[p] = f.known[p]; current[p] == nil {
+		current[p] = f.known[p]
+		if current[p] == nil {
 			current[p] = candidatesOf(p)
 		}
 	}

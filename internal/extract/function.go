@@ -24,7 +24,8 @@ func (d *discovery) functions(provider interp.Value) (found schemaindex.Function
 			d.Under(e.When, func() { d.addFunction(&found, d.Load(e.Cell), listed) })
 		}
 	})
-	if stop = cmp.Or(stop, d.unstarted); stop != nil && found.Span.IsValid() {
+	stop = cmp.Or(stop, d.unstarted)
+	if stop != nil && found.Span.IsValid() {
 		found.Open = &schemaindex.Gap{Span: stop.Site.Or(found.Span), Reason: stop.Reason}
 	}
 	slices.SortStableFunc(found.List, func(a, b *schemaindex.Function) int { return strings.Compare(a.Name, b.Name) })

@@ -44,7 +44,8 @@ func (e *Entry) Read(ctx context.Context, view *workspace.View) *Instance {
 			t.NameSpan = name.Site
 		}
 	})
-	if t.Schema = undetermined(stop); stop == nil {
+	t.Schema = undetermined(stop)
+	if stop == nil {
 		t.Schema = in.schema(APIs[e.Kind].schema, "Schema")
 	}
 	if in.Value != nil && e.Kind == schemaindex.Resource {

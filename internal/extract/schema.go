@@ -65,7 +65,8 @@ func (d *decoder) gap(a *schemaindex.Attribute, children bool, site workspace.Sp
 
 // children reads the Attributes and Blocks of a schema, a nested object or a single nested attribute or block.
 func (d *decoder) children(parent *schemaindex.Attribute, holder interp.Value) {
-	if d.depth++; d.depth > MaxDepth {
+	d.depth++
+	if d.depth > MaxDepth {
 		d.Abandon("attributes are nested more than %d deep", MaxDepth)
 	}
 	defer func() { d.depth-- }()

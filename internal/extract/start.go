@@ -16,7 +16,8 @@ func (d *discovery) start(home *workspace.Package) (main *workspace.Package) {
 	var linked []*workspace.Package
 	for _, p := range d.snapshot.Packages() {
 		if main == nil && p.Name == "main" && p.Lookup("", "main") != nil && slices.ContainsFunc(p.Files, servesProvider) {
-			if linked = d.imports(p); slices.Contains(linked, home) {
+			linked = d.imports(p)
+			if slices.Contains(linked, home) {
 				main = p
 			}
 		}

@@ -158,7 +158,8 @@ func (h *Host) write(c *interp.Call, data *Data, use *schemaindex.PathUse, arg i
 	if ok {
 		w.Attribute = use.Target
 		t, element := use.Target.Type, len(direct) > 0 && direct[len(direct)-1].Kind != schemaindex.NameStep
-		if w.Element = element; element && t != nil {
+		w.Element = element
+		if element && t != nil {
 			t = t.Elem
 		}
 		w.Value, _ = h.converter(w.Event).held(h.NewCell(nil, w.Source), t, use.Target, nil)

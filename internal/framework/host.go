@@ -121,7 +121,8 @@ func (h *Host) site(c *interp.Call) workspace.Span {
 
 // GoTypeOf names a type, or the type that it points at.
 func GoTypeOf(t *interp.Type) schemaindex.GoType {
-	if t = t.Deref(); t.Kind() != interp.Named {
+	t = t.Deref()
+	if t.Kind() != interp.Named {
 		return schemaindex.GoType{}
 	}
 	return schemaindex.GoType{Package: t.Pkg, Name: t.Name, Args: interp.TypeArgs(t.Args)}

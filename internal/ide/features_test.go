@@ -92,7 +92,8 @@ func (x *fixture) checkSymbols() {
 		others := navigate.References(r, f, offset, false)
 		var highlights []workspace.Span
 		for _, h := range navigate.Highlights(r, f, offset) {
-			if highlights = append(highlights, h.Span); h.Key == slices.Contains(others, h.Span) || !h.Key && slices.Contains(keys, h.Span) {
+			highlights = append(highlights, h.Span)
+			if h.Key == slices.Contains(others, h.Span) || !h.Key && slices.Contains(keys, h.Span) {
 				m.errorf("%v is a key: %v", places(h.Span), h.Key)
 			}
 		}

@@ -109,7 +109,8 @@ func (x *fixture) takeMarkers(name string) string {
 	var lines []string
 	for line := range strings.SplitSeq(x.files[name], "\n") {
 		code, calls, marked := strings.Cut(strings.Replace(line, "// @ ", "//@ ", 1), "//@ ")
-		if code = strings.TrimRight(code, " \t"); code != "" || !marked {
+		code = strings.TrimRight(code, " \t")
+		if code != "" || !marked {
 			lines = append(lines, code)
 		}
 		block, err := parser.ParseExpr("func() {" + calls + "}")
@@ -210,7 +211,8 @@ func (m *marker) apply(change *edit.Change) (after *analysis.Report, added strin
 		before[f.Rule]++
 	}
 	for _, f := range after.Findings {
-		if before[f.Rule]--; before[f.Rule] < 0 {
+		before[f.Rule]--
+		if before[f.Rule] < 0 {
 			m.errorf("new finding: %s: %s", f.Rule, f.Message)
 		}
 	}

@@ -93,7 +93,8 @@ func (f *frame) callee(e ast.Expr) Value {
 		}
 		if s != nil && len(s.via) > 0 {
 			x = m.follow(x, s.via, use)
-			if v = m.Force(m.load(x)); !is[*Undetermined](v) && !is[Nil](v) {
+			v = m.Force(m.load(x))
+			if !is[*Undetermined](v) && !is[Nil](v) {
 				return m.member(x, name, use)
 			}
 		}
@@ -128,7 +129,8 @@ func (m *Machine) dispatch(fn Value, c Call) Value {
 		case *Func:
 			c.Func = fn
 		case *Undetermined:
-			if c.Func = fn.constant; c.Func == nil {
+			c.Func = fn.constant
+			if c.Func == nil {
 				c.Func = &Func{Receiver: fn}
 			}
 		default:

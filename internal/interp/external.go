@@ -129,7 +129,8 @@ func (m *Machine) typed(result *Undetermined, types []*Type) Value {
 	results := m.spread(result, len(types))
 	for i, t := range types {
 		u := results[i].(*Undetermined)
-		if u.Type, u.Error = t, t == basic["error"]; IsContext(u) {
+		u.Type, u.Error = t, t == basic["error"]
+		if IsContext(u) {
 			u.Taint = nil
 		}
 	}

@@ -31,7 +31,8 @@ func (m *Machine) attempt(c *Call, f *frame, signature *ast.FuncType) (result Va
 		m.traits[c.Decl] = traits{m.traitsOf(c.Decl).pointerReceiver, true}
 		m.GaveUp++
 	}()
-	if result = m.enter(c, f, signature); m.Size()-atoms >= minBlame && !m.Optimistic {
+	result = m.enter(c, f, signature)
+	if m.Size()-atoms >= minBlame && !m.Optimistic {
 		result = m.lighten(result)
 	}
 	return result, true
@@ -80,7 +81,8 @@ func (m *Machine) Bounded(compute func() cond.Cond) (c cond.Cond) {
 		}
 		m.Path, c = path, m.forget()
 	}()
-	if c = compute(); budget-m.Budget > maxWeight && m.heavy(c) {
+	c = compute()
+	if budget-m.Budget > maxWeight && m.heavy(c) {
 		c = m.forget()
 	}
 	ok = true

@@ -98,7 +98,8 @@ func (f *frame) rangeLoop(s *ast.RangeStmt, t *target) {
 	}
 	index := 0 // or -1 once it is undetermined
 	for _, e := range m.Elems(over) {
-		if m.Spend(1); e.Marker {
+		m.Spend(1)
+		if e.Marker {
 			m.Observed = m.Observed.Union(m.TaintOf(m.Load(e.Cell)))
 			continue
 		}
@@ -108,7 +109,8 @@ func (f *frame) rangeLoop(s *ast.RangeStmt, t *target) {
 		} else if key == nil {
 			key = Int(index)
 		}
-		if index++; index == 0 || e.Many || !m.Must(e.When) {
+		index++
+		if index == 0 || e.Many || !m.Must(e.When) {
 			index = -1
 		}
 		m.Under(e.When, func() {

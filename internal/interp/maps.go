@@ -38,7 +38,8 @@ func (m *Machine) entry(dict *Map, key Value, use workspace.Span) *Elem {
 	if !m.Can(e.When) && m.Path == dict.born {
 		e.Cell.value = nil
 	}
-	if e.When = m.Or(e.When, m.Path); m.Path == dict.born {
+	e.When = m.Or(e.When, m.Path)
+	if m.Path == dict.born {
 		e.When = cond.True
 	}
 	return e

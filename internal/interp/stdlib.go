@@ -84,7 +84,8 @@ func (m *Machine) sort(v Value, site workspace.Span) {
 	elems := m.Elems(v)
 	values := make([]*Const, len(elems))
 	for i, e := range elems {
-		if values[i], _ = m.Load(e.Cell).(*Const); values[i] == nil || !m.Exact(elems[i:i+1]) {
+		values[i], _ = m.Load(e.Cell).(*Const)
+		if values[i] == nil || !m.Exact(elems[i:i+1]) {
 			return
 		}
 	}
@@ -134,7 +135,8 @@ func (m *Machine) callPure(fn reflect.Value, c *Call) (Value, bool) {
 		if printing && arg.GoType().Kind() == Named && (strings.Contains(format, "%T") || strings.Contains(format, "%d")) {
 			return nil, false
 		}
-		if in[i] = reflect.ValueOf(m.native(arg, printing)); in[i].Kind() == reflect.Int && want.Kind() == reflect.Int32 {
+		in[i] = reflect.ValueOf(m.native(arg, printing))
+		if in[i].Kind() == reflect.Int && want.Kind() == reflect.Int32 {
 			in[i] = in[i].Convert(want)
 		}
 		if !in[i].IsValid() || !in[i].Type().AssignableTo(want) {
@@ -197,7 +199,8 @@ func (m *Machine) native(v Value, printing bool) any {
 		words := make([]string, len(elems))
 		for i, e := range elems {
 			var known bool
-			if words[i], known = AsString(m.Load(e.Cell)); !known || !m.Exact(elems[i:i+1]) {
+			words[i], known = AsString(m.Load(e.Cell))
+			if !known || !m.Exact(elems[i:i+1]) {
 				return nil
 			}
 		}

@@ -207,7 +207,8 @@ func (f *frame) structType(e *ast.StructType) *Type {
 			field.Tag, field.TagSpan = reflect.StructTag(tag), f.span(decl.Tag)
 		}
 		names := decl.Names
-		if field.Embedded = len(names) == 0; field.Embedded {
+		field.Embedded = len(names) == 0
+		if field.Embedded {
 			names = []*ast.Ident{baseName(decl.Type)}
 		}
 		for _, name := range names {

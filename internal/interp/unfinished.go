@@ -67,7 +67,8 @@ func (m *Machine) lacks(t *Type, name string) bool {
 
 // ExpectMethods notes a type as unfinished if it certainly lacks a method of an interface.
 func (m *Machine) ExpectMethods(t, iface *Type) {
-	if iface = m.Underlying(iface); iface.Kind() != InterfaceKind || t.Deref().Kind() != Named {
+	iface = m.Underlying(iface)
+	if iface.Kind() != InterfaceKind || t.Deref().Kind() != Named {
 		return
 	}
 	names, _ := m.methodNames(iface)

@@ -102,7 +102,8 @@ func (s *server) resolveCodeAction(ctx context.Context, docs *documents, item *p
 	}
 	for _, a := range t.actions([]protocol.CodeActionKind{orZero(item.Kind)}) {
 		if a.fix.Title == item.Title && t.key(key.Document, key.Range, a) == key {
-			if item.Edit, err = t.edit(ctx, a, s.can); err != nil {
+			item.Edit, err = t.edit(ctx, a, s.can)
+			if err != nil {
 				return nil, cmp.Or(ctx.Err(), refusal(err))
 			}
 			return item, nil

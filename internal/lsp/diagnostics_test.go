@@ -134,7 +134,8 @@ func TestOtherDocumentsAreIgnored(t *testing.T) {
 	e.notify("textDocument/didOpen", object{"textDocument": untitled})
 	for _, id := range []object{untitled, e.id("go.mod"), e.id("internal/provider/thing_test.go"), e.id("missing.go")} {
 		var h *protocol.Hover
-		if e.call("textDocument/hover", object{"textDocument": id, "position": protocol.Position{}}, &h); h != nil {
+		e.call("textDocument/hover", object{"textDocument": id, "position": protocol.Position{}}, &h)
+		if h != nil {
 			t.Errorf("%v has a hover", id)
 		}
 	}

@@ -27,7 +27,8 @@ type documents struct {
 func (d *documents) with(path string, doc *document) *documents {
 	next := &documents{d.moment + 1, make(map[string]*document, len(d.byPath)+1)}
 	maps.Copy(next.byPath, d.byPath)
-	if delete(next.byPath, path); doc != nil {
+	delete(next.byPath, path)
+	if doc != nil {
 		doc.path, doc.moment = path, next.moment
 		next.byPath[path] = doc
 	}

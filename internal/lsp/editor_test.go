@@ -289,7 +289,8 @@ func (e *editor) action(l protocol.Location, title string) (action protocol.Code
 	if i < 0 {
 		e.t.Fatalf("no action %q among %s", title, rawJSON(actions))
 	}
-	if action = actions[i]; action.Edit == nil {
+	action = actions[i]
+	if action.Edit == nil {
 		e.call("codeAction/resolve", &actions[i], &action)
 	}
 	return action

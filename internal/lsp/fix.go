@@ -18,7 +18,8 @@ func (s *server) findFixable(ctx context.Context, docs *documents, id protocol.T
 	if t == nil {
 		return nil, err
 	}
-	if t.report, err = t.view.fixable(ctx, t.file.Path); err != nil {
+	t.report, err = t.view.fixable(ctx, t.file.Path)
+	if err != nil {
 		return nil, err
 	}
 	return t, nil

@@ -38,7 +38,8 @@ func (m *mapper) offset(p protocol.Position) int {
 	}
 	start, left := m.starts[p.Line], int64(p.Character)
 	for i, c := range m.text[start:] {
-		if left -= int64(utf16.RuneLen(c)); left < 0 || c == '\n' || c == '\r' {
+		left -= int64(utf16.RuneLen(c))
+		if left < 0 || c == '\n' || c == '\r' {
 			return start + i
 		}
 	}

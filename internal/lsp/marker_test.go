@@ -119,7 +119,8 @@ func (e *editor) markers(files []string) (markers []marker) {
 					e.t.Fatalf("no %q in %q", m.args[0], code)
 				}
 				m.loc = protocol.Location{URI: e.uri(file), Range: rangeIn(text, offset+i, offset+i+len(m.args[0]))}
-				if m.args = m.args[1:]; m.kind == "loc" {
+				m.args = m.args[1:]
+				if m.kind == "loc" {
 					locs[m.args[0]] = m.loc
 				}
 				markers = append(markers, m)

@@ -121,7 +121,8 @@ func (m *module) update(options analysis.Options, tags []string) (err error) {
 		return err
 	}
 	if old != nil {
-		if next.docs = old.docs; err != nil {
+		next.docs = old.docs
+		if err != nil {
 			next.snapshot = old.snapshot
 		}
 		if next.snapshot == old.snapshot && reflect.DeepEqual(options, old.options) {

@@ -57,7 +57,8 @@ func (s *server) didChangeConfiguration(params *protocol.DidChangeConfigurationP
 	}
 	s.spawn("asking for settings", func() {
 		answers, err := s.client.Configuration(s.ctx, &protocol.ConfigurationParams{Items: []protocol.ConfigurationItem{{Section: new(name)}}})
-		if s.sent(err); len(answers) == 1 {
+		s.sent(err)
+		if len(answers) == 1 {
 			s.applySettings(answers[0])
 		}
 	})

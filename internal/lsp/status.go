@@ -75,7 +75,8 @@ func (s *server) setStatus(t topic, state state, message string) {
 	if b.statuses == nil {
 		b.statuses = map[topic]status{}
 	}
-	if delete(b.statuses, t); state != "" {
+	delete(b.statuses, t)
+	if state != "" {
 		root := cmp.Or(t.module, &module{}).root
 		b.statuses[t] = status{root, state, message}
 		if state != ready || old.State != ready { // that one changes as the user types

@@ -60,7 +60,8 @@ func (s *stream) next(ctx context.Context) (jsonrpc2.Message, int64, error) {
 	}
 	if size > maxMessageSize {
 		tooLarge := jsonrpc2.Errorf(jsonrpc2.InvalidRequest, "the message is larger than %d MiB", maxMessageSize>>20)
-		if err = s.refuse(ctx, jsonrpc2.ID{}, tooLarge); err == nil {
+		err = s.refuse(ctx, jsonrpc2.ID{}, tooLarge)
+		if err == nil {
 			_, err = io.CopyN(io.Discard, s.in, size)
 		}
 		return nil, 0, err
@@ -94,7 +95,8 @@ func (s *stream) readHeader() (size int64, err error) {
 		}
 		started = len(line) > 0
 		if _, value, ok := bytes.Cut(line, []byte("content-length:")); ok {
-			if size, err = strconv.ParseInt(string(bytes.TrimSpace(value)), 10, 64); err != nil {
+			size, err = strconv.ParseInt(string(bytes.TrimSpace(value)), 10, 64)
+			if err != nil {
 				size = -1
 			}
 		}

@@ -58,7 +58,8 @@ func (s *server) findFocused(ctx context.Context, docs *documents, id protocol.T
 	if t == nil {
 		return nil, err
 	}
-	if t.report, err = t.view.focused(ctx, t.file.Path); err != nil {
+	t.report, err = t.view.focused(ctx, t.file.Path)
+	if err != nil {
 		return nil, err
 	}
 	return t, nil
@@ -71,7 +72,8 @@ func (s *server) findName(ctx context.Context, docs *documents, params protocol.
 	if t == nil || !t.inLiteral() && len(navigate.Highlights(t.report, t.file, t.offset)) == 0 {
 		return nil, err
 	}
-	if t.report, err = t.view.whole(ctx, nil); err != nil {
+	t.report, err = t.view.whole(ctx, nil)
+	if err != nil {
 		return nil, err
 	}
 	return t, nil

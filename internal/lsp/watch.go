@@ -32,7 +32,8 @@ type watcher struct {
 func (s *server) newWatcher() *watcher {
 	w := &watcher{s: s, poke: make(chan struct{}, 1)}
 	var err error
-	if w.notify, err = fsnotify.NewWatcher(); err != nil {
+	w.notify, err = fsnotify.NewWatcher()
+	if err != nil {
 		w.failed(err)
 	}
 	s.spawn("watching the disk", w.run)
@@ -97,7 +98,8 @@ func (w *watcher) run() {
 			continue
 		case event := <-events:
 			source, layout := w.classify(event)
-			if search = search || layout; !source && !layout {
+			search = search || layout
+			if !source && !layout {
 				continue
 			}
 		case <-overflows:

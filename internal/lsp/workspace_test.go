@@ -65,7 +65,8 @@ func TestWorkspaceFoldersComeAndGo(t *testing.T) {
 	e.awaitRules("a/"+thing, flagsRule)
 	e.awaitRules("b/"+thing, flagsRule)
 	var symbols []protocol.SymbolInformation
-	if e.call("workspace/symbol", object{"query": "example_thing.name"}, &symbols); len(symbols) != 2 {
+	e.call("workspace/symbol", object{"query": "example_thing.name"}, &symbols)
+	if len(symbols) != 2 {
 		t.Errorf("got %s", rawJSON(symbols))
 	}
 	e.notify("workspace/didChangeWorkspaceFolders", object{"event": object{"added": []object{e.folder("c")}, "removed": []object{e.folder("a")}}})

@@ -114,7 +114,8 @@ func wrapEntries(body string) string {
 			text = head[at[0]:entries[i+1][0]]
 		}
 		m := entry.FindStringSubmatch(text)
-		if text = strings.TrimSpace(text) + "\n"; m[3] == "Block" {
+		text = strings.TrimSpace(text) + "\n"
+		if m[3] == "Block" {
 			blocks += text
 		} else {
 			attributes += text

@@ -83,7 +83,8 @@ func Expand(t testing.TB, source string) Files {
 
 func hasCode(text string) bool {
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "//") {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "//") {
 			return true
 		}
 	}

@@ -113,7 +113,8 @@ func (s *Session) apply(config string) (outcome Outcome, output string) {
 		{Unstable, []string{"plan", "-detailed-exitcode"}},
 	} {
 		status, printed := s.Run(stage.args...)
-		if output += printed; status != 0 {
+		output += printed
+		if status != 0 {
 			return stage.failure, output
 		}
 	}

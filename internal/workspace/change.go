@@ -23,7 +23,8 @@ func (s *Snapshot) withOverlay(path string, o *overlay) *Snapshot {
 		return s
 	}
 	next := s.clone()
-	if delete(next.overlays, path); o != nil {
+	delete(next.overlays, path)
+	if o != nil {
 		next.overlays[path] = *o
 	}
 	dir, name := filepath.Dir(path), filepath.Base(path)
@@ -31,7 +32,8 @@ func (s *Snapshot) withOverlay(path string, o *overlay) *Snapshot {
 	if old := s.local[importPath]; old != nil {
 		sources := maps.Clone(old.sources)
 		src, exists := next.readSource(importPath, path, sources[name])
-		if delete(sources, name); exists {
+		delete(sources, name)
+		if exists {
 			sources[name] = src
 		}
 		next.local[importPath] = next.packageOf(importPath, dir, sources, old)

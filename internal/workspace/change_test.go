@@ -79,11 +79,13 @@ func TestBuffersOutliveChangesOnDisk(t *testing.T) {
 	s, path := plainModule(t)
 	s = s.Edit(path("a/a.go"), "package a\n\nfunc Unsaved() {}\n")
 	write(t, path("a/a.go"), "package a\n\nfunc OnDisk() {}\n")
-	if s = refresh(t, s); !declares(s, "m/a", "Unsaved") {
+	s = refresh(t, s)
+	if !declares(s, "m/a", "Unsaved") {
 		t.Error("the disk won over the buffer")
 	}
 	write(t, path("go.mod"), "module renamed\n\ngo 1.22\n")
-	if s = refresh(t, s); !declares(s, "renamed/a", "Unsaved") {
+	s = refresh(t, s)
+	if !declares(s, "renamed/a", "Unsaved") {
 		t.Error("the new go.mod was missed, or the buffer was lost")
 	}
 }

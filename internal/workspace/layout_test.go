@@ -233,7 +233,8 @@ func TestDependenciesThatTheUserEdits(t *testing.T) {
 			analyzer, path := new(analysis.Analyzer), filepath.Join(roots[1], "common.go")
 			expect := func(s *workspace.Snapshot, want int, when string) {
 				r, err := analyzer.Analyze(t.Context(), s, analysis.Options{Select: []string{"invalid-flags"}})
-				if check(t, err); len(r.Findings) != want {
+				check(t, err)
+				if len(r.Findings) != want {
 					t.Errorf("%s: %d findings, want %d", when, len(r.Findings), want)
 				}
 			}

@@ -132,7 +132,8 @@ func (m *modules) owner(importPath string) string {
 	if first, _, _ := strings.Cut(importPath, "/"); !strings.Contains(first, ".") {
 		return ""
 	}
-	if owner = longestOwner(slices.Collect(maps.Keys(m.found)), importPath); owner != "" {
+	owner = longestOwner(slices.Collect(maps.Keys(m.found)), importPath)
+	if owner != "" {
 		return owner
 	}
 	return importPath

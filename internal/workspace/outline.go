@@ -53,7 +53,8 @@ func (f *File) splitByBrackets() (decls []*Decl, balanced bool) {
 			if end < 0 {
 				return nil, false
 			}
-			if i = end - 1; comment {
+			i = end - 1
+			if comment {
 				continue
 			}
 		case '{':
@@ -64,7 +65,8 @@ func (f *File) splitByBrackets() (decls []*Decl, balanced bool) {
 		case '(', '[':
 			depth++
 		case ')', ']', '}':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return nil, false
 			}
 		default:

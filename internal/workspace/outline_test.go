@@ -176,7 +176,8 @@ func checkAnyText(t *testing.T, text string) {
 		if d.Span.Start < end || d.Span.End <= d.Span.Start || int(d.Span.End) > len(text) {
 			t.Fatalf("declaration at %d-%d, after one that ends at %d, in %q", d.Span.Start, d.Span.End, end, text)
 		}
-		if end = d.Span.End; f.DeclAt(int(d.Span.Start)) != d {
+		end = d.Span.End
+		if f.DeclAt(int(d.Span.Start)) != d {
 			t.Fatalf("DeclAt misses the declaration at %d in %q", d.Span.Start, text)
 		}
 		d.Signature()

@@ -115,7 +115,8 @@ func (a *Analysis) follows(d *workspace.Decl) bool {
 
 // configure stands in for the Configure method: whatever the constructor left unset may come from the provider.
 func (a *Analysis) configure(v interp.Value, depth int) {
-	if v = a.Force(v); interp.StructOf(v) == nil {
+	v = a.Force(v)
+	if interp.StructOf(v) == nil {
 		if p, ok := v.(interp.Pointer); ok && depth < 4 {
 			a.configure(a.Load(p.Cell), depth+1)
 		}
@@ -159,7 +160,8 @@ func (a *Analysis) lifecycle() {
 		update.Unreachable = true
 	}
 	a.Delete = a.method("Delete", Reading, nil)
-	if a.Import = a.method("ImportState", Importing, nil); a.Import != nil {
+	a.Import = a.method("ImportState", Importing, nil)
+	if a.Import != nil {
 		a.ReadAfterImport = a.method("Read", Reading, func(r *Run) { r.prior = a.Import.imported() })
 	}
 	for _, version := range a.typ.Upgraders {

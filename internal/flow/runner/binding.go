@@ -61,7 +61,8 @@ type binder struct {
 }
 
 func (b binder) fit(goType *interp.Type, t *schemaindex.DataType, attribute *schemaindex.Attribute, field *interp.Field) {
-	if b.member = new(string); !uncertain(attribute) && !b.fits(goType, t, attribute, 0) && !b.unreachable {
+	b.member = new(string)
+	if !uncertain(attribute) && !b.fits(goType, t, attribute, 0) && !b.unreachable {
 		mismatch := TypeMismatch{attribute, *b.member, goType, field, b.site}
 		if !slices.ContainsFunc(b.TypeMismatches, func(m TypeMismatch) bool { return m.Attribute == attribute && m.GoType.Identical(goType) }) {
 			b.TypeMismatches = append(b.TypeMismatches, mismatch)
@@ -135,7 +136,8 @@ func (b binder) membersFit(goType *interp.Type, t *schemaindex.DataType, attribu
 	for _, field := range fields {
 		tag, _ := framework.Tag(field)
 		member, ok := unmatched[tag]
-		if delete(unmatched, tag); !ok || !b.fits(field.Type, member, attribute, depth+1) {
+		delete(unmatched, tag)
+		if !ok || !b.fits(field.Type, member, attribute, depth+1) {
 			*b.member = cmp.Or(*b.member, cmp.Or(tag, field.Name))
 			return false
 		}
@@ -182,7 +184,8 @@ func (b binder) typeArgument(goType *interp.Type, attribute *schemaindex.Attribu
 }
 
 func (b binder) object(goType *interp.Type, object *schemaindex.Attribute) {
-	if b.Spend(1); uncertain(object) {
+	b.Spend(1)
+	if uncertain(object) {
 		return
 	}
 	key := bindingKey{goType.String(), object}

@@ -89,7 +89,8 @@ func (a *Analysis) plan() {
 	}
 	root, at := a.typ.Schema.Root, a.typ.Methods["ModifyPlan"]
 	changed, replaced := root.Children, root.Children
-	if a.ModifyPlan = a.method("ModifyPlan", Planning, nil); a.ModifyPlan != nil {
+	a.ModifyPlan = a.method("ModifyPlan", Planning, nil)
+	if a.ModifyPlan != nil {
 		a.Ask("ModifyPlan", func() { changed, replaced = a.ModifyPlan.replanned(), a.ModifyPlan.replaced() })
 	}
 	for _, attribute := range changed {
@@ -145,7 +146,8 @@ func (r *Run) replaced() (attributes []*schemaindex.Attribute) {
 				return root.Children
 			}
 			use := path.Use("RequiresReplace")
-			if use.Resolve(root); use.Target == nil || use.Target.IsRoot() {
+			use.Resolve(root)
+			if use.Target == nil || use.Target.IsRoot() {
 				return root.Children
 			}
 			r.Paths, attributes = append(r.Paths, use), append(attributes, use.Target)

@@ -132,7 +132,8 @@ func (a *Analysis) run(r *Run, method func() interp.Value) *Run {
 	}
 	gaveUp := a.GaveUp
 	r.exhausted = !a.Ask(r.Method, func() {
-		if r.response = extract.Exchange(h, method(), r.prepare); interp.StructOf(r.response) != nil {
+		r.response = extract.Exchange(h, method(), r.prepare)
+		if interp.StructOf(r.response) != nil {
 			r.finish()
 		}
 	})

@@ -44,7 +44,8 @@ func offerMaps(r *hints.Remedies, k Kit, set *schemaindex.Attribute) {
 			change.RemoveStructField(field.Span)
 		}
 		note := "breaks configurations and needs a state upgrader if released"
-		if uses += countRefs(t, key, schemaindex.FieldUse, schemaindex.MapKey, schemaindex.PathName); uses > 0 {
+		uses += countRefs(t, key, schemaindex.FieldUse, schemaindex.MapKey, schemaindex.PathName)
+		if uses > 0 {
 			note += fmt.Sprintf("; uses in Go to update by hand: %d", uses)
 		}
 		r.Add(fmt.Sprintf("Convert %s to a map keyed by %s (%s)", set.Name, key.Name, note), hints.EditorOnly, change)

@@ -74,13 +74,15 @@ func watches(call *schemaindex.Call, attr *schemaindex.Attribute) bool {
 func pathExpression(c *edit.Change, from, to *schemaindex.Attribute) string {
 	common, up := from.Parent, ".AtParent()"
 	for ; !to.Within(common); common = common.Parent {
-		if up += ".AtParent()"; common.IsCollection() {
+		up += ".AtParent()"
+		if common.IsCollection() {
 			up += ".AtParent()"
 		}
 	}
 	down := ""
 	for at := to; at != common; at = at.Parent {
-		if down = fmt.Sprintf(".AtName(%q)", at.Name) + down; at.Parent != common {
+		down = fmt.Sprintf(".AtName(%q)", at.Name) + down
+		if at.Parent != common {
 			down = anyElement[at.Parent.Nesting] + down
 		}
 	}

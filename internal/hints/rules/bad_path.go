@@ -81,7 +81,8 @@ func onlyLocates(use *schemaindex.PathUse) bool {
 func namesPriorAttribute(t *schemaindex.Type, use *schemaindex.PathUse) bool {
 	for _, prior := range t.PriorSchemas {
 		trial := schemaindex.PathUse{Steps: slices.Clone(use.Steps)}
-		if trial.Resolve(prior.Root); onlyLocates(use) && trial.Target != nil {
+		trial.Resolve(prior.Root)
+		if onlyLocates(use) && trial.Target != nil {
 			return true
 		}
 	}

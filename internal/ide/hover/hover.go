@@ -27,7 +27,8 @@ func At(r *analysis.Report, f *workspace.File, offset int) *Hover {
 	if len(targets) > 0 {
 		return &Hover{span, attributePage(r, targets, span).String()}
 	}
-	if span, targets = typesAt(r, cursor); len(targets) > 0 {
+	span, targets = typesAt(r, cursor)
+	if len(targets) > 0 {
 		return &Hover{span, typePage(targets, hoverRows).String()}
 	}
 	return nil

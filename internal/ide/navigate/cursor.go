@@ -59,7 +59,8 @@ func slotAt(f *workspace.File, offset int) *slot {
 		paren, s.before = start-1, `"`
 	}
 	var ok bool
-	if s.chain, ok = readChain(scan(f.Text[decl.Span.Start:paren+1]), pathPackageName(f)); !ok {
+	s.chain, ok = readChain(scan(f.Text[decl.Span.Start:paren+1]), pathPackageName(f))
+	if !ok {
 		return nil
 	}
 	return s
@@ -127,7 +128,8 @@ func readChain(tokens []string, pathPackage string) (chain *schemaindex.PathUse,
 		} else if method != "MatchRelative" && method != "Empty" {
 			return nil, true
 		}
-		if tokens = tokens[:open-2]; tokens[open-3] == pathPackage {
+		tokens = tokens[:open-2]
+		if tokens[open-3] == pathPackage {
 			chain.Relative = method == "MatchRelative"
 			return chain, true
 		}

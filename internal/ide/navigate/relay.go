@@ -28,7 +28,8 @@ func onlyRelayed(ref schemaindex.Ref, places map[workspace.Span]bool) bool {
 			declared = true
 		case *ast.RangeStmt:
 			list, ok := parent.X.(*ast.Ident)
-			if declared = ok && len(mentions(helper, list.Name)) == 2; !declared { // as a parameter, and here
+			declared = ok && len(mentions(helper, list.Name)) == 2
+			if !declared { // as a parameter, and here
 				return false
 			}
 		default:

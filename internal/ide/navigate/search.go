@@ -56,7 +56,8 @@ const (
 // visit builds each full name in one buffer, which it returns: the largest providers have hundreds of thousands.
 func (s *search) visit(t Target, name []byte) []byte {
 	if m := s.match(name); m != noMatch {
-		if s.hits = append(s.hits, hit{t, m, len(name)}); len(s.hits) >= 2*MaxSymbols {
+		s.hits = append(s.hits, hit{t, m, len(name)})
+		if len(s.hits) >= 2*MaxSymbols {
 			s.keepBest()
 		}
 	}
@@ -74,7 +75,8 @@ func (s *search) match(name []byte) match {
 	rest := name
 	for _, word := range s.words {
 		var found bool
-		if _, rest, found = bytes.Cut(rest, word); !found {
+		_, rest, found = bytes.Cut(rest, word)
+		if !found {
 			return noMatch
 		}
 	}

@@ -53,7 +53,8 @@ func symbolAt(r *analysis.Report, f *workspace.File, offset int) *symbol {
 func (s *symbol) places() map[workspace.Span]bool {
 	places := map[workspace.Span]bool{}
 	add := func(span workspace.Span, key bool) {
-		if span = unquoted(span); span.IsValid() {
+		span = unquoted(span)
+		if span.IsValid() {
 			places[span] = places[span] || key
 		}
 	}

@@ -150,10 +150,12 @@ func (s *Space) split(c Cond) (atom int32, low, high Cond) {
 
 // splitBoth splits two formulas on the topmost atom of either.
 func (s *Space) splitBoth(a, b Cond) (atom int32, aLow, aHigh, bLow, bHigh Cond) {
-	if s.Budget--; s.Budget < s.floor {
+	s.Budget--
+	if s.Budget < s.floor {
 		panic(ErrTooComplex)
 	}
-	if s.steps++; s.steps > 2*len(s.memo) && len(s.memo) < maxMemo {
+	s.steps++
+	if s.steps > 2*len(s.memo) && len(s.memo) < maxMemo {
 		s.memo = make([]conjunction, 4*len(s.memo))
 	}
 	aLow, aHigh, bLow, bHigh = a, a, b, b
@@ -183,7 +185,8 @@ func (s *Space) begin() {
 }
 
 func (s *Space) and(a, b Cond) Cond {
-	switch a, b = min(a, b), max(a, b); a {
+	a, b = min(a, b), max(a, b)
+	switch a {
 	case False, b.Not():
 		return False
 	case True, b:
@@ -205,7 +208,8 @@ func (s *Space) Meet(a, b Cond) bool {
 }
 
 func (s *Space) meet(a, b Cond) bool {
-	switch a, b = min(a, b), max(a, b); a {
+	a, b = min(a, b), max(a, b)
+	switch a {
 	case False, b.Not():
 		return false
 	case True, b:

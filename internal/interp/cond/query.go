@@ -49,7 +49,8 @@ func (s *Space) Weight(limit int, conds ...Cond) int {
 	seen := map[Cond]bool{False: true}
 	for len(conds) > 0 && len(seen) <= limit {
 		c := conds[len(conds)-1] &^ 1
-		if conds = conds[:len(conds)-1]; !seen[c] {
+		conds = conds[:len(conds)-1]
+		if !seen[c] {
 			_, low, high := s.split(c)
 			seen[c], conds = true, append(conds, low, high)
 		}

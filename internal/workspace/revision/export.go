@@ -20,7 +20,8 @@ var moduleFiles = []string{"go.mod", "go.sum", "go.work", "go.work.sum", "module
 // matters because schemas take helpers and constants from it, and rules depend on the framework's version.
 func (r *reader) sameDependencies(ctx context.Context) (bool, error) {
 	for dir := r.prefix; dir != "."; {
-		if dir = path.Dir(dir); r.commit[path.Join(dir, "go.work")].isFile() {
+		dir = path.Dir(dir)
+		if r.commit[path.Join(dir, "go.work")].isFile() {
 			return false, nil // its other members have changed as well
 		}
 	}
@@ -60,7 +61,8 @@ func (r *reader) provides(now, old *modfile.File) bool {
 
 // export loads the module from a temporary copy of the whole commit, so that go.work and replaced folders resolve.
 func (r *reader) export(ctx context.Context, revision *Revision) (err error) {
-	if revision.temporary, err = os.MkdirTemp("", "tfpf-ls-"); err != nil {
+	revision.temporary, err = os.MkdirTemp("", "tfpf-ls-")
+	if err != nil {
 		return err
 	}
 	top := revision.temporary

@@ -48,7 +48,8 @@ func Resolve(ctx context.Context, root, rev string) (*Commit, error) {
 	}
 	shallow, prefix, _ := strings.Cut(strings.TrimSuffix(out, "\n"), "\n")
 	id, err := r.run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}")
-	switch id = strings.TrimSpace(id); {
+	id = strings.TrimSpace(id)
+	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case err == nil && id != "" && !strings.Contains(id, "^"): // a range is printed with a ^
@@ -86,10 +87,12 @@ func (c *Commit) load(ctx context.Context, current *workspace.Snapshot, share bo
 		return &Revision{}, nil
 	}
 	r := &reader{Commit: c, current: current}
-	if r.commit, err = c.tree(ctx, c.id); err != nil {
+	r.commit, err = c.tree(ctx, c.id)
+	if err != nil {
 		return nil, err
 	}
-	if r.ignored, err = c.ignored(ctx); err != nil {
+	r.ignored, err = c.ignored(ctx)
+	if err != nil {
 		return nil, err
 	}
 	revision := &Revision{}
@@ -101,7 +104,8 @@ func (c *Commit) load(ctx context.Context, current *workspace.Snapshot, share bo
 		return nil, err
 	}
 	if !same || !share {
-		if revision.Approximate = r.export(ctx, revision); revision.Approximate == nil {
+		revision.Approximate = r.export(ctx, revision)
+		if revision.Approximate == nil {
 			return revision, nil
 		}
 		revision.Close()
