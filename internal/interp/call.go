@@ -174,7 +174,10 @@ func (m *Machine) Proceed(c *Call) Value {
 	var decl *ast.FuncDecl
 	if follow && !m.parse(c.Decl).Broken {
 		decl = m.parse(c.Decl).Node.(*ast.FuncDecl)
-	} else if decl = m.header(c.Decl); decl == nil {
+	} else {
+		decl = m.header(c.Decl)
+	}
+	if decl == nil {
 		return m.external(c, nil)
 	}
 	f.bindTypeParams(decl, c)

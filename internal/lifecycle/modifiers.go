@@ -44,7 +44,7 @@ func (m *Model) modify(a *schemaindex.Attribute, n, parent *node) {
 		demands := m.demandsReplacement(a, n, c)
 		n.guard, n.demanded = l.Or(n.guard, demands), l.Or(n.demanded, l.And(demands, m.differs(n)))
 	}
-	if a.Modifiers.Open || inLineage(a, func(at *schemaindex.Attribute) bool { return at.ModifyPlan.IsValid() }) {
+	if a.Modifiers.Open || a.InLineage(func(at *schemaindex.Attribute) bool { return at.ModifyPlan.IsValid() }) {
 		runCode()
 	}
 	if a.Modifiers.Open || a.Gap != nil || a.MayReplace.IsValid() {
@@ -92,7 +92,7 @@ func (m *Model) unknownIfChanged(a *schemaindex.Attribute, n *node, c *schemaind
 // looksChanged returns where the UnknownIfChanged of an attribute finds a difference in one that it watches.
 func (m *Model) looksChanged(a, watched *schemaindex.Attribute) cond.Cond {
 	l, configured, unsure := m.logic, cond.True, cond.False
-	defaults := inLineage(watched, hasDefault) || holds(watched, hasDefault)
+	defaults := watched.InLineage(hasDefault) || holds(watched, hasDefault)
 	for holder := range watched.Parent.Lineage() {
 		if !holder.Computed.IsFalse() { // while it is unset, only a default can differ from the state
 			unset := m.facts.Ask(IsUnset, holder)
@@ -129,26 +129,17 @@ func mayChangePlan(calls schemaindex.Calls) bool {
 }
 
 func modifiedFromAbove(a *schemaindex.Attribute) bool {
-	return inLineage(a.Parent, func(at *schemaindex.Attribute) bool {
+	return a.Parent.InLineage(func(at *schemaindex.Attribute) bool {
 		return at.Gap != nil || at.HasDefault == schemaindex.Undetermined || mayChangePlan(at.Modifiers) || mayChangePlan(at.ElementModifiers)
 	})
 }
 
 // CodeMayPlan reports whether code that is not understood has a say in an attribute's planned value.
 func CodeMayPlan(a *schemaindex.Attribute) bool {
-	return inLineage(a, func(at *schemaindex.Attribute) bool {
+	return a.InLineage(func(at *schemaindex.Attribute) bool {
 		return at.Gap != nil || at.HasDefault == schemaindex.Undetermined || at.ModifyPlan.IsValid() ||
 			mayChangePlan(at.Modifiers) || mayChangePlan(at.ElementModifiers)
 	})
-}
-
-func inLineage(a *schemaindex.Attribute, test func(*schemaindex.Attribute) bool) bool {
-	for at := range a.Lineage() {
-		if test(at) {
-			return true
-		}
-	}
-	return false
 }
 
 // holds reports whether an attribute has one below it that passes a test.

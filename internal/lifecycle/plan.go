@@ -49,7 +49,7 @@ func (p *Plan) Value(a *schemaindex.Attribute) (v Value) {
 	p.bounded(func() {
 		c := p.seen(a)
 		switch {
-		case inLineage(a, func(at *schemaindex.Attribute) bool { return at.Gap != nil }):
+		case a.InLineage(func(at *schemaindex.Attribute) bool { return at.Gap != nil }):
 		case c.Unknown == cond.True:
 			v = Unknown
 		case c.Null == cond.True:

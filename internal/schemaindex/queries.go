@@ -24,6 +24,11 @@ func (a *Attribute) Holder(test func(*Attribute) bool) *Attribute {
 	return nil
 }
 
+// InLineage reports whether a, or an attribute above it, passes a test.
+func (a *Attribute) InLineage(test func(*Attribute) bool) bool {
+	return !a.IsRoot() && (test(a) || a.Holder(test) != nil)
+}
+
 // HoldingSet returns the nearest set of nested objects above a, or nil.
 func (a *Attribute) HoldingSet() *Attribute {
 	return a.Holder(func(parent *Attribute) bool { return parent.Nesting == SetNested })

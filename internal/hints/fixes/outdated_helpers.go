@@ -28,6 +28,13 @@ func (k Kit) OutdatedHelpers() (outdated []OutdatedHelper) {
 	return outdated
 }
 
+// updateHelper makes a change bring a helper up to date too, if the provider has its first edition.
+func (k Kit) updateHelper(change *edit.Change, h helper) {
+	if d := k.firstEditionOf(h); d != nil {
+		change.Include(k.regenerate(h, d.File()))
+	}
+}
+
 // firstEditionOf returns the declaration of a helper's type if the provider has the first edition, and else nil.
 func (k Kit) firstEditionOf(h helper) *workspace.Decl {
 	_, importPath := k.helperPackage()

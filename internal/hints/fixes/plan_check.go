@@ -39,9 +39,7 @@ func addPlanCheck(k Kit, function, severity string, validator *schemaindex.Call,
 			args = append(args, pathExpression(change, host, other))
 		}
 	}
-	if d := k.firstEditionOf(planCheckHelper); d != nil {
-		change.Include(k.regenerate(planCheckHelper, d.File())) // or the new check would have its fault
-	}
+	k.updateHelper(change, planCheckHelper) // or the new check would have its fault
 	check := k.useHelper(change, planCheckHelper, function, host)
 	return appendModifier(change, host, check+"("+argumentList(args)+")")
 }

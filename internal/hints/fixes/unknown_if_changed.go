@@ -27,14 +27,12 @@ func watchFix(k Kit, attr *schemaindex.Attribute, watched []*schemaindex.Attribu
 		c.Abandon()
 	}
 	for _, w := range watched {
-		if slices.ContainsFunc(slices.Collect(w.Lineage()), func(a *schemaindex.Attribute) bool { return a.ModifyPlan.IsValid() }) {
+		if w.InLineage(func(a *schemaindex.Attribute) bool { return a.ModifyPlan.IsValid() }) {
 			c.Refuse("ModifyPlan may undo a change to %q, which no plan modifier can see; compare it with the state there", w.Path())
 		}
 	}
 	if slices.ContainsFunc(watched, mayBeSuppressed) {
-		if d := k.firstEditionOf(unknownIfChangedHelper); d != nil {
-			c.Include(k.regenerate(unknownIfChangedHelper, d.File()))
-		}
+		k.updateHelper(c, unknownIfChangedHelper)
 	}
 	list := strings.Join(names, ", ")
 	if existing != nil {
@@ -56,7 +54,7 @@ func mayBeSuppressed(watched *schemaindex.Attribute) bool {
 	modifies := func(a *schemaindex.Attribute) bool {
 		return a.Modifier(schemaindex.MayChangePlan) != nil || a.ElementModifiers.With(schemaindex.MayChangePlan) != nil
 	}
-	return slices.ContainsFunc(slices.Collect(watched.Lineage()), modifies) || slices.ContainsFunc(watched.Children, mayBeSuppressed)
+	return watched.InLineage(modifies) || slices.ContainsFunc(watched.Children, mayBeSuppressed)
 }
 
 // watches reports whether a call of UnknownIfChanged, which may be nil, sees every change to an attribute.
