@@ -24,6 +24,7 @@ var layers = [][]string{
 	{"internal/flow"},
 	{"internal/flow/runner"},
 	{"internal/extract"},
+	{"internal/trigger"},
 	{"internal/lifecycle"},
 	{"internal/framework"},
 	{"internal/edit"},

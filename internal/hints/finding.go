@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/trigger"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -32,6 +33,7 @@ type Finding struct {
 	Subject   workspace.Span // where that type is named
 	Attribute string         // a dotted path, or ""
 	Related   []Related
+	Trigger   *trigger.Trigger // nil for a hint, and for a mistake that needs no configuration
 
 	Occurrences []Occurrence // read them through AllOccurrences
 

@@ -1,0 +1,23 @@
+// Package trigger describes the configurations that bring a mistake about, and writes them as HCL.
+package trigger
+
+import "github.com/tfpf-ls/tfpf-ls/internal/workspace"
+
+// A Trigger is the least that a user must do to meet a mistake.
+type Trigger struct {
+	Summary string // what to do, such as "create it, then change name"
+	When    string // the same as a clause, such as "when `name` changes"
+
+	// Steps are whole configurations, less the terraform block. Each is planned and applied in turn, and the last
+	// is then planned again and destroyed. One of those fails, or that plan is not empty.
+	Steps []string
+	State string // the state file that the first step starts from, or ""
+
+	Assumes []Assumption
+}
+
+// An Assumption is something that must also hold for a trigger to fail, and that no configuration can bring about.
+type Assumption struct {
+	Span    workspace.Span
+	Message string // a clause, such as "WaitReady fails"
+}
