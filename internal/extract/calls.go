@@ -70,7 +70,7 @@ func (d *decoder) call(v interp.Value, entry workspace.Span, owner *schemaindex.
 		return c
 	}
 	c.Span, c.Package, c.Name = maker.Site, maker.Pkg, maker.Name
-	if c.Constraint().Kind == schemaindex.EachElement {
+	if kind := c.Constraint().Kind; kind == schemaindex.EachElement || kind == schemaindex.EachKey {
 		depth++
 	}
 	args := argReader{d, c, owner, depth}

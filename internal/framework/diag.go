@@ -103,7 +103,7 @@ func (h *Host) diagCall(c *interp.Call) interp.Value {
 	case name == "HasError":
 		return interp.Bool{Cond: h.HasError(c.Receiver, true)}
 	}
-	h.Observed = h.Observed.Union(h.TaintOf(c.Receiver))
+	h.Observed = h.Observed.Union(h.TaintOf(c.Receiver, interp.Tuple(c.Args)))
 	if c.Name == "Errors" || c.Name == "Warnings" {
 		return c.Receiver
 	}

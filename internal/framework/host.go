@@ -74,6 +74,8 @@ func (h *Host) Answer(c *interp.Call) (interp.Value, bool) {
 		result = h.diagCall(c)
 	case c.Pkg == pathPkg:
 		result = h.pathCall(c)
+	case c.Pkg == listPkg && c.Name == "push":
+		result = h.push(c)
 	case c.Pkg == TfsdkPkg:
 		result = h.dataCall(c)
 	case c.Pkg == basetypesPkg && c.Recv != "":

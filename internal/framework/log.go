@@ -21,6 +21,8 @@ type Log struct {
 	Diags            []*Diag
 	Paths            []*schemaindex.PathUse
 
+	Streamed interp.Taint // the diagnostics in the results of a list resource
+
 	SetsPrivate bool // it writes to the private state
 	Trace       bool // set it to have the Callers of each Use
 }

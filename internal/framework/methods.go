@@ -196,6 +196,9 @@ func (h *Host) rawMethod(c *interp.Call) interp.Value {
 			return h.Derive(nil, c.Site)
 		case c.Name == "IsFullyKnown":
 			h.Log.Uses = append(h.Log.Uses, Use{Event: h.event(c), Method: c.Name, Value: v})
+			if v.Input != nil && v.Input.WhollyKnown() {
+				return interp.Bool{Cond: cond.True}
+			}
 			return h.Derive(nil, c.Site)
 		}
 		result := h.Derive(nil, c.Site, receiver, interp.Tuple(c.Args))

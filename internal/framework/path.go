@@ -14,7 +14,8 @@ type Path struct {
 	Relative bool
 	Site     workspace.Span
 
-	typ *interp.Type
+	typ      *interp.Type
+	beheaded bool // it is built on a ModifierExpression that lacks its first name
 }
 
 var (
@@ -62,9 +63,19 @@ func PathTo(a *schemaindex.Attribute, element bool) (path, expression *Path) {
 	return &Path{Steps: steps, typ: pathType}, &Path{Steps: steps, typ: expressionType}
 }
 
+// ModifierExpression returns the PathExpression of a plan modifier's request. The framework starts it empty, and
+// gives it the whole path only on entering an element. So until then it lacks its first name.
+func ModifierExpression(a *schemaindex.Attribute, element bool) *Path {
+	_, expression := PathTo(a, element)
+	if !slices.ContainsFunc(expression.Steps, func(s schemaindex.Step) bool { return s.Kind != schemaindex.NameStep }) {
+		expression.Steps, expression.beheaded = expression.Steps[1:], true
+	}
+	return expression
+}
+
 // Use returns an unresolved use of the path.
 func (p *Path) Use(user string) *schemaindex.PathUse {
-	return &schemaindex.PathUse{Span: p.Site, Steps: slices.Clone(p.Steps), Relative: p.Relative, User: user}
+	return &schemaindex.PathUse{Span: p.Site, Steps: slices.Clone(p.Steps), Relative: p.Relative, Beheaded: p.beheaded, User: user}
 }
 
 // usePath resolves the path that a call takes, and records it. It returns nil when the path is undetermined.
@@ -119,7 +130,7 @@ func (h *Host) extend(c *interp.Call, p *Path) interp.Value {
 		return &Path{Relative: p.Relative, Site: c.Site, typ: p.typ}
 	}
 	add := func(step schemaindex.Step) interp.Value {
-		return &Path{append(slices.Clip(p.Steps), step), p.Relative, c.Site, p.typ}
+		return &Path{append(slices.Clip(p.Steps), step), p.Relative, c.Site, p.typ, p.beheaded}
 	}
 	if kind != schemaindex.NameStep {
 		return add(schemaindex.Step{Kind: kind, Use: c.NameSite()})
@@ -142,7 +153,7 @@ func LiteralOf(v interp.Value) workspace.Span {
 func (h *Host) merge(base *Path, other interp.Value) interp.Value {
 	return h.Each(other, func(other interp.Value) interp.Value {
 		if p, ok := other.(*Path); ok && p.Relative {
-			return &Path{slices.Concat(base.Steps, p.Steps), base.Relative, p.Site, expressionType}
+			return &Path{slices.Concat(base.Steps, p.Steps), base.Relative, p.Site, expressionType, base.beheaded}
 		}
 		return other
 	})

@@ -30,6 +30,8 @@ type Value struct {
 type Input interface {
 	Null() cond.Cond
 	Unknown() cond.Cond
+	// WhollyKnown reports whether nothing in it is ever unknown, at any depth.
+	WhollyKnown() bool
 	Content() interp.Value
 	Taint() interp.Taint
 	// Place returns its attribute, and whether it is an element of that.

@@ -14,6 +14,7 @@ type PathUse struct {
 	Owner    *Attribute // the attribute whose validator or modifier has it; else nil
 	Depth    int        // how many elements deep in Owner it starts, as in ValueStringsAre
 	Lenient  bool       // it goes to the provider's own code, which may not read it as written, so it is never Bad
+	Beheaded bool       // it is built on a plan modifier's PathExpression, from which the framework left the first name out
 	User     string     // the function that takes it, such as "ConflictsWith", "GetAttribute" or "AddAttributeError"
 
 	Call workspace.Span // the call of User in a method; else invalid
@@ -22,8 +23,9 @@ type PathUse struct {
 	// undetermined or matches nothing.
 	Target *Attribute
 	// Bad is the step at which it certainly matches nothing, and At is the attribute reached before it.
-	Bad *Step
-	At  *Attribute
+	Bad   *Step
+	At    *Attribute
+	Found *DataType // the type of what the bad step starts from: that of At, or of a part of it
 }
 
 // A Step is one call in the chain that builds a path.
@@ -95,7 +97,7 @@ func (p *PathUse) Resolve(root *Attribute) {
 		switch {
 		case exists.IsFalse():
 			if !p.Lenient {
-				p.Bad, p.At = step, here.attribute
+				p.Bad, p.At, p.Found = step, here.attribute, here.typ
 			}
 			return
 		case !exists.IsTrue():

@@ -55,3 +55,11 @@ func (a *Analysis) typeOf(v interp.Value, declared *schemaindex.DataType) (t *sc
 
 // TypeOf returns the type of a value, looking through pointers to variables that were declared without one.
 func (a *Analysis) TypeOf(v interp.Value) *interp.Type { return a.instance.TypeOfSource(v) }
+
+// WhollyKnown implements framework.Input. Terraform waits for the whole configuration before it calls any method
+// but those that validate, plan or configure the provider.
+func (in *Input) WhollyKnown() bool {
+	r := in.run
+	early := r.Phase == Validating || r.Phase == Planning || r.a.typ.Kind == schemaindex.ProviderBlock
+	return in.Source >= State || in.Source == Config && !early
+}

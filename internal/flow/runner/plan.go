@@ -27,7 +27,7 @@ func (a *Analysis) validate() {
 func (a *Analysis) validators(calls []*schemaindex.Call, owner *schemaindex.Attribute, element bool) {
 	for _, c := range calls {
 		if !c.IsFramework() {
-			a.part(c, &Run{Method: "Validate" + interfaceOf(owner, element), Phase: Validating, Owner: owner, element: element})
+			a.part(c, &Run{Method: "Validate" + interfaceOf(owner, element), Phase: Validating, Owner: owner, element: element, Unreachable: !validated(owner, element)})
 			continue
 		}
 		kind := c.Constraint().Kind
@@ -38,6 +38,14 @@ func (a *Analysis) validators(calls []*schemaindex.Call, owner *schemaindex.Attr
 			}
 		}
 	}
+}
+
+// validated reports whether a configuration can have an attribute, if only as null, or an element of it.
+func validated(attribute *schemaindex.Attribute, element bool) bool {
+	if !element {
+		attribute = attribute.Parent
+	}
+	return !attribute.Configurable().IsFalse()
 }
 
 // noteDemands finds the optional attributes that validation may not let a configuration leave out.

@@ -99,6 +99,7 @@ func (a *Analysis) collectRefs() {
 	type pathKey struct {
 		span       workspace.Span
 		text, user string
+		bad        bool
 	}
 	for _, use := range a.typ.Paths {
 		a.refs.path(use)
@@ -110,7 +111,7 @@ func (a *Analysis) collectRefs() {
 				use.Bad = nil
 			}
 			a.refs.path(use)
-			if key := (pathKey{use.Span, use.String(), use.User}); !seen[key] {
+			if key := (pathKey{use.Span, use.String(), use.User, use.Bad != nil}); !seen[key] {
 				seen[key], a.typ.Paths = true, append(a.typ.Paths, use)
 			}
 		}

@@ -60,6 +60,9 @@ func (r *Run) initial(name string, t *interp.Type) interp.Value {
 		path, _ := framework.PathTo(r.Owner, r.element)
 		return path
 	case "req.PathExpression":
+		if r.Phase == Planning {
+			return framework.ModifierExpression(r.Owner, r.element)
+		}
 		_, expression := framework.PathTo(r.Owner, r.element)
 		return expression
 	case "resp.Diagnostics", "resp.RequiresReplace", "resp.Deferred":

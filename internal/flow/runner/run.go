@@ -134,6 +134,7 @@ func (a *Analysis) run(r *Run, method func() interp.Value) *Run {
 	r.exhausted = !a.Ask(r.Method, func() {
 		r.response = extract.Exchange(h, method(), r.prepare)
 		if interp.StructOf(r.response) != nil {
+			h.Drain(r.response)
 			r.finish()
 		}
 	})
@@ -153,12 +154,12 @@ func (r *Run) finish() {
 		a.Path = valid
 	}
 	r.Returns, r.Observed, r.delivered = a.Path, a.Observed, map[*framework.Diag]bool{}
-	if a.Cell(interp.StructOf(r.response), "Diagnostics") == nil {
-		return
+	delivered := r.Streamed
+	if a.Cell(interp.StructOf(r.response), "Diagnostics") != nil {
+		diagnostics := a.Field(r.response, "Diagnostics")
+		r.Fails, delivered = a.instance.HasError(diagnostics, false), a.TaintOf(diagnostics)
 	}
-	diagnostics := a.Field(r.response, "Diagnostics")
-	r.Fails = a.instance.HasError(diagnostics, false)
-	for source := range a.Sources(a.TaintOf(diagnostics)) {
+	for source := range a.Sources(delivered) {
 		if d, ok := source.(*framework.Diag); ok {
 			r.delivered[d] = true
 		}

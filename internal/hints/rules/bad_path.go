@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
@@ -22,7 +23,8 @@ var _ = register(Rule{
 just loses the line of the configuration, so there it is a warning, as it is where the error is only tested.
 
 ´MatchRoot´ starts at the top of the schema, even in a nested attribute, and ´MatchRelative´ starts at the attribute itself.
-A sibling is ´MatchRelative().AtParent().AtName(...)´. Attributes that several schemas share are judged in each.`,
+A sibling is ´MatchRelative().AtParent().AtName(...)´. Attributes that several schemas share are judged in each.
+In a plan modifier, start from ´req.Path.Expression()´: outside a list, set or map, ´req.PathExpression´ lacks the top-level name.`,
 		Bad: `
 "disk_size": schema.Int64Attribute{Optional: true},
 "snapshot": schema.StringAttribute{
@@ -64,7 +66,7 @@ A sibling is ´MatchRelative().AtParent().AtName(...)´. Attributes that several
 // a condition, or tests whether reading it failed, and the name is no slip for another.
 func mayBeForOthers(t *schemaindex.Type, use *schemaindex.PathUse) bool {
 	at := use.Bad.Use.Or(use.Span)
-	if use.Owner != nil || !at.IsValid() || t.WrittenFor(at) || use.Bad.Kind == schemaindex.NameStep && fixes.NearestName(t, use) != "" {
+	if use.Owner != nil || use.Beheaded || !at.IsValid() || t.WrittenFor(at) || use.Bad.Kind == schemaindex.NameStep && fixes.NearestName(t, use) != "" {
 		return false
 	}
 	return flow.IsProbe(use.Call) || onlyLocates(use) || flow.IsConditional(at)
@@ -104,12 +106,15 @@ func reportBadPath(p *Pass, use *schemaindex.PathUse, consequence string) *hints
 	if subject == nil {
 		subject = use.At
 	}
-	f := p.Report(use.Bad.Use.Or(use.Span), subject, "%s, %s", describeBadStep(p.Type, use), consequence).
-		Relate(use.Span.FirstLine(), "the path")
+	message := describeBadStep(p.Type, use) + ", " + consequence
+	if use.Beheaded {
+		message = "a plan modifier's PathExpression lacks the name of the top-level attribute, " + consequence + ": start from Path.Expression() instead"
+	}
+	f := p.Report(use.Bad.Use.Or(use.Span), subject, "%s", message).Relate(use.Span.FirstLine(), "the path")
 	if use.Owner != nil {
 		f.Relate(use.Owner.Key, "the attribute that has it")
 	}
-	if use.Bad.Kind == schemaindex.NameStep {
+	if use.Bad.Kind == schemaindex.NameStep && !use.Beheaded {
 		f.Offer(p.Fixes.CorrectPath(use))
 	}
 	return f
@@ -125,9 +130,29 @@ func describeBadStep(t *schemaindex.Type, use *schemaindex.PathUse) string {
 		return "this path goes above the top of " + at
 	case bad.Kind != schemaindex.NameStep:
 		kind := map[schemaindex.StepKind]string{schemaindex.ListStep: "list", schemaindex.SetStep: "set", schemaindex.MapStep: "map"}[bad.Kind]
-		return fmt.Sprintf("%s has no %s here for this path to step into", at, kind)
-	case use.At.IsCollection() && use.At.Child(bad.Name) != nil:
-		return fmt.Sprintf("%s is a collection, and this path names %q without stepping into an element", at, bad.Name)
+		return fmt.Sprintf("this path steps into %s as a %s, but it is %s", describePosition(at, use), kind, describeKind(use.Found))
+	case use.Found.Kind.IsCollection() && use.At.Child(bad.Name) != nil:
+		return fmt.Sprintf("%s is %s, and this path names %q without stepping into an element", at, describeKind(use.Found), bad.Name)
+	case use.Found.Kind != schemaindex.Object:
+		return fmt.Sprintf("%s is %s, which has no attribute %q", describePosition(at, use), describeKind(use.Found), bad.Name)
+	case strings.Contains(bad.Name, "."):
+		return fmt.Sprintf("%s has no attribute %q (each name in a path needs a step of its own)", at, bad.Name)
 	}
 	return fmt.Sprintf("%s has no attribute %q", at, use.Bad.Name)
+}
+
+// describePosition names the value that a bad step starts from, given the name of its attribute.
+func describePosition(attribute string, use *schemaindex.PathUse) string {
+	if use.Found != use.At.Type {
+		return "a value inside " + attribute
+	}
+	return attribute
+}
+
+// describeKind names a type's kind as Terraform does, with an article.
+func describeKind(t *schemaindex.DataType) string {
+	if t.Kind == schemaindex.Object {
+		return "an object"
+	}
+	return "a " + t.Kind.Wire()
 }

@@ -18,7 +18,8 @@ var _ = register(Rule{
 		Summary: "A write-only attribute is read from the plan or the state, or declared where it may not be.",
 		Error:   "Invalid Attribute Definition, Invalid Schema Implementation, or nothing at all",
 		Why: `A write-only value is only in the configuration. The plan and the state always have it null, so code that reads it there sends
-an empty secret. It may not be Computed, lie in a set or under a Computed parent, or hold attributes that are not write-only.`,
+an empty secret. It may not be Computed, lie in a set or under a Computed parent, or hold attributes that are not write-only.
+Only in an action may a single object hold such attributes.`,
 		Bad:  fmt.Sprintf(writeOnlyExample, "Plan"),
 		Good: fmt.Sprintf(writeOnlyExample, "Config"),
 		Fix:  "Tops the model up from the configuration, or corrects the schema.",

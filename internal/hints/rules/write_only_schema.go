@@ -8,7 +8,7 @@ import (
 // writeOnlySchemaMisuse reports the write-only attributes that the framework rejects for their flags or their place.
 func writeOnlySchemaMisuse(p *Pass) {
 	for attr := range p.Type.Attributes() {
-		if attr.WriteOnly.IsFalse() && attr.Parent.WriteOnly.IsTrue() {
+		if attr.WriteOnly.IsFalse() && attr.Parent.WriteOnly.IsTrue() && demandsWriteOnly(p.Type, attr) {
 			f := p.Report(nameSpan(attr), attr, "%q is not WriteOnly although its parent is, so the provider will not load", attr.Path()).
 				Relate(attr.Parent.Field("WriteOnly").Span, "the parent")
 			if attr.Computed.IsFalse() && attr.Type != nil && attr.Type.Kind != schemaindex.Set {
@@ -31,4 +31,11 @@ func writeOnlySchemaMisuse(p *Pass) {
 				Offer(fixes.RemoveComputed("Remove Computed from "+parent.Name, parent))
 		}
 	}
+}
+
+// demandsWriteOnly reports whether the framework checks that the child of a write-only attribute is write-only too.
+// In an action only a list or a map does so, for all that lies below it.
+func demandsWriteOnly(t *schemaindex.Type, child *schemaindex.Attribute) bool {
+	checks := func(a *schemaindex.Attribute) bool { return a.WriteOnly.IsTrue() && a.IsCollection() }
+	return t.Kind != schemaindex.Action || child.Holder(checks) != nil
 }
