@@ -144,22 +144,21 @@ func narrowed(f *hints.Finding, occurrences []hints.Occurrence) *hints.Finding {
 	first, part := occurrences[0], new(*f)
 	part.Span, part.Type, part.Subject, part.Attribute = first.Span, first.Type, first.Subject, first.Attribute
 	part.Severity, part.Message = min(first.Severity, f.Severity), first.Message
-	part.Occurrences, part.Related = occurrences, nil
+	part.Occurrences, part.Trigger = occurrences, first.Trigger
 
 	shared := slices.ContainsFunc(f.AllOccurrences(), func(o hints.Occurrence) bool { return o.Type != first.Type })
 	if shared {
 		part.Message = fmt.Sprintf("in %s, %s", first.Type, first.Message)
 	}
-	for _, o := range occurrences[:min(len(occurrences), maxRelated)] {
-		part.Relate(o.Span, "also new: %s", o.Message)
+	var related []hints.Related
+	for _, o := range occurrences {
+		related = append(related, hints.Related{Span: o.Span, Message: "also new: " + o.Message})
 		if shared {
-			part.Relate(o.Subject, "%s is newly affected", o.Type)
+			related = append(related, hints.Related{Span: o.Subject, Message: o.Type + " is newly affected"})
 		}
 	}
-	part.Relate(f.Span, "it adds to this finding: %s", f.Message)
-	for _, r := range f.Related[:min(len(f.Related), maxRelated)] {
-		part.Relate(r.Span, "%s", r.Message)
-	}
+	related = append(related, hints.Related{Span: f.Span, Message: "it adds to this finding: " + f.Message})
+	part.Related = elsewhere(part.Span, append(related, f.Related...))
 	return part
 }
 

@@ -105,7 +105,7 @@ func TestOccurrencesOutnumberRelatedPlaces(t *testing.T) {
 		}
 		return merge(raw)
 	}
-	const many = 2 * maxRelated
+	const many = 200
 	got := NewFindings(merged(many), merged(many+1))
 	if len(got) != 1 || got[0].Type != fmt.Sprint("t", many) || len(got[0].Occurrences) != 1 {
 		t.Errorf("got %+v", got)

@@ -63,7 +63,15 @@ func moved(f *hints.Finding, mover *workspace.Mover) *hints.Finding {
 		return nil
 	}
 	for _, related := range f.Related {
-		copied.Relate(mover.Move(related.Span), "%s", related.Message)
+		copied.Related = append(copied.Related, hints.Related{Span: mover.Move(related.Span), Message: related.Message})
+	}
+	copied.Related = elsewhere(copied.Span, copied.Related)
+	if f.Trigger != nil {
+		copied.Trigger = new(*f.Trigger)
+		copied.Trigger.Assumes = slices.Clone(f.Trigger.Assumes)
+		for i, a := range f.Trigger.Assumes {
+			copied.Trigger.Assumes[i].Span = mover.Move(a.Span).Or(copied.Span) // it is assumed all the same
+		}
 	}
 	return copied
 }

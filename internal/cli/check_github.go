@@ -36,7 +36,10 @@ func (e *Env) annotation(f *hints.Finding) string {
 	at := e.position(span)
 	_, column := characterPosition(span.File, span.Start)
 	message := printable(fmt.Sprintf("%s: %s [%s]", at.place(), f.Message, f.Rule))
-	for _, r := range f.Related[:min(len(f.Related), maxRelated)] {
+	if when := f.When(); when != "" {
+		message += "\n" + printable("It happens "+when+".")
+	}
+	for _, r := range f.RelatedInBrief() {
 		message += "\n" + printable(e.position(r.Span).place()+": "+r.Message)
 	}
 	return fmt.Sprintf("::%s file=%s,line=%d,endLine=%d,col=%d,endColumn=%d,title=%s::%s\n",

@@ -21,12 +21,21 @@ type findingJSON struct {
 	Severity string `json:"severity"`
 	Message  string `json:"message"`
 	position
-	EndLine   int           `json:"end_line"`
-	EndColumn int           `json:"end_column"`
-	Type      string        `json:"type"`
-	Attribute string        `json:"attribute"`
-	Related   []relatedJSON `json:"related"`
-	Fixes     []fixJSON     `json:"fixes"`
+	EndLine     int           `json:"end_line"`
+	EndColumn   int           `json:"end_column"`
+	Type        string        `json:"type"`
+	Attribute   string        `json:"attribute"`
+	Related     []relatedJSON `json:"related"`
+	MoreRelated int           `json:"more_related,omitempty"`
+	Fixes       []fixJSON     `json:"fixes"`
+	Trigger     *triggerJSON  `json:"trigger,omitempty"`
+}
+
+type triggerJSON struct {
+	Summary string        `json:"summary"`
+	Steps   []string      `json:"steps"`
+	State   string        `json:"state,omitempty"`
+	Assumes []relatedJSON `json:"assumes"`
 }
 
 type relatedJSON struct {
@@ -44,10 +53,12 @@ func (e *Env) checkJSON(o *outcome) checkJSON {
 	for _, f := range o.findings {
 		j := findingJSON{
 			Rule: f.Rule, Severity: f.Severity.String(), Message: f.Message, position: e.position(f.Span),
-			Type: f.Type, Attribute: f.Attribute, Related: []relatedJSON{}, Fixes: []fixJSON{},
+			Type: f.Type, Attribute: f.Attribute, Related: []relatedJSON{}, Fixes: []fixJSON{}, Trigger: e.triggerJSON(f),
 		}
 		j.EndLine, j.EndColumn = f.Span.File.Position(int(f.Span.End))
-		for _, r := range f.Related {
+		related, more := f.FirstRelated()
+		j.MoreRelated = more
+		for _, r := range related {
 			j.Related = append(j.Related, relatedJSON{e.position(r.Span), r.Message})
 		}
 		for _, fix := range batchFixes(f) {
@@ -56,6 +67,17 @@ func (e *Env) checkJSON(o *outcome) checkJSON {
 		doc.Findings = append(doc.Findings, j)
 	}
 	return doc
+}
+
+func (e *Env) triggerJSON(f *hints.Finding) *triggerJSON {
+	if f.Trigger == nil {
+		return nil
+	}
+	j := &triggerJSON{Summary: f.Trigger.Summary, Steps: f.Trigger.Steps, State: f.Trigger.State, Assumes: []relatedJSON{}}
+	for _, a := range f.Trigger.Assumes {
+		j.Assumes = append(j.Assumes, relatedJSON{e.position(a.Span.Or(f.Span)), a.Message})
+	}
+	return j
 }
 
 // batchFixes returns the fixes of a finding that may be applied outside an editor.

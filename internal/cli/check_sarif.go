@@ -65,7 +65,7 @@ func (e *Env) sarifResult(f *hints.Finding, fingerprint string, fixes []object) 
 		location["logicalLocations"] = []object{{"fullyQualifiedName": qualified(f.Type, f.Attribute)}}
 	}
 	related := []object{}
-	for i, r := range f.Related {
+	for i, r := range f.RelatedInBrief() {
 		at := e.sarifLocation(r.Span)
 		at["id"], at["message"] = i+1, sarifMessage(r.Message)
 		related = append(related, at)
@@ -74,7 +74,7 @@ func (e *Env) sarifResult(f *hints.Finding, fingerprint string, fixes []object) 
 		"ruleId":           f.Rule,
 		"ruleIndex":        slices.Index(rules.All(), rules.Named(f.Rule)),
 		"level":            sarifLevels[f.Severity],
-		"message":          sarifMessage(f.Message),
+		"message":          sarifMessage(f.MessageAndWhen()),
 		"locations":        []object{location},
 		"relatedLocations": related,
 		"fixes":            fixes,

@@ -14,7 +14,6 @@ import (
 )
 
 const (
-	maxRelated      = 5   // a helper can reach hundreds of types
 	maxExcerptWidth = 140 // a line can hold a page of description
 	byteOrderMark   = "\uFEFF"
 )
@@ -26,27 +25,38 @@ var (
 
 // concise writes a finding on one line, as compilers do.
 func (e *Env) concise(f *hints.Finding) string {
+	if when := f.When(); when != "" {
+		return e.headline(f, f.Message+" ("+when+")")
+	}
+	return e.headline(f, f.Message)
+}
+
+func (e *Env) headline(f *hints.Finding, message string) string {
 	return fmt.Sprintf("%s: %s: %s %s\n",
 		e.paint(printable(e.position(f.Span).place()), color.Bold),
 		e.paint(f.Severity.String(), color.Bold, severityColors[f.Severity]),
-		printable(f.Message),
+		printable(message),
 		e.paint("["+f.Rule+"]", color.Faint))
 }
 
-// full adds the source line, the related places and the fixes.
+// full adds the source line, when it happens, the related places and the fixes.
 func (e *Env) full(f *hints.Finding) string {
 	var b strings.Builder
-	b.WriteString(e.concise(f))
+	b.WriteString(e.headline(f, f.Message))
 	number := strconv.Itoa(e.position(f.Span).Line)
 	margin := strings.Repeat(" ", len(number))
 	source, underline := excerpt(f.Span)
 	fmt.Fprintf(&b, "  %s %s\n", e.paint(number+" |", color.Faint), source)
 	fmt.Fprintf(&b, "  %s %s\n", e.paint(margin+" |", color.Faint), e.paint(underline, severityColors[f.Severity]))
-	for _, r := range f.Related[:min(len(f.Related), maxRelated)] {
+	if when := f.When(); when != "" {
+		fmt.Fprintf(&b, "  %s %s\n", e.paint("happens", color.Bold), printable(when))
+	}
+	related, more := f.FirstRelated()
+	for _, r := range related {
 		fmt.Fprintf(&b, "  %s\n", printable(fmt.Sprintf("%s: %s", e.position(r.Span).place(), r.Message)))
 	}
-	if more := len(f.Related) - maxRelated; more > 0 {
-		fmt.Fprintf(&b, "  and %s\n", count(more, "more place"))
+	if more > 0 {
+		fmt.Fprintf(&b, "  %s\n", hints.MorePlaces(more))
 	}
 	for _, fix := range f.Fixes {
 		fmt.Fprintf(&b, "  %s %s\n", e.paint(fixLabels[fix.Safety]+":", color.FgGreen), printable(fix.Title))

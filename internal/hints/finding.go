@@ -29,7 +29,7 @@ type Finding struct {
 	Severity  Severity
 	Message   string
 	Span      workspace.Span
-	Type      string         // as Terraform addresses it; the first by name when it reaches several
+	Type      string         // as Terraform addresses it; when it reaches several, the first by name of the worst affected
 	Subject   workspace.Span // where that type is named
 	Attribute string         // a dotted path, or ""
 	Related   []Related

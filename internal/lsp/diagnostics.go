@@ -134,10 +134,10 @@ var severities = map[hints.Severity]protocol.DiagnosticSeverity{
 
 func (c *converter) diagnostic(f *hints.Finding) protocol.Diagnostic {
 	d := protocol.Diagnostic{
-		Range: c.rangeOf(f.Span), Severity: severities[f.Severity], Message: protocol.String(f.Message),
+		Range: c.rangeOf(f.Span), Severity: severities[f.Severity], Message: protocol.String(f.MessageAndWhen()),
 		Source: protocol.NewOptional(name), Code: protocol.String(f.Rule),
 	}
-	for _, related := range f.Related {
+	for _, related := range f.RelatedInBrief() {
 		d.RelatedInformation = append(d.RelatedInformation,
 			protocol.DiagnosticRelatedInformation{Location: c.location(related.Span), Message: related.Message})
 	}
