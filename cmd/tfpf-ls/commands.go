@@ -33,7 +33,7 @@ Exit status: 1 for a finding at the --fail-on level, a breaking change or a non-
 	root.SetFlagErrorFunc(usageError)
 	root.SetVersionTemplate("tfpf-ls {{.Version}}\n")
 	root.AddCommand(
-		checkCommand(env), schemaCommand(env), diffCommand(env), ruleCommand(env),
+		checkCommand(env), reproduceCommand(env), schemaCommand(env), diffCommand(env), ruleCommand(env),
 		serving(env, &cobra.Command{Use: "serve", Short: "Run the language server", Args: takes(0, 0, "no arguments")}),
 		versionCommand(env),
 	)
@@ -79,6 +79,23 @@ beside go.mod. To suppress a finding, write //tfpf:ignore RULE REASON on its lin
 	choiceFlag(cmd, &check.FailOn, "fail-on", cli.FailOnLevels, "exit 1 from this `LEVEL` up")
 	flags.StringVar(&check.NewFromRev, "new-from-rev", "", "report only findings that git revision `REV` does not have")
 	tagsFlag(cmd, &check.Tags)
+	return cmd
+}
+
+func reproduceCommand(env *cli.Env) *cobra.Command {
+	var reproduce cli.Reproduce
+	cmd := &cobra.Command{
+		Use:   "reproduce [flags] FILE:LINE",
+		Short: "Print the configurations that bring a finding about",
+		Long: `Reproduce prints the trigger of the finding on a line: the configurations that bring it about, in order, and what
+else it assumes. With --format go it prints an acceptance test that starts the provider as its other tests do, and
+says on stderr where to save it. It runs nothing, and writes no file.`,
+		Example: "  tfpf-ls reproduce internal/provider/site.go:42\n  tfpf-ls reproduce --format go internal/provider/site.go:42",
+		Args:    takes(1, 1, "one place, such as internal/provider/site.go:42"),
+		RunE:    func(cmd *cobra.Command, args []string) error { return reproduce.Run(cmd.Context(), env, args[0]) },
+	}
+	choiceFlag(cmd, &reproduce.Format, "format", cli.ReproduceFormats, "output `FORMAT`")
+	tagsFlag(cmd, &reproduce.Tags)
 	return cmd
 }
 

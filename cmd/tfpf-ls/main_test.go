@@ -134,6 +134,15 @@ func TestBadCommandLines(t *testing.T) {
 		"schema --format yaml":         "choose one of markdown, json",
 		"diff":                         "one git revision",
 		"diff a b c":                   "one git revision",
+		"reproduce":                    "takes one place",
+		"reproduce a.go:1 b.go:2":      "takes one place",
+		"reproduce main.go":            "is not a Go file and a line",
+		"reproduce main.go:0":          "is not a Go file and a line",
+		"reproduce go.mod:1":           "is not a Go file and a line",
+		"reproduce missing.go:1":       "missing.go does not exist",
+		"reproduce main.go:999":        "main.go has no line 999",
+		"reproduce main.go:1":          "there is no finding at main.go:1",
+		"reproduce --format tf a.go:1": "choose one of hcl, go",
 		"rule zzz":                     "unknown rule",
 		"version 2":                    "no arguments",
 		"serve --log-file .":           "--log-file",
@@ -177,7 +186,7 @@ func TestModuleWithoutTheFramework(t *testing.T) {
 func TestHelpRuleAndVersion(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	execute(t, dir, "--help").exits(0).prints("check", "schema", "diff", "rule", "serve", "Exit status")
+	execute(t, dir, "--help").exits(0).prints("check", "reproduce", "schema", "diff", "rule", "serve", "Exit status")
 	execute(t, dir, "check", "--help").exits(0).prints("--new-from-rev REV", "full, concise, json, github, sarif")
 	execute(t, dir, "version").exits(0).prints("tfpf-ls v1.2.3\n")
 	execute(t, dir, "--version").exits(0).prints("tfpf-ls v1.2.3\n")

@@ -28,9 +28,10 @@ const maxVetted = 8
 // An action is a change that the user can pick.
 type action struct {
 	kind      protocol.CodeActionKind
-	fix       hints.Fix      // without a change for fixAll, and when it is refused
+	fix       hints.Fix      // without a change for fixAll and a test, and when it is refused
 	finding   *hints.Finding // what it is about, or nil
 	preferred bool
+	test      bool   // it writes the finding's acceptance test, and has no change until that is asked for
 	guarded   bool   // it must bring no error or warning
 	refusal   string // why it cannot be applied
 }
@@ -120,9 +121,10 @@ func (t *target) actions(only []protocol.CodeActionKind) []action {
 		})
 	}
 	inFile := slices.DeleteFunc(slices.Clone(t.report.Findings), func(f *hints.Finding) bool { return f.Span.File != t.file })
-	var actions, suppressions []action
+	var actions, tests, suppressions []action
 	if wanted(quickFix) {
 		actions, suppressions = t.quickFixes(t.nearest(inFile))
+		tests = testActions(t.nearest(inFile))
 	}
 	if wanted(rewrite) {
 		offers := refactor.At(t.view.snapshot, t.report.Options.Helpers, t.report.Involving(t.file), t.span)
@@ -137,7 +139,7 @@ func (t *target) actions(only []protocol.CodeActionKind) []action {
 	if wanted(fixAll) && slices.ContainsFunc(inFile, hasSafeFix) {
 		actions = append(actions, action{kind: fixAll, fix: hints.Fix{Title: "Apply all safe fixes in this file"}})
 	}
-	return append(actions, suppressions...)
+	return slices.Concat(actions, tests, suppressions)
 }
 
 // quickFixes returns the fixes of findings, and the comments that would suppress them. Each is listed once.

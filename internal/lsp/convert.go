@@ -13,6 +13,8 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
+var errCannotCreate = errors.New("this editor cannot create files")
+
 // A converter turns the spans and changes of one view into the protocol's terms. It serves one goroutine.
 type converter struct {
 	view    *view
@@ -54,7 +56,7 @@ func (c *converter) fileEdits(files []edit.FileChange, can abilities) (*protocol
 		u, edits := c.view.docs.uri(file.Path), c.textEdits(file)
 		if file.Old == nil {
 			if !can.createFiles {
-				return nil, errors.New("this editor cannot create files")
+				return nil, errCannotCreate
 			}
 			result.DocumentChanges = append(result.DocumentChanges, &protocol.CreateFile{Kind: "create", URI: u})
 		}

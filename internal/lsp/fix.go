@@ -38,6 +38,8 @@ func (t *target) edit(ctx context.Context, a action, can abilities) (*protocol.W
 		return nil, errors.New(a.refusal)
 	case a.kind == fixAll:
 		return t.fixAll(ctx, can)
+	case a.test:
+		return t.writeTest(a.finding, can)
 	case a.guarded:
 		reason, err := t.fixer(nil).Vet(ctx, t.view.snapshot, a.finding, a.fix)
 		if err != nil {

@@ -9,7 +9,7 @@ import (
 )
 
 // An aside is a Go file that is not in the build: a test, or one for another platform or tag. It is never examined,
-// but a fix must not break it. It is read only when a fix asks.
+// but a fix must not break it. It is read only when somebody asks.
 type aside struct{ file func() *File }
 
 // IsTest reports whether a file name is that of a Go test.
@@ -45,6 +45,11 @@ func (p *Package) asides() (files []*File) {
 		}
 	}
 	return files
+}
+
+// Tests reads the package's tests as they are on disk, whatever their build constraints, sorted by path.
+func (p *Package) Tests() []*File {
+	return slices.DeleteFunc(p.asides(), func(f *File) bool { return !IsTest(f.Path) })
 }
 
 // MentionsOutsideBuild is like Mentions, for the tests and the files behind build constraints.
