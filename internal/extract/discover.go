@@ -142,6 +142,7 @@ func (d *discovery) provider(p *workspace.Package, name string) {
 	if main != nil {
 		provider.Address = d.address(main)
 	}
+	provider.GoName, provider.GoPackage = name, p.Path
 	d.catalog.Providers = append(d.catalog.Providers, provider)
 }
 

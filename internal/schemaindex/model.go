@@ -62,6 +62,9 @@ type Provider struct {
 	Name    string // the type name from Metadata; "" when undetermined
 	Address string // what main serves it as; "" when undetermined
 
+	GoName    string // the type that implements it
+	GoPackage string // that type's import path
+
 	// Registers has, for each kind, the list's last entry, or else the list, or else the method that returns it.
 	Registers map[Kind]workspace.Span
 	// Open has the kinds whose list may hold more than the evaluator saw, and the place that stopped it.

@@ -37,7 +37,7 @@ func AcceptanceTest(r *analysis.Report, f *hints.Finding, unsaved []string) (*Te
 	typ := typeOf(r, f)
 	beside := fileOf(typ, f)
 	s := site{snapshot: r.Snapshot, home: r.Snapshot.Package(beside.PkgPath), provider: localName(r, typ)}
-	h, err := s.harness(r, typ)
+	h, err := s.harness(providerOf(r, typ))
 	if err != nil {
 		return nil, err
 	}
@@ -55,11 +55,15 @@ func typeOf(r *analysis.Report, f *hints.Finding) *schemaindex.Type {
 	if i := slices.IndexFunc(r.Types, func(t *schemaindex.Type) bool { return t.Address() == f.Type }); i >= 0 {
 		return r.Types[i]
 	}
-	typ := &schemaindex.Type{}
-	if len(r.Providers) > 0 {
-		typ.Provider = r.Providers[0]
+	return &schemaindex.Type{}
+}
+
+// providerOf returns the provider that lists a type, or else the module's first, or nil.
+func providerOf(r *analysis.Report, typ *schemaindex.Type) *schemaindex.Provider {
+	if typ.Provider == nil && len(r.Providers) > 0 {
+		return r.Providers[0]
 	}
-	return typ
+	return typ.Provider
 }
 
 // fileOf returns the file that is most the type's own. Types may share a struct, but seldom a constructor.
@@ -77,8 +81,8 @@ func localName(r *analysis.Report, typ *schemaindex.Type) string {
 	if prefix, _, _ := strings.Cut(typ.Name, "_"); prefix != "" {
 		return prefix
 	}
-	if typ.Provider != nil && typ.Provider.Name != "" {
-		return typ.Provider.Name
+	if provider := providerOf(r, typ); provider != nil && provider.Name != "" {
+		return provider.Name
 	}
 	return strings.TrimPrefix(path.Base(r.Snapshot.ModulePath), "terraform-provider-")
 }

@@ -9,27 +9,22 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// constructed makes factories that serve the provider of a type.
-func (s site) constructed(r *analysis.Report, typ *schemaindex.Type) (harness, error) {
-	i := slices.IndexFunc(r.Types, func(t *schemaindex.Type) bool {
-		return t.Kind == schemaindex.ProviderBlock && t.Decl.IsValid() && (typ.Provider == nil || t.Provider == typ.Provider)
-	})
-	if i < 0 {
+// constructed makes factories that serve a provider, which is nil if the module has none.
+func (s site) constructed(of *schemaindex.Provider) (harness, error) {
+	if of == nil {
 		return harness{}, errors.New("the module has neither provider factories nor a provider to make them from")
 	}
-	block := r.Types[i]
-	provider := s.newProvider(block)
+	provider := s.newProvider(s.snapshot.Package(of.GoPackage), of.GoName)
 	if provider == nil {
-		return harness{}, fmt.Errorf("the module has no provider factories, and no constructor of %s that a test in %s can call", block.GoName, s.home.Path)
+		return harness{}, fmt.Errorf("the module has no provider factories, and no constructor of %s that a test in %s can call", of.GoName, s.home.Path)
 	}
 	h := harness{library: s.library(), field: factoryFields[protocol6]}
-	if block.Decl.File.PkgPath == s.home.Path {
+	if of.GoPackage == s.home.Path {
 		h.clause = s.home.Name
 	}
 	h.factories = slices.Concat(
@@ -38,15 +33,15 @@ func (s site) constructed(r *analysis.Report, typ *schemaindex.Type) (harness, e
 	return h, nil
 }
 
-// newProvider returns the shortest call that makes a provider, or else its literal, or nil. A function that mentions
+// newProvider returns the shortest call that makes a provider, or else a zero one, or nil. A function that mentions
 // the provider's struct comes before one that does not, which may make another provider.
-func (s site) newProvider(block *schemaindex.Type) code {
+func (s site) newProvider(p *workspace.Package, goName string) code {
 	var direct, indirect []code
-	for _, f := range s.snapshot.Package(block.Decl.File.PkgPath).Files {
+	for _, f := range p.Files {
 		for _, d := range f.Decls {
-			switch call := s.callOf(d, block.GoName); {
+			switch call := s.callOf(d, goName); {
 			case call == nil:
-			case syntax.Has(d.Syntax().Node, func(n ast.Node) bool { return syntax.IsName(n, block.GoName) }):
+			case syntax.Has(d.Syntax().Node, func(n ast.Node) bool { return syntax.IsName(n, goName) }):
 				direct = append(direct, call)
 			default:
 				indirect = append(indirect, call)
@@ -58,8 +53,10 @@ func (s site) newProvider(block *schemaindex.Type) code {
 			return slices.MinFunc(calls, func(a, b code) int { return len(a) - len(b) })
 		}
 	}
-	if reference, ok := s.reference(block.Decl.File, block.GoName); ok {
-		return slices.Concat(plain("&"), reference, plain("{}"))
+	if d := p.Lookup("", goName); d != nil {
+		if reference, ok := s.reference(d.File(), goName); ok {
+			return slices.Concat(plain("new("), reference, plain(")"))
+		}
 	}
 	return nil
 }

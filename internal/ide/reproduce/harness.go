@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -53,7 +52,7 @@ type site struct {
 
 // harness does as the provider's tests do, the nearest first. Failing that, it takes factories that are declared
 // and not used, and failing that it makes some.
-func (s site) harness(r *analysis.Report, typ *schemaindex.Type) (harness, error) {
+func (s site) harness(provider *schemaindex.Provider) (harness, error) {
 	others := slices.DeleteFunc(s.snapshot.Packages(), func(p *workspace.Package) bool { return p == s.home })
 	for _, packages := range [][]*workspace.Package{{s.home}, others} {
 		if h, ok := s.used(packages); ok {
@@ -65,7 +64,7 @@ func (s site) harness(r *analysis.Report, typ *schemaindex.Type) (harness, error
 			return h, nil
 		}
 	}
-	return s.constructed(r, typ)
+	return s.constructed(provider)
 }
 
 // library returns the one that some files use, or else the one that the tests at home do, or else the newer.
