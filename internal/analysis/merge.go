@@ -22,7 +22,7 @@ func merge(raw []*hints.Finding) []*hints.Finding {
 		if !f.Span.IsValid() || !f.Span.File.Local {
 			continue
 		}
-		byName := mistake{f.Rule, f.Attribute[strings.LastIndexByte(f.Attribute, '.')+1:], f.Span}
+		byName := mistake{f.Rule, f.Attribute[strings.LastIndexByte(f.Attribute, '.')+1:], f.Cause.Or(f.Span)}
 		byMessage := mistake{f.Rule, f.Message, f.Span}
 		group := cmp.Or(groupOf[byName], groupOf[byMessage])
 		if group == nil {
@@ -46,6 +46,7 @@ func combined(group []*hints.Finding) *hints.Finding {
 	var occurrences []hints.Occurrence
 	for _, f := range group {
 		occurrences = append(occurrences, f.AllOccurrences()...)
+		related = append(related, hints.Related{Span: f.Span, Message: f.Message})
 		related = append(related, f.Related...)
 		if f.Type != leader.Type {
 			related = append(related, hints.Related{Span: f.Subject, Message: f.Type + " is affected too"})

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"go/ast"
+	"slices"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
@@ -56,6 +57,34 @@ func (w Write) GoType() GoType {
 // Values takes what is written apart, parents first.
 func (w Write) Values() []Value { return w.Method.values(w.Method.logic().Outcomes(w.write)) }
 
+// Mistyped yields the outermost lists, sets, maps and objects in what is written whose own types are not the schema's.
+func (w Write) Mistyped(yield func(Value, *schemaindex.Difference) bool) {
+	if w.GoType().Undetermined() {
+		return // code that picks a value by type may well pick the right one
+	}
+	var wrong []*schemaindex.Attribute
+	for _, v := range w.Values() {
+		if v.Type() == nil || !v.Kind().HasParts() || slices.ContainsFunc(wrong, v.Attribute.Within) {
+			continue
+		}
+		want := v.SchemaType()
+		if d := schemaindex.Differ(v.Type(), want, false); d != nil && v.Kind() == want.Kind { // another kind is a mistake in the model
+			wrong = append(wrong, v.Attribute)
+			if !yield(v, d) {
+				return
+			}
+		}
+	}
+}
+
+// SchemaType returns the type that the schema has for the value.
+func (v Value) SchemaType() *schemaindex.DataType {
+	if t := v.Attribute.Type; v.Element && t != nil {
+		return t.Elem
+	}
+	return v.Attribute.Type
+}
+
 // A Built is a list, set, map or object that is made from a type and its contents.
 type Built struct {
 	Event
@@ -70,21 +99,6 @@ func (m *Method) Built() []Built {
 		built := Built{Event: m.event(b.Event), Declared: b.Value.Type, Exact: b.Exact}
 		m.logic().Under(b.When, func() { built.Contents = m.logic().TypeOfContents(b.Value, b.Value.Type) })
 		return built
-	})
-}
-
-// A TypeMismatch is a Go type that cannot be converted to or from its attribute's type.
-type TypeMismatch struct {
-	Site      workspace.Span // the conversion
-	Attribute *schemaindex.Attribute
-	GoType    GoType
-	Member    string // set when the Go type holds a struct for an object type, and they differ in this member
-}
-
-// TypeMismatches returns those of all methods, each once.
-func (a *Analysis) TypeMismatches() []TypeMismatch {
-	return each(a.runs.TypeMismatches, func(m runner.TypeMismatch) TypeMismatch {
-		return TypeMismatch{m.Site, m.Attribute, a.goType(m.GoType, m.Field), m.Member}
 	})
 }
 

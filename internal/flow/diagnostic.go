@@ -101,24 +101,22 @@ func (d Diagnostic) ReadsAbsentState() bool {
 	return d.Method.Phase == Creating && d.diag.Call.Recv == "State" && d.Function == "Get"
 }
 
-// NeedsWrongSchema reports whether the call fails only on a path or a type that does not match the schema.
-func (d Diagnostic) NeedsWrongSchema() bool { return strings.HasSuffix(d.Function, "Attribute") }
-
-// RepeatsCheckedConversion reports whether the call converts a model that an earlier call has converted and checked,
-// and that cannot have gone wrong since. Only its collections and objects can.
-func (d Diagnostic) RepeatsCheckedConversion() bool {
-	conversions := d.Method.run.Conversions
-	i := slices.IndexFunc(conversions, func(c framework.Conversion) bool { return c.Site == d.Site && c.Attribute.IsRoot() })
-	if i < 0 {
-		return false
-	}
-	this := conversions[i]
-	for _, attr := range this.Attribute.Children {
-		if !this.Read && (attr.Type == nil || attr.Type.Kind.HasParts() && !SeemsTimeouts(attr)) {
-			return false
+// Asker returns the call that raises the diagnostic or, where a helper does so on its caller's diagnostics, the
+// call of that helper.
+func (d Diagnostic) Asker() workspace.Span {
+	site := d.Site
+	for _, caller := range slices.Backward(d.Callers) {
+		if !borrowsDiagnostics(site) {
+			break
 		}
+		site = caller
 	}
-	return slices.ContainsFunc(conversions[:i], func(c framework.Conversion) bool {
-		return c.Attribute == this.Attribute && c.Type.Deref().Deref().Identical(this.Type.Deref().Deref()) && !d.Method.analysis.Ignores(c.Site)
+	return site
+}
+
+// SucceedsDespite reports whether some method can succeed after it has raised the error at a place.
+func (a *Analysis) SucceedsDespite(raised workspace.Span) bool {
+	return slices.ContainsFunc(a.Methods(), func(m *Method) bool {
+		return slices.ContainsFunc(m.Errors(), func(d Diagnostic) bool { return d.Site == raised && m.May(d, Succeeds) })
 	})
 }

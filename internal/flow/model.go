@@ -1,6 +1,9 @@
 package flow
 
 import (
+	"regexp"
+	"strings"
+
 	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
@@ -27,13 +30,16 @@ func modelField(f *interp.Field) *schemaindex.ModelField {
 	return &schemaindex.ModelField{Name: f.Name, Tag: tag, Span: f.Span, NameSpan: f.NameSpan, TypeSpan: f.TypeSpan}
 }
 
-// String writes the type as its field has it, or else with short package names.
+// String writes the type as its field has it, or else as the code beside the resource would.
 func (g GoType) String() string {
 	if g.Field != nil {
 		return g.Field.TypeSpan.FirstLine().Text()
 	}
-	return schemaindex.Unqualified(g.t.String())
+	name := strings.ReplaceAll(g.t.String(), g.analysis.typ.GoPackage+".", "")
+	return baseValue.ReplaceAllString(schemaindex.Unqualified(name), "types.$1")
 }
+
+var baseValue = regexp.MustCompile(`\bbasetypes\.(\w+)Value\b`)
 
 // Undetermined reports whether nothing is known of the type.
 func (g GoType) Undetermined() bool { return g.t == nil }

@@ -16,6 +16,8 @@ type Test struct {
 	OnlyOfState bool // every method makes it on a value from the state
 	// NullAfterImport says that the value is null there in the Read that follows an import.
 	NullAfterImport bool
+
+	uses []Use // in all methods
 }
 
 // Tests returns the tests in all the type's code, each once.
@@ -33,9 +35,29 @@ func (a *Analysis) Tests() (tests []*Test) {
 			}
 			t.OnlyOfState = t.OnlyOfState && use.Input.Source >= State
 			t.NullAfterImport = t.NullAfterImport || m == a.ReadAfterImport && m.Always(use.Input.IsNull())
+			t.uses = append(t.uses, use)
 		}
 	}
 	return tests
+}
+
+// MeetsNull reports whether the value can be null where some method tests it.
+func (t *Test) MeetsNull() bool {
+	return slices.ContainsFunc(t.uses, func(u Use) bool { return u.Method.May(u, u.Input.IsNull()) })
+}
+
+// MeetsUnknown reports whether the value can be unknown where some method tests it.
+func (t *Test) MeetsUnknown() bool {
+	return slices.ContainsFunc(t.uses, func(u Use) bool { return u.Method.May(u, u.Input.IsUnknown()) })
+}
+
+// LetsNullBecomeZero reports whether a null gets past the test in some method, which then takes a zero out of it.
+func (t *Test) LetsNullBecomeZero() bool {
+	return slices.ContainsFunc(t.uses, func(test Use) bool {
+		return slices.ContainsFunc(test.Method.Uses(), func(u Use) bool {
+			return u.Input == test.Input && u.Unwraps() && !u.SeesNull() && test.Before(u.Event) && u.Method.May(test, u, u.Input.IsNull())
+		})
+	})
 }
 
 // Guards reports whether the use is in the condition of an if statement.
@@ -107,6 +129,20 @@ func (u Use) Conditions() (conditions []Condition) {
 func isChain(e ast.Expr) bool {
 	_, ok := ast.Unparen(e).(*ast.BinaryExpr)
 	return ok
+}
+
+// OnlyAdmits reports whether the condition is all that an if statement tests, and no other code is meant to run in
+// place of its body: there is no else, and the body does not leave.
+func (c Condition) OnlyAdmits() bool {
+	leaves := func(n ast.Stmt) bool {
+		_, returns := n.(*ast.ReturnStmt)
+		_, jumps := n.(*ast.BranchStmt)
+		return returns || jumps
+	}
+	return slices.ContainsFunc(syntax.Around(c.Span), func(n ast.Node) bool {
+		branch, ok := n.(*ast.IfStmt)
+		return ok && ast.Unparen(branch.Cond) == c.expr && branch.Else == nil && !slices.ContainsFunc(branch.Body.List, leaves)
+	})
 }
 
 // CommonAnswer returns what the condition gives for a value that has any of the presences, if that is always the same.

@@ -85,8 +85,8 @@ func passesOn(declaration workspace.Span, name string) (passes bool) {
 	return passes
 }
 
-// IsRetried reports whether a conversion is followed by a branch that converts the same value again.
-func IsRetried(conversion workspace.Span) bool {
+// isRetried reports whether a conversion is followed by a branch that converts the same value again.
+func isRetried(conversion workspace.Span) bool {
 	value, method := syntax.MethodCall(syntax.CallAt(conversion))
 	statements := syntax.StatementsFrom(conversion)
 	if len(statements) < 2 {
@@ -96,6 +96,41 @@ func IsRetried(conversion workspace.Span) bool {
 	return ok && syntax.Has(branch, func(n ast.Node) bool {
 		receiver, name := syntax.MethodCall(n)
 		return name == method && syntax.Same(conversion.File, receiver, value)
+	})
+}
+
+// readsForNothing reports whether a conversion reads into a local variable that no other code names.
+func readsForNothing(conversion workspace.Span) bool {
+	call, file := syntax.CallAt(conversion), conversion.File
+	if _, method := syntax.MethodCall(call); method != "Get" && method != "GetAttribute" && method != "As" && method != "ElementsAs" {
+		return false
+	}
+	return slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+		address, ok := arg.(*ast.UnaryExpr)
+		if !ok || address.Op != token.AND {
+			return false
+		}
+		variable, ok := address.X.(*ast.Ident)
+		if !ok {
+			return false
+		}
+		body, declaration := syntax.FunctionAround(conversion).Body, syntax.DeclarationOf(file.Span(variable), variable.Name)
+		return body != nil && file.Span(body).Contains(declaration) && !syntax.Has(body, func(n ast.Node) bool {
+			return n != variable && syntax.IsName(n, variable.Name) && !declaration.Contains(file.Span(n))
+		})
+	})
+}
+
+// borrowsDiagnostics reports whether the function around a place takes a pointer to its caller's diagnostics.
+func borrowsDiagnostics(place workspace.Span) bool {
+	signature := syntax.FunctionAround(place).Signature
+	return signature != nil && slices.ContainsFunc(signature.Params.List, func(parameter *ast.Field) bool {
+		pointer, ok := parameter.Type.(*ast.StarExpr)
+		if !ok {
+			return false
+		}
+		pkg, _ := syntax.Imported(place.File, pointer.X)
+		return pkg == framework.DiagPkg
 	})
 }
 

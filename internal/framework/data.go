@@ -42,9 +42,7 @@ func (h *Host) asRaw(v interp.Value) interp.Value {
 func (h *Host) dataCall(c *interp.Call) interp.Value {
 	switch c.Name {
 	case "ValueAs":
-		unfits := len(h.Log.Unrepresentables)
-		h.read(c, c.Arg(1), c.Arg(2))
-		return h.readDiags(c, unfits, false)
+		return h.readCall(c, 2, false, func() { h.read(c, c.Arg(1), c.Arg(2)) })
 	case "ValueFrom":
 		h.StoreThrough(c.Arg(3), h.converter(h.event(c)).fromGo(c.Arg(1), h.DataType(c.Arg(2)), nil), h.site(c))
 		return h.conversionDiags(c, false)
@@ -56,15 +54,19 @@ func (h *Host) dataCall(c *interp.Call) interp.Value {
 	if !ok {
 		data = &Data{}
 	}
-	raw, unfits := h.Field(c.Receiver, "Raw"), len(h.Log.Unrepresentables)
+	raw := h.Field(c.Receiver, "Raw")
 	switch c.Name {
 	case "Get":
-		h.bindType(c, c.Arg(1), data.Root, raw)
-		h.read(c, raw, c.Arg(1))
+		return h.readCall(c, 1, true, func() {
+			h.bindType(c, c.Arg(1), data.Root, raw)
+			h.read(c, raw, c.Arg(1))
+		})
 	case "GetAttribute":
-		h.Each(c.Arg(1), func(path interp.Value) interp.Value {
-			h.read(c, h.descend(raw, h.usePath(c, path, data.Root)), c.Arg(2))
-			return nil
+		return h.readCall(c, 2, true, func() {
+			h.Each(c.Arg(1), func(path interp.Value) interp.Value {
+				h.read(c, h.descend(raw, h.usePath(c, path, data.Root)), c.Arg(2))
+				return nil
+			})
 		})
 	case "PathMatches":
 		return interp.Tuple{h.matches(c, data), h.conversionDiags(c, false)}
@@ -82,13 +84,13 @@ func (h *Host) dataCall(c *interp.Call) interp.Value {
 	default:
 		return h.Derive(nil, c.Site, raw)
 	}
-	return h.readDiags(c, unfits, true)
+	return h.conversionDiags(c, true)
 }
 
 // bindType records that Get converts to a type, also where the data is not what Terraform sent.
 func (h *Host) bindType(c *interp.Call, target interp.Value, root *schemaindex.Attribute, raw interp.Value) {
 	if v, ok := raw.(*Value); root != nil && (!ok || v.Input == nil) && target.GoType().Kind() == interp.PointerKind {
-		h.Log.Conversions = append(h.Log.Conversions, Conversion{h.event(c), target.GoType().Elem, root, false, true})
+		h.Log.Conversions = append(h.Log.Conversions, Conversion{h.event(c), target.GoType().Elem, root, false, true, nil})
 	}
 }
 
@@ -153,6 +155,9 @@ func (h *Host) child(content interp.Value, step schemaindex.Step) interp.Value {
 // write answers Set and SetAttribute, whose value is the argument at index arg.
 func (h *Host) write(c *interp.Call, data *Data, use *schemaindex.PathUse, arg int) {
 	w := Write{Event: h.event(c), Data: data, Method: c.Name, Source: c.Arg(arg), Arg: c.ArgSite(arg), Callers: h.Callers()}
+	if _, isNil := w.Source.(interp.Nil); isNil && w.Arg.Text() == "nil" { // a nil that is not spelled out may have a type
+		h.Log.BadArguments = append(h.Log.BadArguments, BadArgument{w.Event, c.Name, w.Arg, nil})
+	}
 	direct, ok := steps(use)
 	var raw interp.Value
 	if ok {
@@ -164,7 +169,7 @@ func (h *Host) write(c *interp.Call, data *Data, use *schemaindex.PathUse, arg i
 		}
 		w.Value, _ = h.converter(w.Event).held(h.NewCell(nil, w.Source), t, use.Target, nil)
 		if len(direct) == 0 || element || direct[len(direct)-1].Attribute != nil {
-			h.Log.Conversions = append(h.Log.Conversions, Conversion{w.Event, h.TypeOfSource(w.Source), use.Target, element, false})
+			h.Log.Conversions = append(h.Log.Conversions, Conversion{w.Event, h.TypeOfSource(w.Source), use.Target, element, false, nil})
 		}
 		raw = h.asRaw(h.replace(h.Field(c.Receiver, "Raw"), direct, data, data.Root, w))
 	} else {

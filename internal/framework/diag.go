@@ -63,11 +63,17 @@ func (h *Host) conversionDiags(c *interp.Call, fallible bool) interp.Value {
 	return &interp.Slice{Type: diagnosticsType, Elems: []*interp.Elem{e}}
 }
 
-// readDiags is like conversionDiags for a call that reads into Go values, and has an error where any of the
-// unfits since the given one happens.
-func (h *Host) readDiags(c *interp.Call, firstUnfit int, fallible bool) interp.Value {
-	diags, fails := h.conversionDiags(c, fallible), cond.False
-	for _, u := range h.Log.Unrepresentables[firstUnfit:] {
+// readCall answers a call that reads into what the argument at index target points at. Its diagnostics are like those
+// of conversionDiags, and have an error wherever read meets a value that does not fit.
+func (h *Host) readCall(c *interp.Call, target int, fallible bool, read func()) interp.Value {
+	unfits, nullElements, fails := len(h.Log.Unrepresentables), len(h.Log.NullElements), cond.False
+	if h.isBadTarget(c.Arg(target)) {
+		h.Log.BadArguments = append(h.Log.BadArguments, BadArgument{h.event(c), c.Name, c.ArgSite(target), c.Arg(target).GoType()})
+		fails = h.Path
+	}
+	read()
+	diags := h.conversionDiags(c, fallible || len(h.Log.NullElements) > nullElements)
+	for _, u := range h.Log.Unrepresentables[unfits:] {
 		fails = h.Or(fails, u.When)
 	}
 	if fails == cond.False {

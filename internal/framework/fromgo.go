@@ -33,7 +33,7 @@ func (c converter) fromGo(v interp.Value, t *schemaindex.DataType, attribute *sc
 			return converted
 		}
 		c, ok := c.into(v)
-		if !ok {
+		if !ok || c.WritesItself(v.GoType()) && !c.IsValueType(v.GoType().Deref()) {
 			return c.Derive(nil, c.at.Site, v)
 		}
 		made := NewInput(nil, t)
@@ -49,7 +49,8 @@ func (c converter) fromGo(v interp.Value, t *schemaindex.DataType, attribute *sc
 			}
 			members := c.NewMap(nil, v.Site)
 			c.fields(v, members, t, attribute)
-			made.Kind, made.Model, made.Site, made.content = schemaindex.Object, v.Type, v.Site, members
+			made.Kind, made.Site, made.content = schemaindex.Object, v.Site, members
+			made.Model, made.Converted = v.Type, c.at.Site
 		case *interp.Slice:
 			made.content = c.elements(v, schemaindex.List, t, attribute)
 		case *interp.Map:
@@ -97,21 +98,37 @@ func (c converter) fields(s *interp.Struct, members *interp.Map, t *schemaindex.
 		if !mapped {
 			continue
 		}
-		cell := c.Cell(s, field.Name)
-		if embedded, ok := c.Load(cell).(*interp.Struct); ok && field.Embedded {
-			converter{c.Host, c.at, true, c.trail}.fields(embedded, members, t, attribute)
+		if field.Embedded {
+			c.embed(s, field, members, t, attribute)
 			continue
 		}
-		if field.Embedded || tag == "" {
+		if tag == "" {
 			c.Put(members, &interp.Undetermined{}, &interp.Undetermined{}, workspace.Span{})
 			continue
 		}
 		memberType, child := memberOf(t, attribute, tag)
 		key := interp.String(tag)
 		key.Site = field.TagSpan
-		v, site := c.held(cell, memberType, child, field)
+		v, site := c.held(c.Cell(s, field.Name), memberType, child, field)
 		c.Put(members, key, v, site)
 	}
+}
+
+// embed converts the fields that a struct has through one that it embeds, by value or by pointer.
+func (c converter) embed(s *interp.Struct, field *interp.Field, members *interp.Map, t *schemaindex.DataType, attribute *schemaindex.Attribute) {
+	reached := c.Path
+	c.embedded = true
+	c.Each(c.Field(s, field.Name), func(v interp.Value) interp.Value {
+		if _, isNil := v.(interp.Nil); isNil && field.Type.Kind() == interp.PointerKind {
+			c.Log.NilEmbeds = append(c.Log.NilEmbeds, NilEmbed{Event{c.at.Site, c.Path, c.at.Time}, reached, s.Type, field})
+		}
+		if inside, ok := c.into(v); ok && interp.StructOf(v) != nil {
+			inside.fields(interp.StructOf(v), members, t, attribute)
+		} else {
+			c.Put(members, &interp.Undetermined{}, &interp.Undetermined{}, workspace.Span{})
+		}
+		return v
+	})
 }
 
 func memberOf(t *schemaindex.DataType, attribute *schemaindex.Attribute, name string) (*schemaindex.DataType, *schemaindex.Attribute) {

@@ -14,6 +14,9 @@ type Log struct {
 	Uses             []Use
 	Conversions      []Conversion
 	Unrepresentables []Unrepresentable
+	NullElements     []NullElement
+	BadArguments     []BadArgument
+	NilEmbeds        []NilEmbed
 	Untyped          []Untyped
 	Built            []Built
 	Constructed      []*Value // by constructors
@@ -61,6 +64,7 @@ type Conversion struct {
 	Attribute *schemaindex.Attribute
 	Element   bool
 	Read      bool
+	From      Input // what is read, if Terraform sent it
 }
 
 // An Unrepresentable is an unknown or null value that is read into a Go type which cannot hold it. When says where it is so.
@@ -71,6 +75,30 @@ type Unrepresentable struct {
 	Null    bool
 	Type    *interp.Type
 	Field   *interp.Field // nil when the target is not a struct's field
+}
+
+// A NullElement is the reading of an input's elements into a Go type that cannot hold a null. A run takes no element
+// to be null, so the reading goes on as if it succeeded.
+type NullElement struct {
+	Event
+	Value *Value
+}
+
+// A BadArgument is one that fails a conversion whatever the schema: a target that is not a pointer, or is a nil
+// one, or an untyped nil to write.
+type BadArgument struct {
+	Event
+	Function string
+	Arg      workspace.Span
+	Type     *interp.Type // nil for the untyped nil
+}
+
+// A NilEmbed is a struct that is written while a pointer that it embeds is nil. When says where it is nil.
+type NilEmbed struct {
+	Event
+	Reached cond.Cond // where the struct is converted
+	Model   *interp.Type
+	Field   *interp.Field
 }
 
 // Untyped is a zero List, Set, Map or Object in a conversion. When says where it is zero.

@@ -52,9 +52,7 @@ func (h *Host) method(c *interp.Call, v *Value, use Use) interp.Value {
 	case name == "Elements", name == "Attributes":
 		return h.unwrap(v, func(interp.Taint) interp.Value { return interp.Nil{} }, func(content interp.Value) interp.Value { return h.exposed(content, v) })
 	case name == "ElementsAs", name == "As":
-		unfits, tolerance := len(h.Log.Unrepresentables), h.tolerance(c)
-		h.ReadInto(c, v, c.Arg(1), tolerance)
-		return h.readDiags(c, unfits, !tolerance.Null && h.mayFail(v, c.Arg(1)))
+		return h.readCall(c, 1, false, func() { h.ReadInto(c, v, c.Arg(1), h.tolerance(c)) })
 	case name == "ElementType", name == "AttributeTypes":
 		return h.typeArgOf(v)
 	case name == "Type":
@@ -78,8 +76,7 @@ func (h *Host) unknownMethod(c *interp.Call, u *interp.Undetermined) interp.Valu
 	case "IsUnknown":
 		return interp.Bool{Cond: h.And(h.Ask(u, c.Name), h.Ask(u, "IsNull").Not())}
 	case "As", "ElementsAs":
-		h.Overwrite(c.Arg(1), c.Site, h.TaintOf(u))
-		return h.conversionDiags(c, false)
+		return h.readCall(c, 1, false, func() { h.Overwrite(c.Arg(1), c.Site, h.TaintOf(u)) })
 	}
 	h.Observed = h.Observed.Union(h.TaintOf(u, interp.Tuple(c.Args)))
 	return h.Derive(nil, c.Site, u)

@@ -35,21 +35,21 @@ func (h *Host) ReadInto(c *interp.Call, v *Value, target interp.Value, tolerance
 		r := reader{Host: h, at: h.event(c), tolerance: tolerance}
 		if v.Input != nil {
 			attribute, element := v.Input.Place()
-			h.Log.Conversions = append(h.Log.Conversions, Conversion{r.at, t, attribute, element, true})
+			h.Log.Conversions = append(h.Log.Conversions, Conversion{r.at, t, attribute, element, true, v.Input})
 		}
 		h.Store(p.Cell, r.toGo(v, t, nil), h.site(c))
 		return nil
 	})
 }
 
-// mayFail reports whether As or ElementsAs can fail on some valid configuration: the elements go into a Go type
-// that cannot hold a null.
-func (h *Host) mayFail(v *Value, target interp.Value) bool {
-	container := h.Underlying(target.GoType().Deref())
-	if v.Input == nil || container == nil || !v.Kind.IsCollection() {
-		return false
+// isBadTarget reports whether a value is certainly not a pointer that a conversion can store through.
+func (h *Host) isBadTarget(target interp.Value) bool {
+	switch target.(type) {
+	case interp.Nil, interp.Bool, *interp.Const, *interp.Struct, *interp.Slice, *interp.Map, *Value:
+		kind := h.Underlying(target.GoType()).Kind()
+		return kind != interp.UndeterminedKind && kind != interp.InterfaceKind
 	}
-	return h.Underlying(container.Elem).Kind() == interp.Basic
+	return false
 }
 
 // maxReadDepth ends the reading of a value into a type such as a pointer to itself, or a slice of itself.
@@ -91,14 +91,18 @@ func (r reader) toGo(v *Value, t *interp.Type, field *interp.Field) interp.Value
 		return r.Derive(t, r.at.Site, v)
 	}
 	nullable := u.Kind() == interp.PointerKind || u.Kind() == interp.SliceKind || u.Kind() == interp.MapKind
-	if !r.tolerance.Unknown {
+	tolerates := Tolerance{r.tolerance.Null || r.implements(t, nullableMethods), r.tolerance.Unknown || r.implements(t, unknownableMethods)}
+	if !tolerates.Unknown {
 		r.unfit(v, v.Unknown(), false, t, field)
 	}
-	if !r.tolerance.Null && !nullable {
+	if !tolerates.Null && !nullable {
 		r.unfit(v, v.Null(), true, t, field)
 	}
+	if !tolerates.Null {
+		r.noteElement(v, t)
+	}
 	known := r.Known(v)
-	if !nullable && !r.tolerance.Null && !r.tolerance.Unknown && v.Input != nil && r.Can(known) {
+	if !nullable && tolerates == (Tolerance{}) && v.Input != nil && r.Can(known) {
 		// The call fails otherwise, which is reported once, so what follows need not consider it.
 		var result interp.Value
 		r.Under(known, func() { result = r.content(v, t, u) })
@@ -120,6 +124,21 @@ func (r reader) unfit(v *Value, when cond.Cond, null bool, t *interp.Type, field
 	if v.Input != nil && r.Can(when) {
 		at := Event{r.at.Site, r.And(r.Path, when), r.at.Time}
 		r.Log.Unrepresentables = append(r.Log.Unrepresentables, Unrepresentable{at, r.Path, v, null, t, field})
+	}
+}
+
+// noteElement records that an element of an input is read into a scalar, which cannot hold a null, or into slices
+// or maps of scalars.
+func (r reader) noteElement(v *Value, t *interp.Type) {
+	if v.Input == nil {
+		return
+	}
+	u := r.Underlying(t)
+	for depth := 0; depth < maxReadDepth && (u.Kind() == interp.SliceKind || u.Kind() == interp.MapKind); depth++ {
+		u = r.Underlying(u.Elem)
+	}
+	if _, element := v.Input.Place(); element && u.Kind() == interp.Basic {
+		r.Log.NullElements = append(r.Log.NullElements, NullElement{Event{r.at.Site, r.Path, r.at.Time}, v})
 	}
 }
 

@@ -11,11 +11,12 @@ import (
 
 // A Value is a framework value, such as a types.String. It is immutable.
 type Value struct {
-	Kind  schemaindex.TypeKind
-	Type  *schemaindex.DataType // as it was given to the constructor, or as the schema has it
-	Site  workspace.Span        // where it was made
-	Input Input                 // set when Terraform sent it
-	Model *interp.Type          // the struct that an object was converted from
+	Kind      schemaindex.TypeKind
+	Type      *schemaindex.DataType // as it was given to the constructor, or as the schema has it
+	Site      workspace.Span        // where it was made
+	Input     Input                 // set when Terraform sent it
+	Model     *interp.Type          // the struct that an object was converted from
+	Converted workspace.Span        // the call that converted that struct
 
 	Zero   bool // it is Go's zero value, which is null and has no element types
 	Custom bool // it was converted from a custom value

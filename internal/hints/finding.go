@@ -32,6 +32,7 @@ type Finding struct {
 	Type      string         // as Terraform addresses it; when it reaches several, the first by name of the worst affected
 	Subject   workspace.Span // where that type is named
 	Attribute string         // a dotted path, or ""
+	Cause     workspace.Span // the code at fault, if that is not at Span. Findings with one cause and attribute name are merged.
 	Related   []Related
 	Trigger   *trigger.Trigger // nil for a hint, and for a mistake that needs no configuration
 

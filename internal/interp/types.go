@@ -147,6 +147,11 @@ func (t *Type) Identical(other *Type) bool {
 	return t == other || t.id == other.id && (t.id != "" || t.String() == other.String())
 }
 
+// IsAny reports whether t is the interface without methods.
+func (t *Type) IsAny() bool {
+	return t.Kind() == InterfaceKind && len(t.methods) == 0 && len(t.Args) == 0
+}
+
 // Is reports whether t is a certain named type.
 func (t *Type) Is(pkg, name string) bool { return t.Kind() == Named && t.Name == name && t.Pkg == pkg }
 

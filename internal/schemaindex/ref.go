@@ -32,17 +32,34 @@ const (
 
 // A Binding is a Go struct that some method reads from or writes to the children of an attribute.
 type Binding struct {
-	Model       *Model
-	Object      *Attribute     // a schema's root, or a nested attribute or block
-	Site        workspace.Span // the first call that converts between them
-	Unreachable bool           // only a method that Terraform never calls converts between them
-	Read        bool           // some call reads into the struct, which needs exact types, while writing does not
+	Model  *Model
+	Object *Attribute       // a schema's root, or a nested attribute or block
+	Site   workspace.Span   // the first call that converts between them
+	Sites  []workspace.Span // all the calls that do, and that can meet a value
+	Read   bool             // some call reads into the struct, which needs exact types, while writing does not
 }
 
 // Matches reports whether the model's tags and the object's children are known to match one to one.
 func (b *Binding) Matches() bool {
 	untagged := func(child *Attribute) bool { return b.Model.Field(child.Name) == nil }
 	return !b.Model.Open && len(b.Model.Fields) == len(b.Object.Children) && !slices.ContainsFunc(b.Object.Children, untagged)
+}
+
+// Missing returns the children for which the model certainly has no field.
+func (b *Binding) Missing() (missing []*Attribute) {
+	for _, child := range b.Object.Children {
+		if b.Model.Field(child.Name) == nil && !b.Model.Open && child.Gap == nil {
+			missing = append(missing, child)
+		}
+	}
+	return missing
+}
+
+// Differs reports whether the model's tags and the object's children are known not to match.
+func (b *Binding) Differs() bool {
+	return len(b.Missing()) > 0 || slices.ContainsFunc(b.Model.Fields, func(f *ModelField) bool {
+		return b.Object.Child(f.Tag) == nil && !b.Object.Open || b.Model.Field(f.Tag) != f
+	})
 }
 
 // A Model is a struct with tfsdk tags.
@@ -52,13 +69,16 @@ type Model struct {
 	Body   workspace.Span // the struct type
 	Fields []*ModelField  // with those of embedded structs; without unexported fields and those tagged "-"
 	Open   bool           // it embeds a struct that could not be read
+
+	Pointers   []*ModelField // the structs that it embeds by pointer, through which the framework writes but cannot read
+	Unexported []*ModelField // the fields that have a tag, and that the framework does not see
 }
 
 // A ModelField is a field of a Model.
 type ModelField struct {
 	Name     string
 	Tag      string // "" when it has none
-	Embedded bool   // by pointer or with a tag, neither of which the framework accepts
+	Embedded bool   // with a tag, which the framework does not accept
 
 	Span     workspace.Span // the whole field
 	NameSpan workspace.Span

@@ -94,7 +94,7 @@ func (a *Analysis) Ask(about string, questions func()) bool {
 // of a rule means that there is no mistake.
 func (a *Analysis) Thorough() bool {
 	approximate := func(r *Run) bool { return r.Approximate }
-	mismatched := func(b *schemaindex.Binding) bool { return !b.Unreachable && !b.Matches() }
+	mismatched := func(b *schemaindex.Binding) bool { return len(b.Sites) > 0 && !b.Matches() }
 	return a.ranAll && len(a.Abandoned) == 0 && len(a.TypeMismatches) == 0 &&
 		!slices.ContainsFunc(a.Runs, approximate) && !slices.ContainsFunc(a.typ.Bindings, mismatched)
 }

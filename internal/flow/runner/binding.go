@@ -1,8 +1,6 @@
 package runner
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -15,10 +13,10 @@ import (
 // A TypeMismatch is a Go type that cannot be converted to or from its attribute's type.
 type TypeMismatch struct {
 	Attribute *schemaindex.Attribute
-	Member    string // set when the Go type holds a struct for an object type, and they differ in this member
 	GoType    *interp.Type
 	Field     *interp.Field // nil when it is the target of the call itself
-	Site      workspace.Span
+	Sites     []workspace.Span
+	Misfit
 }
 
 type bindingKey struct {
@@ -35,7 +33,9 @@ func (a *Analysis) bind() {
 			if c.Element && t != nil {
 				t = t.Elem
 			}
-			binder{a, c.Site, c.Read, r.Unreachable, false, nil}.fit(c.Type, t, c.Attribute, nil)
+			from, _ := c.From.(*Input)
+			b := binder{Analysis: a, site: c.Site, read: c.Read, fromConfig: from != nil && from.Source == Config, unreachable: r.Unreachable}
+			b.fit(c.Type, t, c.Attribute, nil, c.Element)
 		}
 	}
 	for _, r := range a.Runs {
@@ -43,7 +43,7 @@ func (a *Analysis) bind() {
 			for _, o := range a.Outcomes(w) {
 				a.refs.outcome(o)
 				if o.IsOwn() && o.Value.Model != nil && o.Attribute.Nesting != schemaindex.NotNested && (o.Element || !o.Attribute.IsCollection()) {
-					binder{a, o.Value.Site, false, r.Unreachable, false, nil}.object(o.Value.Model, o.Attribute)
+					binder{Analysis: a, site: o.Value.Converted, unreachable: r.Unreachable}.object(o.Value.Model, o.Attribute)
 				}
 			}
 		}
@@ -55,18 +55,29 @@ type binder struct {
 	*Analysis
 	site        workspace.Span
 	read        bool
-	unreachable bool
-	inexact     bool    // the types of the attributes at hand are known only as they are on the wire
-	member      *string // where fit learns which member of an object type does not fit
+	fromConfig  bool // it reads the configuration
+	unreachable bool // the call is never made, or never meets a value of the attribute at hand
+	inexact     bool // the types of the attributes at hand are known only as they are on the wire
 }
 
-func (b binder) fit(goType *interp.Type, t *schemaindex.DataType, attribute *schemaindex.Attribute, field *interp.Field) {
-	b.member = new(string)
-	if !uncertain(attribute) && !b.fits(goType, t, attribute, 0) && !b.unreachable {
-		mismatch := TypeMismatch{attribute, *b.member, goType, field, b.site}
-		if !slices.ContainsFunc(b.TypeMismatches, func(m TypeMismatch) bool { return m.Attribute == attribute && m.GoType.Identical(goType) }) {
-			b.TypeMismatches = append(b.TypeMismatches, mismatch)
-		}
+// fit compares a Go type with that of an attribute, or of an element of it, and records how they differ.
+func (b binder) fit(goType *interp.Type, t *schemaindex.DataType, attribute *schemaindex.Attribute, field *interp.Field, element bool) {
+	if uncertain(attribute) {
+		return
+	}
+	if b.fromConfig && attribute.Configurable().IsFalse() && !b.instance.IsValueType(goType.Deref()) {
+		b.unreachable = true // it is null, and the framework does not look into a native type for a null
+	}
+	misfit := b.misfit(goType, t, attribute, 0)
+	if misfit == nil || b.unreachable {
+		return
+	}
+	misfit.Element = misfit.Element || element
+	i := slices.IndexFunc(b.TypeMismatches, func(m TypeMismatch) bool { return m.Attribute == attribute && m.GoType.Identical(goType) })
+	if i < 0 {
+		b.TypeMismatches = append(b.TypeMismatches, TypeMismatch{attribute, goType, field, []workspace.Span{b.site}, *misfit})
+	} else if m := &b.TypeMismatches[i]; !slices.Contains(m.Sites, b.site) {
+		m.Sites = append(m.Sites, b.site)
 	}
 }
 
@@ -91,87 +102,6 @@ func retypesChildren(object *schemaindex.Attribute, model *interp.Type) bool {
 	return false
 }
 
-// fits reports whether the framework can convert between the types, or that is undetermined. It binds each
-// struct on the way.
-func (b binder) fits(goType *interp.Type, t *schemaindex.DataType, attribute *schemaindex.Attribute, depth int) bool {
-	defer b.Descend().Ascend()
-	u := b.Underlying(goType)
-	if t == nil || depth > 8 {
-		return true
-	}
-	if b.instance.IsValueType(goType) {
-		b.typeArgument(goType, attribute)
-		return b.valueFits(goType, t)
-	}
-	switch u.Kind() {
-	case interp.PointerKind:
-		if b.read && framework.KindOf(u.Elem) != "" && t.Custom == nil {
-			return false
-		}
-		return b.instance.IsValueType(u.Elem) || b.fits(u.Elem, t, attribute, depth+1)
-	case interp.SliceKind:
-		return t.Kind == schemaindex.Tuple || (t.Kind == schemaindex.List || t.Kind == schemaindex.Set) && b.fits(u.Elem, t.Elem, attribute, depth+1)
-	case interp.MapKind:
-		return t.Kind == schemaindex.Map && b.fits(u.Elem, t.Elem, attribute, depth+1)
-	case interp.StructKind:
-		if t.Kind == schemaindex.Object && attribute.Nesting != schemaindex.NotNested {
-			b.object(goType, attribute)
-		} else if t.Kind == schemaindex.Object {
-			return b.membersFit(goType, t, attribute, depth)
-		}
-		return t.Kind == schemaindex.Object || slices.ContainsFunc(u.Fields, b.unreadable)
-	case interp.Basic:
-		return t.Kind == schemaindex.Dynamic || t.Kind.Wire() == u.Name || t.Kind.IsNumber() && u.Name != "string" && u.Name != "bool"
-	}
-	return true
-}
-
-// membersFit compares a struct with an object type whose members are not attributes, and notes which does not fit.
-func (b binder) membersFit(goType *interp.Type, t *schemaindex.DataType, attribute *schemaindex.Attribute, depth int) bool {
-	fields, complete := b.fieldsOf(goType, 0)
-	if t.Open || t.Missing || !complete || len(fields) == 0 {
-		return true
-	}
-	unmatched := maps.Clone(t.Attrs)
-	for _, field := range fields {
-		tag, _ := framework.Tag(field)
-		member, ok := unmatched[tag]
-		delete(unmatched, tag)
-		if !ok || !b.fits(field.Type, member, attribute, depth+1) {
-			*b.member = cmp.Or(*b.member, cmp.Or(tag, field.Name))
-			return false
-		}
-	}
-	if len(unmatched) > 0 {
-		*b.member = slices.Min(slices.Collect(maps.Keys(unmatched)))
-	}
-	return len(unmatched) == 0
-}
-
-// unreadable reports whether a field embeds a type without source, which may be a framework value.
-func (b binder) unreadable(field *interp.Field) bool {
-	return field.Embedded && b.Underlying(field.Type.Deref()).Kind() != interp.StructKind
-}
-
-// valueFits compares a framework value type with an attribute's. Reading needs the very type, and writing only
-// the same type on the wire.
-func (b binder) valueFits(goType *interp.Type, t *schemaindex.DataType) bool {
-	kind := b.instance.BaseKind(goType)
-	switch {
-	case kind == "" || t.Kind == schemaindex.Dynamic && !b.read:
-		return true
-	case !b.read || b.inexact:
-		return kind.Wire() == t.Kind.Wire() || kind == schemaindex.Dynamic
-	case t.Custom == nil:
-		return framework.KindOf(goType) == t.Kind || b.MethodDecl(goType, "FromTerraform5Value") != nil
-	}
-	want, have := t.Custom.Value, framework.GoTypeOf(goType)
-	if strings.Contains(want.Args+have.Args, "?") {
-		want.Args = have.Args
-	}
-	return want == have || want.Name == "" && kind == t.Kind
-}
-
 // typeArgument binds the model in a custom type such as NestedObject[Model].
 func (b binder) typeArgument(goType *interp.Type, attribute *schemaindex.Attribute) {
 	if len(goType.Args) != 1 || attribute.Nesting == schemaindex.NotNested || attribute.Type.Custom == nil {
@@ -190,19 +120,19 @@ func (b binder) object(goType *interp.Type, object *schemaindex.Attribute) {
 	}
 	key := bindingKey{goType.String(), object}
 	binding := b.bound[key]
-	if binding != nil && (binding.Read || !b.read) && (!binding.Unreachable || b.unreachable) {
+	if binding == nil {
+		binding = &schemaindex.Binding{Model: b.model(goType), Object: object, Site: b.site}
+		b.bound[key], b.typ.Bindings = binding, append(b.typ.Bindings, binding)
+	} else if b.unreachable || slices.Contains(binding.Sites, b.site) {
 		return
 	}
-	if binding == nil {
-		binding = &schemaindex.Binding{Model: b.model(goType), Object: object, Site: b.site, Unreachable: true}
-		b.bound[key], b.typ.Bindings = binding, append(b.typ.Bindings, binding)
+	if !b.unreachable {
+		binding.Read, binding.Sites = binding.Read || b.read, append(binding.Sites, b.site)
 	}
-	binding.Read, binding.Unreachable = binding.Read || b.read, binding.Unreachable && b.unreachable
 	b.inexact = retypesChildren(object, goType)
-	fields, _ := b.fieldsOf(goType, 0)
-	for _, field := range fields {
+	for _, field := range b.layoutOf(goType).fields {
 		if tag, _ := framework.Tag(field); object.Child(tag) != nil {
-			b.fit(field.Type, object.Child(tag).Type, object.Child(tag), field)
+			b.fit(field.Type, object.Child(tag).Type, object.Child(tag), field, false)
 		}
 	}
 }

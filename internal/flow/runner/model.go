@@ -10,46 +10,72 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// fieldsOf lists the fields that the framework maps, with those of embedded structs, and reports whether those are all.
-func (a *Analysis) fieldsOf(t *interp.Type, depth int) (fields []*interp.Field, complete bool) {
+// A layout is a struct's fields as the framework sees them, with those of the structs that it embeds.
+type layout struct {
+	fields     []*interp.Field
+	pointers   []*interp.Field // that it embeds
+	unexported []*interp.Field // that have a tag all the same
+	open       bool            // there may be more fields
+}
+
+// maxEmbedding ends the reading of a struct that embeds a pointer to itself.
+const maxEmbedding = 8
+
+func (a *Analysis) layoutOf(t *interp.Type) (l layout) {
+	a.extendLayout(&l, t, 0)
+	return l
+}
+
+func (a *Analysis) extendLayout(l *layout, t *interp.Type, depth int) {
 	defer a.Descend().Ascend()
+	a.Spend(1)
 	u := a.Underlying(t)
-	if u.Kind() != interp.StructKind || depth > 8 {
-		return nil, false
+	if u.Kind() != interp.StructKind || depth > maxEmbedding {
+		l.open = true
+		return
 	}
-	complete = true
 	for _, field := range u.Fields {
 		switch tag, mapped := framework.Tag(field); {
+		case tag == "-" || tag == "" && !mapped:
 		case !mapped:
-		case field.Embedded && tag == "" && field.Type.Kind() != interp.PointerKind:
-			more, all := a.fieldsOf(field.Type, depth+1)
-			fields, complete = append(fields, more...), complete && all
+			l.unexported = append(l.unexported, field)
+		case field.Embedded && tag == "":
+			before := len(l.fields)
+			a.extendLayout(l, field.Type.Deref(), depth+1)
+			if field.Type.Kind() == interp.PointerKind && len(l.fields) > before {
+				l.pointers = append(l.pointers, field)
+			}
 		default:
-			fields, complete = append(fields, field), complete && !field.Embedded
+			l.fields, l.open = append(l.fields, field), l.open || field.Embedded
 		}
 	}
-	return fields, complete
 }
 
 func (a *Analysis) model(t *interp.Type) *schemaindex.Model {
 	if known := a.models[t.String()]; known != nil {
 		return known
 	}
-	body := a.Underlying(t).Span
-	fields, complete := a.fieldsOf(t, 0)
-	model := &schemaindex.Model{GoType: framework.GoTypeOf(t), Decl: body.FirstLine(), Body: body, Open: !complete}
+	body, l := a.Underlying(t).Span, a.layoutOf(t)
+	model := &schemaindex.Model{
+		GoType: framework.GoTypeOf(t), Decl: body.FirstLine(), Body: body, Open: l.open,
+		Fields: modelFields(l.fields), Pointers: modelFields(l.pointers), Unexported: modelFields(l.unexported),
+	}
 	if t.Kind() == interp.Named {
 		model.Decl = t.Span.Or(model.Decl)
 	}
+	a.models[t.String()] = model
+	return model
+}
+
+func modelFields(fields []*interp.Field) (converted []*schemaindex.ModelField) {
 	for _, field := range fields {
 		tag, _ := framework.Tag(field)
-		model.Fields = append(model.Fields, &schemaindex.ModelField{
+		converted = append(converted, &schemaindex.ModelField{
 			Name: field.Name, Tag: tag, Embedded: field.Embedded,
 			Span: field.Span, NameSpan: field.NameSpan, TypeSpan: field.TypeSpan, TagSpan: tagName(field.TagSpan, tag),
 		})
 	}
-	a.models[t.String()] = model
-	return model
+	return converted
 }
 
 // tagName returns where a struct tag has its tfsdk name.
@@ -73,7 +99,7 @@ type Step struct {
 // Access returns the fields that lead from a model to an attribute, or nil when it lies within a framework value or a map.
 func (a *Analysis) Access(model *interp.Type, attribute *schemaindex.Attribute) (steps []Step) {
 	for _, at := range slices.Backward(slices.Collect(attribute.Lineage())) {
-		fields, _ := a.fieldsOf(model.Deref().Deref(), 0)
+		fields := a.layoutOf(model.Deref().Deref()).fields
 		i := slices.IndexFunc(fields, func(f *interp.Field) bool { tag, _ := framework.Tag(f); return tag == at.Name })
 		if i < 0 || a.instance.IsValueType(model.Deref()) {
 			return nil

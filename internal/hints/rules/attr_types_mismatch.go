@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -10,7 +9,6 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 var _ = register(Rule{
@@ -41,8 +39,8 @@ made from, exactly, and the attribute that it is saved in, as Terraform sees it.
 		}
 		for attr := range p.Type.Attributes() {
 			if d := attr.Default; d != nil && d.Is("StaticValue") && len(d.Args) == 1 && attr.Type != nil && attr.Type.Custom == nil {
-				if difference := differ(d.Args[0].Type, attr.Type, true); difference != nil {
-					p.Report(d.Args[0].Span.FirstLine(), attr, "the Default of %q %s, so the provider will not load", attr.Path(), difference.against("the attribute"))
+				if difference := schemaindex.Differ(d.Args[0].Type, attr.Type, true); difference != nil {
+					p.Report(d.Args[0].Span.FirstLine(), attr, "the Default of %q %s, so the provider will not load", attr.Path(), describeDifference(difference, "the attribute"))
 				}
 			}
 		}
@@ -56,99 +54,61 @@ func (r *thing) Create(ctx context.Context, _ resource.CreateRequest, resp *reso
 	resp.Diagnostics.Append(resp.State.Set(ctx, thingModel{Tags: types.ListNull(types.%s)})...)
 }`
 
-// A difference is the first place where two types disagree.
-type difference struct {
-	path       []string
-	have, want *schemaindex.DataType
-	lacks      bool           // the member is missing; with neither this nor want, it is one too many
-	site       workspace.Span // where have is written
-}
-
-func (d *difference) against(other string) string {
-	at := strings.Join(d.path, ".")
+// describeDifference says how a type differs from another, which has the given name.
+func describeDifference(d *schemaindex.Difference, other string) string {
+	at := strings.Join(d.Path, ".")
 	switch {
-	case d.lacks:
+	case d.Lacks:
 		return fmt.Sprintf("lacks %q, which %s has", at, other)
-	case d.want == nil:
+	case d.Want == nil:
 		return fmt.Sprintf("has %q, which %s lacks", at, other)
-	case at == "":
-		return fmt.Sprintf("has %s where %s has %s", d.have.Kind, other, d.want.Kind)
 	}
-	return fmt.Sprintf("has %s for %q where %s has %s", d.have.Kind, at, other, d.want.Kind)
-}
-
-// differ returns nil unless the types certainly disagree. Unless exact, all numbers are one type.
-func differ(have, want *schemaindex.DataType, exact bool) *difference {
-	switch {
-	case have == nil || want == nil || have == want || have.Missing || want.Missing || have.Kind == schemaindex.Dynamic || want.Kind == schemaindex.Dynamic:
-		return nil
-	case have.Kind.Wire() != want.Kind.Wire() || exact && have.Kind != want.Kind:
-		return &difference{have: have, want: want}
+	have := string(d.Have.Kind)
+	if d.Element {
+		have += " elements"
 	}
-	if d := differ(have.Elem, want.Elem, exact); d != nil {
-		d.site = d.site.Or(have.Span)
-		return d
+	if at != "" {
+		have += fmt.Sprintf(" for %q", at)
 	}
-	for _, name := range slices.Sorted(maps.Keys(want.Attrs)) {
-		member, ok := have.Attrs[name]
-		if !ok && !have.Open {
-			return &difference{path: []string{name}, lacks: true, site: have.Span}
-		}
-		if d := differ(member, want.Attrs[name], exact); d != nil {
-			d.path, d.site = slices.Insert(d.path, 0, name), d.site.Or(have.Keys[name].Value)
-			return d
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(have.Attrs)) {
-		if _, ok := want.Attrs[name]; !ok && !want.Open {
-			return &difference{path: []string{name}, site: have.Keys[name].Use}
-		}
-	}
-	return nil
+	return fmt.Sprintf("has %s where %s has %s", have, other, d.Want.Kind)
 }
 
 // checkBuilt compares a value's contents with the type that it was given.
 func checkBuilt(p *Pass, b flow.Built) {
-	if d := differ(b.Contents, b.Declared, b.Exact); d != nil {
-		f := p.Report(b.Site.FirstLine(), nil, "this value %s, so making it fails", d.against("its declared type")).
+	if d := schemaindex.Differ(b.Contents, b.Declared, b.Exact); d != nil {
+		f := p.Report(b.Site.FirstLine(), nil, "this value %s, so making it fails", describeDifference(d, "its declared type")).
 			Relate(b.Declared.Span.FirstLine(), "the type is written here")
-		f.Attribute = strings.Join(d.path, ".")
+		f.Attribute = strings.Join(d.Path, ".")
 	}
 }
 
 // checkSavedTypes compares the types of what is saved with the schema's.
 func checkSavedTypes(p *Pass, w flow.Write) {
-	if w.GoType().Undetermined() {
-		return // code that picks a value by type may well pick the right one
-	}
-	var wrong []*schemaindex.Attribute
-	for _, v := range w.Values() {
-		attr, want := v.Attribute, v.Attribute.Type
-		if v.Element && want != nil {
-			want = want.Elem
-		}
-		if v.Type() == nil || !v.Kind().HasParts() || slices.ContainsFunc(wrong, attr.Within) {
-			continue
-		}
-		d := differ(v.Type(), want, false)
-		if d == nil || v.Kind() != want.Kind { // another kind altogether is a mistake in the model
-			continue
-		}
-		wrong = append(wrong, attr)
+	for v, d := range w.Mistyped {
+		attr := v.Attribute
 		verdict := flow.Proven.AssumingIf(w.Method.Given(v.ParentIsThere()).Shows(v) != flow.Proven, flow.BranchIsTaken)
-		f := p.ReportIf(verdict, d.site.Or(v.Constructor()).FirstLine(), attr, "the type of the value saved in %q %s, so converting it fails", attr.Path(), d.against("the schema")).
-			Relate(v.Constructor().FirstLine(), "the value is made here").Relate(attr.Key, "the attribute")
-		f.Attribute = strings.Join(slices.Insert(d.path, 0, attr.Path()), ".")
-		if v.Constructor().Contains(d.site) {
-			f.Offer(fixes.RetypeNull(v, want))
+		f := p.ReportIf(verdict, d.Site.Or(v.Constructor()).FirstLine(), attr, "the value saved in %q %s, so converting it fails", attr.Path(), describeDifference(d, "the schema")).
+			Relate(v.Constructor().FirstLine(), "the value is made here").Relate(w.Site.FirstLine(), "it is saved here").Relate(attr.Key, "the attribute")
+		f.Attribute = strings.Join(slices.Insert(d.Path, 0, attr.Path()), ".")
+		if v.Constructor().Contains(d.Site) {
+			f.Offer(fixes.RetypeNull(v, v.SchemaType()))
 		}
 	}
 }
 
 func reportMemberMismatch(p *Pass, m flow.TypeMismatch) {
 	attr := m.Attribute
-	f := p.Report(nameSpan(attr), attr, "the object type of %q and %s differ in %q, so converting it fails", attr.Path(), m.GoType, m.Member).
-		Relate(m.Site.FirstLine(), "it is converted here")
+	var problem string
+	switch {
+	case m.Have.Undetermined():
+		problem = fmt.Sprintf("%s has no field for %q, which the object type of %q has", m.Struct, m.Member, attr.Path())
+	case m.Want == nil:
+		problem = fmt.Sprintf("%s has a field for %q, which the object type of %q lacks", m.Struct, m.Member, attr.Path())
+	default:
+		problem = describeMisfit(m, fmt.Sprintf("%q in the object type of %q", m.Member, attr.Path()))
+	}
+	site, verdict := p.Flow.Costliest(m.Sites...)
+	f := p.ReportIf(verdict, nameSpan(attr), attr, "%s, so converting it fails", problem).Relate(site.FirstLine(), "it is converted here")
 	f.Attribute += "." + m.Member
 	if field := m.GoType.Field; field != nil {
 		f.Relate(field.Span.FirstLine(), "the field")

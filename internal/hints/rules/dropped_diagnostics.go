@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
@@ -17,12 +18,17 @@ var _ = register(Rule{
 ´ElementsAs´ sends an empty list; a failed ´State.Set´ shows up as missing state. A ´diag.Diagnostics´ parameter is a copy, so what is
 added to it is lost.
 
-The rule leaves alone a warning, a conversion that cannot fail, code in a dependency, and a call whose diagnostics any method delivers,
-tests or logs. It is a hint where the result is assigned to ´_´, where the function has no diagnostics to add it to, and
-where the call fails only on another mistake, such as a wrong path.`,
+It is a warning where the conversion can fail and lose a value: the configuration may have a null element (´["a", null]´) that a
+´[]string´ cannot hold, or a field's type cannot hold its null or unknown. It is a hint where nothing is known to fail it, as when it
+reads the state or saves a model that matches, and where it fails on types that do not match the schema, which another rule reports.
+So it is where the result is assigned to ´_´, where the function has no diagnostics to add it to, and where the method fails with
+another error anyway.
+
+The rule leaves alone a warning, code in a dependency, and a call whose diagnostics any method delivers, tests or logs. A list
+resource delivers those of the results that it streams.`,
 		Bad:  fmt.Sprintf(droppedExample, "plan.Tags.ElementsAs(ctx, &tags, false)"),
 		Good: fmt.Sprintf(droppedExample, "resp.Diagnostics.Append(plan.Tags.ElementsAs(ctx, &tags, false)...)"),
-		Fix:  "Appends them to the response, and returns if they hold an error. It is refused where that would reject a valid configuration.",
+		Fix:  "Appends them to the response, and returns if they hold an error. It is withheld where that would reject a valid configuration.",
 	},
 	Check: func(p *Pass) {
 		for d, fate := range p.Flow.Fates {
@@ -55,18 +61,47 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 }`
 
 func reportDroppedError(p *Pass, d flow.Diagnostic, verdict flow.Verdict) {
-	f := p.ReportIf(verdict, d.Site.FirstLine(), nil, "this error never reaches the response, so Terraform reports success")
+	consequence := "Terraform reports success"
+	if !p.Flow.SucceedsDespite(d.Site) {
+		verdict, consequence = verdict.Assuming(flow.Unintended), "the user sees only the method's other errors"
+	}
+	f := p.ReportIf(verdict, d.Asker().FirstLine(), nil, "this error never reaches the response, so %s", consequence).
+		Relate(d.Site.FirstLine(), "it is raised here")
 	for _, caller := range slices.Backward(d.Callers) {
 		f.Relate(caller.FirstLine(), "it is called from here")
 	}
 }
 
 func reportDroppedConversion(p *Pass, d flow.Diagnostic, verdict flow.Verdict) {
-	// Some calls fail only on another mistake. Create has no state, so reading it always fails: reporting that would break Create.
-	verdict = verdict.Assuming(flow.ConversionFails).
-		AssumingIf(d.NeedsWrongSchema() || d.RepeatsCheckedConversion() || d.ReadsAbsentState(), flow.AnotherMistake)
-	f := p.ReportIf(verdict, d.Site.FirstLine(), nil, "the diagnostics of %s are dropped, so a failed conversion goes unnoticed", d.Function)
-	if !d.ReadsAbsentState() {
+	consequence := "if it ever fails, nobody will be told"
+	snag, fails := p.Flow.SnagOf(d.Site)
+	if fails {
+		consequence = "it fails unnoticed " + describeSnag(snag)
+	}
+	wrongType := fails && snag.Kind == flow.WrongType
+	verdict = verdict.Assuming(flow.ConversionFails).AssumingIf(!fails || wrongType, flow.AnotherMistake)
+	f := p.ReportIf(verdict, d.Site.FirstLine(), nil, "the diagnostics of %s are dropped, so %s", d.Function, consequence)
+	if snag.Attribute != nil {
+		f.Relate(snag.Attribute.Key, "the attribute")
+	}
+	// Appending the diagnostics of a call that always fails would break a method that works.
+	if !wrongType && !d.ReadsAbsentState() {
 		f.Offer(p.Fixes.AppendDiagnostics(d))
 	}
+}
+
+func describeSnag(snag flow.Snag) string {
+	what := strconv.Quote(snag.Attribute.Path())
+	if snag.Element {
+		what = "an element of " + what
+	}
+	switch {
+	case snag.Kind == flow.NullPart:
+		return "when " + what + " is null"
+	case snag.Kind == flow.UnknownPart:
+		return "when " + what + " is unknown"
+	case snag.Attribute.Path() == "":
+		return "on a model that does not match the schema"
+	}
+	return "on the type that the code has for " + what
 }

@@ -15,18 +15,17 @@ var _ = register(Rule{
 	Doc: Doc{
 		Summary: "A test for null and unknown always gives the same answer.",
 		Why: `No value is both null and unknown, so ´x.IsNull() && x.IsUnknown()´ never holds and ´!x.IsNull() || !x.IsUnknown()´ always does.
-Nothing in the state is ever unknown, so ´IsUnknown´ alone does not guard against a value that is missing there. For a Computed
-attribute, which may never be missing, that is a hint, unless an import leaves it null.`,
+Nothing in the state is ever unknown, so ´IsUnknown´ alone does not guard against a value that is missing there.
+
+It is a hint where the answer is the right one all the same: the value is never null or unknown there, or the null that gets past
+is only copied. So it is for a Computed attribute in the state, which may never be missing, unless an import leaves it null.`,
 		Bad:  fmt.Sprintf(impossibleExample, "||"),
 		Good: fmt.Sprintf(impossibleExample, "&&"),
 		Fix:  "Swaps the operator, or tests for null.",
 	},
 	Check: func(p *Pass) {
 		for _, test := range p.Flow.Tests() {
-			switch {
-			case test.Name == "IsNull":
-				checkBothAtOnce(p, test)
-			case test.Name == "IsUnknown" && test.OnlyOfState:
+			if !checkBothAtOnce(p, test) && test.Name == "IsUnknown" && test.OnlyOfState {
 				checkUnknownInState(p, test)
 			}
 		}
@@ -46,16 +45,25 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 }`
 
 // checkBothAtOnce finds a condition whose answer would differ only for a value that is both null and unknown.
-func checkBothAtOnce(p *Pass, test *flow.Test) {
+func checkBothAtOnce(p *Pass, test *flow.Test) (found bool) {
 	for _, c := range test.Conditions() {
 		forRealValues := c.CommonAnswer(flow.NotNullAndKnown, flow.Null, flow.Unknown)
 		forImpossibleValue := c.CommonAnswer(flow.NullAndUnknown)
-		if forRealValues != schemaindex.Undetermined && forRealValues != forImpossibleValue {
-			p.Report(c.Span.FirstLine(), test.Input.Attribute, "no value is both null and unknown, so this test of %s is always %t", c.Value.Text(), forRealValues.IsTrue()).
-				Offer(fixes.SwapOperator(c))
-			return
+		if forRealValues == schemaindex.Undetermined || forRealValues == forImpossibleValue {
+			continue
 		}
+		nullIsHarmless := !test.MeetsNull() || forRealValues.IsTrue() && c.OnlyAdmits() && !test.LetsNullBecomeZero()
+		verdict := flow.Proven.AssumingIf(nullIsHarmless && !test.MeetsUnknown(), flow.Unintended)
+		f, first := p.ReportCase(c.Span, verdict, test.Input.Attribute, hints.Occurrence{
+			Span:    c.Span.FirstLine(),
+			Message: fmt.Sprintf("no value is both null and unknown, so this test of %s is always %t", c.Value.Text(), forRealValues.IsTrue()),
+		})
+		if first {
+			f.Offer(fixes.SwapOperator(c))
+		}
+		return true
 	}
+	return false
 }
 
 // checkUnknownInState finds an IsUnknown that is the only guard of a value from the state.
@@ -67,7 +75,8 @@ func checkUnknownInState(p *Pass, test *flow.Test) {
 	case !test.InFunctionWithRequest():
 		return // a helper may be written for values from the plan too
 	}
-	verdict := flow.Proven.AssumingIf(!attr.Computed.IsFalse() && !test.NullAfterImport, flow.StateHasItNull)
+	verdict := flow.Proven.AssumingIf(!attr.Computed.IsFalse() && !test.NullAfterImport, flow.StateHasItNull).
+		AssumingIf(!test.LetsNullBecomeZero(), flow.Unintended)
 	p.ReportIf(verdict, test.Site, attr, "%q comes from the state, where it can be null but never unknown, so this test guards nothing", attr.Path()).
 		Offer(fixes.TestIsNull(test.Use))
 }

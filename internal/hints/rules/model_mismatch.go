@@ -21,16 +21,19 @@ var _ = register(Rule{
 		Summary: "The tfsdk tags of a model and the attributes of its schema differ.",
 		Error:   "Value Conversion Error",
 		Why: `The framework converts between a struct and an object only if their names match one to one. Unexported fields and those tagged
-´tfsdk:"-"´ are skipped, and a struct embedded by value lends its fields. A model is matched with the schemas that it is converted to or
-from, whatever its name, so one that serves a resource and a data source is checked against both.`,
+´tfsdk:"-"´ are skipped, and a struct embedded by value lends its fields. One embedded by pointer does so only for writing, and
+only if it is not nil. A model is matched with the schemas that it is converted to or from, whatever its name, so one that serves a resource and a data source is checked against both.`,
 		Bad:  fmt.Sprintf(modelExample, "types.Int64 ´tfsdk:\"disksize\"´"),
 		Good: fmt.Sprintf(modelExample, "types.Int64 ´tfsdk:\"disk_size\"´"),
 		Fix:  "Respells the tag, or adds or removes the field. It does not add or remove one in a model that other code shares, or fills by position.",
 	},
 	Check: func(p *Pass) {
 		for _, b := range p.Type.Bindings {
-			if !b.Unreachable && !flow.IsRetried(b.Site) {
-				checkModel(p, b)
+			checkModel(p, b)
+		}
+		for _, m := range p.Flow.Methods() {
+			for _, e := range m.NilEmbeds() {
+				reportNilEmbed(p, e)
 			}
 		}
 	},
@@ -51,23 +54,29 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 
 func checkModel(p *Pass, b *schemaindex.Binding) {
 	model, name := b.Model, cmp.Or(b.Model.Name, "the model")
-	var missing []*schemaindex.Attribute
-	for _, attr := range b.Object.Children {
-		if model.Field(attr.Name) == nil && !model.Open && attr.Gap == nil && schemaindex.ValidName(attr.Name) {
-			missing = append(missing, attr)
-		}
-	}
+	missing := slices.DeleteFunc(b.Missing(), func(attr *schemaindex.Attribute) bool { return !schemaindex.ValidName(attr.Name) })
+	site, verdict := p.Flow.Costliest(b.Sites...)
+	verdict = verdict.AssumingIf(recursive(p.Type, b), flow.PathIsReal)
 	report := func(span workspace.Span, attribute, format string, args ...any) *hints.Finding {
-		verdict := flow.Proven.AssumingIf(recursive(p.Type, b), flow.PathIsReal).AssumingIf(p.Flow.Ignores(b.Site), flow.FailureMatters)
-		f := p.ReportIf(verdict, span, nil, format+", so converting it fails", args...).Relate(b.Site.FirstLine(), "it is converted here")
-		f.Attribute = strings.TrimPrefix(b.Object.Path()+"."+attribute, ".")
+		f := p.ReportIf(verdict, span, nil, format+", so converting it fails", args...).Relate(site.FirstLine(), "it is converted here")
+		f.Attribute = strings.Trim(b.Object.Path()+"."+attribute, ".")
 		return f
+	}
+	if isAnotherModel(b) {
+		report(site.FirstLine(), "", "%s has no tag in common with %s", name, describeObject(p, b.Object)).
+			Relate(model.Decl, "the model").Relate(nameSpan(b.Object), "its attributes are here")
+		return
+	}
+	if b.Read {
+		for _, pointer := range model.Pointers {
+			report(pointer.Span, "", "%s embeds %s by pointer, which the framework cannot read into", name, pointer.Name)
+		}
 	}
 	for _, field := range model.Fields {
 		span := field.TagSpan.Or(field.NameSpan)
 		switch twin := slices.IndexFunc(missing, func(attr *schemaindex.Attribute) bool { return resembles(field, attr) }); {
 		case field.Embedded:
-			report(field.Span, "", "%s embeds %s by pointer or with a tag", name, field.Name)
+			report(field.Span, "", "%s has a tfsdk tag on the embedded %s", name, field.Name)
 		case field.Tag != "" && model.Field(field.Tag) != field:
 			report(span, field.Tag, "two fields of %s have the tag %q", name, field.Tag).Relate(model.Field(field.Tag).TagSpan, "the other one")
 		case b.Object.Child(field.Tag) != nil:
@@ -84,9 +93,34 @@ func checkModel(p *Pass, b *schemaindex.Binding) {
 		}
 	}
 	for _, attr := range missing {
-		report(nameSpan(attr), attr.Name, "%s has no field for %q", name, attr.Path()).
-			Relate(model.Decl, "the model").Offer(p.Fixes.AddField(b, attr))
+		if i := slices.IndexFunc(model.Unexported, func(f *schemaindex.ModelField) bool { return f.Tag == attr.Name }); i >= 0 {
+			field := model.Unexported[i]
+			report(field.NameSpan, attr.Name, "%s.%s is not exported, which hides it from the framework and leaves %q without a field", name, field.Name, attr.Path()).
+				Relate(attr.Key, "the attribute")
+			continue
+		}
+		f := report(nameSpan(attr), attr.Name, "%s has no field for %q", name, attr.Path()).Relate(model.Decl, "the model")
+		f.Cause = model.Decl
+		f.Offer(p.Fixes.AddField(b, attr))
 	}
+}
+
+// isAnotherModel reports whether a struct of several fields was written for something else altogether.
+func isAnotherModel(b *schemaindex.Binding) bool {
+	belongs := func(field *schemaindex.ModelField) bool {
+		return field.Tag == "" || slices.ContainsFunc(b.Object.Children, func(attr *schemaindex.Attribute) bool { return field.Tag == attr.Name || resembles(field, attr) })
+	}
+	return len(b.Model.Fields) > 1 && !b.Model.Open && !b.Object.Open && !slices.ContainsFunc(b.Model.Fields, belongs)
+}
+
+func reportNilEmbed(p *Pass, e flow.NilEmbed) {
+	if slices.ContainsFunc(p.Findings, func(f *hints.Finding) bool { return f.Span == e.Field.Span }) {
+		return
+	}
+	_, harm := p.Flow.Costliest(e.Site)
+	verdict := min(harm, e.Method.Given(e.IsConverted, flow.Succeeds).Shows(e))
+	p.ReportIf(verdict, e.Field.Span, nil, "%s embeds %s by pointer and %s leaves it nil, so converting it fails", e.Model, e.Field.Name, e.Method.Name).
+		Relate(e.Site.FirstLine(), "it is converted here")
 }
 
 // recursive reports whether a model holds itself, so that its schema has to stop at some depth.

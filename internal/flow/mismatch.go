@@ -1,0 +1,86 @@
+package flow
+
+import (
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A TypeMismatch is a Go type that cannot be converted to or from its attribute's type.
+type TypeMismatch struct {
+	Sites     []workspace.Span // the conversions
+	Attribute *schemaindex.Attribute
+	GoType    GoType
+
+	// The innermost types that disagree, and whether they are those of elements.
+	Have    GoType                // undetermined when Struct has no field for Member
+	Want    *schemaindex.DataType // nil when the object type lacks Member
+	Element bool
+
+	// Set when they lie in an object type whose members are not attributes.
+	Struct GoType
+	Member string
+}
+
+// TypeMismatches returns those of all methods, each once.
+func (a *Analysis) TypeMismatches() []TypeMismatch {
+	return each(a.runs.TypeMismatches, func(m runner.TypeMismatch) TypeMismatch {
+		whole, have := a.goType(m.GoType, m.Field), a.goType(m.Have, nil)
+		if m.Have == m.GoType {
+			have = whole
+		}
+		return TypeMismatch{m.Sites, m.Attribute, whole, have, m.Want, m.Element, a.goType(m.Struct, nil), m.Member}
+	})
+}
+
+// Costliest picks, among conversions that fail, the first of those whose failure most surely does harm.
+func (a *Analysis) Costliest(conversions ...workspace.Span) (costliest workspace.Span, harm Verdict) {
+	for _, call := range conversions {
+		if verdict := a.harmOfFailing(call); verdict > harm {
+			costliest, harm = call, verdict
+		}
+	}
+	return costliest, harm
+}
+
+func (a *Analysis) harmOfFailing(conversion workspace.Span) Verdict {
+	switch {
+	case isRetried(conversion):
+		return Refuted
+	case a.Ignores(conversion):
+		return Proven.Assuming(FailureMatters).AssumingIf(readsForNothing(conversion), Unintended)
+	}
+	return Proven
+}
+
+// A BadArgument is one that fails a conversion whatever the schema: a target that is not a pointer, or is a nil
+// one, or an untyped nil to write.
+type BadArgument struct {
+	Event
+	Function string
+	Argument workspace.Span
+	GoType   GoType // undetermined for the untyped nil
+}
+
+// BadArguments returns the method's, in order.
+func (m *Method) BadArguments() []BadArgument {
+	return each(m.run.BadArguments, func(b framework.BadArgument) BadArgument {
+		return BadArgument{m.event(b.Event), b.Function, b.Arg, m.analysis.goType(b.Type, nil)}
+	})
+}
+
+// A NilEmbed is a struct that is written while a pointer that it embeds is nil.
+type NilEmbed struct {
+	Event
+	IsConverted Circumstance // the struct is, whatever it holds
+	Model       GoType
+	Field       *schemaindex.ModelField
+}
+
+// NilEmbeds returns the method's, in order.
+func (m *Method) NilEmbeds() []NilEmbed {
+	return each(m.run.NilEmbeds, func(e framework.NilEmbed) NilEmbed {
+		return NilEmbed{m.event(e.Event), paths(e.Reached), m.analysis.goType(e.Model, nil), modelField(e.Field)}
+	})
+}
