@@ -30,7 +30,9 @@ func (r *disk) Schema(_ context.Context, _ resource.SchemaRequest, resp *resourc
 
 func (r *disk) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	var state struct{ Size types.Int64 "tfsdk:\"size\"" }
-	req.State.Get(ctx, &state)
+	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+	var diags diag.Diagnostics
+	diags.AddError("Cannot delete", "")
 }
 
 func unused() int { return 1 }

@@ -92,8 +92,11 @@ func (f *frame) rangeLoop(s *ast.RangeStmt, t *target) {
 		}
 		return
 	}
-	if iterator, ok := over.(*Func); ok {
-		f.rangeFunc(iterator, round)
+	if alts := m.Alts(over); len(alts) > 0 && !slices.ContainsFunc(alts, func(alt Alt) bool { return !is[*Func](alt.Value) }) {
+		for _, alt := range alts {
+			iterator, _ := alt.Value.(*Func)
+			m.Under(alt.When, func() { f.rangeFunc(iterator, round) })
+		}
 		return
 	}
 	index := 0 // or -1 once it is undetermined
