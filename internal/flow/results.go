@@ -85,15 +85,20 @@ func passesOn(declaration workspace.Span, name string) (passes bool) {
 	return passes
 }
 
-// isRetried reports whether a conversion is followed by a branch that converts the same value again.
+// isRetried reports whether a conversion is followed by a branch on its diagnostics that converts the same value again.
 func isRetried(conversion workspace.Span) bool {
 	value, method := syntax.MethodCall(syntax.CallAt(conversion))
 	statements := syntax.StatementsFrom(conversion)
-	if len(statements) < 2 {
+	_, diagnostics := receiverOfResult(conversion)
+	if len(statements) < 2 || diagnostics == nil {
 		return false
 	}
+	isDiagnostics := func(n ast.Node) bool {
+		e, ok := n.(ast.Expr)
+		return ok && syntax.Alike(e, diagnostics)
+	}
 	branch, ok := statements[1].(*ast.IfStmt)
-	return ok && syntax.Has(branch, func(n ast.Node) bool {
+	return ok && syntax.Has(branch.Cond, isDiagnostics) && syntax.Has(branch, func(n ast.Node) bool {
 		receiver, name := syntax.MethodCall(n)
 		return name == method && syntax.Same(conversion.File, receiver, value)
 	})

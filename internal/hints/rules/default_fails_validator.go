@@ -42,7 +42,7 @@ set" is not reported: an empty string or collection, zero, or a negative number.
 			value := d.Args[0].Value
 			if i := slices.IndexFunc(attr.Validators.List, func(v *schemaindex.Call) bool { return v.Constraint().Accepts(value).IsFalse() }); i >= 0 {
 				v := attr.Validators.List[i]
-				p.Report(fieldSpan(attr, "Default"), attr, "%s rejects the default%s of %q, so a configuration cannot state it", v.Name, describeScalar(value), attr.Path()).
+				p.Report(fieldSpan(attr, "Default"), attr, "%s rejects the default%s of %q, so a configuration that sets that same value is refused", v.Name, describeScalar(value), attr.Path()).
 					Relate(v.Span.FirstLine(), "the validator")
 			}
 		}

@@ -59,7 +59,7 @@ func checkWriteOnlyReads(p *Pass, attr *schemaindex.Attribute) {
 			}
 			// A test for null is as wrong as a read, since whatever it guards never runs.
 			verdict := flow.Proven.AssumingIf(!sent || !use.Unwraps(), flow.FailureMatters)
-			message := fmt.Sprintf("%q is write-only, so it is always null in the %s that %s reads", attr.Path(), use.Input.Source, m.Name)
+			message := fmt.Sprintf("%q is write-only, so it is always null in the %s that %s reads: take it from the configuration", attr.Path(), use.Input.Source, m.Name)
 			f, _ = p.ReportCase(attr, verdict, attr, hints.Occurrence{Span: use.Site.FirstLine(), Via: m.Name, Message: message})
 			if !slices.Contains(readers, m) {
 				f.Relate(attr.Key, "the attribute").Relate(use.Site.FirstLine(), "%s reads it here too", m.Name)
