@@ -40,7 +40,7 @@ type Stop struct {
 }
 
 // Run starts afresh on all paths and calls work, which uses the machine. It returns nil if that finished within
-// the budget and before the machine's context was cancelled. It cannot nest.
+// the budget and before the machine's context was cancelled. It cannot nest, but see [Machine.Aside].
 func (m *Machine) Run(budget Budget, work func()) (stop *Stop) {
 	m.Path, m.stack, m.repeating = cond.True, m.stack[:0], 0
 	m.steps, m.chores, m.Budget = budget.Steps, budget.Steps, budget.Conditions
@@ -63,6 +63,17 @@ func (m *Machine) Run(budget Budget, work func()) (stop *Stop) {
 	m.Spend(0)
 	work()
 	return nil
+}
+
+// Aside is like Run, for a caller that is within a run and not within interpreted code. That run then goes on with
+// the paths and the budget that it had.
+func (m *Machine) Aside(budget Budget, work func()) *Stop {
+	path, steps, chores, conditions, running := m.Path, m.steps, m.chores, m.Budget, m.running
+	stop := m.Run(budget, work)
+	m.stack, m.repeating = m.stack[:0], 0
+	m.Path, m.steps, m.chores, m.Budget, m.running = path, steps, chores, conditions, running
+	m.Spend(0)
+	return stop
 }
 
 // Spend charges steps to the budget, and abandons the run when that is exhausted or the context is cancelled.

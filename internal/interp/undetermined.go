@@ -11,6 +11,8 @@ type Undetermined struct {
 	Taint   Taint
 	Site    workspace.Span // the code that could not be evaluated
 	Call    *External      // the call whose result it is, or is part of
+	Name    string         // the field or getter that it was selected by, or last was on the way to it
+	Tag     any            // for the caller. What is derived or selected from it has none.
 	Part    bool           // it was selected from another Undetermined
 	Pointee bool           // it is what another Undetermined points at
 
@@ -78,7 +80,10 @@ func (m *Machine) Ask(u *Undetermined, question any) cond.Cond {
 			class = cond.Input
 		}
 	}
-	answer := m.Atom(class, u)
+	answer := m.NewAtom(cond.Atom{Class: class, About: u, Asked: question})
+	if m.Asked != nil {
+		m.Asked(answer)
+	}
 	switch question.(type) {
 	case isNil:
 		answer = answer.Not() // the atom of an error is that the call failed
@@ -147,6 +152,10 @@ func (m *Machine) partOf(u *Undetermined, name string, t *Type) *Cell {
 		}
 	}
 	value := &Undetermined{Type: t, Taint: u.Taint, Site: u.Site, Call: u.Call, Part: true, Pointee: name == "*", Client: u.Client, Free: u.Free}
+	value.Name = u.Name
+	if name != "*" && name != "[]" && name != "key" {
+		value.Name = name
+	}
 	c := &Cell{Type: t, value: value, born: cond.True}
 	u.parts = append(u.parts, part{name, c})
 	return c

@@ -11,7 +11,13 @@ import (
 )
 
 // MustBeSet reports whether a configuration that has the attribute's parent must have the attribute too.
-func (a *Attribute) MustBeSet() bool { return a.Required.IsTrue() || a.Constraints().Has(IsRequired) }
+// The framework validates the children of a single block even when it is absent, so they can demand it.
+func (a *Attribute) MustBeSet() bool {
+	if a.Block && a.Nesting == SingleNested && slices.ContainsFunc(a.Children, (*Attribute).MustBeSet) {
+		return true
+	}
+	return a.Required.IsTrue() || a.Constraints().Has(IsRequired)
+}
 
 // MayBeEmpty reports whether its validators accept an empty string or collection. It is False for other types.
 func (a *Attribute) MayBeEmpty() Fact {

@@ -29,6 +29,17 @@ func (a *Attribute) InLineage(test func(*Attribute) bool) bool {
 	return !a.IsRoot() && (test(a) || a.Holder(test) != nil)
 }
 
+// DefaultScalar returns the string, number or bool that is an attribute's static default, or nil.
+func (a *Attribute) DefaultScalar() any {
+	if d := a.Default; d != nil && d.IsFramework() && len(d.Args) == 1 {
+		switch value := d.Args[0].Value.(type) {
+		case string, bool, int64, float64:
+			return value
+		}
+	}
+	return nil
+}
+
 // HoldingSet returns the nearest set of nested objects above a, or nil.
 func (a *Attribute) HoldingSet() *Attribute {
 	return a.Holder(func(parent *Attribute) bool { return parent.Nesting == SetNested })

@@ -1,4 +1,7 @@
-// Package trigger describes the configurations that bring a mistake about, and writes them as HCL.
+// Package trigger finds the configurations that bring a mistake about, and writes them as HCL and in words.
+//
+// A [Search] is given a condition on [Fact]s, such as "note is left out and name is edited". It fills in the rest so
+// that the validators are satisfied, which gives a [Case]. Package flow replays that, and has it written as a [Trigger].
 package trigger
 
 import "github.com/tfpf-ls/tfpf-ls/internal/workspace"

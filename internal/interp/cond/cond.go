@@ -42,6 +42,7 @@ const (
 type Atom struct {
 	Class Class
 	About any // what was tested
+	Asked any // the question, where there may be several about it
 }
 
 // ErrTooComplex is the value of the panic with which a Space refuses an operation: it is too large, or

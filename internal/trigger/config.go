@@ -1,0 +1,95 @@
+package trigger
+
+import (
+	"slices"
+	"strings"
+
+	"fmt"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+// A Config is a configuration of one type. It has the attributes that are set, and so all their parents.
+// As in package lifecycle, one element stands for all those of a nested collection.
+type Config map[*schemaindex.Attribute]Setting
+
+// A Setting is what a configuration gives an attribute.
+type Setting struct {
+	// Values has one value for each element of a collection, and a single one for anything else. A value is a string,
+	// a bool, an int64, a float64 or a [Shape].
+	Values []any
+
+	Pending        bool // it is not known at first
+	ElementPending bool // its first element is not known at first
+	ElementNull    bool // its first element is null
+
+	spare []any // other valid values, which tell the elements of a parent apart
+}
+
+// A Shape stands for a value that is not a scalar. Shapes with different numbers are different values.
+type Shape int
+
+// Has reports whether an attribute is set. The root always is.
+func (c Config) Has(a *schemaindex.Attribute) bool {
+	_, set := c[a]
+	return set || a.IsRoot()
+}
+
+// Scalar returns the string, number or bool that an attribute or its element has, by configuration or by default.
+// It is nil where there is none, or there are several.
+func (c Config) Scalar(a *schemaindex.Attribute) any {
+	setting, set := c[a]
+	switch {
+	case a.InLineage(func(at *schemaindex.Attribute) bool { return len(c[at].Values) > 1 }):
+		return nil
+	case !set && c.Reaches(a):
+		return a.DefaultScalar()
+	case len(setting.Values) == 0:
+		return nil
+	}
+	if _, isShape := setting.Values[0].(Shape); isShape {
+		return nil
+	}
+	return setting.Values[0]
+}
+
+// Reaches reports whether the configuration has the object that would hold an attribute.
+func (c Config) Reaches(a *schemaindex.Attribute) bool {
+	return a.Parent.IsRoot() || len(c[a.Parent].Values) > 0
+}
+
+// differsAt reports whether two configurations differ in an attribute itself, leaving out its children.
+func (c Config) differsAt(other Config, a *schemaindex.Attribute) bool {
+	return c.Has(a) != other.Has(a) || !slices.Equal(c[a].Values, other[a].Values)
+}
+
+// Differs reports whether two configurations differ at or below an attribute.
+func (c Config) Differs(other Config, a *schemaindex.Attribute) bool {
+	return c.differsAt(other, a) ||
+		c.Has(a) && slices.ContainsFunc(a.Children, func(child *schemaindex.Attribute) bool { return c.Differs(other, child) })
+}
+
+// Adds reports whether the configuration has an object or an element that an earlier one lacks.
+func (c Config) Adds(earlier Config, a *schemaindex.Attribute) bool {
+	return len(c[a].Values) > len(earlier[a].Values)
+}
+
+// HasPending reports whether any value is not known at first.
+func (c Config) HasPending() bool {
+	for _, setting := range c {
+		if setting.Pending || setting.ElementPending {
+			return true
+		}
+	}
+	return false
+}
+
+// Key returns a text that is the same for two configurations of a type only if they are.
+func (c Config) Key() string {
+	var lines []string
+	for a, s := range c {
+		lines = append(lines, fmt.Sprintf("%s %#v %t %t %t", a.Path(), s.Values, s.Pending, s.ElementPending, s.ElementNull))
+	}
+	slices.Sort(lines)
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,115 @@
+package trigger
+
+import (
+	"cmp"
+	"slices"
+
+	"fmt"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+// This file chooses how an update changes an attribute. It prefers the changes that are made in place.
+
+// edits reports whether the draft already has a change at or below an attribute.
+func (d draft) edits(a *schemaindex.Attribute) bool {
+	for f, holds := range d.facts {
+		other, pinned := d.facts[Fact{Kind: f.Kind, Step: 1 - f.Step, Attribute: f.Attribute}]
+		differs := f.Kind <= IsEmpty && pinned && other != holds
+		if (differs || holds && (f.Kind == IsAdded || f.Kind >= changesValue)) && f.Attribute.Within(a) {
+			return true
+		}
+	}
+	return false
+}
+
+// edit adds some change at or below an attribute to the draft, and reports whether it found one.
+func (d draft) edit(a *schemaindex.Attribute) bool {
+	if a.InLineage(d.isUnchanged) || a.WriteOnly.IsTrue() || !a.Configurable().IsTrue() {
+		return false
+	}
+	if a.IsRoot() {
+		return d.editChild(a)
+	}
+	if lifecycle.ForcesReplacement(a).IsTrue() && lifecycle.InPlace(a).IsTrue() {
+		return d.remove(a) || d.removeElement(a)
+	}
+	return d.editValue(a) || d.editChild(a) || d.removeElement(a) || d.setOrUnset(a, After) || d.remove(a)
+}
+
+func (d draft) isUnchanged(a *schemaindex.Attribute) bool {
+	edited, pinned := d.facts[Fact{Kind: IsEdited, Attribute: a}]
+	return pinned && !edited
+}
+
+func (d draft) editValue(a *schemaindex.Attribute) bool {
+	if a.Nesting != schemaindex.NotNested || len(d.samplesOf(a)) < 2 {
+		return false
+	}
+	return d.adopt(inBothSteps(a, changesValue))
+}
+
+// editChild changes the plainest child that changes in place.
+func (d draft) editChild(a *schemaindex.Attribute) bool {
+	children := slices.Clone(a.Children)
+	slices.SortStableFunc(children, func(x, y *schemaindex.Attribute) int { return cmp.Compare(d.fuss(x), d.fuss(y)) })
+	return slices.ContainsFunc(children, func(child *schemaindex.Attribute) bool { return lifecycle.InPlace(child).IsTrue() && d.edit(child) }) ||
+		slices.ContainsFunc(children, func(child *schemaindex.Attribute) bool { return !lifecycle.InPlace(child).IsFalse() && d.edit(child) })
+}
+
+// fuss is how much an edit to an attribute adds to a trigger.
+func (d draft) fuss(a *schemaindex.Attribute) (n int) {
+	for _, adds := range [...]bool{!d.chooses(IsSet, After, a), a.Nesting != schemaindex.NotNested, a.Deprecation.Value != ""} {
+		if adds {
+			n++
+		}
+	}
+	return n
+}
+
+// add makes an object, or one more element, appear.
+func (d draft) add(a *schemaindex.Attribute) bool {
+	wasEmpty := d.facts[Fact{Kind: IsEmpty, Step: Before, Attribute: a}]
+	return wasEmpty && d.adopt(presence(a, After)) || d.resize(a, IsAdded) || d.setOrUnset(a, After)
+}
+
+func (d draft) removeElement(a *schemaindex.Attribute) bool { return d.resize(a, losesElement) }
+
+// resize gives a collection one more element in one of the steps.
+func (d draft) resize(a *schemaindex.Attribute, how Kind) bool {
+	_, most := a.Constraints().Range(schemaindex.Size)
+	if !isCollection(a) || most <= float64(leastSize(a)) || !d.adopt(inBothSteps(a, how)) {
+		return false
+	}
+	tellsApart := func(child *schemaindex.Attribute) bool {
+		return child.Nesting == schemaindex.NotNested && len(d.samplesOf(child)) > 1
+	}
+	required := func(child *schemaindex.Attribute) bool { return child.MustBeSet() && tellsApart(child) }
+	if a.Nesting == schemaindex.SetNested && !slices.ContainsFunc(a.Children, required) { // equal elements would be one
+		return slices.ContainsFunc(a.Children, func(child *schemaindex.Attribute) bool {
+			return tellsApart(child) && d.adopt(presence(child, Before, After))
+		})
+	}
+	return true
+}
+
+func (d draft) remove(a *schemaindex.Attribute) bool {
+	keptAsItWas := !a.Computed.IsFalse() && !a.HasDefault.IsTrue() && a.Nesting == schemaindex.NotNested
+	return !keptAsItWas && d.setOrUnset(a, Before)
+}
+
+// setOrUnset sets an attribute in one step, and leaves it out of the other.
+func (d draft) setOrUnset(a *schemaindex.Attribute, setIn Step) bool {
+	facts := presence(a, Before, After)
+	facts[Fact{Kind: IsSet, Step: 1 - setIn, Attribute: a}] = false
+	return d.adopt(facts)
+}
+
+// inBothSteps returns the facts that an attribute has a value in both steps, and changes in some way.
+func inBothSteps(a *schemaindex.Attribute, how Kind) map[Fact]bool {
+	facts := presence(a, Before, After)
+	facts[Fact{Kind: IsEmpty, Step: Before, Attribute: a}], facts[Fact{Kind: IsEmpty, Step: After, Attribute: a}] = false, false
+	facts[Fact{Kind: how, Attribute: a}] = true
+	return facts
+}

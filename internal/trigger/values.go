@@ -1,0 +1,182 @@
+package trigger
+
+import (
+	"slices"
+	"strings"
+
+	"fmt"
+	"path"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// values returns, for each step, the values that an attribute or its elements may have. The first is the one to use.
+func (d draft) values(a *schemaindex.Attribute, steps []Step) (choices [2][]any) {
+	all := d.samplesOf(a)
+	for _, test := range d.tests[a] {
+		all = appendValid(slices.Clip(all), a, around(test.Operand))
+	}
+	fits := func(step Step, value any) bool {
+		return !slices.ContainsFunc(d.tests[a], func(test Fact) bool { return test.Step == step && test.passes(value) != d.facts[test] })
+	}
+	differs := len(steps) == 2 && d.facts[Fact{Kind: changesValue, Attribute: a}]
+	var taken any
+	for _, step := range [...]Step{Before, After} {
+		if !slices.Contains(steps, step) {
+			continue
+		}
+		fitting := func(value any) bool { return fits(step, value) }
+		best := slices.IndexFunc(all, func(value any) bool {
+			return fitting(value) && fits(1-step, value) != differs && (!differs || value != taken)
+		})
+		if best < 0 {
+			best = slices.IndexFunc(all, func(value any) bool { return fitting(value) && (!differs || value != taken) })
+		}
+		best = max(best, 0)
+		taken, choices[step] = all[best], slices.Concat(all[best:best+1], all[:best], all[best+1:])
+	}
+	return choices
+}
+
+// around returns a constant and its neighbours.
+func around(constant any) []any {
+	switch n := constant.(type) {
+	case int64:
+		return []any{n, n + 1, n - 1}
+	case float64:
+		return []any{n, n + 1, n - 1}
+	}
+	return []any{constant}
+}
+
+// samplesOf returns at least one value for an attribute or its elements, the plainest first. Its default comes last,
+// since setting that shows nothing.
+func (s *Search) samplesOf(a *schemaindex.Attribute) []any {
+	if samples, ok := s.samples[a]; ok {
+		return samples
+	}
+	t, constraints := scalarOf(a)
+	samples := appendValid(nil, a, plainValues(t, leastSize(a)+2))
+	if t != nil && len(samples) < leastSize(a)+2 {
+		samples = appendValid(samples, a, constraints.Samples(t.Kind))
+	}
+	if i := slices.Index(samples, a.DefaultScalar()); i >= 0 {
+		samples = append(slices.Delete(samples, i, i+1), a.DefaultScalar())
+	}
+	if len(samples) == 0 {
+		samples = plainValues(t, leastSize(a)+2) // [Search.Doubts] says that validation may refuse them
+	}
+	s.samples[a] = samples
+	return samples
+}
+
+// scalarOf returns the type of an attribute or of its elements, and what validators demand of such a value.
+func scalarOf(a *schemaindex.Attribute) (*schemaindex.DataType, schemaindex.Constraints) {
+	if a.Type == nil || !a.Type.Kind.IsCollection() {
+		return a.Type, a.Constraints()
+	}
+	return a.Type.Elem, within(a, schemaindex.EachElement)
+}
+
+// within returns what an attribute's validators demand of each element, or of each key.
+func within(a *schemaindex.Attribute, kind schemaindex.ConstraintKind) (inner schemaindex.Constraints) {
+	for _, c := range a.Constraints() {
+		if c.Kind == kind {
+			inner = append(inner, c.Inner...)
+		}
+	}
+	return inner
+}
+
+// maxLength is the longest string that a trigger has.
+const maxLength = 300
+
+// appendValid appends those of the values that have an attribute's type, that no validator refuses, and that are new.
+func appendValid(samples []any, a *schemaindex.Attribute, values []any) []any {
+	t, constraints := scalarOf(a)
+	for _, value := range values {
+		valid := false
+		switch value := value.(type) {
+		case Shape:
+			samples = append(samples, value)
+		case string:
+			valid = t == nil || (t.Kind == schemaindex.String || t.Kind == schemaindex.Dynamic) && len(value) <= maxLength
+		case bool:
+			valid = t != nil && t.Kind == schemaindex.Bool
+		case int64:
+			valid = t != nil && t.Kind.IsNumber()
+		case float64:
+			valid = t != nil && t.Kind.IsNumber() && t.Kind != schemaindex.Int64 && t.Kind != schemaindex.Int32
+		}
+		if valid && !slices.Contains(samples, value) && !constraints.Accepts(value).IsFalse() {
+			samples = append(samples, value)
+		}
+	}
+	return samples
+}
+
+// formats has a pattern with one number in it for the values of each of HashiCorp's custom string types.
+var formats = map[string]string{
+	"jsontypes.NormalizedType": `{"a":%d}`, "jsontypes.ExactType": `{"a":%d}`,
+	"timetypes.RFC3339Type": "2030-01-%02dT00:00:00Z", "timetypes.GoDurationType": "%dm",
+	"iptypes.IPAddressType": "192.0.2.%d", "iptypes.IPv4AddressType": "192.0.2.%d", "iptypes.IPv6AddressType": "2001:db8::%d",
+	"cidrtypes.IPPrefixType": "10.%d.0.0/16", "cidrtypes.IPv4PrefixType": "10.%d.0.0/16", "cidrtypes.IPv6PrefixType": "2001:db8:%d::/48",
+	"hwtypes.MACAddressType": "00:00:5e:00:53:%02d",
+}
+
+func formatOf(t *schemaindex.DataType) string {
+	if t == nil || t.Custom == nil || !strings.HasPrefix(t.Custom.Type.Package, workspace.FrameworkModule) {
+		return ""
+	}
+	return formats[path.Base(t.Custom.Type.Package)+"."+t.Custom.Type.Name]
+}
+
+// plainValues returns up to n different values of a type.
+func plainValues(t *schemaindex.DataType, n int) (values []any) {
+	for i := range n {
+		switch {
+		case formatOf(t) != "":
+			values = append(values, fmt.Sprintf(formatOf(t), i+1))
+		case t == nil || t.Kind == schemaindex.String || t.Kind == schemaindex.Dynamic:
+			values = append(values, string(rune('a'+i)))
+		case t.Kind == schemaindex.Bool:
+			return []any{true, false}
+		case t.Kind.IsNumber():
+			values = append(values, int64(i+1))
+		default:
+			values = append(values, Shape(i))
+		}
+	}
+	return values
+}
+
+// keysOf returns n keys for a map.
+func keysOf(a *schemaindex.Attribute, n int) (keys []string) {
+	demands, plain := within(a, schemaindex.EachKey), plainValues(nil, n)
+	valid := slices.DeleteFunc(slices.Concat(plain, demands.Samples(schemaindex.String)), func(key any) bool { return demands.Accepts(key).IsFalse() })
+	for _, value := range slices.Concat(valid, plain) {
+		if key, ok := value.(string); ok && len(keys) < n && !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// Doubts returns the attributes of a case whose values a stock validator or a custom type may refuse.
+func (s *Search) Doubts(c *Case) (doubtful []*schemaindex.Attribute) {
+	for _, config := range c.Configs {
+		for a, setting := range config {
+			t, constraints := scalarOf(a)
+			refused := func(value any) bool {
+				return a.Nesting == schemaindex.NotNested && constraints.Accepts(value).IsFalse()
+			}
+			validates := t != nil && t.Custom != nil && t.Custom.Validates && formatOf(t) == ""
+			if (validates || a.Gap != nil || slices.ContainsFunc(setting.Values, refused)) && !slices.Contains(doubtful, a) {
+				doubtful = append(doubtful, a)
+			}
+		}
+	}
+	slices.SortFunc(doubtful, func(a, b *schemaindex.Attribute) int { return strings.Compare(a.Path(), b.Path()) })
+	return doubtful
+}
