@@ -23,6 +23,8 @@ type Analysis struct {
 	Import, ReadAfterImport      *Method
 
 	methods []*Method // those above, validators, modifiers, upgraders and the rest
+	replays map[*runner.Run]*Method
+	bare    map[Phase]*Method
 	runs    *runner.Analysis
 	typ     *schemaindex.Type
 }
@@ -34,7 +36,7 @@ func None(in *extract.Instance) *Analysis { return newAnalysis(runner.None(in), 
 func Analyze(in *extract.Instance) *Analysis { return newAnalysis(runner.Analyze(in), in.Model) }
 
 func newAnalysis(runs *runner.Analysis, t *schemaindex.Type) *Analysis {
-	a := &Analysis{runs: runs, typ: t}
+	a := &Analysis{runs: runs, typ: t, replays: map[*runner.Run]*Method{}, bare: map[Phase]*Method{}}
 	of := map[*runner.Run]*Method{}
 	for _, r := range runs.Runs {
 		of[r] = newMethod(a, r)
@@ -65,6 +67,14 @@ func (a *Analysis) Methods(phases ...Phase) []*Method {
 	return where(a.methods, func(m *Method) bool {
 		return !m.run.Unreachable && (len(phases) == 0 || slices.Contains(phases, m.Phase))
 	})
+}
+
+// During returns a method without code, for a mistake that Terraform or the framework makes of the schema in a phase.
+func (a *Analysis) During(phase Phase) *Method {
+	if a.bare[phase] == nil {
+		a.bare[phase] = newMethod(a, a.runs.Bare(phase))
+	}
+	return a.bare[phase]
 }
 
 // Present returns those of the methods that are not nil.

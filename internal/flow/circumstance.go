@@ -1,15 +1,17 @@
 package flow
 
 import (
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // A Circumstance holds on some of a method's paths. An [Event] or a [Value] is one too: that it happens. Those mean
-// something only in the method that they come from.
+// something only in the method that they come from, and in its replays.
 type Circumstance interface{ in(*Method) cond.Cond }
 
+// paths are those of one run, so no verdict that is replayed may rest on them.
 type paths cond.Cond
 
 func (p paths) in(*Method) cond.Cond { return cond.Cond(p) }
@@ -42,6 +44,11 @@ func AnyOf[C Circumstance](all ...C) Circumstance {
 		}
 		return some
 	})
+}
+
+// AllOf is that all the circumstances hold.
+func AllOf(all ...Circumstance) Circumstance {
+	return question(func(m *Method) cond.Cond { return m.Given(all...).paths() })
 }
 
 // Unset is that the configuration leaves an attribute out. A resource's Read and Delete have only the state to go by.
@@ -81,6 +88,36 @@ func Changed(attrs ...*schemaindex.Attribute) Circumstance {
 		return func(m *Method) cond.Cond { return m.run.Input(Plan, attr).Changed() }
 	})...)
 }
+
+// Reached is that the configuration has the object that would hold an attribute, with at least one element of each collection above it.
+func Reached(attr *schemaindex.Attribute) Circumstance {
+	var all []Circumstance
+	for parent := range attr.Parent.Lineage() {
+		all = append(all, Set(parent))
+		if parent.IsCollection() {
+			all = append(all, Not(Empty(parent)))
+		}
+	}
+	return AllOf(all...)
+}
+
+// Is is that the configuration gives an attribute a string, number or bool, in the form of [schemaindex.Arg.Value].
+func Is(attr *schemaindex.Attribute, value any) Circumstance {
+	return question(func(m *Method) cond.Cond {
+		return m.logic().And(Set(attr).in(m), m.logic().Equal(m.run.Input(Config, attr).Content(), interp.FromGo(value, nil)))
+	})
+}
+
+// Added is that an update sets an object that was null, or gives a collection one more element.
+func Added(attr *schemaindex.Attribute) Circumstance {
+	return question(func(m *Method) cond.Cond { return m.run.Input(Plan, attr).Added() })
+}
+
+// Updates is that what is being planned is neither a creation nor a destruction, and that something has been edited.
+var Updates Circumstance = question(func(m *Method) cond.Cond {
+	root := m.analysis.typ.Schema.Root
+	return m.logic().All(m.run.Input(State, root).Null().Not(), m.run.Input(Plan, root).Null().Not(), m.run.Input(Plan, root).Changed())
+})
 
 // Kept is that an attribute is not configured, and the plan has a value for it all the same.
 func Kept(attr *schemaindex.Attribute) Circumstance {

@@ -55,7 +55,13 @@ func (w Write) GoType() GoType {
 }
 
 // Values takes what is written apart, parents first.
-func (w Write) Values() []Value { return w.Method.values(w.Method.logic().Outcomes(w.write)) }
+func (w Write) Values() []Value {
+	values := w.Method.values(w.Method.logic().Outcomes(w.write))
+	for i := range values {
+		values[i].ofWrite = true
+	}
+	return values
+}
 
 // Mistyped yields the outermost lists, sets, maps and objects in what is written whose own types are not the schema's.
 func (w Write) Mistyped(yield func(Value, *schemaindex.Difference) bool) {

@@ -44,20 +44,24 @@ func (m *Method) Input(source Source, attr *schemaindex.Attribute) Input {
 }
 
 // IsNull is that the input is null.
-func (in Input) IsNull() Circumstance { return paths(in.sent.Null()) }
+func (in Input) IsNull() Circumstance { return in.ask((*runner.Input).Null) }
 
 // IsUnknown is that the input is unknown, for whatever reason.
-func (in Input) IsUnknown() Circumstance { return paths(in.sent.Unknown()) }
+func (in Input) IsUnknown() Circumstance { return in.ask((*runner.Input).Unknown) }
 
 // IsUnset is that the configuration leaves the input out.
-func (in Input) IsUnset() Circumstance { return paths(in.sent.Unset()) }
+func (in Input) IsUnset() Circumstance { return in.ask((*runner.Input).Unset) }
 
 // IsPending is that the configuration gives the input a value that is not known yet.
-func (in Input) IsPending() Circumstance { return paths(in.sent.Pending()) }
+func (in Input) IsPending() Circumstance { return in.ask((*runner.Input).Pending) }
 
 // IsSet is that the configuration gives the input a value that is known.
 func (in Input) IsSet() Circumstance {
-	return question(func(m *Method) cond.Cond { return m.logic().And(in.sent.Unset().Not(), in.sent.Pending().Not()) })
+	return AllOf(Not(in.IsUnset()), Not(in.IsPending()))
+}
+
+func (in Input) ask(about func(*runner.Input) cond.Cond) Circumstance {
+	return question(func(m *Method) cond.Cond { return about(m.run.Counterpart(in.sent)) })
 }
 
 // A Use is a call of a method on a framework value, such as plan.Name.ValueString().

@@ -33,10 +33,11 @@ type Method struct {
 	// Approximate says that some of it was too complex to follow, so some of its paths may be impossible.
 	Approximate bool
 
-	analysis *Analysis
-	run      *runner.Run
-	left     []Value
-	uses     []Use
+	analysis    *Analysis
+	run         *runner.Run
+	left        []Value
+	byAttribute map[*schemaindex.Attribute][]Value
+	uses        []Use
 }
 
 func newMethod(a *Analysis, r *runner.Run) *Method {

@@ -78,5 +78,5 @@ func (r Rejection) Verdict() Verdict {
 		u, undetermined := atom.About.(*interp.Undetermined)
 		return undetermined && atom.Class != cond.Input && own(atom) && (u.Call == nil || !checkers.has(u.Call))
 	}
-	return m.Given(r.Use.Input.IsPending()).judge(mayAccept, []Circumstance{r.Error})
+	return m.Given(r.Use.Input.IsPending()).judge(claim{outcome: []Circumstance{r.Error}, beyondControl: mayAccept, otherwise: Doubtful})
 }

@@ -11,12 +11,13 @@ import (
 // A Scenario is some of the paths through one method.
 type Scenario struct {
 	method *Method
-	given  []cond.Cond // all hold. They are kept apart, since most questions are quicker to answer so.
+	given  []cond.Cond    // all hold. They are kept apart, since most questions are quicker to answer so.
+	terms  []Circumstance // the same, as a replay can be asked about them
 }
 
 // Given narrows the scenario to where all the circumstances hold.
 func (s Scenario) Given(all ...Circumstance) Scenario {
-	s.given = slices.Clip(s.given)
+	s.given, s.terms = slices.Clip(s.given), slices.Concat(s.terms, all)
 	for _, c := range all {
 		s.given = append(s.given, c.in(s.method))
 	}
@@ -36,22 +37,25 @@ func (s Scenario) Always(c Circumstance) bool { return !s.May(Not(c)) }
 
 // Shows tells whether the circumstances come about. It is Proven if some configuration, with some calls failing,
 // brings them about whichever way the code that is not understood goes.
-func (s Scenario) Shows(all ...Circumstance) Verdict { return s.judge(cond.Opaque.Has, all) }
+func (s Scenario) Shows(all ...Circumstance) Verdict {
+	return s.judge(claim{outcome: all, beyondControl: cond.Opaque.Has, otherwise: Doubtful})
+}
 
 // Forces is like Shows, but the configuration alone must bring them about, whichever calls fail.
 func (s Scenario) Forces(all ...Circumstance) Verdict {
-	return s.judge((cond.Opaque | cond.Failure).Has, all)
+	return s.judge(claim{outcome: all, beyondControl: (cond.Opaque | cond.Failure).Has, otherwise: Doubtful})
 }
 
-// judge is Proven if the circumstances can be brought about however the atoms that are beyond control go.
-func (s Scenario) judge(beyondControl func(cond.Atom) bool, all []Circumstance) Verdict {
-	switch c := s.method.Given(all...).paths(); {
-	case s.method.logic().Forced(c, s.paths(), beyondControl) != cond.False:
-		return Proven
-	case s.May(paths(c)):
-		return Doubtful
-	}
-	return Refuted
+// Reaches is like Shows, for code that is wrong whenever it runs. A path on which the method fails for another reason
+// does not count against it, and one that hangs on a reply is Likely: the author wrote that branch to be taken.
+func (s Scenario) Reaches(all ...Circumstance) Verdict {
+	return s.Given(AnyOf(Succeeds, AllOf(all...))).judge(claim{outcome: all, beyondControl: cond.Opaque.Has, otherwise: Likely})
+}
+
+// judge gives the verdict of the run on all paths, and keeps the claim for a replay.
+func (s Scenario) judge(c claim) Verdict {
+	c.scenario = s
+	return Verdict{Certainty: c.certainty(s.paths(), s.method), claim: &c}
 }
 
 // Values returns what the method may leave in an attribute when it succeeds in the scenario. An undetermined object

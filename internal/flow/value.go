@@ -19,10 +19,11 @@ type Value struct {
 	Save     workspace.Span // the call that put it in the response; invalid when the response started with it
 
 	outcome *runner.Outcome
+	ofWrite bool // it is part of a [Write], which a later one may have replaced
 }
 
 func (m *Method) values(outcomes []runner.Outcome) []Value {
-	return each(outcomes, func(o runner.Outcome) Value { return Value{m, o.Attribute, o.Element, o.Assigned, o.Save, &o} })
+	return each(outcomes, func(o runner.Outcome) Value { return Value{m, o.Attribute, o.Element, o.Assigned, o.Save, &o, false} })
 }
 
 // Left returns all that the method leaves in its response's state, or in the plan if it plans, parents first.
@@ -33,7 +34,21 @@ func (m *Method) Left() []Value {
 	return m.left
 }
 
-func (v Value) in(*Method) cond.Cond { return v.outcome.When }
+// leftIn returns what Left has for one attribute.
+func (m *Method) leftIn(attr *schemaindex.Attribute) []Value {
+	if m.byAttribute == nil {
+		index := map[*schemaindex.Attribute][]Value{}
+		for _, v := range m.Left() {
+			index[v.Attribute] = append(index[v.Attribute], v)
+		}
+		m.byAttribute = index
+	}
+	return m.byAttribute[attr]
+}
+
+func (v Value) in(m *Method) cond.Cond {
+	return v.wherever(func(v Value) cond.Cond { return v.outcome.When }).in(m)
+}
 
 // Site returns the best place to report on the value.
 func (v Value) Site() workspace.Span { return v.outcome.Site() }
@@ -78,10 +93,14 @@ func (v Value) Type() *schemaindex.DataType {
 func (v Value) IsCustom() bool { return v.IsOwn() && v.outcome.Value.Custom }
 
 // ParentIsThere is that the object which would hold the value is in the response.
-func (v Value) ParentIsThere() Circumstance { return paths(v.outcome.Reached) }
+func (v Value) ParentIsThere() Circumstance {
+	return v.wherever(func(v Value) cond.Cond { return v.outcome.Reached })
+}
 
 // IsLastSave is that no later save replaces the one that the value comes from.
-func (v Value) IsLastSave() Circumstance { return paths(v.outcome.Saved) }
+func (v Value) IsLastSave() Circumstance {
+	return v.wherever(func(v Value) cond.Cond { return v.outcome.Saved })
+}
 
 // Kind returns the kind of the value, or "" if it is undetermined.
 func (v Value) Kind() schemaindex.TypeKind {
@@ -102,7 +121,12 @@ func (v Value) ask(about func(*framework.Value) cond.Cond) Circumstance {
 	if v.Undetermined() {
 		return paths(v.Method.logic().Atom(cond.Opaque, nil))
 	}
-	return paths(about(v.outcome.Value))
+	return v.wherever(func(other Value) cond.Cond {
+		if other.Method == v.Method {
+			return about(v.outcome.Value)
+		}
+		return other.Method.logic().And(other.outcome.When, about(other.outcome.Value))
+	})
 }
 
 // content returns what the method's own value holds, and nil for any other.

@@ -1,21 +1,55 @@
 package flow
 
-// A Verdict says how much must be assumed for something to happen. A greater one is surer.
-type Verdict uint8
+import (
+	"fmt"
+	"slices"
 
-// The verdicts.
-const (
-	Refuted  Verdict = iota // it cannot happen
-	Doubtful                // it happens if code that is not understood goes one way; a hint
-	Likely                  // it happens if what usually holds does; a warning
-	Proven                  // it happens, assuming nothing, or only that some call fails; an error
+	"github.com/tfpf-ls/tfpf-ls/internal/trigger"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// Holds reports whether there is anything to report.
-func (v Verdict) Holds() bool { return v != Refuted }
+// A Certainty says how much must be assumed for something to happen. A greater one is surer.
+type Certainty uint8
 
-// Assuming returns the verdict that is left once something more is assumed.
-func (v Verdict) Assuming(a Assumption) Verdict { return min(v, Verdict(a)) }
+// The certainties.
+const (
+	Refuted  Certainty = iota // it cannot happen
+	Doubtful                  // it happens if code that is not understood goes one way; a hint
+	Likely                    // it happens if what usually holds does; a warning
+	Proven                    // it happens, assuming nothing, or only that some call fails; an error
+)
+
+// A Verdict is how surely something happens, with the evidence. Until it is [Verdict.Replayed] it rests on the run on
+// all paths, which knows nothing of the other methods. The zero Verdict is Refuted.
+type Verdict struct {
+	Certainty Certainty
+	Trigger   *trigger.Trigger // set by a replay that makes it Likely or Proven
+	// Latent is what its Certainty will be once another mistake, which makes an earlier call fail, has been cured.
+	Latent Certainty
+
+	claim   *claim // what is still to be replayed
+	assumed []Assumption
+}
+
+// Advice is the verdict on code that works, and may not do what its author meant.
+var Advice = Verdict{Certainty: Doubtful}
+
+// Holds reports whether there is anything to report.
+func (v Verdict) Holds() bool { return v.Certainty != Refuted }
+
+// IsProven reports whether it assumes nothing, or only that some call fails.
+func (v Verdict) IsProven() bool { return v.Certainty == Proven }
+
+// SurerThan reports whether it assumes less than another verdict.
+func (v Verdict) SurerThan(other Verdict) bool { return v.Certainty > other.Certainty }
+
+// Assuming returns the verdict that is left once more is assumed.
+func (v Verdict) Assuming(assumptions ...Assumption) Verdict {
+	for _, a := range assumptions {
+		v.Certainty, v.assumed = min(v.Certainty, a.surest), append(slices.Clip(v.assumed), a)
+	}
+	return v
+}
 
 // AssumingIf is like Assuming, where the assumption is needed.
 func (v Verdict) AssumingIf(needed bool, a Assumption) Verdict {
@@ -25,30 +59,52 @@ func (v Verdict) AssumingIf(needed bool, a Assumption) Verdict {
 	return v
 }
 
-// An Assumption is something that the source cannot show. Its value is the surest verdict that can rest on it.
-type Assumption Verdict
+// Assuming returns a verdict that has no trigger.
+func (c Certainty) Assuming(a Assumption) Verdict { return Verdict{Certainty: c}.Assuming(a) }
 
-// What usually holds.
-const (
-	BranchIsTaken     = Assumption(Likely) // the code that leads there runs for some reply of the API
-	ConversionFails   = Assumption(Likely) // some value does not convert
-	FailureMatters    = Assumption(Likely) // the code needs what a call that fails unnoticed should have given it
-	RareConfiguration = Assumption(Likely) // somebody writes a configuration that is valid but unusual
-	NameIsTrue        = Assumption(Likely) // the API treats an attribute as its name suggests; see guesses.go
+// AssumingIf is like Assuming, where the assumption is needed.
+func (c Certainty) AssumingIf(needed bool, a Assumption) Verdict {
+	return Verdict{Certainty: c}.AssumingIf(needed, a)
+}
+
+// An Assumption is something that the source cannot show.
+type Assumption struct {
+	surest Certainty // of the verdicts that can rest on it
+	clause string
+	site   workspace.Span
+}
+
+// Saying returns the assumption as it applies at one place, in words that fit it.
+func (a Assumption) Saying(site workspace.Span, format string, args ...any) Assumption {
+	return Assumption{a.surest, fmt.Sprintf(format, args...), site}
+}
+
+func usually(clause string) Assumption { return Assumption{surest: Likely, clause: clause} }
+func perhaps(clause string) Assumption { return Assumption{surest: Doubtful, clause: clause} }
+
+// What usually holds. docs/guesses.md has the reasons.
+var (
+	BranchIsTaken     = usually("the code that leads there runs for some reply of the API")
+	ConversionFails   = usually("some value does not convert")
+	FailureMatters    = usually("the code needs what a call that fails unnoticed should have given it")
+	NameIsTrue        = usually("the API treats the attribute as its name suggests")
+	ObjectDrifts      = usually("the object changes outside Terraform")
+	APIFillsItIn      = usually("the API gives the attribute a value")
+	validationAccepts = usually("the provider's own validation, which is too complex to follow, accepts the configuration")
 )
 
 // What may well not hold.
-const (
-	PathIsReal      = Assumption(Doubtful) // a path through code that was only approximated can be taken
-	Unintended      = Assumption(Doubtful) // the author did not mean what the code goes out of its way to do
-	NeedsReporting  = Assumption(Doubtful) // a function that has no way to report a failure should have one
-	AnotherMistake  = Assumption(Doubtful) // there is another mistake too, which has its own rule
-	LocalCallFails  = Assumption(Doubtful) // a call that does not reach the API fails
-	MethodNeedsIt   = Assumption(Doubtful) // a method without source panics on a nil receiver
-	APIDerivesIt    = Assumption(Doubtful) // the API works a value out from what it was sent
-	APIAcceptsIt    = Assumption(Doubtful) // the API accepts a request without a value
-	APIRejectsIt    = Assumption(Doubtful) // the API does not take a zero value for "none"
-	StateHasItNull  = Assumption(Doubtful) // the state has a Computed attribute null
-	CodeLeavesPlan  = Assumption(Doubtful) // code that is not understood neither changes a plan nor makes it a replacement
-	NoCaseAssignsIt = Assumption(Doubtful) // the cases that assign a field are not all there are
+var (
+	PathIsReal      = perhaps("a path through code that was only approximated can be taken")
+	Unintended      = perhaps("the author did not mean what the code goes out of its way to do")
+	NeedsReporting  = perhaps("a function that has no way to report a failure should have one")
+	AnotherMistake  = perhaps("there is another mistake too, which has its own rule")
+	LocalCallFails  = perhaps("a call that does not reach the API fails")
+	MethodNeedsIt   = perhaps("a method without source panics on a nil receiver")
+	APIDerivesIt    = perhaps("the API works a value out from what it was sent")
+	APIAcceptsIt    = perhaps("the API accepts the request")
+	APIRejectsIt    = perhaps(`the API does not take a zero value for "none"`)
+	StateHasItNull  = perhaps("the state has a Computed attribute null")
+	CodeLeavesPlan  = perhaps("code that is not understood neither changes a plan nor makes it a replacement")
+	NoCaseAssignsIt = perhaps("the cases that assign a field are not all there are")
 )

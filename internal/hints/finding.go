@@ -27,6 +27,7 @@ func (s Severity) String() string { return [...]string{"off", "hint", "warning",
 type Finding struct {
 	Rule      string
 	Severity  Severity
+	Latent    Severity // what it will have once another mistake, which makes an earlier call fail, is cured; else Off
 	Message   string
 	Span      workspace.Span
 	Type      string         // as Terraform addresses it; when it reaches several, the first by name of the worst affected

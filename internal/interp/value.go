@@ -217,6 +217,17 @@ func AsInt(v Value) (int64, bool) {
 	return 0, false
 }
 
+// FromGo is the opposite of [AsGo], for a value that is not nil.
+func FromGo(value any, taint Taint) Value {
+	switch value := value.(type) {
+	case bool:
+		return Bool{cond.Of(value), taint}
+	case float64:
+		return &Const{Value: constant.MakeFloat64(value), Taint: taint, Computed: true}
+	}
+	return &Const{Value: constant.Make(value), Taint: taint, Computed: true}
+}
+
 // AsGo returns a known value as a string, bool, int64 or float64, and anything else as nil.
 func AsGo(v Value) any {
 	switch v := v.(type) {

@@ -23,6 +23,8 @@ type Setting struct {
 	ElementPending bool // its first element is not known at first
 	ElementNull    bool // its first element is null
 
+	Exact bool // no other value would do
+
 	spare []any // other valid values, which tell the elements of a parent apart
 }
 
@@ -88,7 +90,7 @@ func (c Config) HasPending() bool {
 func (c Config) Key() string {
 	var lines []string
 	for a, s := range c {
-		lines = append(lines, fmt.Sprintf("%s %#v %t %t %t", a.Path(), s.Values, s.Pending, s.ElementPending, s.ElementNull))
+		lines = append(lines, fmt.Sprintf("%s %#v", a.Path(), s))
 	}
 	slices.Sort(lines)
 	return strings.Join(lines, "\n")

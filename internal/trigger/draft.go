@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"fmt"
-
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
@@ -114,7 +112,8 @@ func (d draft) fill(c *Case, object *schemaindex.Attribute, steps ...Step) {
 			fact := func(kind Kind) bool { return d.facts[Fact{Kind: kind, Step: step, Attribute: a}] }
 			values := choices[step]
 			size := min(d.size(a, step, len(set) == 2), len(values))
-			c.Configs[step][a] = Setting{values[:size], fact(IsPending), fact(ElementIsPending), fact(ElementIsNull), values[size:]}
+			exact := slices.ContainsFunc(d.tests[a], func(test Fact) bool { return test.Op == "==" && (d.facts[test] || test.Operand == true) })
+			c.Configs[step][a] = Setting{values[:size], fact(IsPending), fact(ElementIsPending), fact(ElementIsNull), exact, values[size:]}
 			if size > 0 {
 				holding = append(holding, step)
 			}

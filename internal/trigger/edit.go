@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"fmt"
-
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )

@@ -3,8 +3,6 @@ package trigger
 import (
 	"strings"
 
-	"fmt"
-
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )

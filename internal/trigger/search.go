@@ -4,8 +4,6 @@ import (
 	"iter"
 	"slices"
 
-	"fmt"
-
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )

@@ -62,7 +62,7 @@ func (s *Search) particulars(c *Case, goal cond.Cond, course Course) (phrases []
 	for atom := range s.Atoms(goal) {
 		f, holds := factOf(atom), c.decides(atom)
 		flipped := func(other cond.Atom) bool { return c.decides(other) != (factOf(other) == f) }
-		if f.Kind > Compares || f.Step != After || s.Evaluate(goal, flipped) {
+		if f.Kind > Compares || f.Step != After && c.Keys[Before] != c.Keys[After] || s.Evaluate(goal, flipped) {
 			continue
 		}
 		add := func(summary, when string) { phrases = append(phrases, phrase{f.Attribute, summary, when}) }
@@ -88,7 +88,8 @@ func (s *Search) particulars(c *Case, goal cond.Cond, course Course) (phrases []
 			}
 		}
 	}
-	return phrases
+	slices.SortStableFunc(phrases, func(a, b phrase) int { return strings.Compare(a.attribute.Path(), b.attribute.Path()) })
+	return slices.Compact(phrases)
 }
 
 // changes describes how the second configuration differs from the first, below an object that both have.
@@ -125,7 +126,6 @@ func (s *Search) describe(c *Case, particulars []phrase, course Course) (summary
 		saysMore := func(other phrase) bool { return other != p && other.attribute.Within(p.attribute) }
 		return p.when == "%s is set" && slices.ContainsFunc(all, saysMore) || slices.ContainsFunc(changes, func(change phrase) bool { return change.attribute == p.attribute })
 	})
-	slices.SortStableFunc(particulars, func(a, b phrase) int { return strings.Compare(a.attribute.Path(), b.attribute.Path()) })
 	with, given := say(particulars)
 	change, changed := say(changes)
 

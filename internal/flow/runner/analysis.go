@@ -35,6 +35,7 @@ type Analysis struct {
 	typ      *schemaindex.Type
 	ranAll   bool
 	refs     refs
+	replays  *replays
 	demanded map[*schemaindex.Attribute]bool // optional, but validation may not accept it left out
 	strict   bool                            // validation was given up, so it may demand any attribute
 	updates  schemaindex.Fact                // Terraform ever calls Update
@@ -165,7 +166,7 @@ func (a *Analysis) lifecycle() {
 		a.ReadAfterImport = a.method("Read", Reading, func(r *Run) { r.prior = a.Import.imported() })
 	}
 	for _, version := range a.typ.Upgraders {
-		r := &Run{Method: "UpgradeState", Phase: Upgrading, Span: a.typ.Methods["UpgradeState"], priorRoot: &schemaindex.Attribute{Open: true}}
+		r := &Run{Method: "UpgradeState", Phase: Upgrading, Span: a.typ.Methods["UpgradeState"], version: version, priorRoot: &schemaindex.Attribute{Open: true}}
 		if prior := a.typ.PriorSchemas[version]; prior != nil {
 			r.priorRoot = prior.Root
 		}

@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
@@ -33,4 +34,20 @@ func describeAtom(atom cond.Atom) string {
 		return text + "?"
 	}
 	return text
+}
+
+// Supposition says in a clause what a literal about the request supposes.
+func Supposition(l cond.Literal) string {
+	about, _ := l.About.(fact)
+	name, not := strconv.Quote(about.attribute.Path()), "not "
+	if l.Holds {
+		not = ""
+	}
+	switch about.question {
+	case lifecycle.WasNull:
+		return name + " is " + not + "null in the state"
+	case lifecycle.WasEmpty, lifecycle.IsEmpty:
+		return name + " is " + not + "empty"
+	}
+	return "the provider's own code plans " + name + " as it must to get there"
 }

@@ -34,8 +34,14 @@ func newDraft(r *Run) *draft {
 	return d
 }
 
-// ask returns the atom for a fact about the input's attribute.
+// ask returns the atom for a fact about the input's attribute, unless a replay has decided it.
 func (in *Input) ask(q lifecycle.Question, class cond.Class) cond.Cond {
+	if answer := in.run.moment.answer(q, in); answer != schemaindex.Undetermined {
+		return cond.Of(answer.IsTrue())
+	}
+	if in.run.moment != nil {
+		class = cond.Opaque // the configuration has had its say
+	}
 	d, key := in.run.draft, fact{q, in.Attribute, in.Element}
 	if _, ok := d.atoms[key]; !ok {
 		d.atoms[key] = d.NewAtom(cond.Atom{Class: class, About: key})
@@ -86,8 +92,8 @@ func (r runFacts) Ask(q lifecycle.Question, attribute *schemaindex.Attribute) co
 	return in.ask(q, cond.Opaque)
 }
 
-// Summarize implements lifecycle.Facts. It never derives, since a run's formulas must stay small.
-func (r runFacts) Summarize(q lifecycle.Question, attribute *schemaindex.Attribute, _ func() cond.Cond) cond.Cond {
+// Summarize implements lifecycle.Facts. Only a replay derives, since the formulas of a run on all paths must stay small.
+func (r runFacts) Summarize(q lifecycle.Question, attribute *schemaindex.Attribute, derive func() cond.Cond) cond.Cond {
 	in := r.Input(Config, attribute)
 	switch {
 	case q == lifecycle.ProposalDiffers && r.Phase == Updating && r.a.updates.IsTrue():
@@ -98,6 +104,8 @@ func (r runFacts) Summarize(q lifecycle.Question, attribute *schemaindex.Attribu
 		return cond.True
 	case q == lifecycle.EditedWithin || q == lifecycle.Unmatched:
 		return r.draft.Or(in.edited(), in.pending())
+	case q == lifecycle.Defaulted && r.moment != nil:
+		return derive()
 	}
 	return in.ask(q, cond.Opaque)
 }
@@ -148,6 +156,9 @@ func (in *Input) edited() cond.Cond {
 	a, r := in.Attribute, in.run
 	if r.Phase == Creating || in.fixed() {
 		return cond.False
+	}
+	if r.Phase == Updating && a.IsRoot() {
+		return cond.True // or Terraform would not call it
 	}
 	parent, class := cond.True, cond.Opaque
 	if !a.IsRoot() && !a.Parent.IsRoot() {

@@ -64,6 +64,9 @@ func (r *Run) Input(source Source, attribute *schemaindex.Attribute) *Input {
 	return r.input(source, attribute, false)
 }
 
+// Counterpart returns an input of any run as this run's request has it.
+func (r *Run) Counterpart(in *Input) *Input { return r.input(in.Source, in.Attribute, in.Element) }
+
 // InputOf returns the input that a value is, or nil.
 func InputOf(v *framework.Value) *Input {
 	if v == nil {
@@ -85,6 +88,11 @@ func (in *Input) Changed() cond.Cond {
 		return in.run.reveal(in.edited())
 	}
 	return in.run.reveal(in.planned().Changed)
+}
+
+// Added returns where an update sets the attribute, which was null, or gives it one more element.
+func (in *Input) Added() cond.Cond {
+	return in.run.reveal(runFacts{in.run}.Ask(lifecycle.IsAdded, in.Attribute))
 }
 
 // Null implements framework.Input.
@@ -136,6 +144,9 @@ func (in *Input) Content() interp.Value {
 func (in *Input) makeContent() interp.Value {
 	a, r := in.Attribute, in.run
 	m := r.a.Machine
+	if scalar := r.moment.content(in); scalar != nil {
+		return scalar
+	}
 	opaque := &interp.Undetermined{Taint: in.Taint(), Site: a.Key, NonNil: true}
 	switch kind := in.value.Kind; {
 	case kind == schemaindex.Object && a.Nesting != schemaindex.NotNested:
@@ -153,7 +164,7 @@ func (in *Input) makeContent() interp.Value {
 		return entries
 	case kind.IsCollection() && !in.Element:
 		e := m.NewElem(nil, r.input(in.Source, a, true).value, workspace.Span{})
-		e.Many, e.When = true, in.Empty().Not()
+		e.Many, e.When = !r.moment.hasOneElement(in), in.Empty().Not()
 		return &interp.Slice{Elems: []*interp.Elem{e}}
 	case kind == schemaindex.String:
 		// Code that compares an unknown plan, which unwraps as "", with the state relies on their being different.
@@ -162,7 +173,8 @@ func (in *Input) makeContent() interp.Value {
 		opaque.Type = interp.Int(0).GoType()
 	}
 	// A validator may leave the configuration fewer values than the code has cases for.
-	opaque.Free = a.Configurable().IsTrue() && (r.Phase == Validating || len(a.Validators.List) == 0 && a.Type != nil && a.Type.Custom == nil)
+	opaque.Tag = in
+	opaque.Free = r.moment == nil && a.Configurable().IsTrue() && (r.Phase == Validating || len(a.Validators.List) == 0 && a.Type != nil && a.Type.Custom == nil)
 	return opaque
 }
 

@@ -48,13 +48,17 @@ type Run struct {
 	Fails   cond.Cond // where its response has an error
 
 	a         *Analysis
-	exhausted bool // its budget
+	call      func() interp.Value          // returns the method; nil for a [Analysis.Bare] run
+	moment    *moment                      // set in a replay
+	tests     map[cond.Cond]workspace.Span // in a replay, the statement that first depended on each atom
+	exhausted bool                         // its budget
 	response  interp.Value
 	delivered map[*framework.Diag]bool
 	inputs    map[inputKey]*Input
 	facts     map[fact]cond.Cond // those that the code or a rule has depended on
 	draft     *draft
 	outcomes  map[string][]Outcome
+	version   int64                  // of priorRoot
 	priorRoot *schemaindex.Attribute // the schema of the request's state, when it is an older one
 	prior     interp.Value           // the request's state, when it is what an import left
 	element   bool                   // the validator or modifier is that of Owner's elements
@@ -111,10 +115,27 @@ func (a *Analysis) method(name string, phase Phase, adjust func(*Run)) *Run {
 	return a.run(r, func() interp.Value { return a.Method(a.instance.Value, name) })
 }
 
+// run makes a run on all paths, and returns nil if it did not finish.
 func (a *Analysis) run(r *Run, method func() interp.Value) *Run {
-	h := a.instance.Host
+	r.call = method
+	if !a.execute(r, func(work func()) bool { return a.Ask(r.Method, work) }) {
+		a.Abandoned = append(a.Abandoned, r)
+		return nil
+	}
+	a.Runs = append(a.Runs, r)
+	return r
+}
+
+// begin readies a run to be asked about its inputs.
+func (a *Analysis) begin(r *Run) {
 	r.a, r.inputs, r.facts = a, map[inputKey]*Input{}, map[fact]cond.Cond{}
 	r.draft = newDraft(r)
+}
+
+// execute calls a run's method within a budget, and reports whether it finished.
+func (a *Analysis) execute(r *Run, within func(work func()) bool) bool {
+	a.begin(r)
+	h := a.instance.Host
 	h.Log, a.Observed, r.Trace = &r.Log, nil, r.Phase == Validating
 	here := func(site workspace.Span) framework.Event {
 		if !site.IsValid() || !site.File.Local {
@@ -131,8 +152,8 @@ func (a *Analysis) run(r *Run, method func() interp.Value) *Run {
 		}
 	}
 	gaveUp := a.GaveUp
-	r.exhausted = !a.Ask(r.Method, func() {
-		r.response = extract.Exchange(h, method(), r.prepare)
+	r.exhausted = !within(func() {
+		r.response = extract.Exchange(h, r.call(), r.prepare)
 		if interp.StructOf(r.response) != nil {
 			h.Drain(r.response)
 			r.finish()
@@ -140,12 +161,7 @@ func (a *Analysis) run(r *Run, method func() interp.Value) *Run {
 	})
 	h.Log, a.External, a.Panicked, a.Touched = &framework.Log{}, nil, nil, nil
 	r.Approximate = a.GaveUp > gaveUp
-	if r.exhausted || interp.StructOf(r.response) == nil {
-		a.Abandoned = append(a.Abandoned, r)
-		return nil
-	}
-	a.Runs = append(a.Runs, r)
-	return r
+	return !r.exhausted && interp.StructOf(r.response) != nil
 }
 
 func (r *Run) finish() {

@@ -39,27 +39,48 @@ func (p *Pass) Report(span workspace.Span, attr *schemaindex.Attribute, format s
 	return f
 }
 
-// ReportEach adds one finding about several attributes, of which each is an occurrence. The format has one %s, for their paths.
-func (p *Pass) ReportEach(span workspace.Span, attrs []*schemaindex.Attribute, format string) *hints.Finding {
-	f := p.Report(span, attrs[0], format, schemaindex.Listed(attrs...))
+// ReportEach is like ReportIf for several attributes, of which each is an occurrence. The format has one %s, for their paths.
+func (p *Pass) ReportEach(verdict flow.Verdict, span workspace.Span, attrs []*schemaindex.Attribute, format string) *hints.Finding {
+	f := p.ReportIf(verdict, span, attrs[0], format, schemaindex.Listed(attrs...))
 	for i, attr := range attrs {
 		f.Occurs(hints.Occurrence{Span: nameSpan(attr), Attribute: attr.Path(), Message: fmt.Sprintf(format, schemaindex.Listed(attrs[i:i+1]...))})
 	}
 	return f
 }
 
-// ReportIf is like Report for a mistake in what a method does, whose verdict sets the severity. If the verdict does
-// not hold, the finding that it returns goes nowhere.
+// ReportIf is like Report for a mistake that shows when Terraform runs. It replays the verdict, which sets the severity
+// and gives the trigger. If the verdict does not hold, the finding that it returns goes nowhere.
 func (p *Pass) ReportIf(verdict flow.Verdict, span workspace.Span, attr *schemaindex.Attribute, format string, args ...any) *hints.Finding {
+	verdict = verdict.Replayed()
 	if !verdict.Holds() {
 		return new(hints.Finding)
 	}
-	return p.Report(span, attr, format, args...).AtMost(severities[verdict])
+	f := p.Report(span, attr, format, args...)
+	p.judge(f, verdict)
+	return f
 }
 
+// judge gives a finding what a replayed verdict has to say.
+func (p *Pass) judge(f *hints.Finding, verdict flow.Verdict) {
+	f.Severity, f.Latent, f.Trigger = p.severity(verdict.Certainty), p.severity(verdict.Latent), verdict.Trigger
+	if f.Trigger != nil {
+		for i := range f.Trigger.Assumes {
+			if assumption := &f.Trigger.Assumes[i]; !assumption.Span.IsValid() || !assumption.Span.File.Local {
+				assumption.Span = f.Span
+			}
+		}
+	}
+}
+
+func (p *Pass) severity(c flow.Certainty) hints.Severity { return min(p.Rule.Severity, severities[c]) }
+
 // ReportCase reports one case of a mistake, such as one method's. The cases that have the same key are one finding,
-// which has the place, the words and the verdict of the first among the surest. The verdict must hold.
+// which has the place, the words and the verdict of the first among the surest.
 func (p *Pass) ReportCase(key any, verdict flow.Verdict, attr *schemaindex.Attribute, c hints.Occurrence) (f *hints.Finding, first bool) {
+	verdict = verdict.Replayed()
+	if !verdict.Holds() {
+		return new(hints.Finding), false
+	}
 	if p.byKey == nil {
 		p.byKey = map[any]*hints.Finding{}
 	}
@@ -67,11 +88,12 @@ func (p *Pass) ReportCase(key any, verdict flow.Verdict, attr *schemaindex.Attri
 	if first {
 		p.byKey[key] = p.ReportIf(verdict, c.Span, attr, "%s", c.Message)
 	}
-	c.Severity = min(p.Rule.Severity, severities[verdict])
+	c.Severity = p.severity(verdict.Certainty)
 	f = p.byKey[key]
 	if c.Severity > f.Severity {
 		lesser := hints.Related{Span: f.Span, Message: f.Message}
-		f.Span, f.Message, f.Severity = c.Span, c.Message, c.Severity
+		f.Span, f.Message = c.Span, c.Message
+		p.judge(f, verdict)
 		f.Relate(lesser.Span, "%s", lesser.Message)
 	}
 	return f.Occurs(c), first

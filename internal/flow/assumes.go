@@ -1,0 +1,86 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+)
+
+// This file finds what a replay had to assume.
+
+// onlyCallsFail narrows some paths to those on which no call fails that is not made.
+func (m *Method) onlyCallsFail(given, outcome cond.Cond) cond.Cond {
+	logic, narrowed := m.logic(), given
+	for _, c := range [...]cond.Cond{given, outcome} {
+		for atom, fails := range logic.Atoms(c) {
+			if u, ok := atom.About.(*interp.Undetermined); ok && atom.Class == cond.Failure {
+				narrowed = logic.And(narrowed, logic.Or(fails.Not(), u.Call.When))
+			}
+		}
+	}
+	return narrowed
+}
+
+// maxAssumptions is how many of a replay's assumptions are put in words.
+const maxAssumptions = 4
+
+// assumptions returns the fewest calls that must fail, and tests that must go one way, for an outcome to follow.
+// Unless the outcome is taken as proven, they lower its verdict.
+func (m *Method) assumptions(given, outcome cond.Cond, proven bool) (all []Assumption) {
+	logic := m.logic()
+	enough := logic.Forced(outcome, given, cond.Opaque.Has)
+	if enough == cond.False {
+		enough = logic.And(given, outcome)
+	}
+	literals := logic.Cheapest(enough, func(atom cond.Atom, holds bool) int {
+		switch {
+		case atom.Class == cond.Failure && holds, atom.About == nil:
+			return 3
+		case atom.Class == cond.Failure:
+			return 0
+		}
+		return 1
+	})
+	avoided := logic.And(given, outcome.Not())
+	for i := len(literals) - 1; i >= 0; i-- {
+		others := slices.Delete(slices.Clone(literals), i, i+1)
+		if literals[i].Class != cond.Failure && !logic.Possible(avoided, logic.Conjunction(others)) {
+			literals = others
+		}
+	}
+	for _, l := range literals {
+		if l.Class == cond.Failure && !l.Holds {
+			continue
+		}
+		a := m.assumptionOf(l)
+		if proven {
+			a.surest = Proven
+		}
+		if len(all) < maxAssumptions || a.surest == Doubtful {
+			all = append(all, a)
+		}
+	}
+	return all
+}
+
+func (m *Method) assumptionOf(l cond.Literal) Assumption {
+	site := m.run.TestOf(l)
+	u, isValue := l.About.(*interp.Undetermined)
+	switch {
+	case l.About == nil || m.Approximate && l.Class != cond.Failure:
+		return PathIsReal
+	case !isValue:
+		return BranchIsTaken.Saying(m.Span, "%s", runner.Supposition(l))
+	case u.Error && u.Call != nil && l.Holds:
+		return Assumption{Proven, u.Call.Name + " fails", u.Call.Site}
+	case u.Error && u.Call != nil:
+		return BranchIsTaken.Saying(u.Call.Site, "%s succeeds", u.Call.Name)
+	case u.Call != nil && u.Name != "":
+		return BranchIsTaken.Saying(site, "%s in the result of %s %s", u.Name, u.Call.Name, interp.Predicate(l))
+	case u.Call != nil:
+		return BranchIsTaken.Saying(site, "the result of %s %s", u.Call.Name, interp.Predicate(l))
+	}
+	return BranchIsTaken.Saying(site, "this test goes the way that leads there")
+}

@@ -1,0 +1,151 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/trigger"
+)
+
+// A claim is that something comes about in a scenario.
+type claim struct {
+	scenario      Scenario
+	outcome       []Circumstance
+	beyondControl func(cond.Atom) bool // it is Proven if it can be brought about however these atoms go
+	otherwise     Certainty            // where it is only possible
+}
+
+// certainty judges the claim on some paths of a method.
+func (c *claim) certainty(given cond.Cond, m *Method) Certainty {
+	switch outcome := AllOf(c.outcome...).in(m); {
+	case !m.logic().Possible(given, outcome):
+		return Refuted
+	case m.logic().Forced(outcome, given, c.beyondControl) != cond.False:
+		return Proven
+	}
+	return c.otherwise
+}
+
+// maxCandidates is how many triggers are replayed for one claim.
+const maxCandidates = 4
+
+// Replayed returns the verdict once a trigger has been picked, and run through the lifecycle from validation on.
+// It is Refuted if no trigger ends as claimed. One that can only be a hint, whatever a replay shows, is left as it is.
+func (v Verdict) Replayed() Verdict {
+	c := v.claim
+	if c == nil || !v.Holds() || !(Verdict{Certainty: Proven}).Assuming(v.assumed...).SurerThan(Advice) {
+		return v
+	}
+	var best Verdict
+	finished := c.scenario.method.logic().Attempt(func() {
+		tried := map[*trigger.Case]bool{}
+		for candidate := range c.candidates {
+			if !tried[candidate.Case] {
+				tried[candidate.Case] = true
+				if found := c.try(candidate); found.SurerThan(best) || found.Certainty == best.Certainty && found.Latent > best.Latent {
+					best = found
+				}
+			}
+			if best.SurerThan(Advice) || best.Holds() && v.Certainty == Doubtful || len(tried) == maxCandidates {
+				return
+			}
+		}
+	})
+	if !finished && !best.Holds() {
+		best = Advice
+	}
+	return best.Assuming(v.assumed...).concluded(v.assumed)
+}
+
+// concluded writes what a replayed verdict assumes into its trigger, which a hint does not keep.
+func (v Verdict) concluded(byRule []Assumption) Verdict {
+	v.Latent = Verdict{Certainty: v.Latent}.Assuming(byRule...).Certainty
+	if !v.SurerThan(Advice) {
+		v.Trigger = nil
+		return v
+	}
+	for _, a := range v.assumed {
+		if assumption := (trigger.Assumption{Span: a.site, Message: a.clause}); !slices.Contains(v.Trigger.Assumes, assumption) {
+			v.Trigger.Assumes = append(v.Trigger.Assumes, assumption)
+		}
+	}
+	return v
+}
+
+// candidates yields first the cases that bring the outcome about whatever else happens, then those in which some call
+// must fail too, and last those in which it is only possible.
+func (c *claim) candidates(yield func(runner.Candidate) bool) {
+	m := c.scenario.method
+	logic, given, outcome := m.logic(), c.scenario.paths(), AllOf(c.outcome...).in(m)
+	for _, beyond := range [...]cond.Class{cond.Opaque | cond.Failure, cond.Opaque, 0} {
+		goal := logic.Forced(outcome, given, func(atom cond.Atom) bool { return beyond.Has(atom) && !runner.IsChosen(atom) })
+		if goal == cond.False {
+			continue
+		}
+		for candidate := range m.run.Candidates(goal) {
+			if !yield(candidate) {
+				return
+			}
+		}
+	}
+}
+
+// try replays a candidate with its own values, and if that shows nothing, with any others of the same shape.
+func (c *claim) try(candidate runner.Candidate) Verdict {
+	v := c.judge(candidate.Replay(false))
+	if !v.Holds() {
+		v = c.judge(candidate.Replay(true))
+	}
+	if v.SurerThan(Advice) {
+		written := candidate.Trigger()
+		v.Trigger = &written
+	}
+	return v
+}
+
+// judge tells whether a replay ends as claimed.
+func (c *claim) judge(replay runner.Replay) Verdict {
+	switch {
+	case replay.Refused:
+		return Verdict{}
+	case replay.Run == nil:
+		return Advice
+	}
+	m := c.scenario.method.analysis.replayed(replay.Run)
+	outcome := AllOf(c.outcome...).in(m)
+	given := m.onlyCallsFail(m.Given(c.scenario.terms...).paths(), outcome)
+	v := Verdict{Certainty: c.certainty(given, m)}
+	if !v.Holds() {
+		return v
+	}
+	v = v.Assuming(m.assumptions(given, outcome, v.IsProven())...).AssumingIf(replay.Blind, validationAccepts)
+	for _, site := range replay.Unchecked {
+		v = v.Assuming(Assumption{Proven, "validation accepts the example values", site})
+	}
+	if replay.Broken {
+		v.Latent, v.Certainty = v.Certainty, Doubtful
+	}
+	return v
+}
+
+// replayed returns the method that a replay has run.
+func (a *Analysis) replayed(r *runner.Run) *Method {
+	if a.replays[r] == nil {
+		a.replays[r] = newMethod(a, r)
+	}
+	return a.replays[r]
+}
+
+// Surest replays verdicts in turn, and returns the first among the surest.
+func Surest(verdicts ...Verdict) (surest Verdict) {
+	for _, v := range verdicts {
+		if surest.IsProven() {
+			break
+		}
+		if replayed := v.Replayed(); replayed.SurerThan(surest) {
+			surest = replayed
+		}
+	}
+	return surest
+}

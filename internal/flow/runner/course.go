@@ -1,0 +1,90 @@
+package runner
+
+import (
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/trigger"
+)
+
+// This file has the order in which Terraform calls a type's methods.
+
+// A stage is a call that must go well before Terraform gets to a later one.
+type stage struct {
+	run      *Run
+	step     trigger.Step
+	hasState bool
+}
+
+// stagesBefore returns the calls that come before a run's, in order. Those of the step Before are made only in a case
+// that has one.
+func (r *Run) stagesBefore() []stage {
+	a := r.a
+	every := func(phase Phase, step trigger.Step, hasState bool) (stages []stage) {
+		for _, other := range slices.Concat(a.Runs, a.Abandoned) {
+			if other.Phase == phase && (other.exhausted || other.response != nil && other.matters()) {
+				stages = append(stages, stage{other, step, hasState})
+			}
+		}
+		return stages
+	}
+	validated := every(Validating, trigger.After, false)
+	switch {
+	case r.Phase == Configuring:
+		return nil
+	case r.Phase == Creating:
+		return append(validated, every(Planning, trigger.After, false)...)
+	case r.Phase != Planning && r.Phase != Updating && r.Phase != Reading, r.prior != nil:
+		return validated
+	}
+	stages := slices.Concat(every(Validating, trigger.Before, false), every(Planning, trigger.Before, false))
+	for _, applied := range []*Run{a.Create, a.Read} {
+		if applied != nil && applied != r {
+			stages = append(stages, stage{applied, trigger.Before, applied == a.Read})
+		}
+	}
+	if r.Phase == Updating {
+		return slices.Concat(stages, validated, every(Planning, trigger.After, true))
+	}
+	return append(stages, validated...)
+}
+
+// matters reports whether a validator or a modifier can ever stop Terraform, or turn an update into a replacement.
+func (r *Run) matters() bool {
+	return r.Fails != cond.False || r.Returns != cond.True || len(r.Conversions) > 0 || r.demandsReplacement() != cond.False
+}
+
+// demandsReplacement returns where a modifier or ModifyPlan does.
+func (r *Run) demandsReplacement() cond.Cond {
+	a := r.a
+	if r.Phase != Planning || a.Cell(interp.StructOf(r.response), "RequiresReplace") == nil {
+		return cond.False
+	}
+	if r.Owner == nil {
+		return a.IsEmpty(a.Field(r.response, "RequiresReplace")).Not()
+	}
+	return a.Truth(a.Field(r.response, "RequiresReplace"))
+}
+
+// course returns what Terraform is doing when it makes a run's call.
+func (r *Run) course() trigger.Course {
+	switch {
+	case r.Phase <= Validating:
+		return trigger.Validate
+	case r.Phase == Importing || r.prior != nil:
+		return trigger.Import
+	case r.Phase == Reading && r == r.a.Delete:
+		return trigger.Destroy
+	case r.Phase == Reading:
+		return trigger.Refresh
+	}
+	return trigger.Apply
+}
+
+// Bare returns a run of no code at all, for a mistake that Terraform or the framework makes of a schema in some phase.
+func (a *Analysis) Bare(phase Phase) *Run {
+	r := &Run{Phase: phase, Returns: cond.True}
+	a.begin(r)
+	return r
+}

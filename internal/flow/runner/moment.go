@@ -1,0 +1,132 @@
+package runner
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/trigger"
+)
+
+// A moment is what one call in a replay is given. It decides the facts that are atoms in a run on all paths.
+type moment struct {
+	config trigger.Config
+	prior  trigger.Config // what the state was applied from; nil when there is no state
+	// nulls says which Computed attributes the state has null, as far as the calls before this one tell.
+	nulls map[*schemaindex.Attribute]schemaindex.Fact
+	manner
+}
+
+// A manner is the part of a moment that can be compared.
+type manner struct {
+	pending    bool // the pending values are not known yet
+	destroying bool
+	loose      bool // a value that the case does not insist on is undetermined
+}
+
+// answer decides a question about an input, or leaves it undetermined. A nil moment decides nothing.
+func (m *moment) answer(q lifecycle.Question, in *Input) schemaindex.Fact {
+	if m == nil {
+		return schemaindex.Undetermined
+	}
+	a := in.Attribute
+	now, set := m.config[a]
+	was, wasSet := m.prior[a]
+	switch q {
+	case lifecycle.IsUnset:
+		return schemaindex.FactOf(a.IsRoot() && m.destroying || !a.IsRoot() && !set)
+	case lifecycle.IsPending:
+		return schemaindex.FactOf(m.pending && (now.Pending && !in.Element || now.ElementPending && in.Element))
+	case lifecycle.IsEdited, lifecycle.ProposalDiffers:
+		return schemaindex.FactOf(m.prior != nil && (m.config.Differs(m.prior, a) || m.isNew(a) && set))
+	case lifecycle.IsAdded:
+		return schemaindex.FactOf(m.prior != nil && m.config.Adds(m.prior, a))
+	case lifecycle.IsMentioned:
+		return schemaindex.True
+	case lifecycle.WasNull:
+		return m.wasNull(a)
+	case lifecycle.IsEmpty:
+		if set {
+			return schemaindex.FactOf(len(now.Values) == 0)
+		}
+	case lifecycle.WasEmpty:
+		if wasSet {
+			return schemaindex.FactOf(len(was.Values) == 0)
+		}
+	}
+	return schemaindex.Undetermined
+}
+
+// isNew reports whether an attribute is in an element that the update adds to those that were there.
+func (m *moment) isNew(a *schemaindex.Attribute) bool {
+	return a.Holder(func(parent *schemaindex.Attribute) bool { return m.prior.Has(parent) && m.config.Adds(m.prior, parent) }) != nil
+}
+
+func (m *moment) wasNull(a *schemaindex.Attribute) schemaindex.Fact {
+	providerFills := a.InLineage(func(at *schemaindex.Attribute) bool { return !at.Computed.IsFalse() && !m.prior.Has(at) })
+	switch {
+	case m.prior == nil || m.isNew(a):
+		return schemaindex.True
+	case m.prior.Has(a) || m.prior.Scalar(a) != nil:
+		return schemaindex.False
+	case providerFills:
+		return m.nulls[a]
+	}
+	return schemaindex.True
+}
+
+// content returns the string, number or bool that an input has at the moment, or nil.
+func (m *moment) content(in *Input) interp.Value {
+	if m == nil || in.value.Kind.HasParts() || in.value.Kind == schemaindex.Dynamic {
+		return nil
+	}
+	a, config := in.Attribute, m.config
+	if in.Source == State {
+		config = m.prior
+	}
+	if m.loose && config.Has(a) && !config[a].Exact {
+		return nil
+	}
+	if value := config.Scalar(a); value != nil {
+		return interp.FromGo(value, in.Taint())
+	}
+	return nil
+}
+
+// hasOneElement reports whether a collection is known to have no more than one element at the moment.
+func (m *moment) hasOneElement(in *Input) bool {
+	if m == nil {
+		return false
+	}
+	config := m.config
+	if in.Source == State {
+		config = m.prior
+	}
+	return len(config[in.Attribute].Values) == 1
+}
+
+// nullsLeft returns which Computed attributes a successful run certainly leaves null in the state, and which it does not.
+func (r *Run) nullsLeft() map[*schemaindex.Attribute]schemaindex.Fact {
+	nulls, succeeds := map[*schemaindex.Attribute]schemaindex.Fact{}, r.Succeeds()
+	var undetermined []*schemaindex.Attribute
+	for _, o := range r.Saved() {
+		switch {
+		case !r.a.Possible(o.When, succeeds):
+		case o.Value == nil:
+			undetermined = append(undetermined, o.Attribute)
+		case !o.Element:
+			mayBe, mayNotBe := r.a.Possible(o.When, succeeds, o.Value.Null()), r.a.Possible(o.When, succeeds, o.Value.Null().Not())
+			null := schemaindex.FactOf(mayBe)
+			if other, seen := nulls[o.Attribute]; mayBe == mayNotBe || seen && other != null {
+				null = schemaindex.Undetermined
+			}
+			nulls[o.Attribute] = null
+		}
+	}
+	maps.DeleteFunc(nulls, func(a *schemaindex.Attribute, _ schemaindex.Fact) bool {
+		return slices.ContainsFunc(undetermined, a.Within)
+	})
+	return nulls
+}

@@ -1,0 +1,248 @@
+package runner
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/trigger"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// replays is what the replays of one type share.
+type replays struct {
+	search  *trigger.Search
+	demands map[stage]cond.Cond
+	runs    map[replayKey]*Run // nil where it did not finish
+	nulls   map[*Run]map[*schemaindex.Attribute]schemaindex.Fact
+	// acceptsSome says that some configuration is known to pass the provider's own validation and planning.
+	acceptsSome schemaindex.Fact
+}
+
+type replayKey struct {
+	run           *Run
+	config, prior string
+	hasState      bool
+	manner
+}
+
+func (a *Analysis) replaying() *replays {
+	if a.replays == nil {
+		a.replays = &replays{
+			search: trigger.NewSearch(a.typ), demands: map[stage]cond.Cond{}, runs: map[replayKey]*Run{},
+			nulls: map[*Run]map[*schemaindex.Attribute]schemaindex.Fact{},
+		}
+		a.replays.search.Tick = a.Tick
+	}
+	return a.replays
+}
+
+// Attempt calls work with a budget of its own, and reports whether it kept to that.
+func (a *Analysis) Attempt(work func()) bool {
+	search := a.replaying().search
+	defer func(left int) { search.Budget = left }(search.Budget)
+	search.Budget = Budget.Conditions
+	return a.Aside(Budget, work) == nil
+}
+
+// A Candidate is a case that may lead Terraform to a run's call, under some condition.
+type Candidate struct {
+	*trigger.Case
+	run  *Run
+	goal cond.Cond
+}
+
+// Candidates yields the cases in which a condition of the run's can hold, and that the runs before it can let pass.
+// It belongs inside [Analysis.Attempt].
+func (r *Run) Candidates(c cond.Cond) iter.Seq[Candidate] {
+	return func(yield func(Candidate) bool) {
+		rp := r.a.replaying()
+		goal := r.goal(rp.search, c)
+		var demands []cond.Cond
+		for _, st := range r.stagesBefore() {
+			if _, known := rp.demands[st]; !known {
+				rp.demands[st] = cond.True
+				if !st.run.exhausted {
+					r.a.Attempt(func() { rp.demands[st] = st.demand(rp.search) })
+				}
+			}
+			if st.run != r || st.step == trigger.Before || needsPending(rp.search, goal) {
+				demands = append(demands, rp.demands[st])
+			}
+		}
+		for found := range rp.search.Cases(goal, demands) {
+			if !yield(Candidate{found, r, goal}) {
+				return
+			}
+		}
+	}
+}
+
+// needsPending reports whether a goal holds only while some value is not known.
+func needsPending(s *trigger.Search, goal cond.Cond) bool {
+	for atom, holds := range s.Atoms(goal) {
+		if f, _ := atom.About.(trigger.Fact); f.Kind == trigger.IsPending || f.Kind == trigger.ElementIsPending {
+			goal = s.And(goal, holds.Not())
+		}
+	}
+	return goal == cond.False
+}
+
+// Trigger writes the candidate down.
+func (c Candidate) Trigger() trigger.Trigger {
+	return c.run.a.replays.search.Write(c.Case, c.goal, c.run.course())
+}
+
+// A Replay is how a candidate fares.
+type Replay struct {
+	// Run is the call that it was found for. It is nil if Terraform does not get that far, or that was too complex.
+	Run     *Run
+	Refused bool // the provider turns the configuration down, or Terraform replaces what it was to update
+	Broken  bool // another mistake makes an earlier call fail
+	Blind   bool // it is not known whether the provider turns the configuration down
+
+	Unchecked []workspace.Span // the validators that may not accept the values that were made up
+}
+
+// Replay runs a candidate through the lifecycle. If it is loose, only the values that the case insists on are known.
+func (c Candidate) Replay(loose bool) (replay Replay) {
+	r, a := c.run, c.run.a
+	if r.Phase == Updating && lifecycle.Of(a.typ, a.View.FrameworkVersion()).Plan(c.Situation()).Replaces().IsTrue() {
+		return Replay{Refused: true}
+	}
+	nulls := c.rehearse(&replay, loose)
+	if replay.Refused {
+		return replay
+	}
+	for _, attribute := range a.replays.search.Doubts(c.Case) {
+		replay.Unchecked = append(replay.Unchecked, attribute.Key)
+	}
+	replay.Blind = replay.Blind || a.typ.ConfigValidatorsOpen
+	replay.Run = c.replay(stage{r, trigger.After, c.Configs[trigger.Before] != nil}, nulls, manner{r.Phase <= Planning, c.Holds(trigger.Fact{Kind: trigger.Destroys}), loose})
+	return replay
+}
+
+// rehearse makes the calls that come before the candidate's, and returns which attributes they leave null.
+func (c Candidate) rehearse(replay *Replay, loose bool) (nulls map[*schemaindex.Attribute]schemaindex.Fact) {
+	r, a := c.run, c.run.a
+	for _, st := range r.stagesBefore() {
+		if !c.reaches(st) {
+			continue
+		}
+		run := c.replay(st, nulls, manner{loose: loose})
+		switch applies := st.run.Phase > Planning; {
+		case run == nil:
+			replay.Blind, nulls = replay.Blind || !applies, nil
+		case !a.Possible(run.Succeeds(), run.misconverts().Not()):
+			c.noteFailure(replay, run)
+		case applies:
+			if a.replays.nulls[run] == nil {
+				a.replays.nulls[run] = run.nullsLeft()
+			}
+			nulls = a.replays.nulls[run]
+		case st.hasState && a.Implies(run.Succeeds(), run.demandsReplacement()):
+			replay.Refused = true
+		case run.Phase == Validating && run.Succeeds() != cond.True:
+			replay.Unchecked, replay.Blind = append(replay.Unchecked, run.Span), replay.Blind || run.Approximate
+		}
+		if replay.Refused {
+			break
+		}
+	}
+	return nulls
+}
+
+// reaches reports whether Terraform makes a stage's call for the candidate, apart from the call that it was found for.
+func (c Candidate) reaches(st stage) bool {
+	config, owner := c.Configs[st.step], st.run.Owner
+	switch {
+	case st.step == trigger.Before && !c.Holds(trigger.Fact{Kind: trigger.Updates}):
+		return false
+	case st.run == c.run && st.step == trigger.After:
+		return config.HasPending() // it is called again once that is known
+	case owner == nil:
+		return true
+	}
+	return config.Reaches(owner) && (!st.run.element || len(config[owner].Values) > 0)
+}
+
+// noteFailure tells a refusal from a mistake. A refusal of every configuration that we can make up says nothing about this one.
+func (c Candidate) noteFailure(replay *Replay, run *Run) {
+	a := run.a
+	raises := slices.ContainsFunc(run.Diags, func(d *framework.Diag) bool { return d.Raised && d.Error && run.Delivers(d) })
+	switch {
+	case !raises || run.Phase > Planning || len(run.Unrepresentables) > 0 || run.Succeeds() != cond.False:
+		replay.Broken = replay.Broken || c.run.Phase != Validating // validators do not wait for one another
+	case a.acceptsSome():
+		replay.Refused = true
+	default:
+		replay.Blind = true
+	}
+}
+
+// acceptsSome reports whether one of the simplest configurations passes the provider's own validation and planning.
+func (a *Analysis) acceptsSome() bool {
+	rp := a.replays
+	if rp.acceptsSome != schemaindex.Undetermined {
+		return rp.acceptsSome.IsTrue()
+	}
+	rp.acceptsSome = schemaindex.True // until it has been found out, so that these replays can be refused
+	accepted := false
+	a.Attempt(func() {
+		for c := range a.Bare(Creating).Candidates(cond.True) {
+			accepted = !c.Replay(true).Refused
+			return
+		}
+	})
+	rp.acceptsSome = schemaindex.FactOf(accepted)
+	return accepted
+}
+
+// replay makes one call with a candidate's values, and returns nil if it did not finish.
+func (c Candidate) replay(st stage, nulls map[*schemaindex.Attribute]schemaindex.Fact, how manner) *Run {
+	of, a := st.run, st.run.a
+	key, at := replayKey{of, c.Keys[st.step], "", st.hasState, how}, &moment{config: c.Configs[st.step], nulls: nulls, manner: how}
+	if st.hasState {
+		key.prior, at.prior = c.Keys[trigger.Before], c.Configs[trigger.Before]
+	}
+	if known, ok := a.replays.runs[key]; ok {
+		return known
+	}
+	r := &Run{
+		Method: of.Method, Phase: of.Phase, Span: of.Span, Owner: of.Owner, Returns: cond.True,
+		call: of.call, moment: at, tests: map[cond.Cond]workspace.Span{}, priorRoot: of.priorRoot, prior: of.prior, element: of.element,
+	}
+	if r.call == nil {
+		a.begin(r)
+	} else {
+		a.Asked = func(atom cond.Cond) { r.tests[atom] = a.Site() }
+		finished := a.execute(r, a.Attempt)
+		a.Asked = nil
+		if !finished {
+			r = nil
+		}
+	}
+	a.replays.runs[key] = r
+	return r
+}
+
+// TestOf returns the statement of a replay that first depended on a literal, or the zero Span.
+func (r *Run) TestOf(l cond.Literal) workspace.Span { return r.tests[l.Cond].Or(r.tests[l.Cond.Not()]) }
+
+// misconverts returns where the run reads its whole request into a model that does not fit, and heeds the error.
+func (r *Run) misconverts() cond.Cond {
+	a, where := r.a, cond.False
+	for _, c := range r.Conversions {
+		wrongFields := func(b *schemaindex.Binding) bool {
+			return b.Object == c.Attribute && b.Model.GoType == framework.GoTypeOf(c.Type) && !b.Model.Open && a.typ.Determined() && !b.Matches()
+		}
+		wrongType := func(m TypeMismatch) bool { return m.Site == c.Site && m.Attribute.Parent == c.Attribute }
+		if c.Read && c.Attribute.IsRoot() && (slices.ContainsFunc(a.typ.Bindings, wrongFields) || slices.ContainsFunc(a.TypeMismatches, wrongType)) && !a.Ignores(c.Site) {
+			where = a.Or(where, c.When)
+		}
+	}
+	return where
+}
