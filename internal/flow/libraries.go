@@ -55,17 +55,31 @@ func parses(x *interp.External) bool {
 // Normalizer names the function that made the method's own value out of its attribute's, such as "strings.ToLower",
 // or returns "".
 func (v Value) Normalizer() string {
+	name, _ := v.normalization()
+	return name
+}
+
+// normalization is like Normalizer, and also gives a text that the function changes, or "" if it knows none.
+func (v Value) normalization() (name, example string) {
 	content := v.content()
 	if content == nil {
-		return ""
+		return "", ""
 	}
 	for _, alt := range v.Method.logic().Alts(content) {
 		u, ok := alt.Value.(*interp.Undetermined)
-		if ok && u.Call != nil && !u.Part && normalizers.has(u.Call) && v.Method.origin(u.Taint).Has(v.Attribute, Plan, Config) {
-			return u.Call.Pkg + "." + u.Call.Name
+		if !ok || u.Call == nil || u.Part || !normalizers.has(u.Call) || !v.Method.origin(u.Taint).Has(v.Attribute, Plan, Config) {
+			continue
 		}
+		example = "Aa"
+		if u.Call.Name == "TrimSpace" {
+			example = "a "
+		} else if len(u.Call.Args) > 1 { // what it takes away
+			affix, _ := interp.AsString(u.Call.Args[1])
+			example = affix + "a" + affix
+		}
+		return u.Call.Pkg + "." + u.Call.Name, example
 	}
-	return ""
+	return "", ""
 }
 
 // MayUnquote reports whether the method hands a text to code that may take its quotes off, parses it, or hashes it.

@@ -12,6 +12,7 @@ import (
 type claim struct {
 	scenario      Scenario
 	outcome       []Circumstance
+	particulars   []Circumstance       // these narrow the choice of a trigger, and are not judged
 	beyondControl func(cond.Atom) bool // it is Proven if it can be brought about however these atoms go
 	otherwise     Certainty            // where it is only possible
 }
@@ -25,6 +26,14 @@ func (c *claim) certainty(given cond.Cond, m *Method) Certainty {
 		return Proven
 	}
 	return c.otherwise
+}
+
+// withTrigger returns the verdict with more that its trigger must have.
+func (v Verdict) withTrigger(c Circumstance) Verdict {
+	narrowed := *v.claim
+	narrowed.particulars = append(slices.Clip(narrowed.particulars), c)
+	v.claim = &narrowed
+	return v
 }
 
 // maxCandidates is how many triggers are replayed for one claim.
@@ -77,7 +86,7 @@ func (v Verdict) concluded(byRule []Assumption) Verdict {
 // must fail too, and last those in which it is only possible.
 func (c *claim) candidates(yield func(runner.Candidate) bool) {
 	m := c.scenario.method
-	logic, given, outcome := m.logic(), c.scenario.paths(), AllOf(c.outcome...).in(m)
+	logic, given, outcome := m.logic(), c.scenario.Given(c.particulars...).paths(), AllOf(c.outcome...).in(m)
 	for _, beyond := range [...]cond.Class{cond.Opaque | cond.Failure, cond.Opaque, 0} {
 		goal := logic.Forced(outcome, given, func(atom cond.Atom) bool { return beyond.Has(atom) && !runner.IsChosen(atom) })
 		if goal == cond.False {

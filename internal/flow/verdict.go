@@ -88,6 +88,7 @@ var (
 	ConversionFails   = usually("some value does not convert")
 	FailureMatters    = usually("the code needs what a call that fails unnoticed should have given it")
 	NameIsTrue        = usually("the API treats the attribute as its name suggests")
+	RefusalIsUnmeant  = usually("the change was meant to force replacement, as others do")
 	ObjectDrifts      = usually("the object changes outside Terraform")
 	APIFillsItIn      = usually("the API gives the attribute a value")
 	validationAccepts = usually("the provider's own validation, which is too complex to follow, accepts the configuration")

@@ -42,7 +42,7 @@ func (m *Model) prior(a *schemaindex.Attribute) Conditions {
 // inherited returns a child's part of a value that the configuration does not give. Its own default plays no part:
 // defaults are applied from the leaves up, so the parent's replaces it.
 func (m *Model) inherited(a *schemaindex.Attribute, parent *node) Conditions {
-	v := m.choose(m.logic.Or(parent.fromState, parent.fromDefault).Not(), func() Conditions { return m.undetermined(a) }, m.prior(a))
+	v := m.choose(m.logic.Or(parent.fromState, parent.fromDefault).Not(), func() Conditions { return m.undetermined(a) }, m.priorForModifier(a))
 	return m.choose(parent.fromDefault, func() Conditions { return m.partOfDefault(a, parent) }, v)
 }
 

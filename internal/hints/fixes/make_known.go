@@ -41,7 +41,7 @@ type leakAt struct {
 // A guardScope says which leaks one fix mends.
 type guardScope struct {
 	create, update, read bool
-	least                flow.Verdict // of an attribute's surest leak
+	least                flow.Certainty // of an attribute's surest leak
 }
 
 type jointGuard struct {
@@ -71,7 +71,7 @@ func (g *Guards) offer(r *hints.Remedies, first Leak) {
 		r.Add("Store null instead", hints.Unsafe, nullForUnknown(g.kit, first.Constructor()))
 		return
 	}
-	a, scope := g.kit.Flow, guardScope{least: min(first.Verdict, flow.Likely)}
+	a, scope := g.kit.Flow, guardScope{least: min(first.Verdict.Certainty, flow.Likely)}
 	for _, l := range g.own[first.Attribute] {
 		if !g.guard(l).Applicable() {
 			r.Add("Make "+first.Attribute.Path()+" known in "+l.Method.Name, hints.Unsafe, g.guard(l))
@@ -106,7 +106,7 @@ func (g *Guards) join(scope guardScope) *jointGuard {
 	mended, named := map[leakAt]bool{}, map[*schemaindex.Attribute]bool{}
 	for _, l := range g.leaks {
 		save := leakAt{attr: l.Attribute, save: l.Save} // methods may share a save
-		if l.IsOwn() || !inScope[l.Method] || g.own[l.Attribute][0].Verdict < scope.least || mended[save] || !g.guard(l).Applicable() {
+		if l.IsOwn() || !inScope[l.Method] || g.own[l.Attribute][0].Verdict.Certainty < scope.least || mended[save] || !g.guard(l).Applicable() {
 			continue
 		}
 		mended[save] = true

@@ -10,16 +10,10 @@ import (
 
 // mustStayNull reports whether an argument can be left out, and Terraform then expects it to come back null.
 func mustStayNull(attr *schemaindex.Attribute) bool {
-	return attr.Computed.IsFalse() && !attr.Required.IsTrue() && !requiredByParent(attr) && (!attr.Block || !attr.IsCollection())
+	return attr.Computed.IsFalse() && !attr.MustBeSet() && (!attr.Block || !attr.IsCollection())
 }
 
 // hasOwnValidators reports whether validators that are not the framework's may restrict an attribute's values.
 func hasOwnValidators(attr *schemaindex.Attribute) bool {
 	return attr.Validators.Open || slices.ContainsFunc(attr.Validators.List, func(c *schemaindex.Call) bool { return !c.IsFramework() || c.Open })
-}
-
-// requiredByParent reports whether a validator of its parent keeps an attribute from being left out.
-func requiredByParent(attr *schemaindex.Attribute) bool {
-	demands := func(c schemaindex.Constraint) bool { return c.Kind == schemaindex.AlsoRequires && c.Names(attr) }
-	return slices.ContainsFunc(attr.Parent.Validators.Constraints(), demands) || slices.ContainsFunc(attr.Parent.ElementValidators.Constraints(), demands)
 }

@@ -36,7 +36,7 @@ is a hint.`,
 			if slices.ContainsFunc(sent, func(in flow.Input) bool { return in.Attribute == attr }) && !attr.HasOneValue() {
 				neglected = append(neglected, attr)
 			} else if len(sent) > 0 && !p.Flow.AnyConsiders(attr) {
-				p.ReportIf(flow.Proven.Assuming(flow.Unintended), nameSpan(attr), attr, "no method looks at %q, so setting it does nothing", attr.Path())
+				p.ReportIf(flow.Advice, nameSpan(attr), attr, "no method looks at %q, so setting it does nothing", attr.Path())
 			}
 		}
 		reportNeglected(p, neglected)
@@ -75,7 +75,8 @@ func reportNeglected(p *Pass, neglected []*schemaindex.Attribute) {
 			n++
 		}
 		attrs := neglected[:n]
-		f := p.ReportEach(nameSpan(attrs[0]), attrs, "Create sends %s but Update never does, so a change does not reach the API").
+		changed := p.Flow.Update.Reaches(flow.Reached(attrs[0]), flow.Changed(attrs[0]), flow.Succeeds)
+		f := p.ReportEach(changed, nameSpan(attrs[0]), attrs, "Create sends %s but Update never does, so a change does not reach the API").
 			Relate(p.Flow.Update.Span, "Update").Offer(p.Fixes.ReplaceOnChange(attrs...))
 		for _, attr := range attrs {
 			f.Relate(attr.Key, "%q is not sent either", attr.Path())

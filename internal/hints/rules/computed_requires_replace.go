@@ -38,7 +38,7 @@ a change, so changing any other argument destroys and recreates the resource. Te
 		}
 		for attr := range p.Type.Attributes() {
 			replacer := attr.Modifier(schemaindex.Replaces)
-			if replacer == nil || attr.MustBeSet() || requiredByParent(attr) || !replacesWhileUnknown(p, attr) {
+			if replacer == nil || attr.MustBeSet() || !replacesWhileUnknown(p, attr) {
 				continue
 			}
 			inPlace := changesInPlace(p.Type.Schema.Root, attr)
@@ -49,11 +49,9 @@ a change, so changing any other argument destroys and recreates the resource. Te
 			if attr.Configurable().IsTrue() {
 				when += " unless it is configured"
 			}
-			f := p.Report(replacer.Entry, attr, "%q is unknown in %s, so RequiresReplace turns that update into a replacement", attr.Path(), when).
+			verdict := p.Flow.During(flow.Planning).Reaches(flow.Updates, flow.Reached(attr), flow.Unset(attr)).AssumingIf(!inPlace.IsTrue(), flow.CodeLeavesPlan)
+			f := p.ReportIf(verdict, replacer.Entry, attr, "%q is unknown in %s, so RequiresReplace turns that update into a replacement", attr.Path(), when).
 				Relate(attr.Key, "it is Computed, with no Default and no UseStateForUnknown")
-			if !inPlace.IsTrue() {
-				f.AtMost(hints.Hint)
-			}
 			keeper := "UseStateForUnknown"
 			if _, added := addedParent(p, attr); added.Holds() && p.Fixes.HasFramework(lifecycle.KeepsNullSince) {
 				if !p.Fixes.HasFramework(lifecycle.KeepsNonNullSince) {

@@ -39,22 +39,15 @@ be imported, where null may also mean that nothing has been read yet. There, tur
 				if !v.IsOwn() || v.Element || !isStoredArgument(v.Attribute) {
 					continue // an element is judged by its attributes
 				}
-				owesConfigured := m != p.Flow.Read && m != p.Flow.Import // those two tell what the API has
-				switch {
-				case fillsScalar(v) || importsEmptyCollection(p, v):
-					verdict := flow.Proven.AssumingIf(apiMayDemand(p, v.Attribute), flow.APIAcceptsIt)
-					all = append(all, overwrite{v, verdict, "never leaves %q null, even when it is not configured", fixes.UnlessNull})
-				case owesConfigured && v.AlwaysNull() && replacesWithConstant(v):
-					all = append(all, overwrite{v, flow.Proven, "sets %q to null, even when it is configured", guardOfComputed(v.Attribute)})
-				case owesConfigured && replacesWithConstant(v):
-					all = append(all, overwrite{v, flow.Proven, "replaces the configured %q with a constant", guardOfComputed(v.Attribute)})
-				case owesConfigured && replacesWithNormalized(v):
-					all = append(all, overwrite{v, flow.Proven, "replaces the configured %q with the result of " + v.Normalizer(), ""})
+				o := overwriteBy(p, v)
+				o.verdict = o.verdict.Replayed()
+				if o.verdict.Holds() {
+					all = append(all, o)
 				}
 			}
 		}
 		// The surest case of an attribute heads its finding, and chooses the fix.
-		slices.SortStableFunc(all, func(a, b overwrite) int { return cmp.Compare(b.verdict, a.verdict) })
+		slices.SortStableFunc(all, func(a, b overwrite) int { return cmp.Compare(b.verdict.Certainty, a.verdict.Certainty) })
 		for _, o := range all {
 			reportOverwrite(p, o, all)
 		}
@@ -84,6 +77,28 @@ type overwrite struct {
 	guard   fixes.Guard // that would stop it, if any
 }
 
+// overwriteBy tells how a value goes against the configuration, if it does.
+func overwriteBy(p *Pass, v flow.Value) overwrite {
+	const fills = "never leaves %q null, even when it is not configured"
+	attr, m := v.Attribute, v.Method
+	owesConfigured := m != p.Flow.Read && m != p.Flow.Import // those two tell what the API has
+	switch {
+	case fillsScalar(v):
+		return overwrite{v, v.FillsUnset().AssumingIf(apiMayDemand(p, attr), flow.APIAcceptsIt), fills, fixes.UnlessNull}
+	case importsEmptyCollection(p, v):
+		return overwrite{v, m.Reaches(v, flow.Unset(attr)).AssumingIf(apiMayDemand(p, attr), flow.APIAcceptsIt), fills, fixes.UnlessNull}
+	case owesConfigured && v.AlwaysNull() && replacesWithConstant(v):
+		return overwrite{v, v.ReplacesSet(), "sets %q to null, even when it is configured", guardOfComputed(attr)}
+	case owesConfigured && replacesWithConstant(v):
+		// If the API is sent the configured value, the constant may be the only one that it takes.
+		verdict := v.ReplacesSet().AssumingIf(m.Sent().Has(attr), flow.APIAcceptsIt)
+		return overwrite{v, verdict, "replaces the configured %q with a constant", guardOfComputed(attr)}
+	case owesConfigured && replacesWithNormalized(v):
+		return overwrite{v, v.ReplacesSet(), "replaces the configured %q with the result of " + v.Normalizer(), ""}
+	}
+	return overwrite{}
+}
+
 // isStoredArgument reports whether an attribute is certainly one that a configuration sets and the state keeps.
 func isStoredArgument(attr *schemaindex.Attribute) bool {
 	return !attr.IsRoot() && attr.Configurable().IsTrue() && attr.WriteOnly.IsFalse() && attr.Gap == nil
@@ -92,7 +107,7 @@ func isStoredArgument(attr *schemaindex.Attribute) bool {
 // fillsScalar reports whether a string, number or bool that must stay null gets a value. Collections are a matter for
 // null-vs-empty, and what an import takes from its ID is meant.
 func fillsScalar(v flow.Value) bool {
-	return v.Method.Phase != flow.Importing && !v.Kind().HasParts() && mustStayNull(v.Attribute) && v.CertainlyFillsUnset()
+	return v.Method.Phase != flow.Importing && !v.Kind().HasParts() && mustStayNull(v.Attribute) && v.FillsUnset().IsProven()
 }
 
 // importsEmptyCollection reports whether an import makes a collection that must stay null empty, and Read keeps it so.
@@ -105,9 +120,9 @@ func importsEmptyCollection(p *Pass, v flow.Value) bool {
 // replacesWithConstant reports whether a literal or a null takes the place of a configured value.
 func replacesWithConstant(v flow.Value) bool {
 	switch attr := v.Attribute; {
-	case !v.IsConstant() || !v.CertainlyReplacesSet():
+	case !v.IsConstant() || !v.ReplacesSet().IsProven():
 		return false
-	case attr.HasOneValue() || hasOwnValidators(attr):
+	case hasOwnValidators(attr):
 		return false // it may be the only valid value
 	case v.Method.Given(v).DependsOnValue(attr):
 		return false // the code has looked at what it replaces
@@ -122,10 +137,10 @@ func replacesWithNormalized(v flow.Value) bool {
 	switch attr := v.Attribute; {
 	case attr.Type == nil || attr.Type.Custom != nil:
 		return false // a custom type may hold the two equal
-	case len(attr.Validators.List) > 0:
+	case hasOwnValidators(attr):
 		return false // they may allow only what the function leaves alone
 	}
-	return v.Normalizer() != "" && v.CertainlyReplacesSet()
+	return v.Normalizer() != "" && v.ReplacesSet().IsProven()
 }
 
 // guardOfComputed returns the guard that leaves a configured value alone. Only a Computed attribute has one.

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -24,20 +25,20 @@ var _ = register(Rule{
 		if configure == nil {
 			return
 		}
-		report := func(site workspace.Span, problem string) {
-			p.Report(site.FirstLine(), nil, "%s when ProviderData is nil, as it is during validation, so every plan fails", problem).
+		report := func(failure flow.Circumstance, site workspace.Span, problem string) {
+			p.ReportIf(configure.Forces(failure), site.FirstLine(), nil, "%s when ProviderData is nil, as it is during validation, so every plan fails", problem).
 				Relate(configure.Span, "Configure has no guard").Offer(fixes.ReturnWithoutProviderData(configure))
 		}
 		for _, crash := range configure.Panics() {
 			// Another nil is no evidence in a type that is not listed, since listing it may wrap it or fill it in.
 			if configure.Always(crash) && (p.Type.Registered.IsTrue() || crash.UsesProviderData()) {
-				report(crash.Site, "this panics")
+				report(crash, crash.Site, "this panics")
 				return
 			}
 		}
 		for _, d := range configure.Diagnostics() {
 			if d.IsError && d.IsDelivered() && configure.Always(d) {
-				report(d.Site, "this error is raised")
+				report(d, d.Site, "this error is raised")
 				return
 			}
 		}

@@ -35,7 +35,7 @@ With an error, Terraform stops and keeps the old state. A Read that looks its ob
 			}
 		}
 		if !mayRemove && slices.ContainsFunc(read.Calls(), looksUp) && read.May(flow.Fails) {
-			p.ReportIf(flow.Proven.Assuming(flow.Unintended), read.Span, nil, "Read never removes the resource, so once it is deleted elsewhere every plan fails")
+			p.ReportIf(flow.Advice, read.Span, nil, "Read never removes the resource, so once it is deleted elsewhere every plan fails")
 		}
 	},
 })
@@ -64,12 +64,13 @@ func checkRemoval(p *Pass, removal flow.Write) {
 	if !removed.May(flow.Returns) || slices.ContainsFunc(states, func(state flow.Value) bool { return !state.NeverNull() }) {
 		return
 	}
+	gone := removal.Method.Reaches(removal).Assuming(flow.ObjectDrifts.Saying(removal.Site, "the object is deleted outside Terraform"))
 	if len(states) > 0 {
-		p.Report(removal.Site, nil, "Read removes the resource but goes on to save it again, so Terraform never learns that it is gone").
+		p.ReportIf(gone, removal.Site, nil, "Read removes the resource but goes on to save it again, so Terraform never learns that it is gone").
 			Relate(states[0].Save.FirstLine(), "it is saved here").Offer(fixes.ReturnAfterRemoval(removal))
 		return
 	}
-	f := p.Report(removal.Site, nil, "Read removes the resource but also reports an error, so the refresh fails instead of planning to create it again")
+	f := p.ReportIf(gone, removal.Site, nil, "Read removes the resource but also reports an error, so the refresh fails instead of planning to create it again")
 	errors := slices.DeleteFunc(removal.Method.Errors(), func(err flow.Diagnostic) bool { return !removed.May(err) })
 	for _, err := range errors {
 		f.Relate(err.Site.FirstLine(), "the error")

@@ -40,7 +40,7 @@ attribute asks the API about ´""´. One that parses the id, or falls back to it
 		if len(missing) == 0 {
 			return
 		}
-		f := p.ReportEach(p.Flow.Import.Span, missing, "ImportState never sets %s, by which Read looks the object up, so an import fails")
+		f := p.ReportEach(read.Reaches(flow.Returns), p.Flow.Import.Span, missing, "ImportState never sets %s, by which Read looks the object up, so an import fails")
 		for _, use := range read.Uses() {
 			if use.Unwraps() && slices.Contains(missing, use.Input.Attribute) {
 				f.Relate(use.Site.FirstLine(), "Read needs %q here", use.Input.Attribute.Path())

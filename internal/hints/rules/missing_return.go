@@ -25,9 +25,9 @@ and where only methods of the result are called, since those may accept nil.`,
 		for _, m := range p.Flow.Methods() {
 			uses := m.Dereferences()
 			for _, err := range m.Errors() {
-				verdict, use := flow.Refuted, flow.Dereference{}
+				verdict, use := flow.Verdict{}, flow.Dereference{}
 				for _, candidate := range uses {
-					if v := usedAfterFailure(err, candidate); v > verdict {
+					if v := usedAfterFailure(err, candidate); v.SurerThan(verdict) {
 						verdict, use = v, candidate
 					}
 				}
@@ -57,9 +57,8 @@ func usedAfterFailure(err flow.Diagnostic, use flow.Dereference) flow.Verdict {
 	m := err.Method
 	if err.Before(use.Call) || use.Before(err.Event) || use.IsGuarded ||
 		!m.Given(err).Always(use.CallFailed) || !m.May(use, err) || !m.May(use, flow.Not(use.CallFailed)) {
-		return flow.Refuted
+		return flow.Verdict{}
 	}
-	return flow.Proven.AssumingIf(m.Approximate, flow.PathIsReal).
-		AssumingIf(!use.TakesContext, flow.LocalCallFails).
+	return m.Reaches(err, use).AssumingIf(!use.TakesContext, flow.LocalCallFails).
 		AssumingIf(use.ThroughMethod, flow.MethodNeedsIt)
 }

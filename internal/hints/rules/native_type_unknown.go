@@ -54,14 +54,12 @@ func (r *thing) ValidateConfig(ctx context.Context, req resource.ValidateConfigR
 // a test that the code makes.
 func failsMethod(u flow.Unrepresentable) bool {
 	m := u.Method
-	return m.May(u, flow.Returns) && !m.May(u, flow.Succeeds) && m.Given(u.IsRead).Shows(u) == flow.Proven
+	return m.May(u, flow.Returns) && !m.May(u, flow.Succeeds) && m.Given(u.IsRead).Shows(u).IsProven()
 }
 
 func reportUnrepresentable(p *Pass, u flow.Unrepresentable) {
 	m, attr, call := u.Method, u.Input.Attribute, u.Site.FirstLine()
-	// Any argument can be unknown, but few configurations make a block or a single element so.
-	rare := !u.Null && (attr.Block || u.Input.Element || m.Phase == flow.Planning && attr.Computed.IsFalse())
-	verdict := flow.Proven.AssumingIf(rare, flow.RareConfiguration).AssumingIf(m.Given(flow.Returns).Shows(u) != flow.Proven, flow.BranchIsTaken)
+	verdict := m.Reaches(u)
 	var f *hints.Finding
 	switch field := u.GoType.Field; {
 	case attr.IsRoot():

@@ -58,7 +58,8 @@ inserted before others still gets its neighbour's value, which a map avoids.`,
 				continue
 			}
 			// An argument is often Computed only for import, and stays null when it is not configured.
-			verdict = verdict.AssumingIf(lifecycle.CodeMayPlan(attr), flow.CodeLeavesPlan).AssumingIf(!attr.Optional.IsFalse(), flow.APIDerivesIt)
+			verdict = verdict.Assuming(flow.APIFillsItIn.Saying(attr.Key, "Update gives %q a value", attr.Path())).
+				AssumingIf(lifecycle.CodeMayPlan(attr), flow.CodeLeavesPlan).AssumingIf(!attr.Optional.IsFalse(), flow.APIDerivesIt)
 			f := p.ReportIf(verdict, keeper.Entry, attr, "%q is planned as null when an update adds %s, so the apply fails if it gets a value", attr.Path(), describeAddition(parent)).
 				Relate(attr.Key, "the attribute").Relate(parent.Key, "this can be added in place")
 			if p.Fixes.HasFramework(lifecycle.KeepsNonNullSince) {
@@ -93,29 +94,30 @@ func holdsMany(attr *schemaindex.Attribute) bool {
 // addedParent returns the object or collection above attr to which an update can most surely add one of attr.
 func addedParent(p *Pass, attr *schemaindex.Attribute) (parent *schemaindex.Attribute, verdict flow.Verdict) {
 	if !attr.Parent.Configurable().IsTrue() {
-		return nil, flow.Refuted // the framework skips the modifiers below an unknown parent
+		return nil, flow.Verdict{} // the framework skips the modifiers below an unknown parent
 	}
 	for at := range attr.Parent.Lineage() {
-		if v := addedInPlace(p, at); v > verdict {
+		if v := addedInPlace(p, at, attr); v.SurerThan(verdict) {
 			parent, verdict = at, v
 		}
 	}
 	return parent, verdict
 }
 
-// addedInPlace tells whether an update can set an object that was null, or add an element to a collection.
-func addedInPlace(p *Pass, parent *schemaindex.Attribute) flow.Verdict {
+// addedInPlace tells whether an update can set an object that was null, or add an element to a collection,
+// and leave out an attribute within it.
+func addedInPlace(p *Pass, parent, leftOut *schemaindex.Attribute) flow.Verdict {
 	if (parent.MustBeSet() || parent.HasDefault.IsTrue()) && !holdsMany(parent) {
-		return flow.Refuted
+		return flow.Verdict{}
 	}
 	// A Computed object usually has a value in the state before it is configured.
 	wasNull := holdsMany(parent) || parent.Computed.IsFalse() || p.Flow.StoresNull(parent)
-	verdict := flow.Proven.AssumingIf(!wasNull, flow.StateHasItNull)
+	verdict := p.Flow.During(flow.Updating).Reaches(flow.Added(parent), flow.Reached(leftOut), flow.Unset(leftOut)).AssumingIf(!wasNull, flow.StateHasItNull)
 	for _, added := range append([]*schemaindex.Attribute{parent}, parent.Children...) {
 		switch {
 		case added != parent && !added.Required.IsTrue() && !added.HasDefault.IsTrue():
 		case lifecycle.ForcesReplacement(added).IsTrue():
-			return flow.Refuted
+			return flow.Verdict{}
 		case !setFreely(p, added):
 			verdict = verdict.Assuming(flow.CodeLeavesPlan)
 		}

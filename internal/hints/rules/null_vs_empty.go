@@ -25,17 +25,17 @@ collection breaks the configuration that leaves it out, and code that turns ever
 		for _, m := range flow.Present(p.Flow.Create, p.Flow.Update) {
 			for _, v := range m.Left() {
 				attr := v.Attribute
-				report := func(problem string) {
+				report := func(verdict flow.Verdict, problem string) {
 					message := fmt.Sprintf("%s "+problem+" gives an inconsistent result", m.Name, attr.Path())
-					f, _ := p.ReportCase(attr, flow.Proven, attr, hints.Occurrence{Span: v.Site(), Via: m.Name, Message: message})
+					f, _ := p.ReportCase(attr, verdict, attr, hints.Occurrence{Span: v.Site(), Via: m.Name, Message: message})
 					f.Relate(attr.Key, "the attribute")
 				}
 				switch {
 				case !v.IsOwn() || v.Element || !isOptionalCollection(attr):
-				case mustStayNull(attr) && v.CertainlyFillsUnset():
-					report("never leaves %q null, so leaving it out")
+				case mustStayNull(attr) && v.FillsUnset().IsProven():
+					report(v.FillsUnset(), "never leaves %q null, so leaving it out")
 				case nullsEmpty(v):
-					report("turns an empty %q into null, so configuring it empty")
+					report(m.Given(flow.Reached(attr), flow.Empty(attr), flow.Succeeds).Reaches(v), "turns an empty %q into null, so configuring it empty")
 				}
 			}
 		}
@@ -71,7 +71,7 @@ func isOptionalCollection(attr *schemaindex.Attribute) bool {
 // that the method makes on other paths can be the empty one.
 func nullsEmpty(v flow.Value) bool {
 	attr := v.Attribute
-	if !v.AlwaysNull() || hasOwnValidators(attr) {
+	if !v.AlwaysNull() {
 		return false
 	}
 	empty := v.Method.Given(flow.Empty(attr), flow.Succeeds)

@@ -27,7 +27,7 @@ var _ = register(Rule{
 					continue
 				}
 				if sink, goes := destinationOf(m, text); sink.IsValid() {
-					p.Report(use.Site.FirstLine(), use.Input.Attribute, "String() puts quotes around the text, and the result %s", goes).
+					p.ReportIf(m.Reaches(use), use.Site.FirstLine(), use.Input.Attribute, "String() puts quotes around the text, and the result %s", goes).
 						Occurs(hints.Occurrence{Via: m.Name}).Relate(sink.FirstLine(), "it arrives here").Offer(fixes.UseValueString(use))
 				}
 			}

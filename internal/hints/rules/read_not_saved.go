@@ -29,7 +29,7 @@ import stays empty. Writing to ´req.State´ has the same effect. A Read that on
 		misdirected := slices.DeleteFunc(read.Writes(), func(w flow.Write) bool { return w.Target != "req.State" || w.Function == "RemoveResource" })
 		for _, w := range misdirected {
 			here := hints.Occurrence{Span: w.Site.FirstLine(), Message: "Read writes to the request's state, which Terraform never sees"}
-			if f, first := p.ReportCase(read, flow.Proven, nil, here); first {
+			if f, first := p.ReportCase(read, missesDrift(read), nil, here); first {
 				f.Offer(fixes.WriteToResponse(w))
 			}
 		}
@@ -53,6 +53,10 @@ func (r *thing) Read(ctx context.Context, req resource.ReadRequest, resp *resour
 	state.Name = types.StringValue(reply.Name)%s
 }`
 
+func missesDrift(read *flow.Method) flow.Verdict {
+	return read.Reaches(flow.Succeeds).Assuming(flow.ObjectDrifts)
+}
+
 // refreshes reports whether a value may be anything but what Read was given.
 func refreshes(v flow.Value) bool {
 	if v.Attribute.IsRoot() {
@@ -64,11 +68,11 @@ func refreshes(v flow.Value) bool {
 func reportUnsavedRead(p *Pass, read *flow.Method, taken workspace.Span) {
 	for _, w := range read.Writes() {
 		if w.Function == "Set" {
-			p.Report(read.Span, nil, "Read takes values from the API but saves only the prior ones, so Terraform does not see a change").
+			p.ReportIf(missesDrift(read), read.Span, nil, "Read takes values from the API but saves only the prior ones, so Terraform does not see a change").
 				Relate(taken, "a value is taken here").Relate(w.Site.FirstLine(), "this saves the prior values")
 			return
 		}
 	}
-	p.Report(read.Span, nil, "Read takes values from the API but never saves them, so Terraform does not see them").
+	p.ReportIf(missesDrift(read), read.Span, nil, "Read takes values from the API but never saves them, so Terraform does not see them").
 		Relate(taken, "a value is taken here").Relate(read.LastStatement().FirstLine(), "Read ends here").Offer(fixes.SaveRefreshed(read))
 }

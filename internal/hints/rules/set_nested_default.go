@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
@@ -70,14 +71,19 @@ func checkDefaultsInSet(p *Pass, set *schemaindex.Attribute) {
 	}
 	attr := defaulted[0]
 	others := plannedMembers(set, func(a *schemaindex.Attribute) bool { return !a.Within(attr) && !attr.Within(a) })
+	report := func(verdict flow.Verdict, format string, other *schemaindex.Attribute) *hints.Finding {
+		return p.ReportIf(verdict.AssumingIf(lifecycle.CodeMayPlan(attr), flow.CodeLeavesPlan), fieldSpan(attr, "Default"), attr, format, attr.Path(), other.Path())
+	}
 	var f *hints.Finding
-	switch span := fieldSpan(attr, "Default"); {
+	switch create := p.Flow.During(flow.Creating); {
 	case len(defaulted) > 1:
-		f = p.Report(span, attr, "%q is one of several defaults in the elements of the set %q, so a plan can replace a configured value with its default", attr.Path(), set.Path())
+		f = report(setsOneOnly(create, defaulted), "%q is one of several defaults in the elements of the set %q, so a plan can replace a configured value with its default", set)
 	case len(others) > 0:
-		f = p.Report(span, attr, "%q has a Default in the elements of a set, so the Computed %q beside it is planned wrongly", attr.Path(), others[0].Path())
+		verdict := create.Reaches(leftOut(attr), leftOut(others[0])).Assuming(flow.APIFillsItIn.Saying(others[0].Key, "Create gives %q a value", others[0].Path()))
+		f = report(verdict, "%q has a Default in the elements of a set, so the Computed %q beside it is planned wrongly", others[0])
 	case attr.HoldingCollection() != set:
-		f = p.Report(span, attr, "%q has a Default in a collection inside the set %q, so a plan can replace a configured value with its default", attr.Path(), set.Path())
+		verdict := create.Reaches(flow.Reached(attr), flow.Set(attr)).Assuming(flow.BranchIsTaken.Saying(attr.Key, "another element of %q leaves it out", attr.Parent.Path()))
+		f = report(verdict, "%q has a Default in a collection inside the set %q, so a plan can replace a configured value with its default", set)
 	default:
 		return
 	}
@@ -87,27 +93,45 @@ func checkDefaultsInSet(p *Pass, set *schemaindex.Attribute) {
 		f.Occurs(hints.Occurrence{Span: fieldSpan(other, "Default"), Attribute: other.Path(), Message: message})
 		f.Relate(fieldSpan(other, "Default"), "%q is also Computed", other.Path())
 	}
-	if lifecycle.CodeMayPlan(attr) {
-		f.AtMost(hints.Hint)
+}
+
+func leftOut(attr *schemaindex.Attribute) flow.Circumstance {
+	return flow.AllOf(flow.Reached(attr), flow.Unset(attr))
+}
+
+// setsOneOnly tells whether a configuration can set one of several attributes, and leave another to its default.
+func setsOneOnly(create *flow.Method, defaulted []*schemaindex.Attribute) (verdict flow.Verdict) {
+	for i, set := range defaulted {
+		other := defaulted[(i+1)%len(defaulted)]
+		if !verdict.Holds() {
+			verdict = create.Reaches(flow.Reached(set), flow.Set(set), leftOut(other)).Replayed()
+		}
 	}
+	return verdict
 }
 
 func checkKeepersInSet(p *Pass, set *schemaindex.Attribute) {
 	kept := plannedMembers(set, func(a *schemaindex.Attribute) bool {
-		return a.Modifier(schemaindex.Keeping) != nil && a.HasDefault.IsFalse()
+		return a.Modifier(schemaindex.Keeping) != nil && a.HasDefault.IsFalse() && isEverUnknown(p, a)
 	})
 	if len(kept) == 0 || changesInPlace(set, nil).IsFalse() {
 		return
 	}
 	attr, keeper := kept[0], kept[0].Modifier(schemaindex.Keeping)
 	const message = "%q has %s in the elements of a set, so a changed element is planned with another element's value"
-	f := p.Report(keeper.Entry, attr, message, attr.Path(), keeper.Name).Occurs(hints.Occurrence{Span: keeper.Entry}).Relate(set.Key, "the set")
+	verdict := p.Flow.During(flow.Updating).Reaches(leftOut(attr), flow.Changed(set)).
+		AssumingIf(lifecycle.CodeMayPlan(attr) || !changesInPlace(set, nil).IsTrue(), flow.CodeLeavesPlan).
+		Assuming(flow.APIFillsItIn.Saying(attr.Key, "Update gives the changed element another %q", attr.Path()))
+	f := p.ReportIf(verdict, keeper.Entry, attr, message, attr.Path(), keeper.Name).Occurs(hints.Occurrence{Span: keeper.Entry}).Relate(set.Key, "the set")
 	for _, other := range kept[1:] {
 		m := other.Modifier(schemaindex.Keeping)
 		f.Occurs(hints.Occurrence{Span: m.Entry, Attribute: other.Path(), Message: fmt.Sprintf(message, other.Path(), m.Name)}).
 			Relate(m.Entry, "%q has it too", other.Path())
 	}
-	if lifecycle.CodeMayPlan(attr) || !changesInPlace(set, nil).IsTrue() {
-		f.AtMost(hints.Hint)
-	}
+}
+
+// isEverUnknown reports whether the framework may mark an attribute in a new element unknown, which is all that a keeper acts on.
+func isEverUnknown(p *Pass, attr *schemaindex.Attribute) bool {
+	creation := lifecycle.Situation{Creating: true}.With(attr, lifecycle.Given{Config: lifecycle.Unset})
+	return !lifecycle.Of(p.Type, p.View.FrameworkVersion()).Plan(creation).IsUnknown(attr).IsFalse()
 }

@@ -100,22 +100,22 @@ func stalenessOf(v flow.Value, kept flow.Scenario) staleness {
 
 // derivedByProvider judges a value that Update works out from the clock, or from arguments that may have changed.
 func derivedByProvider(v flow.Value, kept flow.Scenario) staleness {
-	origin, isSaved := v.Origin(), kept.Forces(v)
+	origin := v.Origin()
 	used := changingIn(origin, v, kept)
 	switch {
 	case origin.HasClock():
-		return staleness{verdict: isSaved, arguments: used, always: true}
+		return staleness{verdict: kept.Forces(v), arguments: used, always: true}
 	case len(used) == 0:
 		return staleness{}
 	case origin.HasReply() && flow.SeemsStable(v.Attribute):
 		return staleness{} // the arguments may only serve to pick an id out of the reply
 	}
-	return staleness{verdict: isSaved, arguments: used}
+	return staleness{verdict: savedOnChange(v, kept, used), arguments: used}
 }
 
 // answeredByAPI judges a value that Update takes from a reply.
 func answeredByAPI(v flow.Value, kept flow.Scenario) staleness {
-	attr, requests, isSaved := v.Attribute, v.Origin().Requests(), kept.Forces(v)
+	attr, requests := v.Attribute, v.Origin().Requests()
 	sent := changingIn(requests, v, kept)
 	switch {
 	case !v.Origin().HasReply():
@@ -124,13 +124,18 @@ func answeredByAPI(v flow.Value, kept flow.Scenario) staleness {
 		return staleness{} // the API only echoes what it is, or can be, told
 	case flow.SeemsVolatile(attr):
 		// The reply to an update has such a field, so a test for that does not make the assignment less sure.
-		return staleness{verdict: flow.Proven.Assuming(flow.NameIsTrue), arguments: sent, always: true}
+		return staleness{verdict: kept.Reaches(v).Assuming(flow.NameIsTrue.Saying(v.Site(), "the API changes %q in every update", attr.Path())), arguments: sent, always: true}
 	case flow.SeemsStable(attr) || len(sent) == 0:
 		return staleness{}
 	case v.IsWholeReply() && len(sent) == 1:
-		return staleness{verdict: isSaved, arguments: sent} // the call is there to turn that argument into this value
+		return staleness{verdict: savedOnChange(v, kept, sent), arguments: sent} // the call is there to turn that argument into this value
 	}
-	return staleness{verdict: isSaved.Assuming(flow.APIDerivesIt), arguments: sent}
+	return staleness{verdict: kept.Forces(v).Assuming(flow.APIDerivesIt), arguments: sent}
+}
+
+// savedOnChange tells whether an update that changes one of the arguments saves a value while the plan keeps another.
+func savedOnChange(v flow.Value, kept flow.Scenario, arguments []*schemaindex.Attribute) flow.Verdict {
+	return kept.Given(flow.Reached(v.Attribute), flow.Changed(arguments...)).Forces(v)
 }
 
 // changingIn returns the arguments in an origin that can change in an update which saves a value while the plan keeps another.
@@ -142,10 +147,14 @@ func changingIn(origin flow.Origin, v flow.Value, kept flow.Scenario) []*schemai
 
 // include adds the staleness of one more assignment, since each of Update's branches may have its own.
 func (s *staleness) include(other staleness, site workspace.Span) {
+	other.verdict = other.verdict.Replayed()
 	if !other.verdict.Holds() {
 		return
 	}
-	s.verdict, s.always, s.site = max(s.verdict, other.verdict), s.always || other.always, s.site.Or(site)
+	if other.verdict.SurerThan(s.verdict) {
+		s.verdict = other.verdict
+	}
+	s.always, s.site = s.always || other.always, s.site.Or(site)
 	for _, argument := range other.arguments {
 		if !slices.Contains(s.arguments, argument) {
 			s.arguments = append(s.arguments, argument)

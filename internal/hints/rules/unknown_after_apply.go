@@ -75,42 +75,44 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 func unknownLeaks(p *Pass) (leaks []fixes.Leak) {
 	for _, m := range flow.Present(p.Flow.Create, p.Flow.Update, p.Flow.Read) {
 		for _, v := range m.Left() {
-			if verdict := staysUnknown(v); verdict.Holds() {
+			if verdict := staysUnknown(v).Replayed(); verdict.Holds() {
 				leaks = append(leaks, fixes.Leak{Value: v, Verdict: verdict, OnSuccess: m.May(v, v.IsUnknown(), flow.Succeeds)})
 			}
 		}
 	}
-	slices.SortStableFunc(leaks, func(a, b fixes.Leak) int { return cmp.Compare(b.Verdict, a.Verdict) })
+	slices.SortStableFunc(leaks, func(a, b fixes.Leak) int { return cmp.Compare(b.Verdict.Certainty, a.Verdict.Certainty) })
 	return leaks
 }
 
 // staysUnknown tells whether a value is unknown in the state that its method returns.
 func staysUnknown(v flow.Value) flow.Verdict {
-	m := v.Method
-	if v.Undetermined() || v.Attribute.IsRoot() || !v.IsOwn() && lifecycle.CodeMayPlan(v.Input().Attribute) {
-		return flow.Refuted
+	m, unknown := v.Method, v.IsUnknown()
+	switch {
+	case v.Undetermined() || v.Attribute.IsRoot() || !v.IsOwn() && lifecycle.CodeMayPlan(v.Input().Attribute) || !m.May(v, unknown):
+		return flow.Verdict{}
+	case v.Attribute.WriteOnly.IsTrue():
+		return flow.Verdict{} // the framework makes it null
 	}
-	switch unknown := v.IsUnknown(); {
-	case !m.May(v, unknown):
-		return flow.Refuted
-	case m.Given(flow.Returns).Shows(v, unknown) == flow.Proven:
-		return flow.Proven
+	whateverTheReply := m.Given(flow.Returns).Shows(v, unknown)
+	switch {
+	case whateverTheReply.IsProven():
+		return whateverTheReply
 	case v.IsOwn():
 		// Helpers return an unknown beside their errors, so only an outright assignment counts.
-		if v.Assigned.Contains(v.Constructor()) && m.Always(unknown) && m.May(v, flow.Succeeds) {
-			return flow.Proven.Assuming(flow.BranchIsTaken)
+		if v.Assigned.Contains(v.Constructor()) && m.Always(unknown) {
+			return m.Reaches(v, flow.Succeeds)
 		}
-	case m.Given(v).Shows(unknown) == flow.Proven:
-		return m.Given(v.IsLastSave()).Shows(v, unknown).Assuming(flow.BranchIsTaken).AssumingIf(m.Approximate, flow.PathIsReal)
+	case m.Given(v).Shows(unknown).IsProven():
+		return m.Given(v.IsLastSave()).Shows(v, unknown).Assuming(flow.BranchIsTaken.Saying(v.Save, "this save is the last"))
 	}
-	return flow.Refuted
+	return flow.Verdict{}
 }
 
 func describeLeak(l fixes.Leak, attrs ...*schemaindex.Attribute) string {
 	verb := "saves"
 	if !l.OnSuccess {
 		verb = "returns an error with"
-	} else if l.Verdict == flow.Doubtful {
+	} else if l.Verdict.Certainty == flow.Doubtful {
 		verb = "may save"
 	}
 	return fmt.Sprintf("%s %s %s still unknown, which Terraform rejects as an invalid result", l.Method.Name, verb, schemaindex.Listed(attrs...))
@@ -121,5 +123,5 @@ func leakOccurrence(l fixes.Leak) hints.Occurrence {
 	if l.IsOwn() {
 		site = l.Site()
 	}
-	return hints.Occurrence{Span: site, Attribute: l.Attribute.Path(), Via: l.Method.Name, Severity: severities[l.Verdict], Message: describeLeak(l, l.Attribute)}
+	return hints.Occurrence{Span: site, Attribute: l.Attribute.Path(), Via: l.Method.Name, Severity: severities[l.Verdict.Certainty], Message: describeLeak(l, l.Attribute)}
 }

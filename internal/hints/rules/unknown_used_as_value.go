@@ -67,10 +67,14 @@ func checkSentBlank(p *Pass, call flow.Call, blank flow.Blank) {
 	i := slices.IndexFunc(m.Uses(), func(use flow.Use) bool {
 		return use.Input == blank.Input && use.Unwraps() && use.Before(call.Event) && m.May(use, call, blank.IsUnknown())
 	})
-	if i < 0 || m.Given(call).Forces(m.Uses()[i], blank.IsUnknown()) != flow.Proven {
+	if i < 0 {
 		return
 	}
-	verdict := flow.Proven.AssumingIf(m.Phase == flow.Creating, flow.APIRejectsIt) // an empty id may ask for a new object
+	verdict := m.Given(call).Forces(m.Uses()[i], blank.IsUnknown())
+	if !verdict.IsProven() {
+		return
+	}
+	verdict = verdict.AssumingIf(m.Phase == flow.Creating, flow.APIRejectsIt) // an empty id may ask for a new object
 	f := p.ReportIf(verdict, m.Uses()[i].Site.FirstLine(), attr, "%q is unknown in the plan that %s reads, so its zero value is sent to the API", attr.Path(), m.Name).
 		Occurs(hints.Occurrence{Via: m.Name}).Relate(call.Site.FirstLine(), "it is sent here").Relate(attr.Key, "it is Computed, and nothing keeps its value")
 	if identifies && attr.Modifier(schemaindex.Keeping|schemaindex.UnknownIfChanged) == nil {
@@ -85,13 +89,12 @@ func checkPlannedFromUnknown(p *Pass, m *flow.Method) {
 		if in.Attribute == nil || in.Attribute == m.Owner || !use.Unwraps() {
 			continue
 		}
-		guessed := func(v flow.Value) bool {
-			return v.IsOwn() && v.Attribute == m.Owner && m.Given(use).Shows(v, in.IsPending(), flow.Not(v.IsUnknown())) == flow.Proven
-		}
+		guess := func(v flow.Value) flow.Verdict { return m.Given(use).Shows(v, in.IsPending(), flow.Not(v.IsUnknown())) }
+		guessed := slices.IndexFunc(m.Left(), func(v flow.Value) bool { return v.IsOwn() && v.Attribute == m.Owner && guess(v).IsProven() })
 		derived := func(v flow.Value) bool { return v.IsOwn() && v.Origin().Has(in.Attribute, in.Source) }
-		if slices.ContainsFunc(m.Left(), guessed) && slices.ContainsFunc(m.Left(), derived) {
+		if guessed >= 0 && slices.ContainsFunc(m.Left(), derived) {
 			message := fmt.Sprintf("%q is planned from the zero value of %q while that is unknown, so the plan changes at apply", m.Owner.Path(), in.Attribute.Path())
-			f, _ := p.ReportCase(m, flow.Proven, m.Owner, hints.Occurrence{Span: use.Site.FirstLine(), Via: in.Attribute.Path(), Message: message})
+			f, _ := p.ReportCase(m, guess(m.Left()[guessed]), m.Owner, hints.Occurrence{Span: use.Site.FirstLine(), Via: in.Attribute.Path(), Message: message})
 			f.Relate(m.Span, "the modifier is used here")
 		}
 	}

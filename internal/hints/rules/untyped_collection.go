@@ -52,17 +52,15 @@ func (r *thing) Create(ctx context.Context, _ resource.CreateRequest, resp *reso
 // returns a zero value beside its error.
 func convertsZero(u flow.Untyped) flow.Verdict {
 	m := u.Method
-	switch {
-	case !m.May(u, flow.Not(flow.Fails)) || !u.Zeroed.IsValid() || !u.Zeroed.File.Local:
-		return flow.Refuted
-	case m.Given(flow.Succeeds).Forces(u) == flow.Proven:
-		return flow.Proven
-	case u.IsSpelledOut():
-		return flow.Proven.Assuming(flow.BranchIsTaken) // it is wrong whenever that line runs
+	if !m.May(u, flow.Not(flow.Fails)) || !u.Zeroed.IsValid() || !u.Zeroed.File.Local {
+		return flow.Verdict{}
 	}
-	wheneverConverted := m.Given(u.IsConverted, flow.Succeeds).Forces(u) == flow.Proven
-	return flow.Proven.Assuming(flow.BranchIsTaken).AssumingIf(m.Approximate, flow.PathIsReal).
-		AssumingIf(!wheneverConverted || u.MayBeFilledIn(), flow.NoCaseAssignsIt)
+	verdict := m.Given(flow.Succeeds).Reaches(u)
+	if m.Given(flow.Succeeds).Forces(u).IsProven() || u.IsSpelledOut() { // it is wrong whenever that line runs
+		return verdict
+	}
+	wheneverConverted := m.Given(u.IsConverted, flow.Succeeds).Forces(u).IsProven()
+	return verdict.AssumingIf(!wheneverConverted || u.MayBeFilledIn(), flow.NoCaseAssignsIt)
 }
 
 func reportUntyped(p *Pass, u flow.Untyped) {

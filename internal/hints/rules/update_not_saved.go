@@ -33,15 +33,15 @@ with the state and refuses the change, or other schemas share its declaration.`,
 		if update.May(flow.Returns) && !update.May(flow.Succeeds) {
 			checkRefusal(p)
 		}
-		stale := unsaved(p)
+		stale, verdict := fromFirstShown(unsaved(p), func(attr *schemaindex.Attribute) flow.Verdict { return keepsPrior(update, attr) })
 		if len(stale) == 0 {
 			return
 		}
 		var f *hints.Finding
 		if slices.ContainsFunc(update.Left(), func(v flow.Value) bool { return v.Attribute.IsRoot() && v.IsOwn() }) {
-			f = p.ReportEach(lastSave(p).FirstLine(), stale, "Update saves the prior value of %s, so "+describeChange(stale, "a change", "a removal")+" gives an inconsistent result")
+			f = p.ReportEach(verdict, lastSave(p).FirstLine(), stale, "Update saves the prior value of %s, so "+describeChange(stale, "a change", "a removal")+" gives an inconsistent result")
 		} else {
-			f = p.ReportEach(update.Span, stale, "Update never saves the plan, so "+describeChange(stale, "changing", "removing")+" %s gives an inconsistent result").Offer(p.Fixes.SavePlan())
+			f = p.ReportEach(verdict, update.Span, stale, "Update never saves the plan, so "+describeChange(stale, "changing", "removing")+" %s gives an inconsistent result").Offer(p.Fixes.SavePlan())
 		}
 		for _, attr := range stale {
 			f.Relate(attr.Key, "%q can change in place", attr.Path())
@@ -65,12 +65,31 @@ func unsaved(p *Pass) (stale []*schemaindex.Attribute) {
 		}
 		// Every successful update that changes it must lose it: one that returns early may have compared it another way.
 		changed := update.Given(flow.Changed(attr), flow.Succeeds)
-		prior := slices.DeleteFunc(changed.Values(attr), func(other flow.Value) bool { return !other.From(flow.State) })
-		if changed.May(v) && changed.Always(flow.AnyOf(prior...)) && !p.Flow.ChecksAtPlan(attr) && !mayRefuse(update, attr) {
+		if changed.May(v) && changed.Always(priorIsSaved(changed, attr)) && !p.Flow.ChecksAtPlan(attr) && !mayRefuse(update, attr) {
 			stale = append(stale, attr)
 		}
 	}
 	return stale
+}
+
+func priorIsSaved(changed flow.Scenario, attr *schemaindex.Attribute) flow.Circumstance {
+	return flow.AnyOf(slices.DeleteFunc(changed.Values(attr), func(v flow.Value) bool { return !v.From(flow.State) })...)
+}
+
+// keepsPrior tells whether an update that changes an attribute leaves its prior value in the state.
+func keepsPrior(update *flow.Method, attr *schemaindex.Attribute) flow.Verdict {
+	changed := update.Given(flow.Changed(attr), flow.Succeeds)
+	return changed.Forces(priorIsSaved(changed, attr))
+}
+
+// fromFirstShown replays the verdict on each attribute until one holds. It returns that, and drops the attributes before it.
+func fromFirstShown(attrs []*schemaindex.Attribute, judge func(*schemaindex.Attribute) flow.Verdict) ([]*schemaindex.Attribute, flow.Verdict) {
+	for i, attr := range attrs {
+		if verdict := judge(attr).Replayed(); verdict.Holds() {
+			return attrs[i:], verdict
+		}
+	}
+	return nil, flow.Verdict{}
 }
 
 // mayRefuse reports whether Update compares an attribute in code that was too complex to follow to its verdict.
@@ -80,7 +99,7 @@ func mayRefuse(update *flow.Method, attr *schemaindex.Attribute) bool {
 
 // checkRefusal looks at an Update that only reports an error, as is usual where every argument is meant to force replacement.
 func checkRefusal(p *Pass) {
-	create, update := p.Flow.Create, p.Flow.Update
+	update := p.Flow.Update
 	var inPlace []*schemaindex.Attribute
 	meant := false
 	for _, attr := range p.Type.Schema.Root.Children {
@@ -90,12 +109,18 @@ func checkRefusal(p *Pass) {
 		}
 	}
 	refuses := slices.ContainsFunc(update.Errors(), func(err flow.Diagnostic) bool { return update.Always(err) })
-	retired := create != nil && !create.May(flow.Succeeds)
-	if !meant || !refuses || retired || len(inPlace) == 0 {
+	if !meant || !refuses {
 		return
 	}
-	f := p.ReportEach(update.Span, inPlace, "Update always fails, yet "+describeChange(inPlace, "a change to", "removing")+" %s is planned in place").
-		AtMost(hints.Warning).Offer(p.Fixes.ReplaceOnChange(inPlace...))
+	inPlace, verdict := fromFirstShown(inPlace, func(attr *schemaindex.Attribute) flow.Verdict {
+		return update.Given(flow.Changed(attr)).Forces(flow.Fails)
+	})
+	if len(inPlace) == 0 {
+		return
+	}
+	verdict = verdict.Assuming(flow.RefusalIsUnmeant)
+	f := p.ReportEach(verdict, update.Span, inPlace, "Update always fails, yet "+describeChange(inPlace, "a change to", "removing")+" %s is planned in place").
+		Offer(p.Fixes.ReplaceOnChange(inPlace...))
 	for _, attr := range inPlace {
 		f.Relate(attr.Key, "%q does not force replacement", attr.Path())
 	}
