@@ -23,18 +23,18 @@ func (a *Analysis) Reaching(call workspace.Span, attr *schemaindex.Attribute) Ve
 			continue
 		}
 		if m.Phase != Importing && m != a.ReadAfterImport && attr != nil {
-			verdicts = append(verdicts, m.Reaches(AnyOf(made...), holdsValue(attr)))
+			verdicts = append(verdicts, m.Reaches(AnyOf(made...), HoldsValue(attr)))
 		}
 		verdicts = append(verdicts, m.Reaches(AnyOf(made...)))
 	}
 	if len(verdicts) == 0 { // the call is in a method that was too complex to follow to its end
-		return a.During(Creating).Reaches(holdsValue(attr)).Assuming(BranchIsTaken.Saying(call, "this call is made")).Replayed()
+		return a.During(Creating).Reaches(HoldsValue(attr)).Assuming(BranchIsTaken.Saying(call, "this call is made")).Replayed()
 	}
 	return Surest(verdicts...)
 }
 
-// holdsValue is that as much of an attribute and its parents is set as can be.
-func holdsValue(attr *schemaindex.Attribute) Circumstance {
+// HoldsValue is that as much of an attribute and its parents is set as can be.
+func HoldsValue(attr *schemaindex.Attribute) Circumstance {
 	for at := range attr.Lineage() {
 		switch {
 		case !at.Configurable().IsTrue():

@@ -101,9 +101,11 @@ func (c *claim) candidates(yield func(runner.Candidate) bool) {
 }
 
 // try replays a candidate with its own values, and if that shows nothing, with any others of the same shape.
+// Only an exact run on all paths gives reason to think that others would show more.
 func (c *claim) try(candidate runner.Candidate) Verdict {
-	v := c.judge(candidate.Replay(false))
-	if !v.Holds() {
+	replay := candidate.Replay(false)
+	v := c.judge(replay)
+	if !v.Holds() && (replay.Refused || !c.scenario.method.Approximate) {
 		v = c.judge(candidate.Replay(true))
 	}
 	if v.SurerThan(Advice) {
@@ -132,7 +134,8 @@ func (c *claim) judge(replay runner.Replay) Verdict {
 	for _, site := range replay.Unchecked {
 		v = v.Assuming(Assumption{Proven, "validation accepts the example values", site})
 	}
-	if replay.Broken {
+	// A claim about what a method leaves needs all its conversions to succeed, unlike one that some code is reached.
+	if replay.Broken || c.otherwise == Doubtful && !m.logic().Possible(given, outcome, replay.Run.Misconverts().Not()) {
 		v.Latent, v.Certainty = v.Certainty, Doubtful
 	}
 	return v

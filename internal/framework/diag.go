@@ -111,9 +111,21 @@ func (h *Host) diagCall(c *interp.Call) interp.Value {
 	}
 	h.Observed = h.Observed.Union(h.TaintOf(c.Receiver, interp.Tuple(c.Args)))
 	if c.Name == "Errors" || c.Name == "Warnings" {
-		return c.Receiver
+		return h.ofSeverity(c.Receiver, c.Name == "Errors")
 	}
 	return h.Derive(nil, c.Site, c.Receiver)
+}
+
+// ofSeverity returns the errors among some diagnostics, or the warnings.
+func (h *Host) ofSeverity(diags interp.Value, errors bool) interp.Value {
+	kept := &interp.Slice{Type: diagnosticsType}
+	for _, e := range h.Elems(diags) {
+		elem := *e
+		if d, ok := h.Load(e.Cell).(*Diag); !ok || e.Marker || d.Error == errors {
+			kept.Elems = append(kept.Elems, &elem)
+		}
+	}
+	return kept
 }
 
 // HasError returns where diagnostics hold an error. With mark, they count as tested.

@@ -187,6 +187,12 @@ func (h *Host) rawMethod(c *interp.Call) interp.Value {
 			return interp.Bool{Cond: v.Null()}
 		case c.Name == "IsKnown":
 			return interp.Bool{Cond: v.Unknown().Not()}
+		case c.Name == "Equal" && v.Input != nil:
+			if other, ok := c.Arg(0).(*Value); ok && other.Input != nil {
+				if equal, decided := v.Input.Equals(other.Input); decided {
+					return interp.Bool{Cond: equal, Taint: h.TaintOf(v, other)}
+				}
+			}
 		case c.Name == "Copy":
 			return v
 		case c.Name == "Type":

@@ -59,6 +59,13 @@ func NewNull(t *schemaindex.DataType, site workspace.Span) *Value {
 	return v
 }
 
+// NewKnown returns a value of a type that is neither null nor unknown.
+func NewKnown(t *schemaindex.DataType, content interp.Value) *Value {
+	v := NewInput(nil, t)
+	v.content = content
+	return v
+}
+
 func zeroValue(kind schemaindex.TypeKind, site workspace.Span) *Value {
 	return &Value{Kind: kind, Site: site, Zero: true, null: cond.True}
 }

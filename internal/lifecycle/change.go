@@ -27,6 +27,11 @@ func ForcesReplacement(a *schemaindex.Attribute) schemaindex.Fact {
 	return p.decide(func() cond.Cond { return p.model.node(a).childGuard })
 }
 
+// ReplacesOn reports whether one change to an attribute replaces the resource, by what is planned at or below it.
+func ReplacesOn(a *schemaindex.Attribute, change Given) schemaindex.Fact {
+	return planOf(a, change).Forces(a)
+}
+
 // InPlace reports whether some change to the configuration, at or below an attribute, plans a difference there that
 // does not force replacement. It leaves aside what that change does to other attributes: see [Resource.Updates].
 func InPlace(a *schemaindex.Attribute) schemaindex.Fact {
@@ -56,6 +61,9 @@ func InPlace(a *schemaindex.Attribute) schemaindex.Fact {
 	}
 	if a.IsCollection() {
 		fact = either(fact, shrinksInPlace(a, Given{Set, ElementRemoved}))
+	}
+	if fact.IsFalse() && a.Nesting != schemaindex.NotNested && !a.Computed.IsFalse() && !ReplacesOn(a, Addition).IsTrue() {
+		return schemaindex.Undetermined // the provider may have stored null
 	}
 	return fact
 }

@@ -31,15 +31,21 @@ type Setting struct {
 // A Shape stands for a value that is not a scalar. Shapes with different numbers are different values.
 type Shape int
 
+// Part returns what a value of the shape has for each element or member of a type. It has one element, under the key "a".
+func (n Shape) Part(t *schemaindex.DataType) any {
+	values := plainValues(t, int(n)+1)
+	return values[int(n)%len(values)]
+}
+
 // Has reports whether an attribute is set. The root always is.
 func (c Config) Has(a *schemaindex.Attribute) bool {
 	_, set := c[a]
 	return set || a.IsRoot()
 }
 
-// Scalar returns the string, number or bool that an attribute or its element has, by configuration or by default.
-// It is nil where there is none, or there are several.
-func (c Config) Scalar(a *schemaindex.Attribute) any {
+// Value returns what an attribute or its element has, by configuration or by a scalar default, in the form of a
+// [Setting]'s. It is nil where there is none, or there are several.
+func (c Config) Value(a *schemaindex.Attribute) any {
 	setting, set := c[a]
 	switch {
 	case a.InLineage(func(at *schemaindex.Attribute) bool { return len(c[at].Values) > 1 }):
@@ -47,9 +53,6 @@ func (c Config) Scalar(a *schemaindex.Attribute) any {
 	case !set && c.Reaches(a):
 		return a.DefaultScalar()
 	case len(setting.Values) == 0:
-		return nil
-	}
-	if _, isShape := setting.Values[0].(Shape); isShape {
 		return nil
 	}
 	return setting.Values[0]

@@ -24,16 +24,19 @@ func (d draft) edits(a *schemaindex.Attribute) bool {
 
 // edit adds some change at or below an attribute to the draft, and reports whether it found one.
 func (d draft) edit(a *schemaindex.Attribute) bool {
-	if a.InLineage(d.isUnchanged) || a.WriteOnly.IsTrue() || !a.Configurable().IsTrue() {
+	switch {
+	case a.InLineage(d.isUnchanged) || a.WriteOnly.IsTrue() || !a.Configurable().IsTrue():
 		return false
-	}
-	if a.IsRoot() {
+	case a.IsRoot():
 		return d.editChild(a)
 	}
-	if lifecycle.ForcesReplacement(a).IsTrue() && lifecycle.InPlace(a).IsTrue() {
-		return d.remove(a) || d.removeElement(a)
-	}
-	return d.editValue(a) || d.editChild(a) || d.removeElement(a) || d.setOrUnset(a, After) || d.remove(a)
+	// What a change does through the attribute's other children is left to the replay.
+	inPlace := func(change lifecycle.Given) bool { return !lifecycle.ReplacesOn(a, change).IsTrue() }
+	return !lifecycle.ForcesReplacement(a).IsTrue() && (d.editValue(a) || d.editChild(a)) ||
+		inPlace(lifecycle.Addition) && d.setOrUnset(a, After) ||
+		inPlace(lifecycle.Removal) && d.remove(a) ||
+		inPlace(lifecycle.Given{Config: lifecycle.Set, Stored: lifecycle.ElementRemoved}) && d.removeElement(a) ||
+		d.editValue(a) || d.setOrUnset(a, After) || d.remove(a)
 }
 
 func (d draft) isUnchanged(a *schemaindex.Attribute) bool {

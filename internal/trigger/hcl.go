@@ -178,10 +178,7 @@ func valueOf(t *schemaindex.DataType, value any) cty.Value {
 		return cty.NumberFloatVal(value)
 	}
 	n, _ := value.(Shape)
-	part := func(t *schemaindex.DataType) cty.Value {
-		values := plainValues(t, int(n)+1)
-		return valueOf(t, values[int(n)%len(values)])
-	}
+	part := func(t *schemaindex.DataType) cty.Value { return valueOf(t, n.Part(t)) }
 	members := map[string]cty.Value{}
 	var elements []cty.Value
 	switch t.Kind {

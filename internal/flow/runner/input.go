@@ -144,8 +144,8 @@ func (in *Input) Content() interp.Value {
 func (in *Input) makeContent() interp.Value {
 	a, r := in.Attribute, in.run
 	m := r.a.Machine
-	if scalar := r.moment.content(in); scalar != nil {
-		return scalar
+	if given := r.moment.content(in); given != nil {
+		return given
 	}
 	opaque := &interp.Undetermined{Taint: in.Taint(), Site: a.Key, NonNil: true}
 	switch kind := in.value.Kind; {
@@ -210,6 +210,9 @@ func (in *Input) Equals(other framework.Input) (cond.Cond, bool) {
 	case o.Source == in.Source:
 		return cond.True, true
 	case min(o.Source, in.Source) == Plan && max(o.Source, in.Source) == State:
+		if in.Attribute.IsRoot() { // an update has some difference, and a plan may have one that no configuration shows
+			return cond.False, in.run.Phase == Updating
+		}
 		unknown := in.run.Input(Plan, in.Attribute).Unknown()
 		if in.run.Phase == Updating {
 			unknown = in.run.reveal(in.run.draft.model.SentUnknownWithin(in.Attribute))

@@ -4,10 +4,12 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/trigger"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // A moment is what one call in a replay is given. It decides the facts that are atoms in a run on all paths.
@@ -69,7 +71,7 @@ func (m *moment) wasNull(a *schemaindex.Attribute) schemaindex.Fact {
 	switch {
 	case m.prior == nil || m.isNew(a):
 		return schemaindex.True
-	case m.prior.Has(a) || m.prior.Scalar(a) != nil:
+	case m.prior.Has(a) || m.prior.Value(a) != nil:
 		return schemaindex.False
 	case providerFills:
 		return m.nulls[a]
@@ -77,34 +79,55 @@ func (m *moment) wasNull(a *schemaindex.Attribute) schemaindex.Fact {
 	return schemaindex.True
 }
 
-// content returns the string, number or bool that an input has at the moment, or nil.
+// content returns what an input holds at the moment. It is nil where that is undetermined, or other inputs tell it.
 func (m *moment) content(in *Input) interp.Value {
-	if m == nil || in.value.Kind.HasParts() || in.value.Kind == schemaindex.Dynamic {
+	a, t := in.Attribute, in.value.Type
+	if m == nil || t == nil || a.Nesting != schemaindex.NotNested || t.Kind.IsCollection() && !in.Element {
 		return nil
 	}
-	a, config := in.Attribute, m.config
-	if in.Source == State {
-		config = m.prior
-	}
-	if m.loose && config.Has(a) && !config[a].Exact {
+	config := m.configOf(in)
+	value := config.Value(a)
+	if value == nil || m.loose && config.Has(a) && !config[a].Exact {
 		return nil
 	}
-	if value := config.Scalar(a); value != nil {
-		return interp.FromGo(value, in.Taint())
-	}
-	return nil
+	return in.constant(t, value)
 }
 
-// hasOneElement reports whether a collection is known to have no more than one element at the moment.
-func (m *moment) hasOneElement(in *Input) bool {
-	if m == nil {
-		return false
-	}
-	config := m.config
+func (m *moment) configOf(in *Input) trigger.Config {
 	if in.Source == State {
-		config = m.prior
+		return m.prior
 	}
-	return len(config[in.Attribute].Values) == 1
+	return m.config
+}
+
+// constant returns the content of a value of a type, as part of an input.
+func (in *Input) constant(t *schemaindex.DataType, value any) interp.Value {
+	a := in.run.a
+	shape, hasParts := value.(trigger.Shape)
+	part := func(t *schemaindex.DataType) interp.Value {
+		return framework.NewKnown(t, in.constant(t, shape.Part(t)))
+	}
+	switch {
+	case !t.Complete() || t.Kind == schemaindex.Dynamic || t.Kind == schemaindex.Tuple:
+		return &interp.Undetermined{Taint: in.Taint(), Site: in.Attribute.Key, NonNil: true}
+	case !hasParts:
+		return interp.FromGo(value, in.Taint())
+	case t.Kind == schemaindex.List || t.Kind == schemaindex.Set:
+		return &interp.Slice{Elems: []*interp.Elem{a.NewElem(nil, part(t.Elem), workspace.Span{})}}
+	}
+	members, types := a.NewMap(nil, workspace.Span{}), t.Attrs
+	if t.Kind == schemaindex.Map {
+		types = map[string]*schemaindex.DataType{"a": t.Elem}
+	}
+	for _, name := range slices.Sorted(maps.Keys(types)) {
+		a.Put(members, interp.String(name), part(types[name]), workspace.Span{})
+	}
+	return members
+}
+
+// hasOneElement reports whether a collection is known to have just one element at the moment.
+func (m *moment) hasOneElement(in *Input) bool {
+	return m != nil && len(m.configOf(in)[in.Attribute].Values) == 1
 }
 
 // nullsLeft returns which Computed attributes a successful run certainly leaves null in the state, and which it does not.

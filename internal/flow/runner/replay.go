@@ -136,7 +136,7 @@ func (c Candidate) rehearse(replay *Replay, loose bool) (nulls map[*schemaindex.
 		switch applies := st.run.Phase > Planning; {
 		case run == nil:
 			replay.Blind, nulls = replay.Blind || !applies, nil
-		case !a.Possible(run.Succeeds(), run.misconverts().Not()):
+		case !a.Possible(run.Succeeds(), run.Misconverts().Not()):
 			c.noteFailure(replay, run)
 		case applies:
 			if a.replays.nulls[run] == nil {
@@ -232,16 +232,21 @@ func (c Candidate) replay(st stage, nulls map[*schemaindex.Attribute]schemaindex
 // TestOf returns the statement of a replay that first depended on a literal, or the zero Span.
 func (r *Run) TestOf(l cond.Literal) workspace.Span { return r.tests[l.Cond].Or(r.tests[l.Cond.Not()]) }
 
-// misconverts returns where the run reads its whole request into a model that does not fit, and heeds the error.
-func (r *Run) misconverts() cond.Cond {
+// Misconverts returns where the run converts a model that does not fit, and heeds the error.
+func (r *Run) Misconverts() cond.Cond {
 	a, where := r.a, cond.False
 	for _, c := range r.Conversions {
 		wrongFields := func(b *schemaindex.Binding) bool {
 			return b.Object == c.Attribute && b.Model.GoType == framework.GoTypeOf(c.Type) && !b.Model.Open && a.typ.Determined() && !b.Matches()
 		}
 		wrongType := func(m TypeMismatch) bool { return m.Site == c.Site && m.Attribute.Parent == c.Attribute }
-		if c.Read && c.Attribute.IsRoot() && (slices.ContainsFunc(a.typ.Bindings, wrongFields) || slices.ContainsFunc(a.TypeMismatches, wrongType)) && !a.Ignores(c.Site) {
+		if c.Attribute.IsRoot() && (slices.ContainsFunc(a.typ.Bindings, wrongFields) || slices.ContainsFunc(a.TypeMismatches, wrongType)) && !a.Ignores(c.Site) {
 			where = a.Or(where, c.When)
+		}
+	}
+	for _, u := range r.Untyped {
+		if !a.Ignores(u.Site) {
+			where = a.Or(where, u.When)
 		}
 	}
 	return where

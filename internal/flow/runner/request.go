@@ -49,7 +49,7 @@ func (r *Run) initial(name string, t *interp.Type) interp.Value {
 		return interp.Nil{}
 	case "req.ID":
 		r.id = r.a.NewSource(importID{})
-		return &interp.Undetermined{Type: t, Taint: r.id, Site: r.Span}
+		return &interp.Undetermined{Type: t, Taint: r.id, Site: r.Span, NonEmpty: r.a.typ.Identity == nil}
 	case "req.ConfigValue":
 		return r.input(Config, r.Owner, r.element).value
 	case "req.PlanValue", "resp.PlanValue":

@@ -17,3 +17,11 @@ func mustStayNull(attr *schemaindex.Attribute) bool {
 func hasOwnValidators(attr *schemaindex.Attribute) bool {
 	return attr.Validators.Open || slices.ContainsFunc(attr.Validators.List, func(c *schemaindex.Call) bool { return !c.IsFramework() || c.Open })
 }
+
+// leftOut is that the configuration has the object that holds an attribute, and does not set that.
+func leftOut(attr *schemaindex.Attribute) flow.Circumstance {
+	return flow.AllOf(flow.Reached(attr), flow.Unset(attr))
+}
+
+// mayBeOwnValue reports whether a method may have filled in an attribute itself.
+func mayBeOwnValue(v flow.Value) bool { return v.Undetermined() || v.IsOwn() && !v.AlwaysNull() }

@@ -86,8 +86,7 @@ func checkBuilt(p *Pass, b flow.Built) {
 func checkSavedTypes(p *Pass, w flow.Write) {
 	for v, d := range w.Mistyped {
 		attr := v.Attribute
-		verdict := flow.Proven.AssumingIf(w.Method.Given(v.ParentIsThere()).Shows(v) != flow.Proven, flow.BranchIsTaken)
-		f := p.ReportIf(verdict, d.Site.Or(v.Constructor()).FirstLine(), attr, "the value saved in %q %s, so converting it fails", attr.Path(), describeDifference(d, "the schema")).
+		f := p.ReportIf(w.Method.Reaches(v), d.Site.Or(v.Constructor()).FirstLine(), attr, "the value saved in %q %s, so converting it fails", attr.Path(), describeDifference(d, "the schema")).
 			Relate(v.Constructor().FirstLine(), "the value is made here").Relate(w.Site.FirstLine(), "it is saved here").Relate(attr.Key, "the attribute")
 		f.Attribute = strings.Join(slices.Insert(d.Path, 0, attr.Path()), ".")
 		if v.Constructor().Contains(d.Site) {

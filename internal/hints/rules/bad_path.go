@@ -43,7 +43,7 @@ In a plan modifier, start from ´req.Path.Expression()´: outside a list, set or
 		var lesser []*schemaindex.PathUse
 		for _, use := range p.Type.Paths {
 			switch {
-			case use.Bad == nil || neverFollowed(use) || mayBeForOthers(p.Type, use) || namesPriorAttribute(p.Type, use):
+			case use.Bad == nil || mayBeForOthers(p.Type, use) || namesPriorAttribute(p.Type, use):
 			case onlyLocates(use) || flow.IsProbe(use.Call):
 				lesser = append(lesser, use)
 			default:
@@ -91,14 +91,23 @@ func namesPriorAttribute(t *schemaindex.Type, use *schemaindex.PathUse) bool {
 	return false
 }
 
-// neverFollowed reports whether a path belongs to a validator that has nothing to validate, as when shared attributes
-// are mounted in a read-only list. Some validators look at others even when their own attribute is null.
-func neverFollowed(use *schemaindex.PathUse) bool {
-	owner := use.Owner
-	if owner == nil || slices.ContainsFunc(owner.Modifiers.List, func(m *schemaindex.Call) bool { return m.Span.Contains(use.Span) }) {
-		return false
+// isFollowed tells whether Terraform gets to the code that follows a path.
+func isFollowed(p *Pass, use *schemaindex.PathUse) flow.Verdict {
+	if use.Call.IsValid() {
+		return p.Flow.Reaching(use.Call, nil)
 	}
-	return owner.Parent.Configurable().IsFalse() || owner.Configurable().IsFalse() && use.User != "ExactlyOneOf" && use.User != "AtLeastOneOf"
+	owner, validation := use.Owner, p.Flow.During(flow.Validating)
+	switch {
+	case owner == nil && use.User == "RequiresReplace":
+		return p.Flow.During(flow.Planning).Reaches(flow.Updates)
+	case owner == nil:
+		return validation.Reaches()
+	case slices.ContainsFunc(owner.Modifiers.List, func(m *schemaindex.Call) bool { return m.Span.Contains(use.Span) }):
+		return p.Flow.During(flow.Planning).Reaches(flow.Updates, flow.Reached(owner))
+	case use.User == "ExactlyOneOf" || use.User == "AtLeastOneOf": // these look at others even when their own attribute is null
+		return validation.Reaches(flow.Reached(owner))
+	}
+	return validation.Reaches(flow.HoldsValue(owner), flow.Set(owner))
 }
 
 func reportBadPath(p *Pass, use *schemaindex.PathUse, consequence string) *hints.Finding {
@@ -110,7 +119,7 @@ func reportBadPath(p *Pass, use *schemaindex.PathUse, consequence string) *hints
 	if use.Beheaded {
 		message = "a plan modifier's PathExpression lacks the name of the top-level attribute, " + consequence + ": start from Path.Expression() instead"
 	}
-	f := p.Report(use.Bad.Use.Or(use.Span), subject, "%s", message).Relate(use.Span.FirstLine(), "the path")
+	f := p.ReportIf(isFollowed(p, use), use.Bad.Use.Or(use.Span), subject, "%s", message).Relate(use.Span.FirstLine(), "the path")
 	if use.Owner != nil {
 		f.Relate(use.Owner.Key, "the attribute that has it")
 	}

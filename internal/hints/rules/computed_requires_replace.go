@@ -49,7 +49,7 @@ a change, so changing any other argument destroys and recreates the resource. Te
 			if attr.Configurable().IsTrue() {
 				when += " unless it is configured"
 			}
-			verdict := p.Flow.During(flow.Planning).Reaches(flow.Updates, flow.Reached(attr), flow.Unset(attr)).AssumingIf(!inPlace.IsTrue(), flow.CodeLeavesPlan)
+			verdict := p.Flow.During(flow.Planning).Reaches(flow.Updates, leftOut(attr)).AssumingIf(!inPlace.IsTrue(), flow.CodeLeavesPlan)
 			f := p.ReportIf(verdict, replacer.Entry, attr, "%q is unknown in %s, so RequiresReplace turns that update into a replacement", attr.Path(), when).
 				Relate(attr.Key, "it is Computed, with no Default and no UseStateForUnknown")
 			keeper := "UseStateForUnknown"

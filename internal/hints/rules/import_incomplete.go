@@ -72,7 +72,7 @@ func lookupKeys(read *flow.Method, id flow.Origin) []flow.Origin {
 		return nil
 	case !read.Observed().Meets(id):
 		return []flow.Origin{read.Observed()} // it never looks at the ID at all
-	case read.Given(flow.Succeeds).Shows(calls[0]) == flow.Proven:
+	case read.Given(flow.Succeeds).Shows(calls[0]).IsProven():
 		return slices.DeleteFunc(calls[0].Arguments, id.Meets)
 	}
 	return nil

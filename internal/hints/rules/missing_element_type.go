@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
@@ -37,7 +38,8 @@ with it the whole provider. A ´types.ListType{}´ without its ´ElemType´ fail
 				t.Custom == nil && holdsType(t, func(t *schemaindex.DataType) bool { return t.Kind.IsCollection() && holdsType(t.Elem, isDynamic) }):
 				report("has a dynamic type inside a collection, so the provider will not load")
 			case holdsType(t, func(t *schemaindex.DataType) bool { return t.Missing && t.Custom == nil && t.Kind.IsCollection() }):
-				report("holds a collection type that has no ElemType, so reading a value of it fails")
+				p.ReportIf(p.Flow.During(flow.Creating).Reaches(flow.HoldsValue(attr)), nameSpan(attr), attr,
+					"%q holds a collection type that has no ElemType, so reading a value of it fails", attr.Path())
 			}
 		}
 	},

@@ -78,12 +78,12 @@ func describeAddition(parent *schemaindex.Attribute) string {
 
 // planAddition plans an update that sets an object which was null, or adds an element to a collection, and leaves
 // out an attribute within it.
-func planAddition(p *Pass, parent, leftOut *schemaindex.Attribute) *lifecycle.Plan {
+func planAddition(p *Pass, parent, attr *schemaindex.Attribute) *lifecycle.Plan {
 	addition := lifecycle.Addition
 	if holdsMany(parent) {
 		addition.Stored = lifecycle.ElementAdded
 	}
-	situation := lifecycle.Situation{WithoutCode: true}.With(parent, addition).With(leftOut, lifecycle.Given{Config: lifecycle.Unset})
+	situation := lifecycle.Situation{WithoutCode: true}.With(parent, addition).With(attr, lifecycle.Given{Config: lifecycle.Unset})
 	return lifecycle.Of(p.Type, p.View.FrameworkVersion()).Plan(situation)
 }
 
@@ -106,13 +106,13 @@ func addedParent(p *Pass, attr *schemaindex.Attribute) (parent *schemaindex.Attr
 
 // addedInPlace tells whether an update can set an object that was null, or add an element to a collection,
 // and leave out an attribute within it.
-func addedInPlace(p *Pass, parent, leftOut *schemaindex.Attribute) flow.Verdict {
+func addedInPlace(p *Pass, parent, attr *schemaindex.Attribute) flow.Verdict {
 	if (parent.MustBeSet() || parent.HasDefault.IsTrue()) && !holdsMany(parent) {
 		return flow.Verdict{}
 	}
 	// A Computed object usually has a value in the state before it is configured.
 	wasNull := holdsMany(parent) || parent.Computed.IsFalse() || p.Flow.StoresNull(parent)
-	verdict := p.Flow.During(flow.Updating).Reaches(flow.Added(parent), flow.Reached(leftOut), flow.Unset(leftOut)).AssumingIf(!wasNull, flow.StateHasItNull)
+	verdict := p.Flow.During(flow.Updating).Reaches(flow.Added(parent), leftOut(attr)).AssumingIf(!wasNull, flow.StateHasItNull)
 	for _, added := range append([]*schemaindex.Attribute{parent}, parent.Children...) {
 		switch {
 		case added != parent && !added.Required.IsTrue() && !added.HasDefault.IsTrue():
@@ -149,5 +149,5 @@ func getsValue(p *Pass, attr *schemaindex.Attribute) bool {
 	for parent := range attr.Parent.Lineage() {
 		added = added.Given(flow.Set(parent))
 	}
-	return slices.ContainsFunc(added.Values(attr), func(v flow.Value) bool { return v.Undetermined() || v.IsOwn() && !v.AlwaysNull() })
+	return slices.ContainsFunc(added.Values(attr), mayBeOwnValue)
 }

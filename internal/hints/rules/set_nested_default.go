@@ -79,7 +79,8 @@ func checkDefaultsInSet(p *Pass, set *schemaindex.Attribute) {
 	case len(defaulted) > 1:
 		f = report(setsOneOnly(create, defaulted), "%q is one of several defaults in the elements of the set %q, so a plan can replace a configured value with its default", set)
 	case len(others) > 0:
-		verdict := create.Reaches(leftOut(attr), leftOut(others[0])).Assuming(flow.APIFillsItIn.Saying(others[0].Key, "Create gives %q a value", others[0].Path()))
+		verdict := create.Reaches(leftOut(attr), leftOut(others[0])).Assuming(flow.APIFillsItIn.Saying(others[0].Key, "Create gives %q a value", others[0].Path())).
+			AssumingIf(!mayFillIn(p.Flow.Create, others[0]), flow.APIDerivesIt)
 		f = report(verdict, "%q has a Default in the elements of a set, so the Computed %q beside it is planned wrongly", others[0])
 	case attr.HoldingCollection() != set:
 		verdict := create.Reaches(flow.Reached(attr), flow.Set(attr)).Assuming(flow.BranchIsTaken.Saying(attr.Key, "another element of %q leaves it out", attr.Parent.Path()))
@@ -95,8 +96,9 @@ func checkDefaultsInSet(p *Pass, set *schemaindex.Attribute) {
 	}
 }
 
-func leftOut(attr *schemaindex.Attribute) flow.Circumstance {
-	return flow.AllOf(flow.Reached(attr), flow.Unset(attr))
+// mayFillIn reports whether a method may save a value of its own in an attribute that is left out.
+func mayFillIn(m *flow.Method, attr *schemaindex.Attribute) bool {
+	return m == nil || slices.ContainsFunc(m.Given(leftOut(attr)).Values(attr), mayBeOwnValue)
 }
 
 // setsOneOnly tells whether a configuration can set one of several attributes, and leave another to its default.

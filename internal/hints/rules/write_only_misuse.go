@@ -58,8 +58,12 @@ func checkWriteOnlyReads(p *Pass, attr *schemaindex.Attribute) {
 				continue
 			}
 			// A test for null is as wrong as a read, since whatever it guards never runs.
-			verdict := flow.Proven.AssumingIf(!sent || !use.Unwraps(), flow.FailureMatters)
+			verdict := m.Reaches(use, flow.Reached(attr), flow.Set(attr)).AssumingIf(!sent || !use.Unwraps(), flow.FailureMatters)
 			message := fmt.Sprintf("%q is write-only, so it is always null in the %s that %s reads: take it from the configuration", attr.Path(), use.Input.Source, m.Name)
+			verdict = verdict.Replayed()
+			if !verdict.Holds() {
+				continue
+			}
 			f, _ = p.ReportCase(attr, verdict, attr, hints.Occurrence{Span: use.Site.FirstLine(), Via: m.Name, Message: message})
 			if !slices.Contains(readers, m) {
 				f.Relate(attr.Key, "the attribute").Relate(use.Site.FirstLine(), "%s reads it here too", m.Name)

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
@@ -20,7 +21,7 @@ func writeOnlySchemaMisuse(p *Pass) {
 		}
 		span := fieldSpan(attr, "WriteOnly")
 		if attr.Computed.IsTrue() {
-			p.Report(span, attr, "%q is both WriteOnly and Computed, so no configuration of it passes validation", attr.Path()).
+			p.ReportIf(p.Flow.During(flow.Validating).Reaches(flow.Reached(attr)), span, attr, "%q is both WriteOnly and Computed, so no configuration of it passes validation", attr.Path()).
 				Relate(attr.Field("Computed").Span, "Computed").Offer(fixes.RemoveComputed("Remove Computed", attr))
 		} else if set := attr.HoldingSet(); set != nil {
 			p.Report(span, attr, "%q is WriteOnly inside a set, so the provider will not load", attr.Path()).Relate(set.Key, "the set").
