@@ -1,16 +1,21 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// A conversion is a call that converts between a Go type and an attribute.
-type conversion struct{ Event }
+// A frameworkCall converts or builds a value, or follows a bad path.
+type frameworkCall struct{ Event }
 
-func (m *Method) conversions() []conversion {
-	return each(m.run.Conversions, func(c framework.Conversion) conversion { return conversion{m.event(c.Event)} })
+func (m *Method) frameworkCalls() []frameworkCall {
+	events := slices.Concat(m.run.BadPaths,
+		each(m.run.Conversions, func(c framework.Conversion) framework.Event { return c.Event }),
+		each(m.run.Built, func(b framework.Built) framework.Event { return b.Event }))
+	return each(events, func(e framework.Event) frameworkCall { return frameworkCall{m.event(e)} })
 }
 
 // Reaching tells whether Terraform gets to a call of the framework that is wrong whenever it is made for an attribute.
@@ -48,21 +53,6 @@ func HoldsValue(attr *schemaindex.Attribute) Circumstance {
 }
 
 // callsAt returns the method's calls of the framework at a place.
-func (m *Method) callsAt(site workspace.Span) (calls []Circumstance) {
-	for _, c := range m.conversions() {
-		if c.Site == site {
-			calls = append(calls, c)
-		}
-	}
-	for _, b := range m.Built() {
-		if b.Site == site {
-			calls = append(calls, b)
-		}
-	}
-	for _, d := range m.Diagnostics() {
-		if d.diag.Call.Site == site {
-			calls = append(calls, d)
-		}
-	}
-	return calls
+func (m *Method) callsAt(site workspace.Span) []frameworkCall {
+	return where(m.frameworkCalls(), func(c frameworkCall) bool { return c.Site == site })
 }

@@ -87,6 +87,9 @@ func (h *Host) usePath(c *interp.Call, v interp.Value, root *schemaindex.Attribu
 	use := p.Use(c.Name)
 	use.Call = c.Site
 	use.Resolve(root)
+	if use.Bad != nil {
+		h.Log.BadPaths = append(h.Log.BadPaths, Event{c.Site, h.Path, h.Now()})
+	}
 	if slices.ContainsFunc(p.Steps, func(s schemaindex.Step) bool { return s.Use.IsValid() && s.Use.File.Local }) {
 		h.Log.Paths = append(h.Log.Paths, use)
 	}
