@@ -32,7 +32,7 @@ func harm(before, after *Report, fixed []candidate) (brought []*hints.Finding) {
 		add(+1, c.finding)
 	}
 	for _, f := range NewFindings(before.Findings, after.Findings) {
-		if growth[group{f.Rule, f.Type, f.Severity}] > 0 && before.covers(f.Type) && !uncovered(f, fixed) {
+		if growth[group{f.Rule, f.Type, f.Severity}] > 0 && before.covers(f.Type) && !uncovered(f, fixed) && !before.awaits(f) {
 			brought = append(brought, f)
 		}
 	}
@@ -45,6 +45,13 @@ func uncovered(f *hints.Finding, fixed []candidate) bool {
 	decl := f.Span.File.DeclAt(int(f.Span.Start))
 	return f.Severity == hints.Warning && decl != nil && slices.ContainsFunc(fixed, func(c candidate) bool {
 		return c.finding.Severity == hints.Error && c.finding.Type == f.Type && strings.Contains(c.finding.Span.File.Text, decl.Span.Text())
+	})
+}
+
+// awaits reports whether the report has a finding as a hint, only because another mistake made an earlier call fail.
+func (r *Report) awaits(f *hints.Finding) bool {
+	return slices.ContainsFunc(r.Findings, func(hidden *hints.Finding) bool {
+		return hidden.Latent >= f.Severity && hidden.Rule == f.Rule && hidden.Type == f.Type && hidden.Attribute == f.Attribute
 	})
 }
 

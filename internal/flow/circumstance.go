@@ -108,6 +108,11 @@ func Is(attr *schemaindex.Attribute, value any) Circumstance {
 	})
 }
 
+// holdsNull is that the configuration has a null among a collection's elements. Only a replay has such elements.
+func holdsNull(attr *schemaindex.Attribute) Circumstance {
+	return question(func(m *Method) cond.Cond { return m.run.Input(Config, attr).HoldsNull() })
+}
+
 // Added is that an update sets an object that was null, or gives a collection one more element.
 func Added(attr *schemaindex.Attribute) Circumstance {
 	return question(func(m *Method) cond.Cond { return m.run.Input(Plan, attr).Added() })

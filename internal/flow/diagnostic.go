@@ -114,9 +114,13 @@ func (d Diagnostic) Asker() workspace.Span {
 	return site
 }
 
-// SucceedsDespite reports whether some method can succeed after it has raised the error at a place.
-func (a *Analysis) SucceedsDespite(raised workspace.Span) bool {
-	return slices.ContainsFunc(a.Methods(), func(m *Method) bool {
-		return slices.ContainsFunc(m.Errors(), func(d Diagnostic) bool { return d.Site == raised && m.May(d, Succeeds) })
-	})
+// SucceedsDespite tells whether some method succeeds after it has raised the error at a place.
+func (a *Analysis) SucceedsDespite(raised workspace.Span) Verdict {
+	var ways []Verdict
+	for _, m := range a.Methods() {
+		for _, d := range where(m.Errors(), func(d Diagnostic) bool { return d.Site == raised }) {
+			ways = append(ways, m.Reaches(d, Succeeds))
+		}
+	}
+	return Surest(ways...)
 }

@@ -14,6 +14,7 @@ type Snag struct {
 	Kind      SnagKind
 	Attribute *schemaindex.Attribute // the root for the model as a whole; nil when the conversion does not tell
 	Element   bool                   // it is about an element of the attribute
+	Verdict   Verdict                // that a configuration meets it, and the method succeeds
 }
 
 // A SnagKind is a kind of Snag.
@@ -80,7 +81,7 @@ func (d Diagnostic) followsChecked(conversion framework.Event) bool {
 func wrongValue(d Diagnostic) (Snag, bool) {
 	m := d.Method
 	for _, u := range m.Untyped() {
-		if u.Site == d.Site && m.Given(u.IsConverted, Succeeds).Shows(u) == Proven {
+		if u.Site == d.Site && m.Given(u.IsConverted, Succeeds).Shows(u).IsProven() {
 			return Snag{Kind: WrongType, Attribute: u.Attribute}, true
 		}
 	}
@@ -97,13 +98,13 @@ func absentPart(d Diagnostic) (Snag, bool) {
 	m := d.Method
 	for _, u := range m.Unrepresentables() {
 		isWhole := func(c framework.Conversion) bool { return c.Site == d.Site && c.From == framework.Input(u.Input.sent) }
-		if u.Site != d.Site || slices.ContainsFunc(m.run.Conversions, isWhole) || m.Given(u.IsRead, Succeeds).Shows(u) != Proven {
+		if u.Site != d.Site || slices.ContainsFunc(m.run.Conversions, isWhole) || !m.Given(u.IsRead, Succeeds).Shows(u).IsProven() {
 			continue
 		}
 		if u.Null {
-			return Snag{NullPart, u.Input.Attribute, u.Input.Element}, true
+			return Snag{NullPart, u.Input.Attribute, u.Input.Element, m.Reaches(u, Succeeds)}, true
 		}
-		return Snag{UnknownPart, u.Input.Attribute, u.Input.Element}, true
+		return Snag{UnknownPart, u.Input.Attribute, u.Input.Element, m.Reaches(u, Succeeds)}, true
 	}
 	return Snag{}, false
 }
@@ -118,7 +119,7 @@ func nullElement(d Diagnostic) (Snag, bool) {
 			continue
 		}
 		if !d.ruledOutNullElements(in.Attribute) {
-			return Snag{NullPart, in.Attribute, true}, true
+			return Snag{NullPart, in.Attribute, true, m.Reaches(d, Succeeds).withTrigger(AllOf(HoldsValue(in.Attribute), holdsNull(in.Attribute)))}, true
 		}
 	}
 	return Snag{}, false

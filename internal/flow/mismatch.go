@@ -35,23 +35,27 @@ func (a *Analysis) TypeMismatches() []TypeMismatch {
 }
 
 // Costliest picks, among conversions that fail, the first of those whose failure most surely does harm.
-func (a *Analysis) Costliest(conversions ...workspace.Span) (costliest workspace.Span, harm Verdict) {
+func (a *Analysis) Costliest(attr *schemaindex.Attribute, conversions ...workspace.Span) (costliest workspace.Span, harm Verdict) {
 	for _, call := range conversions {
-		if verdict := a.harmOfFailing(call); verdict > harm {
+		if harm.IsProven() {
+			break
+		}
+		if verdict := a.Failing(a.Reaching(call, attr), call).Replayed(); verdict.SurerThan(harm) {
 			costliest, harm = call, verdict
 		}
 	}
 	return costliest, harm
 }
 
-func (a *Analysis) harmOfFailing(conversion workspace.Span) Verdict {
+// Failing turns the verdict that a conversion fails into one on the harm that this does.
+func (a *Analysis) Failing(fails Verdict, conversion workspace.Span) Verdict {
 	switch {
 	case isRetried(conversion):
-		return Refuted
+		return Verdict{}
 	case a.Ignores(conversion):
-		return Proven.Assuming(FailureMatters).AssumingIf(readsForNothing(conversion), Unintended)
+		return fails.Assuming(FailureMatters).AssumingIf(readsForNothing(conversion), Unintended)
 	}
-	return Proven
+	return fails
 }
 
 // A BadArgument is one that fails a conversion whatever the schema: a target that is not a pointer, or is a nil

@@ -46,6 +46,16 @@ func (t *Test) MeetsNull() bool {
 	return slices.ContainsFunc(t.uses, func(u Use) bool { return u.Method.May(u, u.Input.IsNull()) })
 }
 
+// Reached tells whether Terraform gets to the test: with a null or an unknown value if it can, since those show the most.
+func (t *Test) Reached() Verdict {
+	var absent, present []Verdict
+	for _, u := range t.uses {
+		absent = append(absent, u.Method.Reaches(u, AnyOf(u.Input.IsNull(), u.Input.IsUnknown())))
+		present = append(present, u.Method.Reaches(u))
+	}
+	return Surest(append(absent, present...)...)
+}
+
 // MeetsUnknown reports whether the value can be unknown where some method tests it.
 func (t *Test) MeetsUnknown() bool {
 	return slices.ContainsFunc(t.uses, func(u Use) bool { return u.Method.May(u, u.Input.IsUnknown()) })

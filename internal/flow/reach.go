@@ -33,7 +33,7 @@ func (a *Analysis) Reaching(call workspace.Span, attr *schemaindex.Attribute) Ve
 		verdicts = append(verdicts, m.Reaches(AnyOf(made...)))
 	}
 	if len(verdicts) == 0 { // the call is in a method that was too complex to follow to its end
-		return a.During(Creating).Reaches(HoldsValue(attr)).Assuming(BranchIsTaken.Saying(call, "this call is made")).Replayed()
+		return a.During(Creating).Reaches(HoldsValue(attr)).Assuming(BranchIsTaken.Saying(call, "this call is made"))
 	}
 	return Surest(verdicts...)
 }

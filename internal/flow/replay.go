@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
@@ -42,29 +43,48 @@ const maxCandidates = 4
 // Replayed returns the verdict once a trigger has been picked, and run through the lifecycle from validation on.
 // It is Refuted if no trigger ends as claimed. One that can only be a hint, whatever a replay shows, is left as it is.
 func (v Verdict) Replayed() Verdict {
-	c := v.claim
-	if c == nil || !v.Holds() || !(Verdict{Certainty: Proven}).Assuming(v.assumed...).SurerThan(Advice) {
+	var best Verdict
+	switch {
+	case !v.Holds() || !(Verdict{Certainty: Proven}).Assuming(v.assumed...).SurerThan(Advice):
+		return v
+	case v.claim != nil:
+		best = v.claim.replay(v.Certainty)
+	case v.ways == nil:
 		return v
 	}
-	var best Verdict
+	for _, way := range v.ways {
+		if !best.SurerThan(Advice) || way.SurerThan(best) {
+			best = best.or(way.Replayed())
+		}
+	}
+	return best.Assuming(v.assumed...).concluded(v.assumed)
+}
+
+// or returns the surer of two replayed verdicts, or else the first.
+func (v Verdict) or(other Verdict) Verdict {
+	if cmp.Or(cmp.Compare(other.Certainty, v.Certainty), cmp.Compare(other.Latent, v.Latent)) > 0 {
+		return other
+	}
+	return v
+}
+
+// replay tries triggers until one shows as much as the run on all paths gave hope of.
+func (c *claim) replay(hoped Certainty) (best Verdict) {
 	finished := c.scenario.method.logic().Attempt(func() {
 		tried := map[*trigger.Case]bool{}
 		for candidate := range c.candidates {
 			if !tried[candidate.Case] {
-				tried[candidate.Case] = true
-				if found := c.try(candidate); found.SurerThan(best) || found.Certainty == best.Certainty && found.Latent > best.Latent {
-					best = found
-				}
+				tried[candidate.Case], best = true, best.or(c.try(candidate))
 			}
-			if best.SurerThan(Advice) || best.Holds() && v.Certainty == Doubtful || len(tried) == maxCandidates {
+			if best.Certainty >= min(hoped, Likely) || len(tried) == maxCandidates {
 				return
 			}
 		}
 	})
-	if !finished && !best.Holds() {
-		best = Advice
+	if !finished {
+		return best.or(Advice)
 	}
-	return best.Assuming(v.assumed...).concluded(v.assumed)
+	return best
 }
 
 // concluded writes what a replayed verdict assumes into its trigger, which a hint does not keep.
@@ -149,15 +169,11 @@ func (a *Analysis) replayed(r *runner.Run) *Method {
 	return a.replays[r]
 }
 
-// Surest replays verdicts in turn, and returns the first among the surest.
-func Surest(verdicts ...Verdict) (surest Verdict) {
-	for _, v := range verdicts {
-		if surest.IsProven() {
-			break
-		}
-		if replayed := v.Replayed(); replayed.SurerThan(surest) {
-			surest = replayed
-		}
+// Surest returns the verdict that any of several holds. A replay takes them in turn, and keeps the first among the surest.
+func Surest(ways ...Verdict) Verdict {
+	v := Verdict{ways: ways}
+	for _, way := range ways {
+		v.Certainty = max(v.Certainty, way.Certainty)
 	}
-	return surest
+	return v
 }

@@ -27,7 +27,8 @@ type Verdict struct {
 	// Latent is what its Certainty will be once another mistake, which makes an earlier call fail, has been cured.
 	Latent Certainty
 
-	claim   *claim // what is still to be replayed
+	claim   *claim    // what is still to be replayed
+	ways    []Verdict // or else several such verdicts, of which any will do
 	assumed []Assumption
 }
 
@@ -59,14 +60,6 @@ func (v Verdict) AssumingIf(needed bool, a Assumption) Verdict {
 	return v
 }
 
-// Assuming returns a verdict that has no trigger.
-func (c Certainty) Assuming(a Assumption) Verdict { return Verdict{Certainty: c}.Assuming(a) }
-
-// AssumingIf is like Assuming, where the assumption is needed.
-func (c Certainty) AssumingIf(needed bool, a Assumption) Verdict {
-	return Verdict{Certainty: c}.AssumingIf(needed, a)
-}
-
 // An Assumption is something that the source cannot show.
 type Assumption struct {
 	surest Certainty // of the verdicts that can rest on it
@@ -85,7 +78,6 @@ func perhaps(clause string) Assumption { return Assumption{surest: Doubtful, cla
 // What usually holds. docs/guesses.md has the reasons.
 var (
 	BranchIsTaken     = usually("the code that leads there runs for some reply of the API")
-	ConversionFails   = usually("some value does not convert")
 	FailureMatters    = usually("the code needs what a call that fails unnoticed should have given it")
 	NameIsTrue        = usually("the API treats the attribute as its name suggests")
 	RefusalIsUnmeant  = usually("the change was meant to force replacement, as others do")
@@ -99,7 +91,6 @@ var (
 	PathIsReal      = perhaps("a path through code that was only approximated can be taken")
 	Unintended      = perhaps("the author did not mean what the code goes out of its way to do")
 	NeedsReporting  = perhaps("a function that has no way to report a failure should have one")
-	AnotherMistake  = perhaps("there is another mistake too, which has its own rule")
 	LocalCallFails  = perhaps("a call that does not reach the API fails")
 	MethodNeedsIt   = perhaps("a method without source panics on a nil receiver")
 	APIDerivesIt    = perhaps("the API works a value out from what it was sent")

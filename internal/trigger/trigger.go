@@ -4,7 +4,11 @@
 // that the validators are satisfied, which gives a [Case]. Package flow replays that, and has it written as a [Trigger].
 package trigger
 
-import "github.com/tfpf-ls/tfpf-ls/internal/workspace"
+import (
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
 
 // A Trigger is the least that a user must do to meet a mistake.
 type Trigger struct {
@@ -23,4 +27,15 @@ type Trigger struct {
 type Assumption struct {
 	Span    workspace.Span
 	Message string // a clause, such as "WaitReady fails"
+}
+
+// At returns the trigger of a finding at a place, where it puts the assumptions that have none in the user's code.
+func (t Trigger) At(place workspace.Span) *Trigger {
+	t.Assumes = slices.Clone(t.Assumes)
+	for i, assumption := range t.Assumes {
+		if !assumption.Span.IsValid() || !assumption.Span.File.Local {
+			t.Assumes[i].Span = place
+		}
+	}
+	return &t
 }

@@ -23,7 +23,7 @@ func (r *Run) stagesBefore() []stage {
 	a := r.a
 	every := func(phase Phase, step trigger.Step, hasState bool) (stages []stage) {
 		for _, other := range slices.Concat(a.Runs, a.Abandoned) {
-			if other.Phase == phase && (other.exhausted || other.response != nil && other.matters()) {
+			if other.Phase == phase && !other.Unreachable && (other.exhausted || other.response != nil && other.matters()) {
 				stages = append(stages, stage{other, step, hasState})
 			}
 		}

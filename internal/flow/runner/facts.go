@@ -130,6 +130,8 @@ func (in *Input) pending() cond.Cond {
 func (in *Input) unset() cond.Cond {
 	a := in.Attribute
 	switch configurable := a.Configurable(); {
+	case in.Element && in.run.moment != nil:
+		return in.ask(lifecycle.IsUnset, cond.Input)
 	case a.IsRoot(), in.Element, in.above():
 		return cond.False
 	case configurable.IsFalse():

@@ -90,6 +90,11 @@ func (in *Input) Changed() cond.Cond {
 	return in.run.reveal(in.planned().Changed)
 }
 
+// HoldsNull returns where the configuration has a null element. A run on all paths takes no notice of that.
+func (in *Input) HoldsNull() cond.Cond {
+	return in.run.reveal(in.run.input(Config, in.Attribute, true).ask(lifecycle.IsUnset, cond.Input))
+}
+
 // Added returns where an update sets the attribute, which was null, or gives it one more element.
 func (in *Input) Added() cond.Cond {
 	return in.run.reveal(runFacts{in.run}.Ask(lifecycle.IsAdded, in.Attribute))

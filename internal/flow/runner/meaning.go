@@ -68,6 +68,8 @@ func (r reading) meaning(atom cond.Atom) cond.Cond {
 	switch q := about.question; {
 	case q == lifecycle.IsUnset && a.IsRoot():
 		return r.And(cond.Of(r.pending), r.where(trigger.Destroys, 0, nil))
+	case q == lifecycle.IsUnset && about.element:
+		return r.where(trigger.ElementIsNull, r.step, a)
 	case q == lifecycle.IsUnset:
 		return r.where(trigger.IsSet, r.step, a).Not()
 	case q == lifecycle.IsPending && about.element:

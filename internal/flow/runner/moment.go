@@ -38,6 +38,9 @@ func (m *moment) answer(q lifecycle.Question, in *Input) schemaindex.Fact {
 	was, wasSet := m.prior[a]
 	switch q {
 	case lifecycle.IsUnset:
+		if in.Element {
+			return schemaindex.FactOf(m.configOf(in)[a].ElementNull)
+		}
 		return schemaindex.FactOf(a.IsRoot() && m.destroying || !a.IsRoot() && !set)
 	case lifecycle.IsPending:
 		return schemaindex.FactOf(m.pending && (now.Pending && !in.Element || now.ElementPending && in.Element))

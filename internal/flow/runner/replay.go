@@ -237,9 +237,11 @@ func (r *Run) Misconverts() cond.Cond {
 	a, where := r.a, cond.False
 	for _, c := range r.Conversions {
 		wrongFields := func(b *schemaindex.Binding) bool {
-			return b.Object == c.Attribute && b.Model.GoType == framework.GoTypeOf(c.Type) && !b.Model.Open && a.typ.Determined() && !b.Matches()
+			return b.Object == c.Attribute && slices.Contains(b.Sites, c.Site) && b.Differs()
 		}
-		wrongType := func(m TypeMismatch) bool { return m.Site == c.Site && m.Attribute.Parent == c.Attribute }
+		wrongType := func(m TypeMismatch) bool {
+			return slices.Contains(m.Sites, c.Site) && m.Attribute.Parent == c.Attribute
+		}
 		if c.Attribute.IsRoot() && (slices.ContainsFunc(a.typ.Bindings, wrongFields) || slices.ContainsFunc(a.TypeMismatches, wrongType)) && !a.Ignores(c.Site) {
 			where = a.Or(where, c.When)
 		}

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 

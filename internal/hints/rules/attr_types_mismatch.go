@@ -76,7 +76,7 @@ func describeDifference(d *schemaindex.Difference, other string) string {
 // checkBuilt compares a value's contents with the type that it was given.
 func checkBuilt(p *Pass, b flow.Built) {
 	if d := schemaindex.Differ(b.Contents, b.Declared, b.Exact); d != nil {
-		f := p.Report(b.Site.FirstLine(), nil, "this value %s, so making it fails", describeDifference(d, "its declared type")).
+		f := p.ReportIf(b.Method.Reaches(b), b.Site.FirstLine(), nil, "this value %s, so making it fails", describeDifference(d, "its declared type")).
 			Relate(b.Declared.Span.FirstLine(), "the type is written here")
 		f.Attribute = strings.Join(d.Path, ".")
 	}
@@ -106,7 +106,7 @@ func reportMemberMismatch(p *Pass, m flow.TypeMismatch) {
 	default:
 		problem = describeMisfit(m, fmt.Sprintf("%q in the object type of %q", m.Member, attr.Path()))
 	}
-	site, verdict := p.Flow.Costliest(m.Sites...)
+	site, verdict := p.Flow.Costliest(attr, m.Sites...)
 	f := p.ReportIf(verdict, nameSpan(attr), attr, "%s, so converting it fails", problem).Relate(site.FirstLine(), "it is converted here")
 	f.Attribute += "." + m.Member
 	if field := m.GoType.Field; field != nil {

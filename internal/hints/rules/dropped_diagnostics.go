@@ -35,11 +35,10 @@ resource delivers those of the results that it streams.`,
 			if fate == flow.Noticed {
 				continue
 			}
-			verdict := flow.Proven.AssumingIf(fate == flow.Discarded, flow.Unintended).AssumingIf(fate == flow.Unreportable, flow.NeedsReporting)
 			if d.Raised {
-				reportDroppedError(p, d, verdict)
+				reportDroppedError(p, d, fate)
 			} else {
-				reportDroppedConversion(p, d, verdict)
+				reportDroppedConversion(p, d, fate)
 			}
 		}
 	},
@@ -60,10 +59,15 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
 }`
 
-func reportDroppedError(p *Pass, d flow.Diagnostic, verdict flow.Verdict) {
-	consequence := "Terraform reports success"
-	if !p.Flow.SucceedsDespite(d.Site) {
-		verdict, consequence = verdict.Assuming(flow.Unintended), "the user sees only the method's other errors"
+// goesUnnoticed returns what is left of the verdict that a call fails, given what the code does with its diagnostics.
+func goesUnnoticed(fails flow.Verdict, fate flow.Fate) flow.Verdict {
+	return fails.AssumingIf(fate == flow.Discarded, flow.Unintended).AssumingIf(fate == flow.Unreportable, flow.NeedsReporting)
+}
+
+func reportDroppedError(p *Pass, d flow.Diagnostic, fate flow.Fate) {
+	verdict, consequence := goesUnnoticed(p.Flow.SucceedsDespite(d.Site), fate), "Terraform reports success"
+	if !verdict.Holds() {
+		verdict, consequence = flow.Advice, "the user sees only the method's other errors"
 	}
 	f := p.ReportIf(verdict, d.Asker().FirstLine(), nil, "this error never reaches the response, so %s", consequence).
 		Relate(d.Site.FirstLine(), "it is raised here")
@@ -72,14 +76,17 @@ func reportDroppedError(p *Pass, d flow.Diagnostic, verdict flow.Verdict) {
 	}
 }
 
-func reportDroppedConversion(p *Pass, d flow.Diagnostic, verdict flow.Verdict) {
+func reportDroppedConversion(p *Pass, d flow.Diagnostic, fate flow.Fate) {
 	consequence := "if it ever fails, nobody will be told"
 	snag, fails := p.Flow.SnagOf(d.Site)
 	if fails {
 		consequence = "it fails unnoticed " + describeSnag(snag)
 	}
 	wrongType := fails && snag.Kind == flow.WrongType
-	verdict = verdict.Assuming(flow.ConversionFails).AssumingIf(!fails || wrongType, flow.AnotherMistake)
+	verdict := flow.Advice // it fails only on another mistake, which has its own rule
+	if fails && !wrongType {
+		verdict = goesUnnoticed(snag.Verdict, fate)
+	}
 	f := p.ReportIf(verdict, d.Site.FirstLine(), nil, "the diagnostics of %s are dropped, so %s", d.Function, consequence)
 	if snag.Attribute != nil {
 		f.Relate(snag.Attribute.Key, "the attribute")

@@ -53,7 +53,7 @@ func checkBothAtOnce(p *Pass, test *flow.Test) (found bool) {
 			continue
 		}
 		nullIsHarmless := !test.MeetsNull() || forRealValues.IsTrue() && c.OnlyAdmits() && !test.LetsNullBecomeZero()
-		verdict := flow.Proven.AssumingIf(nullIsHarmless && !test.MeetsUnknown(), flow.Unintended)
+		verdict := test.Reached().AssumingIf(nullIsHarmless && !test.MeetsUnknown(), flow.Unintended)
 		f, first := p.ReportCase(c.Span, verdict, test.Input.Attribute, hints.Occurrence{
 			Span:    c.Span.FirstLine(),
 			Message: fmt.Sprintf("no value is both null and unknown, so this test of %s is always %t", c.Value.Text(), forRealValues.IsTrue()),
@@ -75,7 +75,7 @@ func checkUnknownInState(p *Pass, test *flow.Test) {
 	case !test.InFunctionWithRequest():
 		return // a helper may be written for values from the plan too
 	}
-	verdict := flow.Proven.AssumingIf(!attr.Computed.IsFalse() && !test.NullAfterImport, flow.StateHasItNull).
+	verdict := test.Reached().AssumingIf(!attr.Computed.IsFalse() && !test.NullAfterImport, flow.StateHasItNull).
 		AssumingIf(!test.LetsNullBecomeZero(), flow.Unintended)
 	p.ReportIf(verdict, test.Site, attr, "%q comes from the state, where it can be null but never unknown, so this test guards nothing", attr.Path()).
 		Offer(fixes.TestIsNull(test.Use))

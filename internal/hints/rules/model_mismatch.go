@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agext/levenshtein"
 
@@ -55,14 +56,16 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 func checkModel(p *Pass, b *schemaindex.Binding) {
 	model, name := b.Model, cmp.Or(b.Model.Name, "the model")
 	missing := slices.DeleteFunc(b.Missing(), func(attr *schemaindex.Attribute) bool { return !schemaindex.ValidName(attr.Name) })
-	site, verdict := p.Flow.Costliest(b.Sites...)
-	verdict = verdict.AssumingIf(recursive(p.Type, b), flow.PathIsReal)
+	conversion := sync.OnceValues(func() (workspace.Span, flow.Verdict) { return p.Flow.Costliest(b.Object, b.Sites...) })
 	report := func(span workspace.Span, attribute, format string, args ...any) *hints.Finding {
+		site, verdict := conversion()
+		verdict = verdict.AssumingIf(recursive(p.Type, b), flow.PathIsReal)
 		f := p.ReportIf(verdict, span, nil, format+", so converting it fails", args...).Relate(site.FirstLine(), "it is converted here")
 		f.Attribute = strings.Trim(b.Object.Path()+"."+attribute, ".")
 		return f
 	}
 	if isAnotherModel(b) {
+		site, _ := conversion()
 		report(site.FirstLine(), "", "%s has no tag in common with %s", name, describeObject(p, b.Object)).
 			Relate(model.Decl, "the model").Relate(nameSpan(b.Object), "its attributes are here")
 		return
@@ -117,8 +120,8 @@ func reportNilEmbed(p *Pass, e flow.NilEmbed) {
 	if slices.ContainsFunc(p.Findings, func(f *hints.Finding) bool { return f.Span == e.Field.Span }) {
 		return
 	}
-	_, harm := p.Flow.Costliest(e.Site)
-	verdict := min(harm, e.Method.Given(e.IsConverted, flow.Succeeds).Shows(e))
+	wheneverConverted := e.Method.Given(e.IsConverted, flow.Succeeds).Shows(e).IsProven()
+	verdict := p.Flow.Failing(e.Method.Reaches(e, flow.Succeeds), e.Site).AssumingIf(!wheneverConverted, flow.NoCaseAssignsIt)
 	p.ReportIf(verdict, e.Field.Span, nil, "%s embeds %s by pointer and %s leaves it nil, so converting it fails", e.Model, e.Field.Name, e.Method.Name).
 		Relate(e.Site.FirstLine(), "it is converted here")
 }

@@ -37,7 +37,7 @@ The target of a conversion must be a pointer that is not nil, and a bare ´nil´
 })
 
 func reportTypeMismatch(p *Pass, m flow.TypeMismatch) {
-	site, verdict := p.Flow.Costliest(m.Sites...)
+	site, verdict := p.Flow.Costliest(m.Attribute, m.Sites...)
 	attr, span := m.Attribute, site.FirstLine()
 	if attr.IsRoot() {
 		p.ReportIf(verdict, span, nil, "%s is not a struct, so it cannot hold all of %s and the conversion fails", m.GoType, p.Type.Address())
@@ -59,10 +59,7 @@ func describeMisfit(m flow.TypeMismatch, name string) string {
 }
 
 func reportBadArgument(p *Pass, bad flow.BadArgument) {
-	if !bad.Method.May(bad, flow.Returns) {
-		return
-	}
-	_, verdict := p.Flow.Costliest(bad.Site)
+	verdict := p.Flow.Failing(bad.Method.Reaches(bad, flow.Returns), bad.Site)
 	switch span := bad.Argument.FirstLine(); {
 	case bad.GoType.Undetermined():
 		p.ReportIf(verdict, span, nil, "nil has no type, so %s fails: write a typed null, such as types.StringNull()", bad.Function)

@@ -62,13 +62,9 @@ func (p *Pass) ReportIf(verdict flow.Verdict, span workspace.Span, attr *schemai
 
 // judge gives a finding what a replayed verdict has to say.
 func (p *Pass) judge(f *hints.Finding, verdict flow.Verdict) {
-	f.Severity, f.Latent, f.Trigger = p.severity(verdict.Certainty), p.severity(verdict.Latent), verdict.Trigger
-	if f.Trigger != nil {
-		for i := range f.Trigger.Assumes {
-			if assumption := &f.Trigger.Assumes[i]; !assumption.Span.IsValid() || !assumption.Span.File.Local {
-				assumption.Span = f.Span
-			}
-		}
+	f.Severity, f.Latent, f.Trigger = p.severity(verdict.Certainty), p.severity(verdict.Latent), nil
+	if f.Severity > hints.Hint {
+		f.Trigger = verdict.Trigger.At(f.Span)
 	}
 }
 
