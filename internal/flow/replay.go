@@ -123,10 +123,13 @@ func (c *claim) candidates(yield func(runner.Candidate) bool) {
 // try replays a candidate with its own values, and if that shows nothing, with any others of the same shape.
 // Only an exact run on all paths gives reason to think that others would show more.
 func (c *claim) try(candidate runner.Candidate) Verdict {
-	replay := candidate.Replay(false)
+	replay := candidate.Replay(runner.Nowhere)
+	if replay.Refused {
+		replay = candidate.Replay(runner.InEarlierCalls)
+	}
 	v := c.judge(replay)
-	if !v.Holds() && (replay.Refused || !c.scenario.method.Approximate) {
-		v = c.judge(candidate.Replay(true))
+	if !v.Holds() && !replay.Refused && !c.scenario.method.Approximate {
+		v = c.judge(candidate.Replay(runner.Everywhere))
 	}
 	if v.SurerThan(Advice) {
 		written := candidate.Trigger()
@@ -152,7 +155,7 @@ func (c *claim) judge(replay runner.Replay) Verdict {
 	}
 	v = v.Assuming(m.assumptions(given, outcome, v.IsProven())...).AssumingIf(replay.Blind, validationAccepts)
 	for _, site := range replay.Unchecked {
-		v = v.Assuming(Assumption{Proven, "validation accepts the example values", site})
+		v = v.Assuming(Assumption{Proven, "the values are ones that validation accepts", site})
 	}
 	// A claim about what a method leaves needs all its conversions to succeed, unlike one that some code is reached.
 	if replay.Broken || c.otherwise == Doubtful && !m.logic().Possible(given, outcome, replay.Run.Misconverts().Not()) {

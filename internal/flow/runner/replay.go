@@ -107,13 +107,23 @@ type Replay struct {
 	Unchecked []workspace.Span // the validators that may not accept the values that were made up
 }
 
-// Replay runs a candidate through the lifecycle. If it is loose, only the values that the case insists on are known.
-func (c Candidate) Replay(loose bool) (replay Replay) {
+// A Slack says in which calls of a replay a value is undetermined, unless the case insists on it.
+type Slack uint8
+
+// The slacks.
+const (
+	Nowhere Slack = iota
+	InEarlierCalls
+	Everywhere
+)
+
+// Replay runs a candidate through the lifecycle.
+func (c Candidate) Replay(slack Slack) (replay Replay) {
 	r, a := c.run, c.run.a
 	if r.Phase == Updating && lifecycle.Of(a.typ, a.View.FrameworkVersion()).Plan(c.Situation()).Replaces().IsTrue() {
 		return Replay{Refused: true}
 	}
-	nulls := c.rehearse(&replay, loose)
+	nulls := c.rehearse(&replay, slack > Nowhere)
 	if replay.Refused {
 		return replay
 	}
@@ -121,7 +131,7 @@ func (c Candidate) Replay(loose bool) (replay Replay) {
 		replay.Unchecked = append(replay.Unchecked, attribute.Key)
 	}
 	replay.Blind = replay.Blind || a.typ.ConfigValidatorsOpen
-	replay.Run = c.replay(stage{r, trigger.After, c.Configs[trigger.Before] != nil}, nulls, manner{r.Phase <= Planning, c.Holds(trigger.Fact{Kind: trigger.Destroys}), loose})
+	replay.Run = c.replay(stage{r, trigger.After, c.Configs[trigger.Before] != nil}, nulls, manner{r.Phase <= Planning, c.Holds(trigger.Fact{Kind: trigger.Destroys}), slack == Everywhere})
 	return replay
 }
 
@@ -193,7 +203,7 @@ func (a *Analysis) acceptsSome() bool {
 	accepted := false
 	a.Attempt(func() {
 		for c := range a.Bare(Creating).Candidates(cond.True) {
-			accepted = !c.Replay(true).Refused
+			accepted = !c.Replay(Everywhere).Refused
 			return
 		}
 	})
