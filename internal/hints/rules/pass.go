@@ -84,7 +84,7 @@ func (p *Pass) ReportCase(key any, verdict flow.Verdict, attr *schemaindex.Attri
 	if first {
 		p.byKey[key] = p.ReportIf(verdict, c.Span, attr, "%s", c.Message)
 	}
-	c.Severity = p.severity(verdict.Certainty)
+	c.Severity, c.Trigger = p.severity(verdict.Certainty), verdict.Trigger
 	f = p.byKey[key]
 	if c.Severity > f.Severity {
 		lesser := hints.Related{Span: f.Span, Message: f.Message}
