@@ -170,7 +170,7 @@ func (m *Machine) Proceed(c *Call) Value {
 		return m.external(c, nil)
 	}
 	f := &frame{m: m, file: c.Decl.File()}
-	follow := m.Follows == nil || f.file.Path == "" || m.Follows(c.Decl)
+	follow := m.Follows == nil || f.file.Path == "" || m.Follows(c.Decl) || m.isAccessor(c)
 	var decl *ast.FuncDecl
 	if follow && !m.parse(c.Decl).Broken {
 		decl = m.parse(c.Decl).Node.(*ast.FuncDecl)

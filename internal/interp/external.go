@@ -23,6 +23,8 @@ type External struct {
 	Logs bool
 
 	manner Manner
+	reply  Taint     // the source of its results, if they have their own
+	fails  cond.Cond // where its error is not nil, if that follows a callback's; else False
 }
 
 // external stands in for a call without usable source. It may write through the pointers and maps that it is given,
@@ -31,10 +33,21 @@ func (m *Machine) external(c *Call, resultTypes []*Type) Value {
 	receiver, _ := c.Receiver.(*Undetermined)
 	manner := m.mannerOf(c)
 	x := &External{Call: c, When: m.Path, Time: m.clock, Logs: manner.has(Logs), Remote: remote(c, manner, receiver), manner: manner}
-	if receiver != nil && len(c.Args) == 0 && !x.Remote && len(resultTypes) <= 1 && c.Name != "" {
+	callbacks := m.callbacks(c)
+	if receiver != nil && len(c.Args)+len(callbacks) == 0 && !x.Remote && len(resultTypes) <= 1 && c.Name != "" {
 		return m.getter(x, receiver, resultTypes)
 	}
-	x.Takes = m.TaintOf(append(m.callBack(c), c.Receiver, Tuple(c.Args))...)
+	if x.Remote || manner.has(ReadsClock) {
+		x.reply = m.NewSource(x)
+	}
+	for _, fn := range callbacks {
+		given := x.reply
+		if !x.Remote {
+			given = m.TaintOf(c.Receiver, Tuple(c.Args))
+		}
+		x.Takes = x.Takes.Union(m.callBack(x, fn, given))
+	}
+	x.Takes = x.Takes.Union(m.taken(x))
 	if x.Remote {
 		for _, arg := range c.Args {
 			x.Direct = append(x.Direct, m.direct(arg))
@@ -45,8 +58,8 @@ func (m *Machine) external(c *Call, resultTypes []*Type) Value {
 	if blame := slices.IndexFunc(c.Args, func(v Value) bool { return m.Blame(v).IsValid() }); blame >= 0 && manner.has(ReadsOnly) {
 		result.Site = m.Blame(c.Args[blame])
 	}
-	if x.Remote || manner.has(ReadsClock) {
-		result.Taint = m.NewSource(x)
+	if x.reply != nil {
+		result.Taint = x.reply
 	}
 	if m.External != nil {
 		m.External(x)
@@ -65,12 +78,21 @@ func (m *Machine) external(c *Call, resultTypes []*Type) Value {
 			m.havoc(arg, result)
 		}
 		if !x.Remote {
-			m.absorb(c.Receiver, x.Takes)
-			m.havoc(c.Receiver, result)
+			m.change(c.Receiver, result)
 		}
 	}
 	result.Client = receiver != nil && receiver.Client && !slices.ContainsFunc(c.Args, IsContext) && len(c.Args) == 0
 	return m.typed(result, resultTypes)
+}
+
+// taken returns what a call's receiver and arguments are derived from. An error is never part of a request to the API.
+func (m *Machine) taken(x *External) Taint {
+	args := x.Args
+	if x.Remote && slices.ContainsFunc(args, m.isError) {
+		m.Observed = m.Observed.Union(m.TaintOf(args...))
+		args = slices.DeleteFunc(slices.Clone(args), m.isError)
+	}
+	return m.TaintOf(x.Receiver, Tuple(args))
 }
 
 func (m *Machine) direct(arg Value) (t Taint) {
@@ -95,15 +117,20 @@ func (x *External) Arguments() (t Taint) {
 	return t
 }
 
-// getter answers a method without arguments as if it were a field, so that two calls give the same value.
+// getter answers a method without arguments as if it were a field, so that two calls give the same value, unless
+// they are in different turns of a loop.
 func (m *Machine) getter(x *External, receiver *Undetermined, resultTypes []*Type) Value {
 	var t *Type
 	if len(resultTypes) == 1 {
 		t = resultTypes[0]
 	}
-	v := m.Load(m.partOf(receiver, x.Name+"()", t))
+	v := m.Load(m.partOf(receiver, x.Name+strings.Repeat("()", 1+m.later), t))
 	if u, ok := v.(*Undetermined); ok {
-		u.Taint = m.TaintOf(receiver)
+		whole := *receiver
+		if receiver.Call != nil && receiver.Call.Remote {
+			whole.kept = nil // the getter of a reply gives one field, where that of a builder gives all
+		}
+		u.Taint = m.TaintOf(&whole)
 	}
 	return v
 }
@@ -135,39 +162,6 @@ func (m *Machine) typed(result *Undetermined, types []*Type) Value {
 		}
 	}
 	return Tuple(results)
-}
-
-// callBack calls the closures that are given to external code, directly or in a literal, and returns their results.
-func (m *Machine) callBack(c *Call) []Value {
-	var results []Value
-	candidates := append(slices.Clip(c.Args), c.Receiver)
-	for _, v := range candidates[:len(candidates):len(candidates)] {
-		if p, ok := v.(Pointer); ok {
-			v = p.Cell.value
-		}
-		if u, ok := v.(*Undetermined); ok && u.NonNil {
-			for _, p := range u.parts {
-				candidates = append(candidates, p.cell.value)
-			}
-		}
-	}
-	for _, v := range candidates {
-		fn, ok := v.(*Func)
-		if !ok || fn.literal == nil && fn.Decl == nil || m.Optimistic && c.Library() != "sync" {
-			continue
-		}
-		if fn.literal != nil && slices.ContainsFunc(m.stack, func(f *frame) bool { return f.body == fn.literal.Body }) {
-			continue
-		}
-		args := make([]Value, 8)
-		for i := range args {
-			args[i] = m.Derive(nil, c.Site, c.Args...)
-		}
-		path := m.Path
-		results = append(results, m.Call(fn, args...))
-		m.Path = path
-	}
-	return results
 }
 
 // IsContext reports whether v is a context.Context.

@@ -19,7 +19,7 @@ func (m *Machine) attempt(c *Call, f *frame, signature *ast.FuncType) (result Va
 	if len(m.stack) == 0 {
 		return m.enter(c, f, signature), true
 	}
-	path, depth, repeating, atoms, scope := m.Path, len(m.stack), m.repeating, m.Size(), f.scope
+	path, depth, repeating, later, atoms, scope := m.Path, len(m.stack), m.repeating, m.later, m.Size(), f.scope
 	defer func() {
 		if ok || m.Budget <= 0 || m.steps <= 0 || m.Size()-atoms < minBlame {
 			return
@@ -27,7 +27,7 @@ func (m *Machine) attempt(c *Call, f *frame, signature *ast.FuncType) (result Va
 		if cause := recover(); cause != any(cond.ErrTooComplex) {
 			panic(cause)
 		}
-		m.Path, m.stack, m.repeating, f.scope = path, m.stack[:depth], repeating, scope
+		m.Path, m.stack, m.repeating, m.later, f.scope = path, m.stack[:depth], repeating, later, scope
 		m.traits[c.Decl] = traits{m.traitsOf(c.Decl).pointerReceiver, true}
 		m.GaveUp++
 	}()

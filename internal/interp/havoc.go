@@ -1,17 +1,32 @@
 package interp
 
 import (
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// absorb lets an object without source remember what its methods were given.
+// change stands in for what a method without source does to its receiver.
+func (m *Machine) change(receiver Value, by *Undetermined) {
+	if p, ok := receiver.(Pointer); ok && is[*Undetermined](p.Cell.value) {
+		m.havocCell(p.Cell, &Undetermined{Site: by.Site, Call: by.Call})
+	} else {
+		m.havoc(receiver, by)
+	}
+	m.absorb(receiver, by.Taint)
+}
+
+// absorb lets an object without source remember what its methods were given. A reply may be decoded into any of its
+// fields, but a setter changes one, and there is no telling which.
 func (m *Machine) absorb(receiver Value, t Taint) {
 	if p, ok := receiver.(Pointer); ok {
 		receiver = p.Cell.value
 	}
 	for _, alt := range alternatives(receiver, workspace.Span{}) {
 		if u, ok := alt.Value.(*Undetermined); ok && !u.Client && !IsContext(u) {
-			u.Taint, u.absorbed = u.Taint.Union(t), true
+			u.Taint, u.kept, u.absorbed = u.Taint.Union(m.replies(t)), u.kept.Union(t), true
+			m.havocFields(u, &Undetermined{Site: u.Site})
 		}
 	}
 }
@@ -54,6 +69,7 @@ func (m *Machine) havoc(v Value, by *Undetermined) {
 	case *Map:
 		if v.visit != m.visit && v.index[nil] == nil {
 			v.visit = m.visit
+			m.havocEntries(v, by)
 			m.Put(v, &Undetermined{Site: by.Site}, &Undetermined{Site: by.Site, Taint: by.Taint}, by.Site)
 		}
 	}
@@ -86,7 +102,36 @@ func (m *Machine) havocCell(c *Cell, by *Undetermined) {
 	m.havoc(old, by)
 	fresh := &Undetermined{Type: either(c.Type, old.GoType()), Taint: by.Taint, Site: by.Site, Call: by.Call, Part: true}
 	if u, ok := old.(*Undetermined); ok {
-		fresh.parts, fresh.written, fresh.Taint = u.parts, u.written, fresh.Taint.Union(u.Taint)
+		fresh.parts, fresh.written, fresh.kept, fresh.Taint = u.parts, u.written, u.kept, fresh.Taint.Union(u.Taint)
+		m.havocFields(u, by)
 	}
 	m.Store(c, fresh, by.Site)
+}
+
+// havocFields forgets the known values in the fields of an object without source.
+func (m *Machine) havocFields(u *Undetermined, by *Undetermined) {
+	for _, p := range u.parts {
+		m.havocPlain(p.cell, by)
+	}
+}
+
+// havocEntries lets each known value in a map be overwritten, or not.
+func (m *Machine) havocEntries(dict *Map, by *Undetermined) {
+	if m.Optimistic || !slices.ContainsFunc(dict.Elems, func(e *Elem) bool { return isPlain(m.Load(e.Cell)) }) {
+		return
+	}
+	m.Under(m.Atom(cond.Opaque, nil), func() {
+		for _, e := range dict.Elems {
+			m.havocPlain(e.Cell, by)
+		}
+	})
+}
+
+// havocPlain overwrites a cell that holds a known value without parts.
+func (m *Machine) havocPlain(c *Cell, by *Undetermined) {
+	if old := m.Load(c); isPlain(old) {
+		fresh := &Undetermined{Type: old.GoType(), Taint: m.replies(by.Taint), Site: by.Site, Call: by.Call, Part: true}
+		m.gather(old, &fresh.Taint)
+		m.Store(c, fresh, by.Site)
+	}
 }

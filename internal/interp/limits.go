@@ -42,7 +42,7 @@ type Stop struct {
 // Run starts afresh on all paths and calls work, which uses the machine. It returns nil if that finished within
 // the budget and before the machine's context was cancelled. It cannot nest, but see [Machine.Aside].
 func (m *Machine) Run(budget Budget, work func()) (stop *Stop) {
-	m.Path, m.stack, m.repeating = cond.True, m.stack[:0], 0
+	m.Path, m.stack, m.repeating, m.later, m.began = cond.True, m.stack[:0], 0, 0, m.clock
 	m.steps, m.chores, m.Budget = budget.Steps, budget.Steps, budget.Conditions
 	m.descents, m.running = 0, true
 	defer func() {

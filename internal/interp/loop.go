@@ -9,7 +9,8 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// A loop whose length is known runs as in Go. Any other runs once, for an element that stands for them all.
+// A loop whose length is known runs as in Go. Any other runs for an element that stands for them all, and
+// turns.go says when it gets a second turn.
 
 func (f *frame) forLoop(s *ast.ForStmt, t *target) {
 	m := f.m
@@ -25,21 +26,17 @@ func (f *frame) forLoop(s *ast.ForStmt, t *target) {
 			return
 		}
 		if !m.Must(again) {
-			m.Under(again, func() {
-				m.repeating++
+			turn := func() {
 				f.exec(s.Post, "") // makes the counter undetermined
 				f.iterate(s.Body, t)
-				m.repeating--
-			})
+			}
+			m.Under(again, func() { f.repeat(s.Body, turn, turn) })
 			return
 		}
 		before := m.Path
 		f.iterate(s.Body, t)
 		if m.Path != before && (s.Post == nil || !m.Optimistic) {
-			// It polls or retries. The paths that go round again will leave as the others have, if any have.
-			if s.Post == nil && (t.broke != cond.False || s.Cond == nil) {
-				m.Path = cond.False
-			}
+			f.goRound(s, t)
 			return
 		}
 		f.renew()
@@ -117,11 +114,16 @@ func (f *frame) rangeLoop(s *ast.RangeStmt, t *target) {
 			index = -1
 		}
 		m.Under(e.When, func() {
-			if e.Many {
-				m.repeating++
-				defer func() { m.repeating-- }()
+			value := m.Load(e.Cell)
+			if !e.Many {
+				round(key, value)
+				return
 			}
-			round(key, m.Load(e.Cell))
+			var later func() // the elements of an input are all alike, so a second would show nothing
+			if u, ok := value.(*Undetermined); ok {
+				later = func() { round(another(key), another(u)) }
+			}
+			f.repeat(s.Body, func() { round(key, value) }, later)
 		})
 	}
 }

@@ -66,6 +66,8 @@ type Machine struct {
 	descents  int // levels that have been opened in this run
 	stack     []*frame
 	repeating int // how many loops of undetermined length are running
+	later     int // how many of those are in a turn other than their first
+	began     int // the time at which this run did
 	clock     int // counts calls, to order things in time
 	visit     int // marks the values that one traversal has seen
 	sources   []any

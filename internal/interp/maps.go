@@ -46,13 +46,35 @@ func (m *Machine) entry(dict *Map, key Value, use workspace.Span) *Elem {
 }
 
 // slot returns the place to which dict[key] is assigned. One undetermined key may or may not be another, so its value
-// joins those that are there.
+// joins those that are there. It may be any of the known keys too, except in a schema, which has no name twice.
 func (m *Machine) slot(dict *Map, key Value, use workspace.Span) place {
 	replaces := cond.True
 	if rest := dict.index[nil]; AsGo(key) == nil && rest != nil && m.Can(rest.When) && !same(rest.Key, key) {
 		replaces = m.Or(rest.When.Not(), m.Ask(m.Derive(nil, use, key), isTrue{}))
 	}
-	return place{{replaces, m.entry(dict, key, use).Cell}}
+	to := place{{replaces, m.entry(dict, key, use).Cell}}
+	if AsGo(key) != nil || m.Optimistic {
+		return to
+	}
+	hit := cond.False
+	for i, e := range dict.Elems {
+		if e.Many || !m.Can(e.When) {
+			continue
+		}
+		if i < maxAlternatives || hit == cond.False { // the rest of a large table go together
+			hit = m.isKey(key, e.Key, m.repeating > 0)
+		}
+		to = append(to, location{m.And(e.When, hit), e.Cell})
+	}
+	return to
+}
+
+// isKey returns where an undetermined key is a known one. One that stands for many may be several at once.
+func (m *Machine) isKey(key, known Value, many bool) cond.Cond {
+	if u, ok := key.(*Undetermined); ok && many {
+		return m.Ask(u, relatesTo{"includes", AsGo(known)})
+	}
+	return m.Equal(key, known)
 }
 
 // asKey lets a key remember where it was written, so that an entry copied to another map is still found there.
@@ -143,7 +165,7 @@ func (m *Machine) mapHas(dict *Map, key Value, known any) cond.Cond {
 		has = e.When
 	}
 	if rest := dict.index[nil]; rest != nil && !m.Must(has) {
-		has = m.Or(has, m.And(rest.When, m.Equal(rest.Key, key)))
+		has = m.Or(has, m.And(rest.When, m.isKey(rest.Key, key, true)))
 	}
 	return has
 }

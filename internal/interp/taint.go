@@ -48,6 +48,16 @@ func (t Taint) Union(other Taint) Taint {
 	return t
 }
 
+// replies returns the part of a taint that comes from calls to the API.
+func (m *Machine) replies(t Taint) (only Taint) {
+	for source := range m.Sources(t) {
+		if x, ok := source.(*External); ok && x.Remote {
+			only = only.Union(x.reply)
+		}
+	}
+	return only
+}
+
 // Meets reports whether the taints have a source in common.
 func (t Taint) Meets(other Taint) bool {
 	for i := range min(len(t), len(other)) {
@@ -76,7 +86,7 @@ func (m *Machine) gather(v Value, t *Taint) {
 	case Bool:
 		*t = t.Union(v.Taint)
 	case *Undetermined:
-		*t = t.Union(v.Taint)
+		*t = t.Union(v.Taint).Union(v.kept)
 		if v.written {
 			for _, c := range v.parts {
 				m.gatherCell(c.cell, t)

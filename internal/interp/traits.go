@@ -65,3 +65,17 @@ func onlyNamesType(around ast.Node) bool {
 	}
 	return false
 }
+
+// isAccessor reports whether a call is of a method that calls nothing, on a struct whose fields are known apart.
+// Following it costs little, and keeps a setter from being taken to change them all.
+func (m *Machine) isAccessor(c *Call) bool {
+	if s := StructOf(c.Receiver); s == nil || s.made <= m.began || slices.ContainsFunc(c.Args, IsContext) {
+		return false
+	}
+	for n := range ast.Preorder(m.syntaxWith(c.Decl, "")) {
+		if call, ok := n.(*ast.CallExpr); ok && !builtins[baseName(call.Fun).Name] {
+			return false
+		}
+	}
+	return true
+}

@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"strings"
+
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -28,8 +30,9 @@ type Undetermined struct {
 	position *Elem // when it is the index of a range statement: the element that it has reached
 
 	parts    []part
-	written  bool // parts may hold more than its own taint
-	absorbed bool // its methods have been given things to keep
+	written  bool  // parts may hold more than its own taint
+	absorbed bool  // its methods have been given things to keep
+	kept     Taint // what those are derived from. It is somewhere in the whole, but in no field that can be named.
 	answers  map[any]cond.Cond
 	matched  cond.Cond // where it equals any of the constants asked about so far
 	typed    cond.Cond // where it has one of the concrete types that it was asserted to have
@@ -72,6 +75,9 @@ func (m *Machine) Ask(u *Undetermined, question any) cond.Cond {
 		if u.Error && m.Optimistic {
 			return cond.True
 		}
+		if u.Error && u.Call != nil && !u.Part && u.Call.fails != cond.False {
+			return u.remember(question, u.Call.fails.Not())
+		}
 		if u.Error && u.Call != nil && u.Call.Remote {
 			class = cond.Failure
 		}
@@ -94,6 +100,10 @@ func (m *Machine) Ask(u *Undetermined, question any) cond.Cond {
 		answer = m.And(answer, u.typed.Not())
 		u.typed = m.Or(u.typed, answer)
 	}
+	return u.remember(question, answer)
+}
+
+func (u *Undetermined) remember(question any, answer cond.Cond) cond.Cond {
 	if u.answers == nil {
 		u.answers = map[any]cond.Cond{}
 	}
@@ -155,6 +165,12 @@ func (m *Machine) partOf(u *Undetermined, name string, t *Type) *Cell {
 	value.Name = u.Name
 	if name != "*" && name != "[]" && name != "key" {
 		value.Name = name
+	}
+	switch {
+	case value.Pointee:
+		value.kept = u.kept
+	case name == "key" || strings.HasPrefix(name, "["):
+		value.Taint = value.Taint.Union(u.kept)
 	}
 	c := &Cell{Type: t, value: value, born: cond.True}
 	u.parts = append(u.parts, part{name, c})

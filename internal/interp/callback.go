@@ -1,0 +1,155 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+)
+
+// Code without source may call the functions that it is given, any number of times. The machine makes one call, which
+// stands for the last.
+
+// callbacks returns the functions with source that a call is given, directly or in the fields of a struct.
+func (m *Machine) callbacks(c *Call) (found []*Func) {
+	if m.Optimistic && c.Library() != "sync" {
+		return nil
+	}
+	add := func(v Value) {
+		fn, ok := v.(*Func)
+		running := func(f *frame) bool { return f.body == fn.literal.Body }
+		if ok && (fn.Decl != nil || fn.literal != nil && !slices.ContainsFunc(m.stack, running)) {
+			found = append(found, fn)
+		}
+	}
+	for _, v := range append(slices.Clip(c.Args), c.Receiver) {
+		add(v)
+		if p, ok := v.(Pointer); ok {
+			v = p.Cell.value
+		}
+		if u, ok := v.(*Undetermined); ok && u.NonNil {
+			for _, p := range u.parts {
+				add(p.cell.value)
+			}
+		}
+		if s, ok := v.(*Struct); ok && s.made > m.began && !m.inert(s.Type) { // an older one was not made for this call
+			for _, field := range s.cells {
+				if field != nil {
+					add(field.value)
+				}
+			}
+		}
+	}
+	return found
+}
+
+// callBack calls a function for x, with arguments that are derived from given. It returns what its results are derived
+// from, except a failure: that is for x to report, and not to send.
+func (m *Machine) callBack(x *External, fn *Func, given Taint) (results Taint) {
+	params, types := m.Signature(fn)
+	args := make([]Value, len(params)+1) // a method expression takes its receiver too
+	for i := range args {
+		args[i] = &Undetermined{Taint: given, Site: x.Site}
+	}
+	reached := cond.True
+	if slices.ContainsFunc(params, func(t *Type) bool { return !t.Is("context", "Context") }) {
+		// It may be called for each of some elements, and there may be none.
+		m.repeating++
+		defer func(before int) { m.repeating = before }(m.repeating - 1)
+		if !slices.Contains(types, basic["error"]) {
+			reached = m.Atom(cond.Opaque, nil)
+		}
+	}
+	var values []Value
+	path := m.Path
+	m.Under(reached, func() { values = m.spread(asTuple(m.Call(fn, args...)), len(types)) })
+	m.Path = path
+	m.Observed = m.Observed.Union(m.TaintOf(values...))
+
+	fails := cond.False
+	if last := len(values) - 1; last >= 0 && (types[last] == basic["error"] || m.holdsFailure(types[last], values[last])) {
+		fails, values = m.failure(values[last]), values[:last]
+	}
+	m.passOn(x, fails, m.passedOver(x, values))
+	return m.TaintOf(values...)
+}
+
+func asTuple(v Value) Tuple {
+	if t, ok := v.(Tuple); ok {
+		return t
+	}
+	return Tuple{v}
+}
+
+// passOn makes the error of x follow that of its callback: it reports success only if the last call succeeded. Where
+// the callback passed over a failure, only x knows whether that would do. The first callback that can fail decides.
+func (m *Machine) passOn(x *External, fails, passedOver cond.Cond) {
+	if x.fails != cond.False || m.Must(fails) || !m.Can(m.Or(fails, passedOver)) {
+		return
+	}
+	givesUp := m.Atom(cond.Failure, &Undetermined{Site: x.Site, Call: x, Error: true})
+	x.fails = givesUp
+	if passedOver != cond.False {
+		x.fails = m.Or(givesUp, m.And(passedOver, m.Atom(cond.Opaque, nil)))
+	}
+	m.Path = m.And(m.Path, m.Or(givesUp, fails.Not())) // elsewhere it calls again
+}
+
+// holdsFailure reports whether a result is a pointer that wraps an error, as retry helpers take to learn whether to go on.
+func (m *Machine) holdsFailure(t *Type, v Value) bool {
+	if t.Kind() != PointerKind {
+		return false
+	}
+	if target := m.Underlying(t.Elem); target.Kind() == StructKind {
+		return slices.ContainsFunc(target.Fields, func(field *Field) bool { return field.Type == basic["error"] })
+	}
+	return slices.ContainsFunc(m.Alts(v), func(alt Alt) bool { return m.wrappedError(alt.Value) != nil })
+}
+
+// failure returns where a callback's last result tells of a failure.
+func (m *Machine) failure(v Value) cond.Cond {
+	return m.Where(v, func(v Value) cond.Cond {
+		if err := m.wrappedError(v); err != nil {
+			return m.And(m.IsNil(err), m.IsNil(v)).Not()
+		}
+		return m.IsNil(v).Not()
+	})
+}
+
+// wrappedError returns the error that a local function without source made v from, or nil.
+func (m *Machine) wrappedError(v Value) Value {
+	if u, ok := v.(*Undetermined); ok && u.Call != nil && !u.Part && !u.Call.Remote {
+		if i := slices.IndexFunc(u.Call.Args, m.isError); i >= 0 {
+			return u.Call.Args[i]
+		}
+	}
+	return nil
+}
+
+func (m *Machine) isError(v Value) bool {
+	return slices.ContainsFunc(m.Alts(v), func(alt Alt) bool {
+		u, ok := alt.Value.(*Undetermined)
+		return ok && u.Error
+	})
+}
+
+// passedOver returns where a call has failed within a callback of x that answers with a status, such as "not yet".
+func (m *Machine) passedOver(x *External, results []Value) (failed cond.Cond) {
+	var deciding []cond.Cond
+	for _, v := range results {
+		for _, alt := range m.Alts(v) {
+			if b, ok := alt.Value.(Bool); ok {
+				deciding = append(deciding, b.Cond)
+			} else if is[*Const](alt.Value) {
+				deciding = append(deciding, alt.When)
+			}
+		}
+	}
+	for _, c := range deciding {
+		for atom, holds := range m.Atoms(c) {
+			if u, ok := atom.About.(*Undetermined); ok && atom.Class == cond.Failure && u.Call.Time > x.Time {
+				failed = m.Or(failed, holds)
+			}
+		}
+	}
+	return failed
+}

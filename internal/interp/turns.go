@@ -1,0 +1,153 @@
+package interp
+
+import (
+	"go/ast"
+	"go/token"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+)
+
+// A loop of undetermined length gets a second turn where one may differ from the first. That stands for all later turns.
+
+// maxLaterTurns is how many second turns may be running at once, since each doubles the work of the loops within it.
+const maxLaterTurns = 3
+
+// laterTurn runs work as the turn that stands for all but the first.
+func (m *Machine) laterTurn(work func()) {
+	m.repeating++
+	m.later++
+	work()
+	m.later--
+	m.repeating--
+}
+
+// goRound finishes a loop that some paths have left during a turn, as in one that polls, retries or reads pages.
+// The others get a last turn. Those that would go round even then are dropped, since they will leave as the others have.
+func (f *frame) goRound(s *ast.ForStmt, t *target) {
+	m := f.m
+	ended := cond.False
+	advance := func() {
+		f.exec(s.Post, "")
+		if s.Cond != nil && m.Path != cond.False {
+			f.stmt = s
+			again := f.condition(s.Cond)
+			ended, m.Path = m.Or(ended, m.And(m.Path, again.Not())), m.And(m.Path, again)
+		}
+	}
+	f.renew()
+	advance()
+	if entered := m.Path; entered != cond.False && m.later < maxLaterTurns {
+		m.laterTurn(func() {
+			f.blurCounters(s.Post)
+			f.iterate(s.Body, t)
+			advance()
+		})
+		if m.Path == entered && (s.Cond != nil || t.broke != cond.False) {
+			ended = m.Or(ended, entered) // what ends the loop has changed unseen
+		}
+	}
+	m.Path = ended
+}
+
+// blurCounters makes undetermined the variables that a loop's post statement assigns.
+func (f *frame) blurCounters(post ast.Stmt) {
+	var counters []ast.Expr
+	switch post := post.(type) {
+	case *ast.IncDecStmt:
+		counters = []ast.Expr{post.X}
+	case *ast.AssignStmt:
+		counters = post.Lhs
+	}
+	for _, counter := range counters {
+		if v, known := f.eval(counter).(*Const); known {
+			site := f.span(post)
+			f.store(counter, f.m.Derive(v.GoType(), site, v), site, site)
+		}
+	}
+}
+
+// repeat runs the body of a loop that may have any number of turns, but has at least one.
+func (f *frame) repeat(body *ast.BlockStmt, first, later func()) {
+	m := f.m
+	again := !m.Optimistic && later != nil && m.later < maxLaterTurns && f.carries(body)
+	m.repeating++
+	first()
+	m.repeating--
+	if again {
+		m.Under(m.Atom(cond.Opaque, nil), func() { m.laterTurn(later) })
+	}
+}
+
+// carries reports whether a loop's body changes known variables in a way that one turn cannot show: it reads one before
+// it assigns it, or assigns several in different branches.
+func (f *frame) carries(body *ast.BlockStmt) bool {
+	key := carriedKey{f.span(body).Start}
+	assigned, ok := f.file.Derived.Load(key)
+	if !ok {
+		assigned = carriedIn(body)
+		f.file.Derived.Store(key, assigned)
+	}
+	branch := token.NoPos
+	for _, v := range assigned.([]carried) {
+		s := f.scope.find(v.name)
+		if s == nil || s.cell == nil || s.cell.Type == basic["error"] || !isPlain(f.m.Load(s.cell)) {
+			continue
+		}
+		if v.readFirst || branch.IsValid() && branch != v.branch {
+			return true
+		}
+		branch = v.branch
+	}
+	return false
+}
+
+// isPlain reports whether v is a known value without parts.
+func isPlain(v Value) bool { return AsGo(v) != nil || is[Nil](v) }
+
+// carriedKey is the key in a file's Derived for what the loop body at a position assigns.
+type carriedKey struct{ start int32 }
+
+// A carried variable is declared outside a loop's body, and assigned in it.
+type carried struct {
+	name      string
+	branch    token.Pos // the block of its first assignment
+	readFirst bool
+}
+
+// carriedIn leaves out the slices that are appended to, whose new elements stand for many.
+func carriedIn(body *ast.BlockStmt) (all []carried) {
+	read, seen := map[string]bool{}, map[string]bool{}
+	for use := range mentions(body) {
+		assign, ok := use.parent(1).(*ast.AssignStmt)
+		if use.local != nil || seen[use.Name] {
+			continue
+		}
+		if !ok || assign.Tok != token.ASSIGN || use.Pos() > assign.TokPos {
+			read[use.Name] = true
+			continue
+		}
+		seen[use.Name] = true
+		if call, ok := assign.Rhs[0].(*ast.CallExpr); ok && isPredeclared(call.Fun, "append") {
+			continue
+		}
+		for operand := range mentions(assign) {
+			read[use.Name] = read[use.Name] || operand.Name == use.Name && operand.Pos() > assign.TokPos
+		}
+		all = append(all, carried{use.Name, use.block().Pos(), read[use.Name]})
+	}
+	return all
+}
+
+// another returns a key or an element like an undetermined one, about which nothing has been asked.
+func another(v Value) Value {
+	u, ok := v.(*Undetermined)
+	if !ok {
+		return v
+	}
+	other := *u
+	other.answers, other.matched, other.typed = nil, cond.False, cond.False
+	if !u.written || !u.NonNil { // a literal keeps the fields that it was given
+		other.parts = nil
+	}
+	return &other
+}
