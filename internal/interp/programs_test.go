@@ -46,7 +46,7 @@ func TestPrograms(t *testing.T) {
 				case group == "Differences":
 				case missed != nil:
 					t.Errorf("wrong: got %v, want %v", got, missed[0])
-				case group != "Branches" && !got.determined() && !slices.Contains(beyond, name):
+				case group != "Branches" && group != "Turns" && !got.determined() && !slices.Contains(beyond, name):
 					t.Errorf("undetermined: got %v", got)
 				}
 			})

@@ -23,6 +23,8 @@ type Undetermined struct {
 	Error    bool // it is an error
 	Client   bool // calling it reaches a remote API
 	Free     bool // it is an input, which can have any value
+	// Stored says that it is an input which has been through the API, so nobody is free to make it "".
+	Stored bool
 
 	constant *Func     // the constant of an irrelevant package that it is, which is read only if it matters
 	empty    cond.Cond // when it is a length: where that is zero
@@ -82,7 +84,7 @@ func (m *Machine) Ask(u *Undetermined, question any) cond.Cond {
 			class = cond.Failure
 		}
 	case isTrue, isEmpty, equalTo, isExactly:
-		if u.Free {
+		if u.Free && !(u.Stored && question == equalTo{""}) {
 			class = cond.Input
 		}
 	}

@@ -4,7 +4,6 @@ package runner
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/extract"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
@@ -62,7 +61,7 @@ func Analyze(in *extract.Instance) *Analysis {
 		a.Configure = a.method("Configure", Configuring, nil)
 	}
 	// Without the provider's data, the other methods would be run on what they never get.
-	if !a.Ask("Configure", func() { a.configure(in.Value, 0) }) {
+	if !a.configure() {
 		return a
 	}
 	a.validate()
@@ -112,32 +111,6 @@ func (a *Analysis) follows(d *workspace.Decl) bool {
 	}
 	// A function that returns nothing, not even an error, takes its context to log.
 	return !method && (!takesContext || len(results) == 0)
-}
-
-// configure stands in for the Configure method: whatever the constructor left unset may come from the provider.
-func (a *Analysis) configure(v interp.Value, depth int) {
-	v = a.Force(v)
-	if interp.StructOf(v) == nil {
-		if p, ok := v.(interp.Pointer); ok && depth < 4 {
-			a.configure(a.Load(p.Cell), depth+1)
-		}
-		return
-	}
-	s := interp.StructOf(v)
-	if depth > 4 || strings.HasPrefix(s.Type.Pkg, workspace.FrameworkModule) {
-		return
-	}
-	for _, field := range s.Fields() {
-		cell, kind := a.Cell(s, field.Name), a.Underlying(field.Type).Kind()
-		_, isNil := a.Load(cell).(interp.Nil)
-		switch {
-		case kind == interp.StructKind && (field.Embedded || cell.Site.IsValid()), cell.Site.IsValid() && !isNil:
-			a.configure(a.Load(cell), depth+1)
-		case kind == interp.InterfaceKind && field.Embedded: // the place of a wrapped type, in a base that also serves as a wrapper
-		case kind != interp.FuncKind && !strings.HasPrefix(field.Type.Deref().String(), workspace.FrameworkModule):
-			a.Store(cell, &interp.Undetermined{Type: field.Type, Site: field.Span, Client: true}, workspace.Span{})
-		}
-	}
 }
 
 // schemaDriven reports whether the type is one of many generated schemas that a common engine serves without any

@@ -174,6 +174,7 @@ func (in *Input) makeContent() interp.Value {
 	case kind == schemaindex.String:
 		// Code that compares an unknown plan, which unwraps as "", with the state relies on their being different.
 		opaque.Type, opaque.NonEmpty = interp.String("").GoType(), in.Source == State && r.Phase == Updating && a.Computed.IsTrue()
+		opaque.Stored = in.Source == State && r.Phase == Updating && a.Optional.IsTrue() // the API may take "" for "none"
 	case kind.IsNumber():
 		opaque.Type = interp.Int(0).GoType()
 	}

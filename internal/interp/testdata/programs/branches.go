@@ -1,7 +1,9 @@
 package programs
 
 import (
+	"encoding/json"
 	"maps"
+	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -80,6 +82,24 @@ var Branches = Group{
 		m := table{"a": 1}
 		m[setting()] = 2
 		return Results{len(m), m[""]}
+	},
+	"an unknown key may be a known one": func() Results {
+		m := table{"a": 1}
+		m[setting()] = 2
+		return Results{m["a"]}
+	},
+	"unknown keys may be several known ones": func() Results {
+		known, fresh := table{"a": 1, "b": 1}, table{}
+		for _, w := range words() {
+			known[w], fresh[w] = 2, 2
+		}
+		return Results{known["a"] == 2 && known["b"] == 2, fresh["a"] == 2 && fresh["b"] == 2}
+	},
+	"decoding replaces defaults": func() Results {
+		m, u := table{"a": 1}, url.URL{Host: "default"}
+		_ = json.Unmarshal([]byte(`{"a": 2}`), &m)
+		_ = u.UnmarshalBinary([]byte("//other"))
+		return Results{m["a"], u.Host}
 	},
 	"unknown key is deleted": func() Results {
 		m := table{"a": 1}

@@ -46,22 +46,11 @@ var Differences = Group{
 	"integers wrap":                 func() Results { var f flags; return Results{int(f - 1)} },
 	"a constant becomes an integer": func() Results { n := 7; return Results{n / 2.0} },
 	"numbers print their type":      func() Results { return Results{fmt.Sprintf("%T", int64(1))} },
-	"a callback runs many times": func() Results {
-		calls := 0
-		_ = strings.Map(func(r rune) rune { calls++; return r }, "ab")
-		return Results{calls}
-	},
-	"an unknown key may be a known one": func() Results {
-		m := table{"a": 1}
-		m[setting()] = 2
-		return Results{m["a"]}
-	},
-	"an unknown loop has a second turn": func() Results {
-		first, again := true, false
-		for range words() {
-			again = again || !first
-			first = false
+	"an unknown loop has a third turn": func() Results {
+		a, b, c := false, false, false
+		for range strings.Fields(setting() + " z") {
+			a, b, c = true, a, b
 		}
-		return Results{again}
+		return Results{c}
 	},
 }

@@ -1,0 +1,74 @@
+package runner
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/extract"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// An unsetField is a field of the type's value that its constructor left zero.
+type unsetField struct {
+	*interp.Field
+	path string
+	cell *interp.Cell
+	// selects says that its zero may be meant: it is a flag, or the schema was made from it.
+	selects bool
+}
+
+// configure stands in for the Configure method: whatever the constructor left unset may come from the provider.
+// A field that selects what the type does keeps its zero, unless Configure assigns it. It reports whether it finished.
+func (a *Analysis) configure() bool {
+	var unset, stillUnset []unsetField
+	if !a.Ask("Configure", func() { unset = a.unsetFields(a.instance.Value, "", 0) }) {
+		return false
+	}
+	if slices.ContainsFunc(unset, func(f unsetField) bool { return f.selects }) {
+		// If this exhausts the budget, nothing is known to stay unset.
+		a.Machine.Run(Budget, func() { stillUnset = a.unsetFields(a.configuredCopy(), "", 0) })
+	}
+	return a.Ask("Configure", func() {
+		for _, f := range unset {
+			if !f.selects || !slices.ContainsFunc(stillUnset, func(other unsetField) bool { return other.path == f.path }) {
+				a.Store(f.cell, &interp.Undetermined{Type: f.Type, Site: f.Span, Client: true}, workspace.Span{})
+			}
+		}
+	})
+}
+
+// configuredCopy returns a copy of the type's value, on which Configure has run with the provider's data.
+func (a *Analysis) configuredCopy() interp.Value {
+	copied := a.Machine.Import(a.Export(a.instance.Value))
+	extract.Exchange(a.instance.Host, a.Method(copied, "Configure"), func(request, _ interp.Value) {
+		a.SetField(request, "ProviderData", &interp.Undetermined{Client: true}, workspace.Span{})
+	})
+	return copied
+}
+
+// unsetFields lists the fields that nothing has set, in v and in the structs that it is made of.
+func (a *Analysis) unsetFields(v interp.Value, path string, depth int) (unset []unsetField) {
+	v = a.Force(v)
+	s := interp.StructOf(v)
+	if p, ok := v.(interp.Pointer); ok && s == nil && depth < 4 {
+		return a.unsetFields(a.Load(p.Cell), path, depth+1)
+	}
+	if s == nil || depth > 4 || strings.HasPrefix(s.Type.Pkg, workspace.FrameworkModule) {
+		return nil
+	}
+	for i, field := range s.Fields() {
+		used, path := s.Written(i) != nil, path+"."+field.Name
+		cell, kind := a.Cell(s, field.Name), a.Underlying(field.Type).Kind()
+		_, isNil := a.Load(cell).(interp.Nil)
+		_, isFlag := a.Load(cell).(interp.Bool)
+		switch {
+		case kind == interp.StructKind && (field.Embedded || used), cell.Site.IsValid() && !isNil:
+			unset = append(unset, a.unsetFields(a.Load(cell), path, depth+1)...)
+		case kind == interp.InterfaceKind && field.Embedded: // the place of a wrapped type, in a base that also serves as a wrapper
+		case kind != interp.FuncKind && !strings.HasPrefix(field.Type.Deref().String(), workspace.FrameworkModule):
+			unset = append(unset, unsetField{field, path, cell, isFlag || used && !cell.Site.IsValid()})
+		}
+	}
+	return unset
+}

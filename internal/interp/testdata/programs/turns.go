@@ -1,0 +1,109 @@
+package programs
+
+import (
+	"bufio"
+	"strings"
+)
+
+// page returns the words from one position, a word at a time.
+func page(from int) []string {
+	all := words()
+	return all[min(from, len(all)):min(from+1, len(all))]
+}
+
+// Turns are loops and callbacks that run a number of times which the machine cannot know.
+var Turns = Group{
+	"pages until an empty one": func() Results {
+		var all []string
+		for {
+			next := page(len(all))
+			if len(next) == 0 {
+				break
+			}
+			all = append(all, next...)
+		}
+		return Results{len(all) > 0}
+	},
+	"pages until a return": func() Results {
+		var all []string
+		for n := 0; ; n++ {
+			next := page(n)
+			if len(next) == 0 {
+				return Results{len(all) > 0, n}
+			}
+			all = append(all, next...)
+		}
+	},
+	"pages until a flag": func() Results {
+		var all []string
+		for more := true; more; {
+			if setting() == "never" {
+				break
+			}
+			all = append(all, "x")
+			more = len(page(len(all))) > 0
+		}
+		return Results{len(all) > 0}
+	},
+	"an iterator without arguments": func() Results {
+		last, scanner := "none", bufio.NewScanner(strings.NewReader(setting()))
+		for {
+			if !scanner.Scan() {
+				return Results{last}
+			}
+			last = "some"
+		}
+	},
+	"a counted loop goes on after a guard": func() Results {
+		last, names := "", []string{"x", "y", "z"}
+		for i := 0; i < len(names); i++ {
+			if setting() == "a" {
+				break
+			}
+			last = names[i]
+		}
+		return Results{last}
+	},
+	"a counter ends a loop that may fail": func() Results {
+		n := 0
+		for {
+			if setting() == "a" {
+				return Results{"failed"}
+			}
+			n++
+			if n == 3 {
+				return Results{"done"}
+			}
+		}
+	},
+	"a turn sees the one before": func() Results {
+		first, again := true, false
+		for range words() {
+			again = again || !first
+			first = false
+		}
+		return Results{again}
+	},
+	"turns take different branches": func() Results {
+		var a, b bool
+		for _, w := range words() {
+			switch w {
+			case "a":
+				a = true
+			case "b":
+				b = true
+			}
+		}
+		return Results{a && b}
+	},
+	"a callback runs many times": func() Results {
+		calls := 0
+		_ = strings.Map(func(r rune) rune { calls++; return r }, "ab")
+		return Results{calls}
+	},
+	"a callback may not run": func() Results {
+		called := false
+		_ = strings.Map(func(r rune) rune { called = true; return r }, setting())
+		return Results{called}
+	},
+}
