@@ -4,7 +4,6 @@ import (
 	"go/ast"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
-	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // Some code has conditions whose diagrams grow exponentially. The machine then forgets as little as it can:
@@ -20,6 +19,7 @@ func (m *Machine) attempt(c *Call, f *frame, signature *ast.FuncType) (result Va
 		return m.enter(c, f, signature), true
 	}
 	path, depth, repeating, later, atoms, scope := m.Path, len(m.stack), m.repeating, m.later, m.Size(), f.scope
+	defer m.expectRefusal(atoms + minBlame)()
 	defer func() {
 		if ok || m.Budget <= 0 || m.steps <= 0 || m.Size()-atoms < minBlame {
 			return
@@ -38,40 +38,64 @@ func (m *Machine) attempt(c *Call, f *frame, signature *ast.FuncType) (result Va
 	return result, true
 }
 
+// expectRefusal has large operations refused early once there are so many atoms, until the returned function is called.
+func (m *Machine) expectRefusal(atoms int) (restore func()) {
+	before := m.PatientUntil
+	m.PatientUntil = min(before, atoms)
+	return func() { m.PatientUntil = before }
+}
+
 // maxWeight is how much larger than the path's own condition those of a function's result may be.
 const maxWeight = 200
 
-// lighten makes undetermined each result whose conditions are so large that they would bring the caller down too.
+// lighten takes out of a result's conditions what the current paths say anyway. If they are still so large that they
+// would bring the caller down too, it makes the result undetermined.
 func (m *Machine) lighten(result Value) Value {
 	defer m.Descend().Ascend()
-	var conds []cond.Cond
 	if results, several := result.(Tuple); several {
 		for i, v := range results {
 			results[i] = m.lighten(v)
 		}
 		return results
 	}
-	for _, alt := range alternatives(result, workspace.Span{}) {
-		conds = append(conds, alt.When)
-		switch v := alt.Value.(type) {
-		case Bool:
-			conds = append(conds, v.Cond)
-		case *Slice:
-			for _, e := range v.Elems {
-				conds = append(conds, e.When)
-			}
-		}
-	}
+	var conds []cond.Cond
+	simple := mapConditions(result, func(c cond.Cond) cond.Cond {
+		conds = append(conds, m.Simplify(c, m.Path))
+		return conds[len(conds)-1]
+	})
 	if !m.heavy(conds...) {
-		return result
+		return simple
 	}
 	m.GaveUp++
 	return m.Derive(result.GoType(), m.Site(), result)
 }
 
+// mapConditions returns v with other conditions for its alternatives, its truth and the presence of its elements.
+func mapConditions(v Value, change func(cond.Cond) cond.Cond) Value {
+	switch v := v.(type) {
+	case Bool:
+		return Bool{change(v.Cond), v.Taint}
+	case *Slice:
+		elems := make([]*Elem, len(v.Elems))
+		for i, e := range v.Elems {
+			copied := *e
+			copied.When, elems[i] = change(e.When), &copied
+		}
+		return &Slice{v.Type, elems, v.Site}
+	case *Choice:
+		alts := make([]Alt, len(v.Alts))
+		for i, alt := range v.Alts {
+			alts[i] = Alt{change(alt.When), mapConditions(alt.Value, change), alt.Site}
+		}
+		return &Choice{alts}
+	}
+	return v
+}
+
 // Bounded returns the condition that compute works out without side effects, or a new opaque one if that is too large.
 func (m *Machine) Bounded(compute func() cond.Cond) (c cond.Cond) {
 	path, budget, ok := m.Path, m.Budget, false
+	defer m.expectRefusal(0)()
 	defer func() {
 		if ok || m.Budget <= 0 || m.steps <= 0 {
 			return

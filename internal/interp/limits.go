@@ -3,6 +3,7 @@ package interp
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
@@ -44,7 +45,7 @@ type Stop struct {
 func (m *Machine) Run(budget Budget, work func()) (stop *Stop) {
 	m.Path, m.stack, m.repeating, m.later, m.began = cond.True, m.stack[:0], 0, 0, m.clock
 	m.steps, m.chores, m.Budget = budget.Steps, budget.Steps, budget.Conditions
-	m.descents, m.running = 0, true
+	m.descents, m.running, m.PatientUntil = 0, true, math.MaxInt
 	defer func() {
 		m.running = false
 		switch r := recover().(type) {

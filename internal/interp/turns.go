@@ -12,6 +12,9 @@ import (
 // maxLaterTurns is how many second turns may be running at once, since each doubles the work of the loops within it.
 const maxLaterTurns = 3
 
+// maxCount is how far the machine counts to find a loop's last turn.
+const maxCount = 200
+
 // laterTurn runs work as the turn that stands for all but the first.
 func (m *Machine) laterTurn(work func()) {
 	m.repeating++
@@ -37,9 +40,12 @@ func (f *frame) goRound(s *ast.ForStmt, t *target) {
 	f.renew()
 	advance()
 	if entered := m.Path; entered != cond.False && m.later < maxLaterTurns {
+		isLast, counted := f.skipTurns(s)
 		m.laterTurn(func() {
-			f.blurCounters(s.Post)
 			f.iterate(s.Body, t)
+			if counted {
+				ended, m.Path = m.Or(ended, m.And(m.Path, isLast)), cond.False
+			}
 			advance()
 		})
 		if m.Path == entered && (s.Cond != nil || t.broke != cond.False) {
@@ -49,27 +55,55 @@ func (f *frame) goRound(s *ast.ForStmt, t *target) {
 	m.Path = ended
 }
 
-// blurCounters makes undetermined the variables that a loop's post statement assigns.
-func (f *frame) blurCounters(post ast.Stmt) {
-	var counters []ast.Expr
-	switch post := post.(type) {
+// skipTurns lets a loop's counter be that of any turn from now on. If the count is known, it returns where that is the last.
+func (f *frame) skipTurns(s *ast.ForStmt) (isLast cond.Cond, counted bool) {
+	m := f.m
+	var counter ast.Expr
+	switch post := s.Post.(type) {
 	case *ast.IncDecStmt:
-		counters = []ast.Expr{post.X}
+		counter = post.X
 	case *ast.AssignStmt:
-		counters = post.Lhs
+		counter = post.Lhs[0]
+	default:
+		return cond.False, false
 	}
-	for _, counter := range counters {
-		if v, known := f.eval(counter).(*Const); known {
-			site := f.span(post)
-			f.store(counter, f.m.Derive(v.GoType(), site, v), site, site)
+	now, site := f.eval(counter), f.span(s.Post)
+	if !is[*Const](now) {
+		return cond.False, false
+	}
+	var skipped Value = m.Derive(now.GoType(), site, now)
+	last := f.lastCount(s, counter)
+	switch {
+	case last == now:
+		isLast, skipped = cond.True, last
+	case last != nil:
+		isLast = m.Atom(cond.Opaque, nil)
+		skipped = m.Either(isLast, last, skipped)
+	}
+	f.store(counter, skipped, site, site)
+	return isLast, last != nil
+}
+
+// lastCount runs a loop without its body, and returns what its counter is in the last turn, or nil.
+func (f *frame) lastCount(s *ast.ForStmt, counter ast.Expr) Value {
+	m := f.m
+	for turn := 0; s.Cond != nil && turn < maxCount; turn++ {
+		count := f.eval(counter)
+		f.exec(s.Post, "")
+		switch again := f.condition(s.Cond); {
+		case !m.Can(again):
+			return count
+		case !m.Must(again):
+			return nil
 		}
 	}
+	return nil
 }
 
 // repeat runs the body of a loop that may have any number of turns, but has at least one.
 func (f *frame) repeat(body *ast.BlockStmt, first, later func()) {
 	m := f.m
-	again := !m.Optimistic && later != nil && m.later < maxLaterTurns && f.carries(body)
+	again := !m.Optimistic && later != nil && m.repeating == 0 && f.carries(body)
 	m.repeating++
 	first()
 	m.repeating--

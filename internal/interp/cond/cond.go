@@ -52,10 +52,16 @@ var ErrTooComplex = errors.New("too many conditions")
 // maxOperation bounds one operation, so that diagrams which have begun to grow exponentially are noticed early.
 const maxOperation = 4000
 
+// patience is how many times larger an operation may be while the Space is patient.
+const patience = 8
+
 // A Space holds formulas. The zero Space is ready to use, given a Budget. It is not safe for concurrent use.
 type Space struct {
 	// Budget is how many more steps its operations may take.
 	Budget int
+	// PatientUntil is the number of atoms below which it allows larger operations, as suits a caller that could
+	// do nothing about a refusal but stop.
+	PatientUntil int
 	// Tick, if set, is called now and then while operations run, even those that cost nothing of the Budget.
 	// It may panic to end the operation, which does the Space no harm.
 	Tick func()
@@ -182,7 +188,11 @@ func (s *Space) And(a, b Cond) Cond {
 
 func (s *Space) begin() {
 	s.tick()
-	s.floor = max(s.Budget-maxOperation, 0)
+	limit := maxOperation
+	if len(s.atoms) < s.PatientUntil {
+		limit *= patience
+	}
+	s.floor = max(s.Budget-limit, 0)
 }
 
 func (s *Space) and(a, b Cond) Cond {

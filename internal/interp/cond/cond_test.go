@@ -111,6 +111,7 @@ func TestAgainstTruthTables(t *testing.T) {
 				}
 			}
 			w.check("And after Meet", w.And(a.cond, b.cond), a.table&b.table)
+			w.check("Simplify", w.And(w.Simplify(a.cond, b.cond), b.cond), a.table&b.table)
 			w.check("Forget", w.Forget(a.cond, classes.Has), w.forget(a.table, classes))
 			w.check("Forced", w.Forced(a.cond, b.cond, classes.Has), w.forced(a.table, b.table, classes))
 		}
@@ -180,5 +181,13 @@ func TestImportKeepsTheFormula(t *testing.T) {
 	got := to.Import(from, from.And(a, b.Not()), func(atom cond.Atom) cond.Cond { return atoms[atom.About] })
 	if want := to.And(atoms["a"], atoms["b"].Not()); got != want {
 		t.Errorf("got %d, want %d", got, want)
+	}
+}
+
+func TestSimplifyLeavesOutWhatIsGiven(t *testing.T) {
+	w := newWorld(t, 3)
+	given := w.Or(w.atoms[1], w.And(w.atoms[3], w.atoms[5]))
+	if got := w.Simplify(w.And(given, w.atoms[0]), given); got != w.atoms[0] {
+		t.Errorf("got %d, want %d", got, w.atoms[0])
 	}
 }
