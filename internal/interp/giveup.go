@@ -48,8 +48,8 @@ func (m *Machine) expectRefusal(atoms int) (restore func()) {
 // maxWeight is how much larger than the path's own condition those of a function's result may be.
 const maxWeight = 200
 
-// lighten takes out of a result's conditions what the current paths say anyway. If they are still so large that they
-// would bring the caller down too, it makes the result undetermined.
+// lighten makes undetermined each result whose conditions are so large that they would bring the caller down too,
+// unless they only repeat what the current paths say.
 func (m *Machine) lighten(result Value) Value {
 	defer m.Descend().Ascend()
 	if results, several := result.(Tuple); several {
@@ -58,16 +58,24 @@ func (m *Machine) lighten(result Value) Value {
 		}
 		return results
 	}
-	var conds []cond.Cond
-	simple := mapConditions(result, func(c cond.Cond) cond.Cond {
-		conds = append(conds, m.Simplify(c, m.Path))
-		return conds[len(conds)-1]
-	})
-	if !m.heavy(conds...) {
+	if !m.heavy(conditionsOf(result)...) {
+		return result
+	}
+	var simple Value
+	if m.try(func() { simple = mapConditions(result, func(c cond.Cond) cond.Cond { return m.Simplify(c, m.Path) }) }) &&
+		m.Weight(maxWeight, conditionsOf(simple)...) < maxWeight {
 		return simple
 	}
 	m.GaveUp++
 	return m.Derive(result.GoType(), m.Site(), result)
+}
+
+func conditionsOf(v Value) (conds []cond.Cond) {
+	mapConditions(v, func(c cond.Cond) cond.Cond {
+		conds = append(conds, c)
+		return c
+	})
+	return conds
 }
 
 // mapConditions returns v with other conditions for its alternatives, its truth and the presence of its elements.
@@ -94,7 +102,16 @@ func mapConditions(v Value, change func(cond.Cond) cond.Cond) Value {
 
 // Bounded returns the condition that compute works out without side effects, or a new opaque one if that is too large.
 func (m *Machine) Bounded(compute func() cond.Cond) (c cond.Cond) {
-	path, budget, ok := m.Path, m.Budget, false
+	budget := m.Budget
+	if !m.try(func() { c = compute() }) || budget-m.Budget > maxWeight && m.heavy(c) {
+		return m.forget()
+	}
+	return c
+}
+
+// try calls work, which has no side effects, and reports whether none of its operations was too large.
+func (m *Machine) try(work func()) (ok bool) {
+	path := m.Path
 	defer m.expectRefusal(0)()
 	defer func() {
 		if ok || m.Budget <= 0 || m.steps <= 0 {
@@ -103,14 +120,10 @@ func (m *Machine) Bounded(compute func() cond.Cond) (c cond.Cond) {
 		if cause := recover(); cause != any(cond.ErrTooComplex) {
 			panic(cause)
 		}
-		m.Path, c = path, m.forget()
+		m.Path = path
 	}()
-	c = compute()
-	if budget-m.Budget > maxWeight && m.heavy(c) {
-		c = m.forget()
-	}
-	ok = true
-	return c
+	work()
+	return true
 }
 
 func (m *Machine) forget() cond.Cond {
