@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // Code without source may call the functions that it is given, any number of times. The machine makes one call, which
@@ -44,54 +45,70 @@ func (m *Machine) callbacks(c *Call) (found []*Func) {
 
 // callBack calls a function for x, with arguments that are derived from given. It returns what its results are derived
 // from, except a failure: that is for x to report, and not to send.
-func (m *Machine) callBack(x *External, fn *Func, given Taint) (results Taint) {
-	params, types := m.Signature(fn)
-	args := make([]Value, len(params)+1) // a method expression takes its receiver too
-	for i := range args {
-		args[i] = &Undetermined{Taint: given, Site: x.Site}
-	}
+func (m *Machine) callBack(x *External, fn *Func, given Taint) Taint {
+	params, results := m.Signature(fn)
 	reached := cond.True
 	if slices.ContainsFunc(params, func(t *Type) bool { return !t.Is("context", "Context") }) {
 		// It may be called for each of some elements, and there may be none.
+		defer func(before int) { m.repeating = before }(m.repeating)
 		m.repeating++
-		defer func(before int) { m.repeating = before }(m.repeating - 1)
-		if !slices.Contains(types, basic["error"]) {
+		if !slices.Contains(results, basic["error"]) {
 			reached = m.Atom(cond.Opaque, nil)
 		}
 	}
-	var values []Value
-	path := m.Path
-	m.Under(reached, func() { values = m.spread(asTuple(m.Call(fn, args...)), len(types)) })
+	var last answer
+	m.Under(reached, func() { last = m.answerOf(fn, given, x.Site) })
+
+	// Only x knows whether it takes "not yet" for an answer, or asks until all goes well.
+	if again := m.And(last.passedOver, last.fails.Not()); m.Can(again) && m.later < maxLaterTurns {
+		again = m.And(again, m.Atom(cond.Opaque, nil))
+		m.Under(again, func() {
+			m.laterTurn(func() {
+				next := m.answerOf(fn, given, x.Site)
+				last.fails, last.taint = m.If(again, next.fails, last.fails), last.taint.Union(next.taint)
+				m.Path = m.And(m.Path, next.passedOver.Not())
+			})
+		})
+	}
+	m.passOn(x, last.fails)
+	return last.taint
+}
+
+// An answer is what one call of a callback tells its caller.
+type answer struct {
+	fails      cond.Cond // where its last result is a failure
+	passedOver cond.Cond // where a call within it has failed, which decides another result, such as "not yet"
+	taint      Taint     // of those other results
+}
+
+func (m *Machine) answerOf(fn *Func, given Taint, site workspace.Span) (a answer) {
+	params, types := m.Signature(fn)
+	args := make([]Value, len(params)+1) // a method expression takes its receiver too
+	for i := range args {
+		args[i] = &Undetermined{Taint: given, Site: site}
+	}
+	path, start := m.Path, m.clock
+	result := m.Call(fn, args...)
 	m.Path = path
-	m.Observed = m.Observed.Union(m.TaintOf(values...))
-
-	fails := cond.False
+	m.Observed = m.Observed.Union(m.TaintOf(result))
+	if !is[Tuple](result) {
+		result = Tuple{result}
+	}
+	values := m.spread(result, len(types))
 	if last := len(values) - 1; last >= 0 && (types[last] == basic["error"] || m.holdsFailure(types[last], values[last])) {
-		fails, values = m.failure(values[last]), values[:last]
+		a.fails, values = m.failure(values[last]), values[:last]
 	}
-	m.passOn(x, fails, m.passedOver(x, values))
-	return m.TaintOf(values...)
+	a.passedOver, a.taint = m.failedSince(start, values), m.TaintOf(values...)
+	return a
 }
 
-func asTuple(v Value) Tuple {
-	if t, ok := v.(Tuple); ok {
-		return t
+// passOn makes the error of x follow that of its callback: it reports success only if the last call succeeded.
+// The first callback that may or may not fail decides.
+func (m *Machine) passOn(x *External, fails cond.Cond) {
+	if x.fails == cond.False && m.Can(fails) && !m.Must(fails) {
+		x.fails = m.Atom(cond.Failure, &Undetermined{Site: x.Site, Call: x, Error: true})
+		m.Path = m.And(m.Path, m.Or(x.fails, fails.Not())) // elsewhere it calls again
 	}
-	return Tuple{v}
-}
-
-// passOn makes the error of x follow that of its callback: it reports success only if the last call succeeded. Where
-// the callback passed over a failure, only x knows whether that would do. The first callback that can fail decides.
-func (m *Machine) passOn(x *External, fails, passedOver cond.Cond) {
-	if x.fails != cond.False || m.Must(fails) || !m.Can(m.Or(fails, passedOver)) {
-		return
-	}
-	givesUp := m.Atom(cond.Failure, &Undetermined{Site: x.Site, Call: x, Error: true})
-	x.fails = givesUp
-	if passedOver != cond.False {
-		x.fails = m.Or(givesUp, m.And(passedOver, m.Atom(cond.Opaque, nil)))
-	}
-	m.Path = m.And(m.Path, m.Or(givesUp, fails.Not())) // elsewhere it calls again
 }
 
 // holdsFailure reports whether a result is a pointer that wraps an error, as retry helpers take to learn whether to go on.
@@ -132,8 +149,8 @@ func (m *Machine) isError(v Value) bool {
 	})
 }
 
-// passedOver returns where a call has failed within a callback of x that answers with a status, such as "not yet".
-func (m *Machine) passedOver(x *External, results []Value) (failed cond.Cond) {
+// failedSince returns where one of the calls fails that were made after a time, and choose among constant results.
+func (m *Machine) failedSince(start int, results []Value) (failed cond.Cond) {
 	var deciding []cond.Cond
 	for _, v := range results {
 		for _, alt := range m.Alts(v) {
@@ -146,7 +163,7 @@ func (m *Machine) passedOver(x *External, results []Value) (failed cond.Cond) {
 	}
 	for _, c := range deciding {
 		for atom, holds := range m.Atoms(c) {
-			if u, ok := atom.About.(*Undetermined); ok && atom.Class == cond.Failure && u.Call.Time > x.Time {
+			if u, ok := atom.About.(*Undetermined); ok && atom.Class == cond.Failure && u.Call.Time > start {
 				failed = m.Or(failed, holds)
 			}
 		}

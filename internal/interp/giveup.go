@@ -2,8 +2,10 @@ package interp
 
 import (
 	"go/ast"
+	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // Some code has conditions whose diagrams grow exponentially. The machine then forgets as little as it can:
@@ -58,46 +60,46 @@ func (m *Machine) lighten(result Value) Value {
 		}
 		return results
 	}
-	if !m.heavy(conditionsOf(result)...) {
+	var conds []cond.Cond
+	for _, alt := range alternatives(result, workspace.Span{}) {
+		conds = append(conds, alt.When)
+		switch v := alt.Value.(type) {
+		case Bool:
+			conds = append(conds, v.Cond)
+		case *Slice:
+			for _, e := range v.Elems {
+				conds = append(conds, e.When)
+			}
+		}
+	}
+	if !m.heavy(conds...) {
 		return result
 	}
-	var simple Value
-	if m.try(func() { simple = mapConditions(result, func(c cond.Cond) cond.Cond { return m.Simplify(c, m.Path) }) }) &&
-		m.Weight(maxWeight, conditionsOf(simple)...) < maxWeight {
+	if simple := m.simplified(result); simple != nil {
 		return simple
 	}
 	m.GaveUp++
 	return m.Derive(result.GoType(), m.Site(), result)
 }
 
-func conditionsOf(v Value) (conds []cond.Cond) {
-	mapConditions(v, func(c cond.Cond) cond.Cond {
-		conds = append(conds, c)
-		return c
-	})
-	return conds
-}
-
-// mapConditions returns v with other conditions for its alternatives, its truth and the presence of its elements.
-func mapConditions(v Value, change func(cond.Cond) cond.Cond) Value {
-	switch v := v.(type) {
-	case Bool:
-		return Bool{change(v.Cond), v.Taint}
-	case *Slice:
-		elems := make([]*Elem, len(v.Elems))
-		for i, e := range v.Elems {
-			copied := *e
-			copied.When, elems[i] = change(e.When), &copied
-		}
-		return &Slice{v.Type, elems, v.Site}
-	case *Choice:
-		alts := make([]Alt, len(v.Alts))
-		for i, alt := range v.Alts {
-			alts[i] = Alt{change(alt.When), mapConditions(alt.Value, change), alt.Site}
-		}
-		return &Choice{alts}
+// simplified returns a choice without what its conditions only repeat of the current paths, or nil if they stay large.
+// It leaves slices alone: those of successive calls are joined, which is cheap only while their conditions exclude each other.
+func (m *Machine) simplified(v Value) Value {
+	choice, ok := v.(*Choice)
+	if !ok || slices.ContainsFunc(choice.Alts, func(alt Alt) bool { return is[*Slice](alt.Value) }) {
+		return nil
 	}
-	return v
+	alts, conds := slices.Clone(choice.Alts), make([]cond.Cond, len(choice.Alts))
+	finished := m.try(func() {
+		for i := range alts {
+			alts[i].When = m.Simplify(alts[i].When, m.Path)
+			conds[i] = alts[i].When
+		}
+	})
+	if !finished || m.Weight(maxWeight, conds...) >= maxWeight {
+		return nil
+	}
+	return &Choice{alts}
 }
 
 // Bounded returns the condition that compute works out without side effects, or a new opaque one if that is too large.
