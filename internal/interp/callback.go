@@ -64,9 +64,10 @@ func (m *Machine) callBack(x *External, fn *Func, given Taint) Taint {
 		again = m.And(again, m.Atom(cond.Opaque, nil))
 		m.Under(again, func() {
 			m.laterTurn(func() {
+				defer func(before bool) { m.allGoesWell = before }(m.allGoesWell)
+				m.allGoesWell = true
 				next := m.answerOf(fn, given, x.Site)
 				last.fails, last.taint = m.If(again, next.fails, last.fails), last.taint.Union(next.taint)
-				m.Path = m.And(m.Path, next.passedOver.Not())
 			})
 		})
 	}
@@ -105,7 +106,7 @@ func (m *Machine) answerOf(fn *Func, given Taint, site workspace.Span) (a answer
 // passOn makes the error of x follow that of its callback: it reports success only if the last call succeeded.
 // The first callback that may or may not fail decides.
 func (m *Machine) passOn(x *External, fails cond.Cond) {
-	if x.fails == cond.False && m.Can(fails) && !m.Must(fails) {
+	if x.fails == cond.False && !x.succeeds && m.Can(fails) && !m.Must(fails) {
 		x.fails = m.Atom(cond.Failure, &Undetermined{Site: x.Site, Call: x, Error: true})
 		m.Path = m.And(m.Path, m.Or(x.fails, fails.Not())) // elsewhere it calls again
 	}

@@ -22,9 +22,10 @@ type External struct {
 	// Logs says that it only formats a log line or an error.
 	Logs bool
 
-	manner Manner
-	reply  Taint     // the source of its results, if they have their own
-	fails  cond.Cond // where its error is not nil, if that follows a callback's; else False
+	manner   Manner
+	succeeds bool      // its error is nil
+	reply    Taint     // the source of its results, if they have their own
+	fails    cond.Cond // where its error is not nil, if that follows a callback's; else False
 }
 
 // external stands in for a call without usable source. It may write through the pointers and maps that it is given,
@@ -33,6 +34,7 @@ func (m *Machine) external(c *Call, resultTypes []*Type) Value {
 	receiver, _ := c.Receiver.(*Undetermined)
 	manner := m.mannerOf(c)
 	x := &External{Call: c, When: m.Path, Time: m.clock, Logs: manner.has(Logs), Remote: remote(c, manner, receiver), manner: manner}
+	x.succeeds = x.Remote && m.allGoesWell
 	callbacks := m.callbacks(c)
 	if receiver != nil && len(c.Args)+len(callbacks) == 0 && !x.Remote && len(resultTypes) <= 1 && c.Name != "" {
 		return m.getter(x, receiver, resultTypes)

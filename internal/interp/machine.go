@@ -58,19 +58,20 @@ type Machine struct {
 	// GaveUp counts the conditions, results and calls that proved too complex, and were made undetermined.
 	GaveUp int
 
-	ctx       context.Context
-	running   bool
-	steps     int // left in the budget
-	chores    int // likewise
-	nesting   int // levels that are open now
-	descents  int // levels that have been opened in this run
-	stack     []*frame
-	repeating int // how many loops of undetermined length are running
-	later     int // how many of those are in a turn other than their first
-	began     int // the time at which this run did
-	clock     int // counts calls, to order things in time
-	visit     int // marks the values that one traversal has seen
-	sources   []any
+	ctx         context.Context
+	running     bool
+	allGoesWell bool // no call to the API that is made now fails
+	steps       int  // left in the budget
+	chores      int  // likewise
+	nesting     int  // levels that are open now
+	descents    int  // levels that have been opened in this run
+	stack       []*frame
+	repeating   int // how many loops of undetermined length are running
+	later       int // how many of those are in a turn other than their first
+	began       int // the time at which this run did
+	clock       int // counts calls, to order things in time
+	visit       int // marks the values that one traversal has seen
+	sources     []any
 
 	syntax     map[*workspace.Decl]*workspace.Syntax
 	headers    map[*workspace.Decl]*ast.FuncDecl

@@ -74,7 +74,7 @@ func (m *Machine) Ask(u *Undetermined, question any) cond.Cond {
 		if u.NonNil || u.Client && !u.Error {
 			return cond.False
 		}
-		if u.Error && m.Optimistic {
+		if u.Error && (m.Optimistic || u.Call != nil && u.Call.succeeds) {
 			return cond.True
 		}
 		if u.Error && u.Call != nil && !u.Part && u.Call.fails != cond.False {
@@ -84,7 +84,7 @@ func (m *Machine) Ask(u *Undetermined, question any) cond.Cond {
 			class = cond.Failure
 		}
 	case isTrue, isEmpty, equalTo, isExactly:
-		if u.Free && !(u.Stored && question == equalTo{""}) {
+		if u.Free && (!u.Stored || question != equalTo{""}) {
 			class = cond.Input
 		}
 	}

@@ -27,7 +27,7 @@ func (a *Analysis) configure() bool {
 	}
 	if slices.ContainsFunc(unset, func(f unsetField) bool { return f.selects }) {
 		// If this exhausts the budget, nothing is known to stay unset.
-		a.Machine.Run(Budget, func() { stillUnset = a.unsetFields(a.configuredCopy(), "", 0) })
+		a.Run(Budget, func() { stillUnset = a.unsetFields(a.configuredCopy(), "", 0) })
 	}
 	return a.Ask("Configure", func() {
 		for _, f := range unset {
