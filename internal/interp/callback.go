@@ -107,7 +107,7 @@ func (m *Machine) answerOf(fn *Func, given Taint, site workspace.Span) (a answer
 // The first callback that may or may not fail decides.
 func (m *Machine) passOn(x *External, fails cond.Cond) {
 	if x.fails == cond.False && !x.succeeds && m.Can(fails) && !m.Must(fails) {
-		x.fails = m.Atom(cond.Failure, &Undetermined{Site: x.Site, Call: x, Error: true})
+		x.fails = m.pose(cond.Failure, &Undetermined{Site: x.Site, Call: x, Error: true}, isNil{})
 		m.Path = m.And(m.Path, m.Or(x.fails, fails.Not())) // elsewhere it calls again
 	}
 }

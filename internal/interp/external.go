@@ -132,7 +132,7 @@ func (m *Machine) getter(x *External, receiver *Undetermined, resultTypes []*Typ
 		if receiver.Call != nil && receiver.Call.Remote {
 			whole.kept = nil // the getter of a reply gives one field, where that of a builder gives all
 		}
-		u.Taint = m.TaintOf(&whole)
+		u.Taint, u.Name = m.TaintOf(&whole), x.Name+"()"
 	}
 	return v
 }

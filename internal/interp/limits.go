@@ -71,7 +71,7 @@ func (m *Machine) Run(budget Budget, work func()) (stop *Stop) {
 func (m *Machine) Aside(budget Budget, work func()) *Stop {
 	path, steps, chores, conditions, running := m.Path, m.steps, m.chores, m.Budget, m.running
 	stop := m.Run(budget, work)
-	m.stack, m.repeating = m.stack[:0], 0
+	m.stack, m.repeating, m.later = m.stack[:0], 0, 0
 	m.Path, m.steps, m.chores, m.Budget, m.running = path, steps, chores, conditions, running
 	m.Spend(0)
 	return stop

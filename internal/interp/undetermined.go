@@ -88,10 +88,7 @@ func (m *Machine) Ask(u *Undetermined, question any) cond.Cond {
 			class = cond.Input
 		}
 	}
-	answer := m.NewAtom(cond.Atom{Class: class, About: u, Asked: question})
-	if m.Asked != nil {
-		m.Asked(answer)
-	}
+	answer := m.pose(class, u, question)
 	switch question.(type) {
 	case isNil:
 		answer = answer.Not() // the atom of an error is that the call failed
@@ -103,6 +100,15 @@ func (m *Machine) Ask(u *Undetermined, question any) cond.Cond {
 		u.typed = m.Or(u.typed, answer)
 	}
 	return u.remember(question, answer)
+}
+
+// pose returns the atom of a new question.
+func (m *Machine) pose(class cond.Class, u *Undetermined, question any) cond.Cond {
+	atom := m.NewAtom(cond.Atom{Class: class, About: u, Asked: question})
+	if m.Asked != nil {
+		m.Asked(atom)
+	}
+	return atom
 }
 
 func (u *Undetermined) remember(question any, answer cond.Cond) cond.Cond {
