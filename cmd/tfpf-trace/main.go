@@ -1,5 +1,5 @@
-// Command tfpf-trace prints what the analysis takes one type's methods to do. It is for developing tfpf-ls, and its
-// output may change at any time.
+// Command tfpf-trace prints what the analysis takes one type's methods to do, or, given a rule, how each trigger
+// of that rule fares in its replay. It is for developing tfpf-ls, and its output may change at any time.
 package main
 
 import (
@@ -8,9 +8,12 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/extract"
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -23,9 +26,9 @@ func main() {
 	fmt.Print(text)
 }
 
-func trace(ctx context.Context, args []string) (text string, err error) {
-	if len(args) != 2 {
-		return "", errors.New("give a provider's folder and a type's address, such as: examples example_site")
+func trace(ctx context.Context, args []string) (string, error) {
+	if len(args) != 2 && len(args) != 3 {
+		return "", errors.New("give a provider's folder, a type's address and perhaps a rule, such as: examples example_site")
 	}
 	dir, address := args[0], args[1]
 	s, err := workspace.Load(ctx, dir, workspace.Options{})
@@ -34,13 +37,37 @@ func trace(ctx context.Context, args []string) (text string, err error) {
 	}
 	catalog := new(extract.Finder).Discover(ctx, s)
 	for _, entry := range slices.Concat(catalog.Listed, catalog.Constructors) {
-		if instance := entry.Read(ctx, s.NewView()); instance.Model.Address() == address {
-			analysis := flow.Analyze(instance)
-			if !analysis.Try(func() { text = analysis.Print() }) {
-				return "", fmt.Errorf("the conditions of %s are too complex to print", address)
-			}
-			return text, nil
+		instance := entry.Read(ctx, s.NewView())
+		switch {
+		case instance.Model.Address() != address:
+		case len(args) == 3:
+			return replays(instance, args[2])
+		default:
+			return runs(instance)
 		}
 	}
 	return "", fmt.Errorf("%s has no type %s", dir, address)
+}
+
+func runs(instance *extract.Instance) (text string, err error) {
+	analysis := flow.Analyze(instance)
+	if !analysis.Try(func() { text = analysis.Print() }) {
+		return "", errors.New("the conditions are too complex to print")
+	}
+	return text, nil
+}
+
+func replays(instance *extract.Instance, name string) (string, error) {
+	rule := rules.Named(name)
+	if rule == nil || rule.Check == nil {
+		return "", fmt.Errorf("no rule %q examines a type", name)
+	}
+	var text strings.Builder
+	analysis := flow.Analyze(instance)
+	analysis.Replays = &text
+	pass := &rules.Pass{Rule: rule, View: instance.View, Fixes: fixes.NewKit(instance.View, "", instance.Model, analysis), Type: instance.Model, Flow: analysis}
+	if !analysis.Try(func() { rule.Check(pass) }) {
+		return "", fmt.Errorf("%s ran out of budget", name)
+	}
+	return text.String(), nil
 }

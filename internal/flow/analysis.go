@@ -7,6 +7,7 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/extract"
 	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
@@ -21,6 +22,9 @@ type Analysis struct {
 	ModifyPlan                   *Method
 	Create, Read, Update, Delete *Method
 	Import, ReadAfterImport      *Method
+
+	// Replays, if set, is told how each trigger fares, for somebody who is looking into a finding.
+	Replays *strings.Builder
 
 	methods []*Method // those above, validators, modifiers, upgraders and the rest
 	replays map[*runner.Run]*Method

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -77,4 +78,20 @@ func note(applies bool, text string) string {
 		return " (" + text + ")"
 	}
 	return ""
+}
+
+// printReplay describes how one trigger has fared.
+func (a *Analysis) printReplay(candidate runner.Candidate, replay runner.Replay, v Verdict) {
+	if a.Replays == nil {
+		return
+	}
+	t := candidate.Trigger()
+	fmt.Fprintf(a.Replays, "%s: %s%s%s%s\n", t.Summary, [...]string{"refuted", "doubtful", "likely", "proven"}[v.Certainty],
+		note(replay.Refused, "turned down by "+replay.StoppedBy), note(replay.Broken, replay.StoppedBy+" fails first"), note(replay.Run == nil && !replay.Refused, "too complex"))
+	for _, assumption := range v.assumed {
+		fmt.Fprintf(a.Replays, "  assumes at %s that %s\n", place(assumption.site), assumption.clause)
+	}
+	for _, step := range t.Steps {
+		fmt.Fprintf(a.Replays, "  %s\n", strings.Join(strings.Fields(step), " "))
+	}
 }

@@ -129,10 +129,15 @@ func (c *claim) try(candidate runner.Candidate) Verdict {
 	}
 	v := c.judge(replay)
 	if !v.Holds() && !replay.Refused && !c.scenario.method.Approximate {
-		v = c.judge(candidate.Replay(runner.Everywhere))
+		replay = candidate.Replay(runner.Everywhere)
+		v = c.judge(replay)
 	}
+	c.scenario.method.analysis.printReplay(candidate, replay, v)
 	if v.SurerThan(Advice) {
 		written := candidate.Trigger()
+		for _, site := range replay.Unchecked {
+			written.Assumes = append(written.Assumes, trigger.Assumption{Span: site, Message: "the example values are ones that this accepts", OfExample: true})
+		}
 		v.Trigger = &written
 	}
 	return v
@@ -154,9 +159,7 @@ func (c *claim) judge(replay runner.Replay) Verdict {
 		return v
 	}
 	v = v.Assuming(m.assumptions(given, outcome, v.IsProven())...).AssumingIf(replay.Blind, validationAccepts)
-	for _, site := range replay.Unchecked {
-		v = v.Assuming(Assumption{Proven, "the values are ones that validation accepts", site})
-	}
+
 	// A claim about what a method leaves needs all its conversions to succeed, unlike one that some code is reached.
 	if replay.Broken || c.otherwise == Doubtful && !m.logic().Possible(given, outcome, replay.Run.Misconverts().Not()) {
 		v.Latent, v.Certainty = v.Certainty, Doubtful

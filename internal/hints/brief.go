@@ -25,7 +25,7 @@ func (f *Finding) When() string {
 	}
 	var assumed []string
 	for _, a := range f.Trigger.Assumes {
-		if clause := "that " + a.Message; !slices.Contains(assumed, clause) {
+		if clause := "that " + a.Message; !a.OfExample && !slices.Contains(assumed, clause) {
 			assumed = append(assumed, clause)
 		}
 	}

@@ -27,6 +27,8 @@ type Trigger struct {
 type Assumption struct {
 	Span    workspace.Span
 	Message string // a clause, such as "WaitReady fails"
+	// OfExample says that it is only about the values that were made up for the steps. Others would do without it.
+	OfExample bool
 }
 
 // At returns the trigger of a finding at a place, where it puts the assumptions that have none in the user's code.

@@ -3,6 +3,7 @@ package runner
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
@@ -104,6 +105,7 @@ type Replay struct {
 	Broken  bool // another mistake makes an earlier call fail
 	Blind   bool // it is not known whether the provider turns the configuration down
 
+	StoppedBy string           // the call that refuses or fails
 	Unchecked []workspace.Span // the validators that may not accept the values that were made up
 }
 
@@ -121,7 +123,7 @@ const (
 func (c Candidate) Replay(slack Slack) (replay Replay) {
 	r, a := c.run, c.run.a
 	if r.Phase == Updating && lifecycle.Of(a.typ, a.View.FrameworkVersion()).Plan(c.Situation()).Replaces().IsTrue() {
-		return Replay{Refused: true}
+		return Replay{Refused: true, StoppedBy: "replacement"}
 	}
 	nulls := c.rehearse(&replay, slack > Nowhere)
 	if replay.Refused {
@@ -148,13 +150,14 @@ func (c Candidate) rehearse(replay *Replay, loose bool) (nulls map[*schemaindex.
 			replay.Blind, nulls = replay.Blind || !applies, nil
 		case !a.Possible(run.Succeeds(), run.Misconverts().Not()):
 			c.noteFailure(replay, run)
+			replay.StoppedBy = strings.TrimSpace(run.Method + " " + run.Owner.Path())
 		case applies:
 			if a.replays.nulls[run] == nil {
 				a.replays.nulls[run] = run.nullsLeft()
 			}
 			nulls = a.replays.nulls[run]
 		case st.hasState && a.Implies(run.Succeeds(), run.demandsReplacement()):
-			replay.Refused = true
+			replay.Refused, replay.StoppedBy = true, "replacement"
 		case run.Phase == Validating && run.Succeeds() != cond.True:
 			replay.Unchecked, replay.Blind = append(replay.Unchecked, run.Span), replay.Blind || run.Approximate
 		}
