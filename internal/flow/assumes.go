@@ -69,7 +69,7 @@ func (m *Method) assumptionOf(l cond.Literal) Assumption {
 	site := m.run.TestOf(l)
 	u, isValue := l.About.(*interp.Undetermined)
 	switch {
-	case l.About == nil || m.Approximate && l.Class != cond.Failure:
+	case l.About == nil || m.Approximate && isValue && u.Call == nil: // a helper may have been given up on
 		return PathIsReal
 	case !isValue:
 		return BranchIsTaken.Saying(m.Span, "%s", runner.Supposition(l))

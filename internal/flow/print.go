@@ -14,30 +14,35 @@ import (
 func (a *Analysis) Print() string {
 	var b strings.Builder
 	for _, m := range a.Methods() {
-		line := func(c Circumstance, format string, args ...any) {
-			fmt.Fprintf(&b, "  %s: %s\n", fmt.Sprintf(format, args...), a.runs.Describe(c.in(m)))
-		}
-		fmt.Fprintf(&b, "%s at %s%s%s\n", m.Name, place(m.Span), note(m == a.ReadAfterImport, "after an import"), note(m.Approximate, "approximate"))
-		line(Succeeds, "succeeds")
-		for _, call := range m.Calls() {
-			line(call, "calls the API at %s with %s", place(call.Site), call.Takes)
-		}
-		for _, err := range m.Errors() {
-			line(err, "raises an error at %s%s", place(err.Site), note(!err.IsDelivered(), "not delivered"))
-		}
-		for _, crash := range m.Panics() {
-			line(crash, "panics at %s", place(crash.Site))
-		}
-		for _, v := range m.Left() {
-			if !v.Attribute.IsRoot() || v.Undetermined() {
-				line(v, "leaves %q%s %s", v.Attribute.Path(), note(v.Element, "an element"), v)
-			}
-		}
+		m.print(&b)
 	}
 	for _, part := range a.typ.Unfollowed {
 		fmt.Fprintf(&b, "%s was too complex to follow\n", part)
 	}
 	return b.String()
+}
+
+func (m *Method) print(b *strings.Builder) {
+	a := m.analysis
+	line := func(c Circumstance, format string, args ...any) {
+		fmt.Fprintf(b, "  %s: %s\n", fmt.Sprintf(format, args...), a.runs.Describe(c.in(m)))
+	}
+	fmt.Fprintf(b, "%s at %s%s%s\n", m.Name, place(m.Span), note(m == a.ReadAfterImport, "after an import"), note(m.Approximate, "approximate"))
+	line(Succeeds, "succeeds")
+	for _, call := range m.Calls() {
+		line(call, "calls the API at %s with %s", place(call.Site), call.Takes)
+	}
+	for _, err := range m.Errors() {
+		line(err, "raises an error at %s%s", place(err.Site), note(!err.IsDelivered(), "not delivered"))
+	}
+	for _, crash := range m.Panics() {
+		line(crash, "panics at %s", place(crash.Site))
+	}
+	for _, v := range m.Left() {
+		if !v.Attribute.IsRoot() || v.Undetermined() {
+			line(v, "leaves %q%s %s", v.Attribute.Path(), note(v.Element, "an element"), v)
+		}
+	}
 }
 
 func (v Value) String() string {
@@ -93,5 +98,8 @@ func (a *Analysis) printReplay(candidate runner.Candidate, replay runner.Replay,
 	}
 	for _, step := range t.Steps {
 		fmt.Fprintf(a.Replays, "  %s\n", strings.Join(strings.Fields(step), " "))
+	}
+	if replay.Run != nil && !v.Holds() {
+		a.replayed(replay.Run).print(a.Replays)
 	}
 }

@@ -3,6 +3,7 @@ package runner
 import (
 	"slices"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/trigger"
@@ -40,7 +41,7 @@ func (r *Run) stagesBefore() []stage {
 	}
 	stages := slices.Concat(every(Validating, trigger.Before, false), every(Planning, trigger.Before, false))
 	for _, applied := range []*Run{a.Create, a.Read} {
-		if applied != nil && applied != r {
+		if applied != nil && applied != r && !a.isOnlyImported() {
 			stages = append(stages, stage{applied, trigger.Before, applied == a.Read})
 		}
 	}
@@ -48,6 +49,17 @@ func (r *Run) stagesBefore() []stage {
 		return slices.Concat(stages, validated, every(Planning, trigger.After, true))
 	}
 	return append(stages, validated...)
+}
+
+// isOnlyImported reports whether Create refuses every configuration, so that an import is the only way into the state.
+func (a *Analysis) isOnlyImported() bool {
+	return a.Import != nil && a.Create != nil && a.Create.refuses()
+}
+
+// refuses reports whether a run always fails with an error of the provider's own, and not on a conversion.
+func (r *Run) refuses() bool {
+	raises := func(d *framework.Diag) bool { return d.Raised && d.Error && r.Delivers(d) }
+	return r.Succeeds() == cond.False && len(r.Unrepresentables) == 0 && slices.ContainsFunc(r.Diags, raises)
 }
 
 // matters reports whether a validator or a modifier can ever stop Terraform, or turn an update into a replacement.
@@ -72,7 +84,7 @@ func (r *Run) course() trigger.Course {
 	switch {
 	case r.Phase <= Validating:
 		return trigger.Validate
-	case r.Phase == Importing || r.prior != nil:
+	case r.Phase == Importing || r.prior != nil || (r.Phase == Updating || r.Phase == Reading) && r.a.isOnlyImported():
 		return trigger.Import
 	case r.Phase == Reading && r == r.a.Delete:
 		return trigger.Destroy

@@ -71,7 +71,7 @@ func (r reading) meaning(atom cond.Atom) cond.Cond {
 	case q == lifecycle.IsUnset && about.element:
 		return r.where(trigger.ElementIsNull, r.step, a)
 	case q == lifecycle.IsUnset:
-		return r.where(trigger.IsSet, r.step, a).Not()
+		return r.onlyWhere(r.Reaches(r.step, a), r.where(trigger.IsSet, r.step, a).Not())
 	case q == lifecycle.IsPending && about.element:
 		return r.And(cond.Of(r.pending), r.where(trigger.ElementIsPending, r.step, a))
 	case q == lifecycle.IsPending:
@@ -97,12 +97,21 @@ func (r reading) comparison(atom cond.Atom) cond.Cond {
 	return r.unlessProviderFills(step, in.Attribute, r.Where(trigger.Fact{Kind: trigger.Compares, Step: step, Attribute: in.Attribute, Op: op, Operand: operand}))
 }
 
-// unlessProviderFills returns a condition on a value, and leaves it open where a Computed attribute is not set.
+// unlessProviderFills returns a condition on a value, and leaves it open where the configuration has no say in that.
 func (r reading) unlessProviderFills(step trigger.Step, a *schemaindex.Attribute, c cond.Cond) cond.Cond {
-	if a.IsRoot() || a.Computed.IsFalse() {
+	configured := r.Reaches(step, a)
+	if !a.IsRoot() && !a.Computed.IsFalse() {
+		configured = r.And(configured, r.where(trigger.IsSet, step, a))
+	}
+	return r.onlyWhere(configured, c)
+}
+
+// onlyWhere returns a condition where it has a meaning, and leaves it open elsewhere.
+func (r reading) onlyWhere(meaningful, c cond.Cond) cond.Cond {
+	if meaningful == cond.True {
 		return c
 	}
-	return r.If(r.where(trigger.IsSet, step, a), c, r.NewAtom(cond.Atom{Class: cond.Opaque}))
+	return r.If(meaningful, c, r.NewAtom(cond.Atom{Class: cond.Opaque}))
 }
 
 // isCalled returns where the framework calls a run's validator or modifier at all.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
@@ -185,9 +184,8 @@ func (c Candidate) reaches(st stage) bool {
 // noteFailure tells a refusal from a mistake. A refusal of every configuration that we can make up says nothing about this one.
 func (c Candidate) noteFailure(replay *Replay, run *Run) {
 	a := run.a
-	raises := slices.ContainsFunc(run.Diags, func(d *framework.Diag) bool { return d.Raised && d.Error && run.Delivers(d) })
 	switch {
-	case !raises || run.Phase > Planning || len(run.Unrepresentables) > 0 || run.Succeeds() != cond.False:
+	case run.Phase > Planning || !run.refuses():
 		replay.Broken = replay.Broken || c.run.Phase != Validating // validators do not wait for one another
 	case a.acceptsSome():
 		replay.Refused = true
