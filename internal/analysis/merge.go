@@ -44,7 +44,14 @@ func combined(group []*hints.Finding) *hints.Finding {
 	leader := slices.MaxFunc(group, func(a, b *hints.Finding) int { return cmp.Compare(a.Severity, b.Severity) })
 	whole, related := new(*leader), slices.Clone(leader.Related)
 	var occurrences []hints.Occurrence
+	aliases := map[workspace.Span]bool{leader.Span: true}
+	whole.Aliases = nil
 	for _, f := range group {
+		for _, place := range append([]workspace.Span{f.Span}, f.Aliases...) {
+			if !aliases[place] {
+				aliases[place], whole.Aliases = true, append(whole.Aliases, place)
+			}
+		}
 		occurrences = append(occurrences, f.AllOccurrences()...)
 		related = append(related, hints.Related{Span: f.Span, Message: f.Message})
 		related = append(related, f.Related...)

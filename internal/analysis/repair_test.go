@@ -108,6 +108,22 @@ func TestErrorsInThePlaceOfWarningsAreHarm(t *testing.T) {
 	}
 }
 
+func TestAnErrorThatWasWaitingIsNoHarm(t *testing.T) {
+	s := loadWords(t, testprovider.Files{"p.go": program("mild")})
+	examine := func(ctx context.Context, s *workspace.Snapshot) ([]*hints.Finding, *Report, error) {
+		wanted, report, err := wordFindings(ctx, s)
+		behind := &hints.Finding{Rule: "other", Severity: hints.Hint, Latent: hints.Error, Span: s.Packages()[0].Files[0].Range(0, 1)}
+		if len(wanted) == 0 {
+			behind.Severity, behind.Latent = hints.Error, hints.Off
+		}
+		report.Findings = append(report.Findings, behind)
+		return wanted, report, err
+	}
+	if r, err := (Fixer{Examine: examine}).Fix(t.Context(), s); err != nil || r.Applied != 1 {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
 func TestOneHarmfulFixDoesNotMakeTheOthersBeTriedOneByOne(t *testing.T) {
 	files := testprovider.Files{"bad.go": program("harmful")}
 	for i := range 64 {

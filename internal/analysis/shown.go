@@ -62,6 +62,10 @@ func moved(f *hints.Finding, mover *workspace.Mover) *hints.Finding {
 	if !copied.Span.IsValid() {
 		return nil
 	}
+	copied.Aliases = nil
+	for _, alias := range f.Aliases {
+		copied.Aliases = append(copied.Aliases, mover.Move(alias))
+	}
 	for _, related := range f.Related {
 		copied.Related = append(copied.Related, hints.Related{Span: mover.Move(related.Span), Message: related.Message})
 	}

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
@@ -66,7 +67,7 @@ func (m *Method) assumptions(given, outcome cond.Cond, proven bool) (all []Assum
 }
 
 func (m *Method) assumptionOf(l cond.Literal) Assumption {
-	site := m.run.TestOf(l)
+	site, predicate := m.run.TestOf(l), interp.Predicate(l)
 	u, isValue := l.About.(*interp.Undetermined)
 	switch {
 	case l.About == nil || m.Approximate && isValue && u.Call == nil: // a helper may have been given up on
@@ -77,10 +78,12 @@ func (m *Method) assumptionOf(l cond.Literal) Assumption {
 		return Assumption{Proven, u.Call.Name + " fails", u.Call.Site}
 	case u.Error && u.Call != nil:
 		return BranchIsTaken.Saying(u.Call.Site, "%s succeeds", u.Call.Name)
-	case u.Call != nil && u.Name != "":
-		return BranchIsTaken.Saying(site, "%s in the result of %s %s", u.Name, u.Call.Name, interp.Predicate(l))
-	case u.Call != nil:
-		return BranchIsTaken.Saying(site, "the result of %s %s", u.Call.Name, interp.Predicate(l))
+	case u.Call != nil && predicate != "" && u.Name != "":
+		return BranchIsTaken.Saying(site, "%s in the result of %s %s", u.Name, u.Call.Name, predicate)
+	case u.Call != nil && predicate != "":
+		return BranchIsTaken.Saying(site, "the result of %s %s", u.Call.Name, predicate)
+	case site.IsValid():
+		return BranchIsTaken.Saying(site, "`%.60s` goes the way that leads there", strings.TrimRight(site.Text(), "{ \t\r"))
 	}
-	return BranchIsTaken.Saying(site, "this test goes the way that leads there")
+	return BranchIsTaken
 }

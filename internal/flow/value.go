@@ -6,6 +6,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -95,6 +96,20 @@ func (v Value) IsCustom() bool { return v.IsOwn() && v.outcome.Value.Custom }
 // ParentIsThere is that the object which would hold the value is in the response.
 func (v Value) ParentIsThere() Circumstance {
 	return v.wherever(func(v Value) cond.Cond { return v.outcome.Reached })
+}
+
+// SkippedBy returns the branch that passes over an assignment which, on other paths, takes the place of the value
+// before the same save. It is invalid if there is none.
+func (v Value) SkippedBy() workspace.Span {
+	for _, other := range v.Method.leftIn(v.Attribute) {
+		if other.Save != v.Save || other.Assigned == v.Assigned || other.Element != v.Element || other.From(Plan) {
+			continue
+		}
+		if branch := syntax.BranchAround(other.Assigned, v.Save); branch.IsValid() && branch.File.Local {
+			return branch
+		}
+	}
+	return workspace.Span{}
 }
 
 // IsLastSave is that no later save replaces the one that the value comes from.

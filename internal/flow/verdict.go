@@ -77,7 +77,7 @@ func perhaps(clause string) Assumption { return Assumption{surest: Doubtful, cla
 
 // What usually holds. docs/guesses.md has the reasons.
 var (
-	BranchIsTaken     = usually("the code that leads there runs for some reply of the API")
+	BranchIsTaken     = usually("a test that tfpf-ls cannot decide goes the way that leads there")
 	FailureMatters    = usually("the code needs what a call that fails unnoticed should have given it")
 	NameIsTrue        = usually("the API treats the attribute as its name suggests")
 	RefusalIsUnmeant  = usually("the change was meant to force replacement, as others do")

@@ -34,8 +34,10 @@ type Finding struct {
 	Subject   workspace.Span // where that type is named
 	Attribute string         // a dotted path, or ""
 	Cause     workspace.Span // the code at fault, if that is not at Span. Findings with one cause and attribute name are merged.
-	Related   []Related
-	Trigger   *trigger.Trigger // nil for a hint, and for a mistake that needs no configuration
+	// Aliases are other places at which a comment suppresses it: those where any release has reported the same mistake.
+	Aliases []workspace.Span
+	Related []Related
+	Trigger *trigger.Trigger // nil for a hint, and for a mistake that needs no configuration
 
 	Occurrences []Occurrence // read them through AllOccurrences
 

@@ -22,9 +22,9 @@ func Comparison(atom cond.Atom) (op string, operand any, ok bool) {
 	return "", nil, false
 }
 
-// Predicate says what a literal makes of its Undetermined, such as "is not empty".
+// Predicate says what a literal makes of its Undetermined, such as "is not empty", or returns "" if that is hard to say.
 func Predicate(l cond.Literal) string {
-	what, holds := "of the kind that the code tests for", l.Holds
+	what, holds := "", l.Holds
 	switch q := l.Asked.(type) {
 	case isNil:
 		what, holds = "nil", !holds
@@ -34,6 +34,8 @@ func Predicate(l cond.Literal) string {
 		return fmt.Sprintf("is %t", holds)
 	case equalTo:
 		what = fmt.Sprintf("%#v", q.value)
+	default:
+		return ""
 	}
 	if holds {
 		return "is " + what

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"go/token"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
@@ -171,7 +172,7 @@ func (m *Machine) partOf(u *Undetermined, name string, t *Type) *Cell {
 	}
 	value := &Undetermined{Type: t, Taint: u.Taint, Site: u.Site, Call: u.Call, Part: true, Pointee: name == "*", Client: u.Client, Free: u.Free}
 	value.Name = u.Name
-	if name != "*" && name != "[]" && name != "key" {
+	if token.IsExported(name) {
 		value.Name = name
 	}
 	switch {

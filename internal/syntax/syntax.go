@@ -96,3 +96,25 @@ func StatementsFrom(span workspace.Span) []ast.Stmt {
 	}
 	return nil
 }
+
+// BranchAround returns the first line of the outermost if or switch statement that may pass over one place, and does
+// not hold another. It is invalid if there is none.
+func BranchAround(place, other workspace.Span) (branch workspace.Span) {
+	for _, n := range Around(place) {
+		var body *ast.BlockStmt
+		switch n := n.(type) {
+		case *ast.IfStmt:
+			body = n.Body
+		case *ast.SwitchStmt:
+			body = n.Body
+		case *ast.TypeSwitchStmt:
+			body = n.Body
+		default:
+			continue
+		}
+		if whole := place.File.Span(n); workspace.Offset(body.Pos()) < int(place.Start) && !whole.Contains(other) {
+			branch = whole.FirstLine()
+		}
+	}
+	return branch
+}

@@ -20,6 +20,9 @@ type Trigger struct {
 	Steps []string
 	State string // the state file that the first step starts from, or ""
 
+	// Silent says that Terraform sees nothing wrong: the steps only lead to the mistake.
+	Silent bool
+
 	Assumes []Assumption
 }
 

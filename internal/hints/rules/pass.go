@@ -65,6 +65,7 @@ func (p *Pass) judge(f *hints.Finding, verdict flow.Verdict) {
 	f.Severity, f.Latent, f.Trigger = p.severity(verdict.Certainty), p.severity(verdict.Latent), nil
 	if f.Severity > hints.Hint {
 		f.Trigger = verdict.Trigger.At(f.Span)
+		f.Trigger.Silent = p.Rule.Doc.Error == ""
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 var _ = register(Rule{
@@ -30,7 +31,12 @@ Where ´UseStateForUnknown´ would then pin the null against a later update, it 
 	},
 	Check: func(p *Pass) {
 		leaks := unknownLeaks(p)
-		guards := p.Fixes.Guards(leaks)
+		guards, withCause := p.Fixes.Guards(leaks), map[workspace.Span][]fixes.Leak{}
+		for _, l := range leaks {
+			if cause := sharedCause(l); cause.IsValid() {
+				withCause[cause] = append(withCause[cause], l)
+			}
+		}
 		reported := map[*schemaindex.Attribute]*hints.Finding{}
 		for _, l := range leaks {
 			if f := reported[l.Attribute]; f != nil {
@@ -38,16 +44,16 @@ Where ´UseStateForUnknown´ would then pin the null against a later update, it 
 				continue
 			}
 			attrs := []*schemaindex.Attribute{l.Attribute}
-			if !l.OnSuccess {
-				// A save that comes too early is one mistake, however many attributes it catches unknown.
-				for _, other := range leaks {
-					if !other.OnSuccess && other.Save == l.Save && reported[other.Attribute] == nil && !slices.Contains(attrs, other.Attribute) {
-						attrs = append(attrs, other.Attribute)
-					}
+			for _, other := range withCause[sharedCause(l)] {
+				if reported[other.Attribute] == nil && !slices.Contains(attrs, other.Attribute) {
+					attrs = append(attrs, other.Attribute)
 				}
 			}
 			here := leakOccurrence(l)
 			f := p.ReportIf(l.Verdict, here.Span, l.Attribute, "%s", describeLeak(l, attrs...)).Occurs(here).Offer(guards.For(l))
+			if skippedBy(l).IsValid() {
+				f.Relate(l.Save.FirstLine(), "it is saved here").Aliases = []workspace.Span{l.Save}
+			}
 			for _, attr := range attrs {
 				reported[attr] = f.Relate(attr.Key, "%q is declared here", attr.Path())
 			}
@@ -84,6 +90,23 @@ func unknownLeaks(p *Pass) (leaks []fixes.Leak) {
 	return leaks
 }
 
+// sharedCause returns the code that is one mistake however many attributes it leaves unknown: a save that comes too
+// early, or a branch that skips their assignments. It is invalid for an attribute that is simply never assigned.
+func sharedCause(l fixes.Leak) workspace.Span {
+	if !l.OnSuccess {
+		return l.Save
+	}
+	return skippedBy(l)
+}
+
+// skippedBy returns the branch that lets a method succeed with a planned value that it otherwise assigns, if any.
+func skippedBy(l fixes.Leak) workspace.Span {
+	if l.IsOwn() || !l.OnSuccess {
+		return workspace.Span{}
+	}
+	return l.SkippedBy()
+}
+
 // staysUnknown tells whether a value is unknown in the state that its method returns.
 func staysUnknown(v flow.Value) flow.Verdict {
 	m, unknown := v.Method, v.IsUnknown()
@@ -103,7 +126,12 @@ func staysUnknown(v flow.Value) flow.Verdict {
 			return m.Reaches(v, flow.Succeeds)
 		}
 	case m.Given(v).Shows(unknown).IsProven():
-		return m.Given(v.IsLastSave()).Shows(v, unknown).Assuming(flow.BranchIsTaken.Saying(v.Save, "this save is the last"))
+		// A reply decides which save is the last. It is doubtful if one also decides whether the value is assigned.
+		wheneverSaved := m.Given(v.IsLastSave()).Shows(v, unknown).Replayed()
+		if wheneverSaved.IsProven() {
+			return m.Given(flow.Returns).Reaches(v, unknown)
+		}
+		return wheneverSaved
 	}
 	return flow.Verdict{}
 }
@@ -115,11 +143,15 @@ func describeLeak(l fixes.Leak, attrs ...*schemaindex.Attribute) string {
 	} else if l.Verdict.Certainty == flow.Doubtful {
 		verb = "may save"
 	}
-	return fmt.Sprintf("%s %s %s still unknown, which Terraform rejects as an invalid result", l.Method.Name, verb, schemaindex.Listed(attrs...))
+	message := fmt.Sprintf("%s %s %s still unknown, which Terraform rejects as an invalid result", l.Method.Name, verb, schemaindex.Listed(attrs...))
+	if skippedBy(l).IsValid() {
+		return "when this skips the assignment, " + message
+	}
+	return message
 }
 
 func leakOccurrence(l fixes.Leak) hints.Occurrence {
-	site := l.Save.FirstLine()
+	site := skippedBy(l).Or(l.Save.FirstLine())
 	if l.IsOwn() {
 		site = l.Site()
 	}

@@ -33,11 +33,11 @@ type Ran func(rule string, code workspace.Span) bool
 func Apply(s *workspace.Snapshot, findings []*hints.Finding, ran Ran, known func(rule string) bool) (kept, unused []*hints.Finding) {
 	used := map[use]bool{}
 	keep := func(f *hints.Finding) bool {
-		d, silenced := silencer(f)
-		if silenced {
-			used[use{f.Span.File, d.start, f.Rule}] = true
+		silencing := silencers(f)
+		for _, u := range silencing {
+			used[u] = true
 		}
-		return !silenced
+		return len(silencing) == 0
 	}
 	for _, f := range findings {
 		if keep(f) {
@@ -60,22 +60,21 @@ func Apply(s *workspace.Snapshot, findings []*hints.Finding, ran Ran, known func
 }
 
 // Silences reports whether a comment suppresses a finding.
-func Silences(f *hints.Finding) bool {
-	_, ok := silencer(f)
-	return ok
-}
+func Silences(f *hints.Finding) bool { return len(silencers(f)) > 0 }
 
-// silencer returns the first directive that applies to a finding.
-func silencer(f *hints.Finding) (directive, bool) {
-	if !f.Span.IsValid() {
-		return directive{}, false
-	}
-	for _, d := range directivesOf(f.Span.File) {
-		if line, _ := f.Span.File.Position(int(f.Span.Start)); d.covers(f.Rule, line) {
-			return d, true
+// silencers returns, for each of a finding's places, the first directive that applies there.
+func silencers(f *hints.Finding) (uses []use) {
+	for _, place := range append([]workspace.Span{f.Span}, f.Aliases...) {
+		if !place.IsValid() {
+			continue
+		}
+		line, _ := place.File.Position(int(place.Start))
+		directives := directivesOf(place.File)
+		if i := slices.IndexFunc(directives, func(d directive) bool { return d.covers(f.Rule, line) }); i >= 0 {
+			uses = append(uses, use{place.File, directives[i].start, f.Rule})
 		}
 	}
-	return directive{}, false
+	return uses
 }
 
 // code returns what the directive applies to.

@@ -38,6 +38,9 @@ func (m module) apply(text string) (kept, unused []*hints.Finding) {
 	if at := strings.Index(s.File(name).Text, "BAD"); at >= 0 {
 		findings = append(findings, &hints.Finding{Rule: "one", Span: s.File(name).Range(at, at+3)})
 	}
+	if at := strings.Index(s.File(name).Text, "ALIAS"); at >= 0 {
+		findings[0].Aliases = []workspace.Span{s.File(name).Range(at, at+5)}
+	}
 	known := func(rule string) bool { return slices.Contains([]string{"one", "two", "off", Rule}, rule) }
 	return Apply(s, findings, func(rule string, _ workspace.Span) bool { return rule != "off" }, known)
 }
@@ -63,6 +66,8 @@ func TestApply(t *testing.T) {
 		{text: "//tfpf:ignore off why\n//tfpf:ignore off, one why\nvar BAD int\n"},
 		{text: "var BAD int\n\n//tfpf:ignore-file one why\n"},
 		{text: "//tfpf:ignore-file -- why\nvar BAD int\n"},
+		{text: "var BAD int\nvar ALIAS int //tfpf:ignore one why\n"},
+		{text: "var BAD int //tfpf:ignore one why\nvar ALIAS int //tfpf:ignore one why\n"},
 		{text: "var a int //tfpf:ignore two,unused-ignore it varies\n"},
 		{text: "var s, BAD = `//tfpf:ignore one why`, 1 /*tfpf:ignore one why*/ //tfpf:ignored one why\n", kept: 1},
 		{text: "var a int //tfpf:ignore one why\nvar BAD int\n", kept: 1, fault: "no one finding", fixed: "var a int\nvar BAD int\n"},

@@ -118,7 +118,7 @@ func (s site) write(h harness, name string, preface, steps []string) string {
 	library := im.qualifier(h.library, "resource")
 
 	var body strings.Builder
-	body.WriteString(comment("//", slices.Concat([]string{name + " fails until this is fixed:", ""}, preface)...))
+	body.WriteString(comment("//", slices.Concat([]string{name + " reproduces this:", ""}, preface)...))
 	fmt.Fprintf(&body, "func %s(t *%sT) {\n", name, im.qualifier("testing", "testing"))
 	if len(h.setUp) > 0 {
 		body.WriteString(im.spell(h.setUp) + "\n")

@@ -25,8 +25,10 @@ func configurations(r *analysis.Report, f *hints.Finding) string {
 	var b strings.Builder
 	b.WriteString(comment("#", preface(r, f)...))
 	b.WriteString(comment("#", "",
-		"Each step is a whole configuration, less your terraform block. Apply each in turn, then plan again and destroy.",
-		"One of those fails, or that plan is not empty."))
+		"Each step is a whole configuration, less your terraform block. Apply each in turn, then plan again and destroy."))
+	if !f.Trigger.Silent {
+		b.WriteString(comment("#", "One of those fails, or that plan is not empty."))
+	}
 	if f.Trigger.State != "" {
 		// JSON has */ only in strings, where \/ means the same.
 		state := strings.ReplaceAll(strings.TrimSpace(f.Trigger.State), "*/", `*\/`)

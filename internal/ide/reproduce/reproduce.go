@@ -72,10 +72,13 @@ func narrowed(f *hints.Finding, wanted func(hints.Occurrence) bool) (met *hints.
 func preface(r *analysis.Report, f *hints.Finding) []string {
 	lines := []string{fmt.Sprintf("%s: %s: %s [%s]", place(r, f.Span), f.Severity, f.Message, f.Rule), "", "To reproduce: " + f.Trigger.Summary + "."}
 	if len(f.Trigger.Assumes) > 0 {
-		lines = append(lines, "It fails only if this holds too, which no configuration can bring about:")
+		lines = append(lines, "That assumes:")
 	}
 	for _, a := range f.Trigger.Assumes {
 		lines = append(lines, fmt.Sprintf("  - %s (%s)", a.Message, place(r, a.Span.Or(f.Span))))
+	}
+	if f.Trigger.Silent {
+		lines = append(lines, "Terraform cannot see this mistake, so a test of it needs a check of your own.")
 	}
 	return lines
 }

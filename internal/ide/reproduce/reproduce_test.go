@@ -50,7 +50,7 @@ func TestConfigurations(t *testing.T) {
 	const want = `# p/a.go:2: warning: it is stale [stale-computed]
 #
 # To reproduce: create it, then change name.
-# It fails only if this holds too, which no configuration can bring about:
+# That assumes:
 #   - Wait fails (p/a.go:5)
 #
 # Each step is a whole configuration, less your terraform block. Apply each in turn, then plan again and destroy.
