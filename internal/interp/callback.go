@@ -63,9 +63,7 @@ func (m *Machine) callBack(x *External, fn *Func, given Taint) Taint {
 	if again := m.And(last.passedOver, last.fails.Not()); m.Can(again) && m.later < maxLaterTurns {
 		again = m.And(again, m.Atom(cond.Opaque, nil))
 		m.Under(again, func() {
-			m.laterTurn(func() {
-				defer func(before bool) { m.allGoesWell = before }(m.allGoesWell)
-				m.allGoesWell = true
+			m.laterTurn(true, func() {
 				next := m.answerOf(fn, given, x.Site)
 				last.fails, last.taint = m.If(again, next.fails, last.fails), last.taint.Union(next.taint)
 			})
@@ -99,7 +97,7 @@ func (m *Machine) answerOf(fn *Func, given Taint, site workspace.Span) (a answer
 	if last := len(values) - 1; last >= 0 && (types[last] == basic["error"] || m.holdsFailure(types[last], values[last])) {
 		a.fails, values = m.failure(values[last]), values[:last]
 	}
-	a.passedOver, a.taint = m.failedSince(start, values), m.TaintOf(values...)
+	a.passedOver, a.taint = m.failedSince(start, m.choosers(values)...), m.TaintOf(values...)
 	return a
 }
 
@@ -150,9 +148,8 @@ func (m *Machine) isError(v Value) bool {
 	})
 }
 
-// failedSince returns where one of the calls fails that were made after a time, and choose among constant results.
-func (m *Machine) failedSince(start int, results []Value) (failed cond.Cond) {
-	var deciding []cond.Cond
+// choosers returns the conditions that choose among the constants that results may be.
+func (m *Machine) choosers(results []Value) (deciding []cond.Cond) {
 	for _, v := range results {
 		for _, alt := range m.Alts(v) {
 			if b, ok := alt.Value.(Bool); ok {
@@ -162,7 +159,12 @@ func (m *Machine) failedSince(start int, results []Value) (failed cond.Cond) {
 			}
 		}
 	}
-	for _, c := range deciding {
+	return deciding
+}
+
+// failedSince returns where any call fails that was made after a time, and that some conditions depend on.
+func (m *Machine) failedSince(start int, conds ...cond.Cond) (failed cond.Cond) {
+	for _, c := range conds {
 		for atom, holds := range m.Atoms(c) {
 			if u, ok := atom.About.(*Undetermined); ok && atom.Class == cond.Failure && u.Call.Time > start {
 				failed = m.Or(failed, holds)

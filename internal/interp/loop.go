@@ -33,10 +33,10 @@ func (f *frame) forLoop(s *ast.ForStmt, t *target) {
 			m.Under(again, func() { f.repeat(s.Body, turn, turn) })
 			return
 		}
-		before := m.Path
+		before, began := m.Path, m.clock
 		f.iterate(s.Body, t)
 		if m.Path != before && (s.Post == nil || !m.Optimistic) {
-			f.goRound(s, t)
+			f.goRound(s, t, began)
 			return
 		}
 		f.renew()

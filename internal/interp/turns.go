@@ -15,8 +15,10 @@ const maxLaterTurns = 3
 // maxCount is how far the machine counts to find a loop's last turn.
 const maxCount = 200
 
-// laterTurn runs work as the turn that stands for all but the first.
-func (m *Machine) laterTurn(work func()) {
+// laterTurn runs work as the turn that stands for all but the first. If it goes well, no call to the API fails in it.
+func (m *Machine) laterTurn(goesWell bool, work func()) {
+	defer func(before bool) { m.allGoesWell = before }(m.allGoesWell)
+	m.allGoesWell = m.allGoesWell || goesWell
 	m.repeating++
 	m.later++
 	work()
@@ -26,7 +28,7 @@ func (m *Machine) laterTurn(work func()) {
 
 // goRound finishes a loop that some paths have left during a turn, as in one that polls, retries or reads pages.
 // The others get a last turn. Those that would go round even then are dropped, since they will leave as the others have.
-func (f *frame) goRound(s *ast.ForStmt, t *target) {
+func (f *frame) goRound(s *ast.ForStmt, t *target, began int) {
 	m := f.m
 	ended := cond.False
 	advance := func() {
@@ -39,9 +41,11 @@ func (f *frame) goRound(s *ast.ForStmt, t *target) {
 	}
 	f.renew()
 	advance()
-	if entered := m.Path; entered != cond.False && m.later < maxLaterTurns {
+	if entered := m.Path; entered != cond.False && m.later < maxLaterTurns && !f.onlyMovesCursor(s) {
 		isLast, counted := f.skipTurns(s)
-		m.laterTurn(func() {
+		// Unless it goes round because of a failure, the first turn has shown all that one leads to.
+		retries := m.Can(m.failedSince(began, entered))
+		m.laterTurn(!retries, func() {
 			f.iterate(s.Body, t)
 			if counted {
 				ended, m.Path = m.Or(ended, m.And(m.Path, isLast)), cond.False
@@ -108,7 +112,7 @@ func (f *frame) repeat(body *ast.BlockStmt, first, later func()) {
 	first()
 	m.repeating--
 	if again {
-		m.Under(m.Atom(cond.Opaque, nil), func() { m.laterTurn(later) })
+		m.Under(m.Atom(cond.Opaque, nil), func() { m.laterTurn(false, later) })
 	}
 }
 

@@ -24,6 +24,29 @@ var Turns = Group{
 		}
 		return Results{len(all) > 0}
 	},
+	"pages until a short one": func() Results {
+		var all []string
+		from := 0
+		for {
+			next := page(from)
+			all = append(all, next...)
+			if len(next) < 1 {
+				break
+			}
+			from = len(all)
+		}
+		return Results{len(all) > 0}
+	},
+	"a cursor that is used afterwards": func() Results {
+		from, moved := 0, false
+		for {
+			if len(page(from)) == 0 {
+				break
+			}
+			from, moved = from+1, true
+		}
+		return Results{moved}
+	},
 	"pages until a return": func() Results {
 		var all []string
 		for n := 0; ; n++ {

@@ -1,0 +1,71 @@
+package interp
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+)
+
+// cursorKey is the key in a file's Derived for whether the loop at a position only moves a cursor.
+type cursorKey struct{ start int32 }
+
+// onlyMovesCursor reports whether all that an endless loop does after its last chance to break is to prepare the
+// next request. A second turn would then end no differently from the first.
+func (f *frame) onlyMovesCursor(s *ast.ForStmt) bool {
+	if s.Cond != nil || s.Post != nil {
+		return false
+	}
+	key := cursorKey{f.span(s).Start}
+	known, ok := f.file.Derived.Load(key)
+	if !ok {
+		known = onlyMovesCursor(f.body, s)
+		f.file.Derived.Store(key, known)
+	}
+	return known.(bool)
+}
+
+func onlyMovesCursor(function *ast.BlockStmt, s *ast.ForStmt) bool {
+	for n := range ast.Preorder(s.Body) {
+		if branch, ok := n.(*ast.BranchStmt); ok && branch.Tok == token.CONTINUE {
+			return false
+		}
+	}
+	for _, statement := range slices.Backward(s.Body.List) {
+		switch statement := statement.(type) {
+		case *ast.IfStmt:
+			return statement.Else == nil && len(statement.Body.List) == 1 && isBreak(statement.Body.List[0])
+		case *ast.AssignStmt:
+			if slices.ContainsFunc(statement.Lhs, func(target ast.Expr) bool { return !isCursor(function, s, target) }) {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+	return false
+}
+
+func isBreak(s ast.Stmt) bool {
+	branch, ok := s.(*ast.BranchStmt)
+	return ok && branch.Tok == token.BREAK
+}
+
+// isCursor reports whether a target is a function's own variable that decides nothing in a loop, and is not used after it.
+func isCursor(function *ast.BlockStmt, loop *ast.ForStmt, target ast.Expr) bool {
+	name, ok := target.(*ast.Ident)
+	if !ok {
+		return false
+	}
+	for use := range mentions(function) {
+		if use.Name != name.Name {
+			continue
+		}
+		_, isOperand := use.parent(1).(*ast.BinaryExpr)
+		_, isCondition := use.parent(1).(*ast.IfStmt)
+		unary, _ := use.parent(1).(*ast.UnaryExpr)
+		if use.local == nil || use.Pos() > loop.End() || isOperand || isCondition || unary != nil && unary.Op == token.NOT {
+			return false
+		}
+	}
+	return true
+}
