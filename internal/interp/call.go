@@ -181,7 +181,7 @@ func (m *Machine) Proceed(c *Call) Value {
 		return m.external(c, nil)
 	}
 	f.bindTypeParams(decl, c)
-	if !follow || decl.Body == nil || m.traitsOf(c.Decl).opaque {
+	if !follow || decl.Body == nil || m.traitsOf(c.Decl).opaque || m.givenUp[c.Decl] {
 		return m.external(c, f.typesOf(fieldTypes(decl.Type.Results)...))
 	}
 	if decl.Recv != nil && len(decl.Recv.List) > 0 {

@@ -30,7 +30,7 @@ func (m *Machine) attempt(c *Call, f *frame, signature *ast.FuncType) (result Va
 			panic(cause)
 		}
 		m.Path, m.stack, m.repeating, m.later, f.scope = path, m.stack[:depth], repeating, later, scope
-		m.traits[c.Decl] = traits{m.traitsOf(c.Decl).pointerReceiver, true}
+		m.givenUp[c.Decl] = true
 		m.GaveUp++
 	}()
 	result = m.enter(c, f, signature)

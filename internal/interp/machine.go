@@ -81,6 +81,7 @@ type Machine struct {
 	members    map[member]*selection
 	globals    map[member]*Cell
 	traits     map[*workspace.Decl]traits
+	givenUp    map[*workspace.Decl]bool // the functions whose conditions grew too large
 	ranInit    map[*workspace.Decl]bool
 	cutShort   map[*workspace.Decl]bool // the init functions that were abandoned
 	unfinished map[workspace.Span]bool
@@ -96,7 +97,7 @@ func New(ctx context.Context, view *workspace.View) *Machine {
 		syntax: map[*workspace.Decl]*workspace.Syntax{}, named: map[member]*Type{}, underlying: map[string]*Type{},
 		members: map[member]*selection{}, globals: map[member]*Cell{}, traits: map[*workspace.Decl]traits{},
 		headers: map[*workspace.Decl]*ast.FuncDecl{}, ranInit: map[*workspace.Decl]bool{}, resolving: map[string]bool{},
-		cutShort: map[*workspace.Decl]bool{}, unfinished: map[workspace.Span]bool{},
+		givenUp: map[*workspace.Decl]bool{}, cutShort: map[*workspace.Decl]bool{}, unfinished: map[workspace.Span]bool{},
 	}
 	m.Tick = func() { m.chore(1) }
 	return m
@@ -106,6 +107,7 @@ func New(ctx context.Context, view *workspace.View) *Machine {
 func (m *Machine) ExpectFailures() {
 	m.Optimistic = false
 	clear(m.traits)
+	clear(m.givenUp)
 }
 
 // Site returns the statement that is running in the innermost function of the main module.
