@@ -10,9 +10,10 @@ import (
 type cursorKey struct{ start int32 }
 
 // onlyMovesCursor reports whether all that an endless loop does after its last chance to break is to prepare the
-// next request. A second turn would then end no differently from the first.
+// next request. A second turn would then end no differently from the first, unless breaking depends on what
+// the turn has gathered, as it does on an empty page.
 func (f *frame) onlyMovesCursor(s *ast.ForStmt) bool {
-	if s.Cond != nil || s.Post != nil {
+	if s.Cond != nil || s.Post != nil || !f.askedAnew {
 		return false
 	}
 	key := cursorKey{f.span(s).Start}

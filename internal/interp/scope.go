@@ -43,6 +43,7 @@ type frame struct {
 
 	receiver     *scope // not yet declared while the signature is resolved
 	namesResults bool
+	askedAnew    bool // the condition of the last if statement has a question that nothing had asked
 }
 
 func (f *frame) span(n ast.Node) workspace.Span { return f.file.Span(n) }

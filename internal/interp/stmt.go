@@ -53,7 +53,9 @@ func (f *frame) exec(s ast.Stmt, label string) {
 	case *ast.IfStmt:
 		outside := f.open()
 		f.exec(s.Init, "")
+		atoms := m.Size()
 		c := f.condition(s.Cond)
+		f.askedAnew = m.Size() > atoms
 		m.Under(c, func() { f.stmts(s.Body.List) })
 		if s.Else != nil {
 			m.Under(c.Not(), func() { f.exec(s.Else, "") })

@@ -24,13 +24,26 @@ var Turns = Group{
 		}
 		return Results{len(all) > 0}
 	},
-	"pages until a short one": func() Results {
+	"pages until one adds nothing": func() Results {
 		var all []string
 		from := 0
 		for {
 			next := page(from)
 			all = append(all, next...)
 			if len(next) < 1 {
+				break
+			}
+			from = len(all)
+		}
+		return Results{len(all) > 0}
+	},
+	"pages until a short one": func() Results {
+		var all []string
+		from := 0
+		for {
+			next := page(from)
+			all = append(all, next...)
+			if len(next) < 2 {
 				break
 			}
 			from = len(all)
