@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
@@ -18,12 +20,13 @@ import (
 )
 
 var (
-	resourceCount = flag.Int("resources", 30, "how many resources to generate")
+	resourceCount = flag.Int("resources", usualCount, "how many resources to generate")
 	firstSeed     = flag.Int("seed", 0, "the seed of the first resource; rN has the seed N")
 	framework     = flag.String("framework", "", "the version of the framework, from v1.15.0, in place of the template's")
 )
 
 const (
+	usualCount        = 30 // of resources. Fewer say too little about how much is definite.
 	trialsPerResource = 12
 	resourcesPerRun   = 10 // OpenTofu's time grows faster than its state does
 )
@@ -52,11 +55,19 @@ func (t tally) count(topic string, definite bool) {
 	t[topic] = n
 }
 
+// A census counts triggers and failures by what became of them.
+type census map[string]int
+
 // A batch is one provider.
 type batch struct {
 	resources []*resource
 	trials    []*trial
 	files     testprovider.Files
+}
+
+// keepsNull reports whether UseStateForUnknown copies a stored null, in the version of the framework.
+func keepsNull() bool {
+	return *framework == "" || semver.Compare(*framework, lifecycle.KeepsNullSince) >= 0
 }
 
 func newBatch(t *testing.T, seeds []int) *batch {
@@ -89,34 +100,38 @@ func TestPredictionsAgreeWithOpenTofu(t *testing.T) {
 		b := newBatch(t, some)
 		batches, modules = append(batches, b), append(modules, b.files)
 	}
-	binary, counts := testprovider.BuildWith(t, *framework, modules...), tally{}
+	binary, counts, seen := testprovider.BuildWith(t, *framework, modules...), tally{}, census{}
 	for _, b := range batches {
-		t.Run(b.resources[0].name, func(t *testing.T) { b.compare(t, binary, counts) })
+		t.Run(b.resources[0].name, func(t *testing.T) { b.compare(t, binary, counts, seen) })
+	}
+	for _, what := range slices.Sorted(maps.Keys(seen)) {
+		t.Logf("%s: %d", what, seen[what])
 	}
 	for _, topic := range []string{topicValue, topicAction, topicEnding, topicFailure, topicHoverValue, topicHoverReplacement, topicHoverSpeaks} {
 		n := counts[topic]
 		t.Logf("%s: %d definite of %d", topic, n.definite, n.all)
-		if n.all == 0 || float64(n.definite) < leastDefinite*float64(n.all) {
+		if *resourceCount >= usualCount && (n.all == 0 || float64(n.definite) < leastDefinite*float64(n.all)) {
 			t.Errorf("too few %s are definite", topic)
 		}
 	}
 }
 
-func (b *batch) compare(t *testing.T, binary *testprovider.Binary, counts tally) {
+func (b *batch) compare(t *testing.T, binary *testprovider.Binary, counts tally, seen census) {
 	subjects, session := b.read(t), binary.Start(t, b.files)
 	judgeAll := func(trials []*trial, results map[*trial]*result) {
 		for _, trial := range trials {
-			j := &judge{subject: subjects[trial.resource], trial: trial, result: results[trial], tally: counts}
+			j := &judge{subject: subjects[trial.resource], trial: trial, result: results[trial], tally: counts, census: seen}
 			j.run()
 			if len(j.differences) > 0 {
 				t.Error(j.report())
 			}
 		}
 	}
-	created := applyAll(t, session, b.trials, func(t *trial) map[string]any { return t.first }, false)
+	created := applyTrials(t, session, b.trials, func(t *trial) map[string]any { return t.first }, false)
 	judgeAll(b.trials, created)
-	living := slices.DeleteFunc(slices.Clone(b.trials), func(t *trial) bool { return created[t].planErrors != nil || created[t].applyErrors != nil })
-	judgeAll(living, applyAll(t, session, living, func(t *trial) map[string]any { return t.second }, true))
+	living := slices.DeleteFunc(slices.Clone(b.trials), func(t *trial) bool { return created[t].hasErrors() })
+	judgeAll(living, applyTrials(t, session, living, func(t *trial) map[string]any { return t.second }, true))
+	checkTriggers(t, binary.Start(t, b.files), b.proofs(t, subjects, seen), seen)
 }
 
 // read has the product analyze the provider's source.
@@ -137,6 +152,7 @@ func (b *batch) read(t *testing.T) map[*resource]*subject {
 			t.Fatalf("the schema of %s was not read", r.name)
 		}
 		subjects[r] = newSubject(r, report.Types[i], cmp.Or(*framework, snapshot.FrameworkVersion))
+		subjects[r].findings = slices.DeleteFunc(slices.Clone(report.Findings), func(f *hints.Finding) bool { return f.Type != report.Types[i].Address() })
 	}
 	return subjects
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/ide/hover"
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
@@ -17,6 +18,7 @@ type subject struct {
 	lifecycle.Resource
 	attributes map[*attribute]*schemaindex.Attribute
 	claims     []hover.Claim
+	findings   []*hints.Finding
 }
 
 func newSubject(r *resource, t *schemaindex.Type, framework string) *subject {
@@ -34,6 +36,7 @@ type judge struct {
 	trial       *trial
 	result      *result
 	tally       tally
+	census      census
 	places      map[*attribute]place
 	differences []string
 }
@@ -75,6 +78,7 @@ func (j *judge) run() {
 	if !r.actions.NoOp() {
 		j.compareEnding(plan, situation.Creating)
 	}
+	j.accountForFailures()
 }
 
 // situation describes the configuration and the state in full.
@@ -184,16 +188,12 @@ func isPlainHolder(parent *schemaindex.Attribute, actual lifecycle.Situation) bo
 	return (is.Config == lifecycle.Set || parent.Configurable().IsFalse()) && (actual.Creating || is.Stored != lifecycle.StoredNull)
 }
 
-var endings = map[string]lifecycle.Ending{
-	"Provider returned invalid result object after apply": lifecycle.LeftUnknown,
-	"Provider produced inconsistent result after apply":   lifecycle.Inconsistent,
-	"Provider produced inconsistent final plan":           lifecycle.PlanChanged,
-}
+var endings = map[string]lifecycle.Ending{leftUnknown: lifecycle.LeftUnknown, inconsistent: lifecycle.Inconsistent, planChanged: lifecycle.PlanChanged}
 
 func (j *judge) compareEnding(plan *lifecycle.Plan, creating bool) {
 	predicted, actual := j.ending(plan, creating), lifecycle.Accepted
 	if failures := j.result.applyErrors; len(failures) > 0 {
-		actual = endings[failures[0]]
+		actual = endings[failures[0].title]
 		j.tally.count(topicFailure, predicted != lifecycle.EndingUndetermined)
 	}
 	j.compare(topicEnding, predicted != lifecycle.EndingUndetermined, predicted == actual, "not %v but %q", predicted, j.result.applyErrors)
@@ -222,7 +222,7 @@ func (j *judge) report() string {
 	if t.changed != nil {
 		changed = t.changed.path()
 	}
-	return fmt.Sprintf("%s: %s %s%s, which plans %v %v\n  %s\n%s config:  %s\n stored:  %s\n planned: %s (unknown is {})",
+	return fmt.Sprintf("%s: %s %s%s, which plans %v %v\n  %s\n%s%s config:  %s\n stored:  %s\n planned: %s (unknown is {})",
 		t.address(), t.change, changed, when(t.touched, "but touch"), r.actions, r.replacePaths, strings.Join(j.differences, "\n  "),
-		t.root.childrenSource(), show(r.config), show(r.stored), show(r.planned))
+		t.root.childrenSource(), t.statements(), show(r.config), show(r.stored), show(r.planned))
 }

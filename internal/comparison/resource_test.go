@@ -3,6 +3,7 @@ package comparison
 import (
 	"fmt"
 	"iter"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -216,8 +217,8 @@ func (a *attribute) objects(value any) (objects []any) {
 	case isMap && a.kind == schemaindex.Object:
 		return []any{value}
 	case isMap:
-		for i := range len(entries) {
-			objects = append(objects, entries[elementKey(i)])
+		for _, name := range slices.Sorted(maps.Keys(entries)) {
+			objects = append(objects, entries[name])
 		}
 		return objects
 	}
@@ -259,4 +260,32 @@ func (a *attribute) descendants() iter.Seq[*attribute] {
 			}
 		}
 	}
+}
+
+// hasBelow reports whether a test holds of any descendant.
+func (a *attribute) hasBelow(test func(*attribute) bool) bool {
+	return slices.ContainsFunc(slices.Collect(a.descendants()), test)
+}
+
+// at returns the attribute with a path, or else the root.
+func (r *resource) at(path string) *attribute {
+	for a := range r.root.descendants() {
+		if a.path() == path {
+			return a
+		}
+	}
+	return r.root
+}
+
+// valuesIn returns the attribute's value in each object that holds it, in a configuration, a state or a plan.
+func (a *attribute) valuesIn(whole any) (values []any) {
+	if a.parent == nil {
+		return []any{whole}
+	}
+	for _, above := range a.parent.valuesIn(whole) {
+		for _, object := range a.parent.objects(above) {
+			values = append(values, member(object, a.name))
+		}
+	}
+	return values
 }

@@ -102,6 +102,14 @@ func (r *resource) source() string {
 		"CREATE", create.String(), "UPDATE", update.String()).Replace(resourceSource)
 }
 
+// statements shows what Create and Update do besides echoing.
+func (r *resource) statements() (text string) {
+	for _, a := range r.root.children {
+		text += when(a.create != echo || a.update != echo, fmt.Sprintf(" %s: Create has %q, Update has %q\n", a.name, a.create.code, a.update.code))
+	}
+	return text
+}
+
 func (a *attribute) childrenSource() string {
 	var attributes, blocks string
 	for _, child := range a.children {

@@ -12,39 +12,73 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
 )
 
-// A result is what OpenTofu did with one configuration of a trial.
+// A result is what OpenTofu did with one configuration of an instance.
 type result struct {
-	config, stored, planned any
+	config, stored, planned any // config is set only for a trial
 	actions                 tfjson.Actions
 	replacePaths            []string // as attribute paths, without indexes
-	planErrors, applyErrors []string // their summaries
+	planErrors, applyErrors []failure
 }
 
-// applyAll plans and applies one configuration of each trial, all in one run of OpenTofu.
-func applyAll(t *testing.T, s *testprovider.Session, trials []*trial, configOf func(*trial) map[string]any, later bool) map[*trial]*result {
+func (r *result) hasErrors() bool { return r.planErrors != nil || r.applyErrors != nil }
+
+// A failure is an error, or a plan that the user did not ask for.
+type failure struct {
+	title      string
+	attributes []string // paths without indexes; an error has one at most
+	detail     string
+}
+
+// The titles of failures.
+const (
+	leftUnknown  = "Provider returned invalid result object after apply"
+	inconsistent = "Provider produced inconsistent result after apply"
+	planChanged  = "Provider produced inconsistent final plan"
+	unsettled    = "the next plan is not empty"
+	replaced     = "it is replaced"
+)
+
+// An instance is a resource in a configuration.
+type instance interface {
+	comparable
+	address() string
+}
+
+// applyAll plans and applies one configuration of each instance, all in one run of OpenTofu.
+func applyAll[I instance](t *testing.T, s *testprovider.Session, instances []I, write func([]I)) map[I]*result {
 	t.Helper()
-	results := map[*trial]*result{}
-	for _, trial := range trials {
-		results[trial] = &result{config: configOf(trial)}
+	results := map[I]*result{}
+	if len(instances) == 0 {
+		return results
 	}
-	// One error spoils the whole plan, so it is made again without the trials that had one.
+	// One error spoils the whole plan, so it is made again without the instances that had one.
 	for planned := false; !planned; {
-		s.Write("main.tf.json", configuration(t, trials, configOf, later))
+		write(instances)
 		refusals := errorsOf(t, s, "plan", "-json", "-refresh=false", "-out=plan")
-		trials = slices.DeleteFunc(slices.Clone(trials), func(trial *trial) bool {
-			results[trial].planErrors = refusals[trial.address()]
-			return refusals[trial.address()] != nil
+		instances = slices.DeleteFunc(slices.Clone(instances), func(i I) bool {
+			results[i] = &result{planErrors: refusals[i.address()]}
+			return results[i].hasErrors()
 		})
 		planned = len(refusals) == 0
 	}
 	changes := changesOf(t, s)
 	failures := errorsOf(t, s, "apply", "-json", "plan")
-	for _, trial := range trials {
-		r, c := results[trial], changes[trial.address()]
-		r.stored, r.planned, r.actions, r.applyErrors = c.Before, withUnknowns(c.After, c.AfterUnknown), c.Actions, failures[trial.address()]
+	for _, i := range instances {
+		r, c := results[i], changes[i.address()]
+		r.stored, r.planned, r.actions, r.applyErrors = c.Before, withUnknowns(c.After, c.AfterUnknown), c.Actions, failures[i.address()]
 		for _, path := range c.ReplacePaths {
 			r.replacePaths = append(r.replacePaths, attributePath(path))
 		}
+	}
+	return results
+}
+
+// applyTrials applies one configuration of each trial.
+func applyTrials(t *testing.T, s *testprovider.Session, trials []*trial, configOf func(*trial) map[string]any, later bool) map[*trial]*result {
+	t.Helper()
+	results := applyAll(t, s, trials, func(some []*trial) { s.Write("main.tf.json", configuration(t, some, configOf, later)) })
+	for trial, r := range results {
+		r.config = configOf(trial)
 	}
 	return results
 }
@@ -69,11 +103,11 @@ func configuration(t *testing.T, trials []*trial, configOf func(*trial) map[stri
 	return string(text)
 }
 
-// errorsOf runs a command, and returns the summaries of its errors by the address of their resource.
-func errorsOf(t *testing.T, s *testprovider.Session, args ...string) map[string][]string {
+// errorsOf runs a command, and returns its errors by the address of their resource.
+func errorsOf(t *testing.T, s *testprovider.Session, args ...string) map[string][]failure {
 	t.Helper()
 	status, output := s.Run(args...)
-	summaries := map[string][]string{}
+	failures := map[string][]failure{}
 	for line := range strings.Lines(output) {
 		var message struct {
 			Diagnostic struct{ Severity, Summary, Detail, Address string }
@@ -86,15 +120,23 @@ func errorsOf(t *testing.T, s *testprovider.Session, args ...string) map[string]
 		if address == "" {
 			t.Fatalf("tofu %s: an error that is no resource's: %s", args[0], line)
 		}
-		summaries[address] = append(summaries[address], d.Summary)
+		f := failure{title: d.Summary, detail: d.Detail}
+		if m := blamedPath.FindStringSubmatch(d.Detail); m != nil {
+			f.attributes = []string{strings.Trim(index.ReplaceAllString(m[1], ""), ".")}
+		}
+		failures[address] = append(failures[address], f)
 	}
-	if status != 0 && len(summaries) == 0 {
+	if status != 0 && len(failures) == 0 {
 		t.Fatalf("tofu %s: %s", args[0], output)
 	}
-	return summaries
+	return failures
 }
 
-var instanceAddress = regexp.MustCompile(`example_r\d+\.t\d+`)
+var (
+	instanceAddress = regexp.MustCompile(`example_r\d+\.t\d+`)
+	blamedPath      = regexp.MustCompile(`(?:unknown value for example_r\d+\.t\d+|new value(?::| for) )((?:\.\w+|\[[^]]*\])+)`)
+	index           = regexp.MustCompile(`\[[^]]*\]`)
+)
 
 func changesOf(t *testing.T, s *testprovider.Session) map[string]*tfjson.Change {
 	t.Helper()
@@ -132,11 +174,14 @@ func withUnknowns(value, marks any) any {
 	return value
 }
 
+// attributeName tells the names that the generator gives to attributes from the keys of a map.
+var attributeName = regexp.MustCompile(`^([a-c]\d.*|` + key + `|` + touch + `)$`)
+
 func attributePath(path any) string {
 	var names []string
 	steps, _ := path.([]any)
 	for _, step := range steps {
-		if name, ok := step.(string); ok && name != elementKey(0) && name != elementKey(1) {
+		if name, ok := step.(string); ok && attributeName.MatchString(name) {
 			names = append(names, name)
 		}
 	}

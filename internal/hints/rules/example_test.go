@@ -34,7 +34,7 @@ func TestExampleProvider(t *testing.T) {
 			x.title = regexp.MustCompile("keyed by login")
 		}
 		fixed := b.fix(t, report, files, x)
-		trials = append(trials, trial{rule, files, fixed, testprovider.Read(t, dir+"/configs/"+rule)})
+		trials = append(trials, trial{rule, files, fixed, testprovider.Read(t, dir+"/configs/"+rule), unconditional(findingsOf(report, rule))})
 		files, report = fixed, b.analyze(t, fixed, "")
 	}
 	for _, f := range report.Findings {

@@ -41,12 +41,13 @@ func TestFixtures(t *testing.T) {
 			f := readFixture(t, path, rule)
 			report := b.analyze(t, f.files, f.framework)
 			f.checkMarkers(t, report)
+			checkTriggers(t, report)
 			fixed := b.fix(t, report, f.files, f.fixer)
 			if f.refactor != nil {
 				fixed = b.refactor(t, report, f)
 			}
 			f.checkDiff(t, fixed)
-			trials = append(trials, trial{name, f.files, fixed, f.files})
+			trials = append(trials, trial{name, f.files, fixed, f.files, unconditional(findingsOf(report, f.rules...))})
 		})
 	}
 	run(t, trials)

@@ -147,6 +147,7 @@ type trial struct {
 	name          string
 	before, after testprovider.Files
 	configs       testprovider.Files // 1.tf, 2.tf and so on, with after/1.tf where the fix changes the configuration
+	provable      []*hints.Finding   // their triggers must fail before the fixes
 }
 
 // steps returns the configurations to apply. Before the fix they end at the first that fails for want of it.
@@ -179,6 +180,7 @@ func run(t *testing.T, trials []trial) {
 	}
 	binary := testprovider.Build(t, modules...)
 	for _, tr := range trials {
+		tr.prove(t, binary)
 		stages := map[string]testprovider.Files{"before": tr.before, "after": tr.after}
 		if maps.Equal(tr.before, tr.after) {
 			delete(stages, "after")

@@ -70,14 +70,14 @@ func TestReleasedHelpersServeNewFixes(t *testing.T) {
 	suppressing := withReleasedHelpers(t, "PlanModifiers: []planmodifier.String{anyCase{}}", asIs)
 	const stale = "# before: apply-error inconsistent result\n"
 	run(t, []trial{
-		{"new calls", plain, cured, testprovider.Files{"1.tf": thing(`name = "one"`), "2.tf": stale + thing(`name = "two"`)}},
+		{"new calls", plain, cured, testprovider.Files{"1.tf": thing(`name = "one"`), "2.tf": stale + thing(`name = "two"`)}, nil},
 		{"a fix that needs the correction", suppressing, fix(suppressing, cures), testprovider.Files{
 			"1.tf": thing(`name = "one"`), "2.tf": thing(`name = "ONE"`), "3.tf": stale + thing(`name = "two"`),
-		}},
+		}, nil},
 		{"brought up to date", cured, fix(cured, fixer{rules: []string{"outdated-helper"}}), testprovider.Files{
 			"1.tf": thing(`name = "one"; a = "a"`),
 			"2.tf": "# before: plan-error Invalid Attribute Combination\n" + thing(`name = "one"; b = "b"; lifecycle { ignore_changes = [a] }`),
-		}},
+		}, nil},
 	})
 }
 

@@ -1,0 +1,81 @@
+package comparison
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+// This file checks that each failure in a trial has a finding, or a reason to have none.
+
+// claims has the failures that each rule foretells, for the rules that a generated resource can break.
+var claims = map[string][]string{
+	"computed-requires-replace": {replaced},
+	"config-overwritten":        {inconsistent},
+	"nested-state-null":         {inconsistent},
+	"set-nested-default":        {inconsistent, unsettled},
+	"stale-computed":            {inconsistent},
+	"unknown-after-apply":       {leftUnknown},
+	"update-not-saved":          {inconsistent},
+}
+
+// foretells reports whether a finding is about a failure.
+func (r *resource) foretells(finding *hints.Finding, f failure) bool {
+	isBlamed := func(o hints.Occurrence) bool { return slices.ContainsFunc(f.attributes, r.at(o.Attribute).isShownAs) }
+	return slices.Contains(claims[finding.Rule], f.title) && slices.ContainsFunc(finding.AllOccurrences(), isBlamed)
+}
+
+// isShownAs reports whether OpenTofu may give a path for a failure of the attribute. It cannot name what is in a set.
+func (a *attribute) isShownAs(path string) bool {
+	return a.path() == path || a.within(func(at *attribute) bool { return at.kind == schemaindex.Set && at.path() == path })
+}
+
+// failuresIn returns the errors of a step, and each attribute that forced a replacement. When the configuration is
+// the same as before, any plan is a failure, and what it forces is only a consequence.
+func (r *resource) failuresIn(step *result, isAgain bool) []failure {
+	failures := slices.Concat(step.planErrors, step.applyErrors)
+	if isAgain && !step.actions.NoOp() {
+		return append(failures, failure{title: unsettled, attributes: r.root.differences(step.stored, step.planned)})
+	}
+	for _, path := range step.replacePaths {
+		failures = append(failures, failure{title: replaced, attributes: []string{path}})
+	}
+	return failures
+}
+
+// differences returns the innermost attributes that a plan is known to change.
+func (a *attribute) differences(stored, planned any) (paths []string) {
+	if planned == (unknown{}) || reflect.DeepEqual(stored, planned) {
+		return nil
+	}
+	before, after := a.objects(stored), a.objects(planned)
+	if !a.nested || a.kind == schemaindex.Set || len(before) != len(after) {
+		return []string{a.path()}
+	}
+	for i := range after {
+		for _, child := range a.children {
+			paths = append(paths, child.differences(member(before[i], child.name), member(after[i], child.name))...)
+		}
+	}
+	return paths
+}
+
+// accountForFailures notes each failure of the step that has neither a finding nor a reason.
+func (j *judge) accountForFailures() {
+	t := j.trial
+	for _, f := range t.failuresIn(j.result, j.result.stored != nil && t.change == none && !t.touched) {
+		if f.title == replaced && !t.touched {
+			continue // the change may have asked for it
+		}
+		if i := slices.IndexFunc(j.findings, func(finding *hints.Finding) bool { return t.foretells(finding, f) }); i >= 0 {
+			j.census[fmt.Sprintf("failures with a finding: %s, %s", j.findings[i].Rule, j.findings[i].Severity)]++
+		} else if reason := (incident{t.resource, j.result, f}).reason(); reason != "" {
+			j.census["failures without a finding: "+reason]++
+		} else {
+			j.differences = append(j.differences, fmt.Sprintf("no finding is about %q", f))
+		}
+	}
+}
