@@ -77,6 +77,8 @@ func TestPlans(t *testing.T) {
 		{"a new element", "p list required; p.x computed keep", "", given{"p": {Stored: lifecycle.ElementAdded}}, lifecycle.Null, yes, no},
 		{"core grants a demand on a path that the state lacks", "p list required; p.x computed replace keep", "",
 			given{"p": {Stored: lifecycle.ElementAdded}}, lifecycle.Null, yes, yes},
+		{"a demand that was undone stands in a set that changes", "p set required; p.key required; p.x computed replace keep", "",
+			given{"p.key": lifecycle.Edit, "p.x": {Stored: lifecycle.StoredSame}}, lifecycle.Undetermined, yes, yes},
 		{"an unchanged element of a set", "p set required; p.x computed", "",
 			given{"name": lifecycle.Edit, "p.x": {Stored: lifecycle.StoredSame}}, lifecycle.Prior, yes, no},
 	} {

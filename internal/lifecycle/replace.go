@@ -56,6 +56,9 @@ func (m *Model) Forces(a *schemaindex.Attribute) cond.Cond {
 	if undone := l.And(n.demanded, forces.Not()); undone != cond.False && !a.Parent.IsRoot() { // core takes a path that the state lacks to differ
 		forces = l.Or(forces, m.and(undone, IsAdded, a.Parent))
 	}
+	if set := enclosingSet(a); set != nil && n.demanded != cond.False && !CodeMayPlan(a) { // the path that core compares ends at the set
+		forces = l.Or(forces, l.All(n.demanded, n.unset, m.editedWithin(set)))
+	}
 	if forces == cond.False {
 		return forces
 	}
