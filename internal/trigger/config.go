@@ -1,10 +1,9 @@
 package trigger
 
 import (
+	"fmt"
 	"slices"
 	"strings"
-
-	"fmt"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
@@ -26,6 +25,12 @@ type Setting struct {
 	Exact bool // no other value would do
 
 	spare []any // other valid values, which tell the elements of a parent apart
+}
+
+// at returns the value with an index, going on into the spare ones.
+func (s Setting) at(index int) any {
+	all := slices.Concat(s.Values, s.spare)
+	return all[index%len(all)]
 }
 
 // A Shape stands for a value that is not a scalar. Shapes with different numbers are different values.

@@ -23,7 +23,7 @@ func (s *Search) build(needed []cond.Literal) *Case {
 		return c
 	}
 	d := draft{s, map[Fact]bool{}, map[*schemaindex.Attribute][]Fact{}}
-	c := &Case{Configs: [2]Config{After: {}, Before: {}}}
+	c := &Case{Configs: [2]Config{After: {}, Before: {}}, root: s.typ.Schema.Root}
 	for _, l := range needed {
 		f := factOf(l.Atom)
 		d.facts[f] = l.Holds
@@ -111,7 +111,14 @@ func (d draft) fill(c *Case, object *schemaindex.Attribute, steps ...Step) {
 		for _, step := range set {
 			fact := func(kind Kind) bool { return d.facts[Fact{Kind: kind, Step: step, Attribute: a}] }
 			values := choices[step]
-			size := min(d.size(a, step, len(set) == 2), len(values))
+			size := d.size(a, step, len(set) == 2)
+			switch {
+			case a.Nesting == schemaindex.SetNested && size > 1 && !d.tellApart(a, step):
+				size, c.collapsed = 1, a
+			case len(values) < size && a.Type != nil && a.Type.Kind != schemaindex.Set:
+				values = slices.Repeat(values, size)
+			}
+			size = min(size, len(values))
 			exact := slices.ContainsFunc(d.tests[a], func(test Fact) bool { return test.Op == "==" && (d.facts[test] || test.Operand == true) })
 			c.Configs[step][a] = Setting{values[:size], fact(IsPending), fact(ElementIsPending), fact(ElementIsNull), exact, values[size:]}
 			if size > 0 {
@@ -120,6 +127,19 @@ func (d draft) fill(c *Case, object *schemaindex.Attribute, steps ...Step) {
 		}
 		d.fill(c, a, holding...)
 	}
+}
+
+// tellApart sets something in which the objects of a set can differ, since equal ones would be one. It reports whether it could.
+func (d draft) tellApart(set *schemaindex.Attribute, step Step) bool {
+	var varying []*schemaindex.Attribute
+	for a := range set.Descendants() {
+		if a.Nesting == schemaindex.NotNested && a.Configurable().IsTrue() && len(d.samplesOf(a)) > 1 {
+			varying = append(varying, a)
+		}
+	}
+	isLeftOut := func(a *schemaindex.Attribute) bool { return !d.chooses(IsSet, step, a) || d.chooses(IsEmpty, step, a) }
+	return slices.ContainsFunc(varying, func(a *schemaindex.Attribute) bool { return !a.InLineage(isLeftOut) }) ||
+		slices.ContainsFunc(varying, func(a *schemaindex.Attribute) bool { return d.adopt(presence(a, step)) })
 }
 
 // chooses decides a fact about one step: as the draft has it there, or else in the other step.
@@ -140,7 +160,7 @@ func (d draft) size(a *schemaindex.Attribute, step Step, inBothSteps bool) int {
 		return 1
 	case d.chooses(IsEmpty, step, a):
 		return 0
-	case inBothSteps && d.facts[Fact{Kind: grows, Attribute: a}] && !d.chooses(IsEmpty, 1-step, a):
+	case inBothSteps && d.facts[Fact{Kind: grows, Attribute: a}] && !d.chooses(IsEmpty, 1-step, a) && hasRoom(a):
 		return leastSize(a) + 1
 	}
 	return leastSize(a)
@@ -152,6 +172,12 @@ func isCollection(a *schemaindex.Attribute) bool {
 
 // maxSize is the most elements that a trigger gives a collection.
 const maxSize = 16
+
+// hasRoom reports whether a collection may have more than its least size.
+func hasRoom(a *schemaindex.Attribute) bool {
+	_, most := a.Constraints().Range(schemaindex.Size)
+	return most > float64(leastSize(a))
+}
 
 func leastSize(a *schemaindex.Attribute) int {
 	least, _ := a.Constraints().Range(schemaindex.Size)

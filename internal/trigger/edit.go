@@ -79,20 +79,7 @@ func (d draft) removeElement(a *schemaindex.Attribute) bool { return d.resize(a,
 
 // resize gives a collection one more element in one of the steps.
 func (d draft) resize(a *schemaindex.Attribute, how Kind) bool {
-	_, most := a.Constraints().Range(schemaindex.Size)
-	if !isCollection(a) || most <= float64(leastSize(a)) || !d.adopt(inBothSteps(a, how)) {
-		return false
-	}
-	tellsApart := func(child *schemaindex.Attribute) bool {
-		return child.Nesting == schemaindex.NotNested && len(d.samplesOf(child)) > 1
-	}
-	required := func(child *schemaindex.Attribute) bool { return child.MustBeSet() && tellsApart(child) }
-	if a.Nesting == schemaindex.SetNested && !slices.ContainsFunc(a.Children, required) { // equal elements would be one
-		return slices.ContainsFunc(a.Children, func(child *schemaindex.Attribute) bool {
-			return tellsApart(child) && d.adopt(presence(child, Before, After))
-		})
-	}
-	return true
+	return isCollection(a) && hasRoom(a) && d.adopt(inBothSteps(a, how))
 }
 
 func (d draft) remove(a *schemaindex.Attribute) bool {

@@ -1,6 +1,7 @@
 package trigger
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
@@ -63,6 +64,8 @@ func (f Fact) settled() schemaindex.Fact {
 		return schemaindex.True
 	case f.Kind <= IsAdded && a.Configurable().IsFalse(),
 		f.Kind == IsEmpty && (a.Block || a.MayBeEmpty().IsFalse()),
+		// No block can be null, and the framework takes an object that is null or unknown to lack its required attributes.
+		(f.Kind == ElementIsNull || f.Kind == ElementIsPending) && (a.Block || slices.ContainsFunc(a.Children, (*schemaindex.Attribute).MustBeSet)),
 		f.Kind == ElementIsNull && a.Constraints().Accepts([]schemaindex.Arg{{Value: schemaindex.Null{}}}).IsFalse():
 		return schemaindex.False
 	}
@@ -84,8 +87,10 @@ type Case struct {
 	Configs [2]Config // by Step. Before is nil unless it Updates or Upgrades.
 	Keys    [2]string // of those
 
-	destroys bool
-	upgrade  Fact // zero unless it Upgrades
+	root      *schemaindex.Attribute
+	collapsed *schemaindex.Attribute // a set that is too small, since its objects could not be made to differ
+	destroys  bool
+	upgrade   Fact // zero unless it Upgrades
 }
 
 // Holds reports whether a fact is true of the case.
@@ -139,6 +144,11 @@ func (c *Case) Situation() lifecycle.Situation {
 				given = lifecycle.Edit
 			}
 			s.Given[a] = given
+		}
+	}
+	for a := range c.root.Descendants() { // those that a plan may fill in; leaving out any other makes no difference
+		if _, given := s.Given[a]; !given && a.Optional.IsTrue() && !a.Computed.IsFalse() && after.Reaches(a) {
+			s.Given[a] = lifecycle.Given{Config: lifecycle.Unset}
 		}
 	}
 	return s

@@ -2,8 +2,6 @@ package trigger
 
 import (
 	"cmp"
-	"slices"
-
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -78,19 +76,23 @@ func (w writer) body(body *hclwrite.Body, object *schemaindex.Attribute, element
 		}
 	}
 	for _, a := range object.Children {
-		setting := w.config[a]
-		switch {
-		case !a.Block:
-		case setting.Pending:
-			dynamic := body.AppendNewBlock("dynamic", []string{a.Name}).Body()
-			dynamic.SetAttributeRaw("for_each", w.pending(a, hclwrite.TokensForValue(cty.TupleVal([]cty.Value{cty.True}))))
-			w.body(dynamic.AppendNewBlock("content", nil).Body(), a, element)
-		default:
-			for i := range setting.Values {
-				w.body(body.AppendNewBlock(a.Name, nil).Body(), a, element+i)
-			}
+		if !a.Block {
+			continue
+		}
+		for i := range w.config[a].Values {
+			w.body(w.block(body, a, i == 0 && w.config[a].Pending), a, element+i)
 		}
 	}
+}
+
+// block adds a block, and returns its body. One that is pending makes all those of its name unknown.
+func (w writer) block(parent *hclwrite.Body, a *schemaindex.Attribute, pending bool) *hclwrite.Body {
+	if !pending {
+		return parent.AppendNewBlock(a.Name, nil).Body()
+	}
+	dynamic := parent.AppendNewBlock("dynamic", []string{a.Name}).Body()
+	dynamic.SetAttributeRaw("for_each", w.pending(a, hclwrite.TokensForValue(cty.TupleVal([]cty.Value{cty.True}))))
+	return dynamic.AppendNewBlock("content", nil).Body()
 }
 
 func (w writer) expression(a *schemaindex.Attribute, element int) hclwrite.Tokens {
@@ -106,8 +108,7 @@ func (w writer) expression(a *schemaindex.Attribute, element int) hclwrite.Token
 			parts = append(parts, inner.object(a, element+i))
 			continue
 		}
-		all := slices.Concat(setting.Values, setting.spare)
-		parts = append(parts, hclwrite.TokensForValue(valueOf(t, all[(element+i)%len(all)])))
+		parts = append(parts, hclwrite.TokensForValue(valueOf(t, setting.at(element+i))))
 	}
 	switch {
 	case len(parts) > 0 && setting.ElementNull:
@@ -126,10 +127,17 @@ func (w writer) object(a *schemaindex.Attribute, element int) hclwrite.Tokens {
 	var members []hclwrite.ObjectAttrTokens
 	for _, child := range a.Children {
 		if w.config.Has(child) {
-			members = append(members, hclwrite.ObjectAttrTokens{Name: reference(child.Name), Value: w.expression(child, element)})
+			members = append(members, hclwrite.ObjectAttrTokens{Name: memberName(child.Name), Value: w.expression(child, element)})
 		}
 	}
 	return hclwrite.TokensForObject(members)
+}
+
+func memberName(name string) hclwrite.Tokens {
+	if name == "for" { // it would begin an expression
+		return hclwrite.TokensForValue(cty.StringVal(name))
+	}
+	return reference(name)
 }
 
 // collect makes an attribute's value of its elements, or returns the only part of one that is not a collection.

@@ -134,7 +134,10 @@ func (c *Case) decides(atom cond.Atom) bool { return c.Holds(factOf(atom)) }
 
 // clash returns the facts that could not all be made true of a case, or nil.
 func (c *Case) clash(needed []cond.Literal) []cond.Literal {
-	i := slices.IndexFunc(needed, func(l cond.Literal) bool { return c.decides(l.Atom) != l.Holds })
+	i := slices.IndexFunc(needed, func(l cond.Literal) bool {
+		a := factOf(l.Atom).Attribute
+		return c.decides(l.Atom) != l.Holds || a != nil && c.collapsed != nil && a != c.collapsed && a.Within(c.collapsed)
+	})
 	if i < 0 {
 		return nil
 	}

@@ -2,7 +2,6 @@ package trigger
 
 import (
 	"cmp"
-
 	"encoding/json"
 	"fmt"
 
@@ -22,30 +21,30 @@ func writeState(t *schemaindex.Type, c *Case) string {
 		"version": 4, "serial": 1, "lineage": label,
 		"resources": []object{{
 			"mode": "managed", "type": t.Name, "name": label, "provider": fmt.Sprintf("provider[%q]", source),
-			"instances": []object{{"schema_version": c.upgrade.Operand, "attributes": stored(c.Configs[Before], c.upgrade.Attribute)}},
+			"instances": []object{{"schema_version": c.upgrade.Operand, "attributes": stored(c.Configs[Before], c.upgrade.Attribute, 0)}},
 		}},
 	}, "", "  ")
 	return string(state) + "\n"
 }
 
 // stored returns the children of an object as a state has them. The provider has filled in its Computed scalars.
-func stored(config Config, object *schemaindex.Attribute) map[string]any {
+func stored(config Config, object *schemaindex.Attribute, element int) map[string]any {
 	members := map[string]any{}
 	for _, a := range object.Children {
 		setting, set := config[a]
 		t, _ := scalarOf(a)
 		if !set && a.Computed.IsTrue() && a.Type != nil && !a.Type.Kind.HasParts() {
-			setting.Values, set = plainValues(t, 1), true
+			setting.Values, set = []any{cmp.Or(a.DefaultScalar(), plainValues(t, 1)[0])}, true
 		}
-		if !set {
+		if !set || a.WriteOnly.IsTrue() {
 			continue
 		}
 		parts := []any{}
-		for _, value := range setting.Values {
+		for i := range setting.Values {
 			if a.Nesting == schemaindex.NotNested {
-				parts = append(parts, ctyjson.SimpleJSONValue{Value: valueOf(t, value)})
+				parts = append(parts, storedValue(t, setting.at(element+i)))
 			} else {
-				parts = append(parts, stored(config, a))
+				parts = append(parts, stored(config, a, element+i))
 			}
 		}
 		switch {
@@ -62,4 +61,12 @@ func stored(config Config, object *schemaindex.Attribute) map[string]any {
 		}
 	}
 	return members
+}
+
+// storedValue returns one of the Values of a Setting as a state has it. A dynamic one, which is a string, has its type beside it.
+func storedValue(t *schemaindex.DataType, value any) any {
+	if t != nil && t.Kind == schemaindex.Dynamic {
+		return map[string]any{"type": "string", "value": value}
+	}
+	return ctyjson.SimpleJSONValue{Value: valueOf(t, value)}
 }

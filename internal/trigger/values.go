@@ -1,11 +1,10 @@
 package trigger
 
 import (
-	"slices"
-	"strings"
-
 	"fmt"
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -34,7 +33,8 @@ func (d draft) values(a *schemaindex.Attribute, steps []Step) (choices [2][]any)
 			best = slices.IndexFunc(all, func(value any) bool { return fitting(value) && (!differs || value != taken) })
 		}
 		best = max(best, 0)
-		taken, choices[step] = all[best], slices.Concat(all[best:best+1], all[:best], all[best+1:])
+		// Those that were passed over come last, or an edit would only swap two elements of a set.
+		taken, choices[step] = all[best], slices.Concat(all[best:], all[:best])
 	}
 	return choices
 }
@@ -57,15 +57,19 @@ func (s *Search) samplesOf(a *schemaindex.Attribute) []any {
 		return samples
 	}
 	t, constraints := scalarOf(a)
-	samples := appendValid(nil, a, plainValues(t, leastSize(a)+2))
-	if t != nil && len(samples) < leastSize(a)+2 {
+	wanted := 0 // enough for each element to have its own, and for an edit and one more element
+	for at := range a.Lineage() {
+		wanted = max(wanted, leastSize(at)+2)
+	}
+	samples := appendValid(nil, a, plainValues(t, wanted))
+	if t != nil && len(samples) < wanted {
 		samples = appendValid(samples, a, constraints.Samples(t.Kind))
 	}
 	if i := slices.Index(samples, a.DefaultScalar()); i >= 0 {
 		samples = append(slices.Delete(samples, i, i+1), a.DefaultScalar())
 	}
 	if len(samples) == 0 {
-		samples = plainValues(t, leastSize(a)+2) // [Search.Doubts] says that validation may refuse them
+		samples = plainValues(t, wanted) // [Search.Doubts] says that validation may refuse them
 	}
 	s.samples[a] = samples
 	return samples
@@ -172,7 +176,9 @@ func (s *Search) Doubts(c *Case) (doubtful []*schemaindex.Attribute) {
 				return a.Nesting == schemaindex.NotNested && constraints.Accepts(value).IsFalse()
 			}
 			validates := t != nil && t.Custom != nil && t.Custom.Validates && formatOf(t) == ""
-			if (validates || a.Gap != nil || slices.ContainsFunc(setting.Values, refused)) && !slices.Contains(doubtful, a) {
+			least, _ := a.Constraints().Range(schemaindex.Size)
+			tooFew := len(setting.Values) > 0 && float64(len(setting.Values)) < least
+			if (validates || tooFew || a.Gap != nil || slices.ContainsFunc(setting.Values, refused)) && !slices.Contains(doubtful, a) {
 				doubtful = append(doubtful, a)
 			}
 		}

@@ -1,10 +1,9 @@
 package trigger
 
 import (
+	"fmt"
 	"slices"
 	"strings"
-
-	"fmt"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
