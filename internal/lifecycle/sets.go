@@ -52,6 +52,17 @@ func (m *Model) spoilsMatch(a *schemaindex.Attribute) cond.Cond {
 	return l.If(unset, whenUnset, whenSet)
 }
 
+// DefaultSpoilsMatch reports whether core certainly takes a set's element for a new one in every plan, once an attribute
+// in it has its default. Nothing is then filled in from the state, so no default replaces a configured value.
+func DefaultSpoilsMatch(a *schemaindex.Attribute) bool {
+	values := staticDefault(a)
+	if len(values) == 0 || values[0] == nil || values[0] == (schemaindex.Null{}) || a.Type == nil {
+		return false
+	}
+	elements, _ := schemaindex.ElementsOf(values[0])
+	return a.Type.Kind == schemaindex.Object || a.Type.Kind == schemaindex.Set || len(elements) > 0
+}
+
 // filled returns where an attribute is in an element to which core has added stored values. A default then
 // replaces even a configured value.
 func (m *Model) filled(a *schemaindex.Attribute) cond.Cond {

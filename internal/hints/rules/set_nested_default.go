@@ -72,17 +72,20 @@ func checkDefaultsInSet(p *Pass, set *schemaindex.Attribute) {
 	}
 	attr := defaulted[0]
 	others := plannedMembers(set, func(a *schemaindex.Attribute) bool { return !a.Within(attr) && !attr.Within(a) })
+	undefaulted := slices.IndexFunc(others, func(a *schemaindex.Attribute) bool { return !a.HasDefault.IsTrue() })
 	report := func(verdict flow.Verdict, format string, other *schemaindex.Attribute) *hints.Finding {
 		return p.ReportIf(verdict.AssumingIf(lifecycle.CodeMayPlan(attr), flow.CodeLeavesPlan), fieldSpan(attr, "Default"), attr, format, attr.Path(), other.Path())
 	}
 	var f *hints.Finding
-	switch create := p.Flow.During(flow.Creating); {
-	case len(defaulted) > 1:
-		f = report(setsOneOnly(create, defaulted), "%q is one of several defaults in the elements of the set %q, so a plan can replace a configured value with its default", set)
-	case len(others) > 0:
-		verdict := create.Reaches(leftOut(attr), leftOut(others[0])).Assuming(flow.APIFillsItIn.Saying(others[0].Key, "Create gives %q a value", others[0].Path())).
-			AssumingIf(!mayFillIn(p.Flow.Create, others[0]), flow.APIDerivesIt)
-		f = report(verdict, "%q has a Default in the elements of a set, so the Computed %q beside it is planned wrongly", others[0])
+	create := p.Flow.During(flow.Creating)
+	switch overridden := setsOneOnly(create, defaulted); {
+	case overridden.Holds():
+		f = report(overridden, "%q is one of several defaults in the elements of the set %q, so a plan can replace a configured value with its default", set)
+	case undefaulted >= 0:
+		other := others[undefaulted]
+		verdict := create.Reaches(leftOut(attr), leftOut(other)).Assuming(flow.APIFillsItIn.Saying(other.Key, "Create gives %q a value", other.Path())).
+			AssumingIf(!mayFillIn(p.Flow.Create, other), flow.APIDerivesIt)
+		f = report(verdict, "%q has a Default in the elements of a set, so the Computed %q beside it is planned wrongly", other)
 	case attr.HoldingCollection() != set:
 		verdict := create.Reaches(flow.Reached(attr), flow.Set(attr)).Assuming(flow.BranchIsTaken.Saying(attr.Key, "another element of %q leaves it out", attr.Parent.Path()))
 		f = report(verdict, "%q has a Default in a collection inside the set %q, so a plan can replace a configured value with its default", set)
@@ -102,15 +105,25 @@ func mayFillIn(m *flow.Method, attr *schemaindex.Attribute) bool {
 	return m == nil || slices.ContainsFunc(m.Given(leftOut(attr)).Values(attr), mayBeOwnValue)
 }
 
-// setsOneOnly tells whether a configuration can set one of several attributes, and leave another to its default.
-func setsOneOnly(create *flow.Method, defaulted []*schemaindex.Attribute) (verdict flow.Verdict) {
-	for i, set := range defaulted {
-		other := defaulted[(i+1)%len(defaulted)]
-		if !verdict.Holds() {
-			verdict = create.Reaches(flow.Reached(set), flow.Set(set), leftOut(other)).Replayed()
+// setsOneOnly tells whether a configuration can set one of several attributes, and leave another to its default,
+// while core still matches the element with the stored one.
+func setsOneOnly(create *flow.Method, defaulted []*schemaindex.Attribute) flow.Verdict {
+	for i := range defaulted {
+		set, other := defaulted[i], defaulted[(i+1)%len(defaulted)]
+		if other == set || lifecycle.DefaultSpoilsMatch(other) {
+			continue
+		}
+		configured := []flow.Circumstance{flow.Reached(set), flow.Set(set), leftOut(other)}
+		for _, third := range defaulted {
+			if lifecycle.DefaultSpoilsMatch(third) && (set.Within(third.Parent) || other.Within(third.Parent)) {
+				configured = append(configured, flow.Set(third))
+			}
+		}
+		if verdict := create.Reaches(configured...).Replayed(); verdict.Holds() {
+			return verdict
 		}
 	}
-	return verdict
+	return flow.Verdict{}
 }
 
 func checkKeepersInSet(p *Pass, set *schemaindex.Attribute) {
