@@ -38,7 +38,7 @@ func (a *attribute) isShownAs(path string) bool {
 func (r *resource) failuresIn(step *result, isAgain bool) []failure {
 	failures := slices.Concat(step.planErrors, step.applyErrors)
 	if isAgain && !step.actions.NoOp() {
-		return append(failures, failure{title: unsettled, attributes: r.root.differences(step.stored, step.planned)})
+		return append(failures, failure{title: unsettled, attributes: append(r.root.differences(step.stored, step.planned), step.replacePaths...)})
 	}
 	for _, path := range step.replacePaths {
 		failures = append(failures, failure{title: replaced, attributes: []string{path}})

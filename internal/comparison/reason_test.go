@@ -24,6 +24,8 @@ var reasons = []struct {
 	{"another value", inconsistent, incident.savesAnotherValue},
 	{"stored null", leftUnknown, incident.hasNothingToKeep},
 	{"unknown child", replaced, incident.replacesForUnknownChild},
+	{"unknown in a set", replaced, incident.replacesForUnknownInSet},
+	{"unknown in a default", replaced, incident.replacesForUnknownInDefault},
 	{"pending parent", planChanged, incident.replacesOncePendingIsKnown},
 	{"default not stored", unsettled, incident.storesOtherThanDefault},
 	{"argument from the API", unsettled, incident.storesUnconfiguredArgument},
@@ -59,9 +61,18 @@ func keepsOnlyNonNull(modifier string) bool {
 
 func (in incident) replacesForUnknownChild() bool {
 	a := in.blamed()
-	return a.replaces() && a.hasBelow(func(child *attribute) bool {
-		return child.computed && slices.Contains(child.valuesIn(in.planned), any(unknown{}))
-	})
+	return a.replaces() && a.hasBelow(in.isUnknown)
+}
+
+// replacesForUnknownInSet finds a member of an inner collection. The set's own are for computed-requires-replace.
+func (in incident) replacesForUnknownInSet() bool {
+	set := in.blamed()
+	return set.isSet() && set.hasBelow(func(a *attribute) bool { return a.parent != set && a.replaces() && in.isUnknown(a) })
+}
+
+func (in incident) replacesForUnknownInDefault() bool {
+	a := in.blamed()
+	return a.replaces() && in.isUnknown(a) && a.parent.within(func(at *attribute) bool { return at.defaultValue != nil && in.isUnset(at) })
 }
 
 func (in incident) replacesOncePendingIsKnown() bool {
@@ -96,10 +107,18 @@ func (in incident) losesElementOfSet() bool {
 
 // hasUnset reports whether a test holds of an attribute that is not configured, in an object that is stored.
 func (in incident) hasUnset(test func(a *attribute, stored any) bool) bool {
-	isSet := func(v any) bool { return v != nil }
 	return in.root.hasBelow(func(a *attribute) bool {
-		return !slices.ContainsFunc(a.valuesIn(in.config), isSet) && slices.ContainsFunc(a.valuesIn(in.stored), func(v any) bool { return test(a, v) })
+		return in.isUnset(a) && slices.ContainsFunc(a.valuesIn(in.stored), func(v any) bool { return test(a, v) })
 	})
+}
+
+func (in incident) isUnset(a *attribute) bool {
+	return !slices.ContainsFunc(a.valuesIn(in.config), func(v any) bool { return v != nil })
+}
+
+// isUnknown reports whether the framework left an attribute for the provider to fill in.
+func (in incident) isUnknown(a *attribute) bool {
+	return a.computed && slices.Contains(a.valuesIn(in.planned), any(unknown{}))
 }
 
 func (a *attribute) isSet() bool { return a.kind == schemaindex.Set }
