@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -16,6 +17,7 @@ type Search struct {
 	typ       *schemaindex.Type
 	atoms     map[Fact]cond.Cond
 	relations []cond.Cond
+	inPlace   []cond.Cond
 	samples   map[*schemaindex.Attribute][]any
 	built     map[cond.Cond]*Case // by the conjunction of their facts
 	written   map[writtenKey]*Trigger
@@ -88,6 +90,24 @@ func (s *Search) relation(step Step, kind schemaindex.ConstraintKind, members []
 		return holds
 	}
 	return s.Or(s.Reaches(step, runsAt).Not(), holds)
+}
+
+// InPlace returns what an update must configure, because leaving it out plans an unknown that forces replacement.
+func (s *Search) InPlace() []cond.Cond {
+	if s.inPlace != nil {
+		return s.inPlace
+	}
+	replaces := func(a *schemaindex.Attribute) bool {
+		return a.Modifier(schemaindex.Replacing) != nil || a.ElementModifiers.With(schemaindex.Replacing) != nil
+	}
+	configured, leftOut := cond.True, lifecycle.Given{Config: lifecycle.Unset, Stored: lifecycle.StoredSame}
+	for a := range s.typ.Attributes() {
+		if a.Optional.IsTrue() && a.Computed.IsTrue() && a.InLineage(replaces) && lifecycle.ReplacesOn(a, leftOut).IsTrue() {
+			configured = s.And(configured, s.Or(s.Reaches(After, a).Not(), s.Where(Fact{Kind: IsSet, Attribute: a})))
+		}
+	}
+	s.inPlace = []cond.Cond{configured}
+	return s.inPlace
 }
 
 // maxDrafts bounds how many cases one search builds. Most are turned down for a demand that it had yet to heed.

@@ -62,6 +62,9 @@ func (r *Run) Candidates(c cond.Cond) iter.Seq[Candidate] {
 		rp := r.a.replaying()
 		goal := r.goal(rp.search, c)
 		var demands []cond.Cond
+		if r.Phase == Updating {
+			demands = append(demands, rp.search.InPlace()...)
+		}
 		for _, st := range r.stagesBefore() {
 			if _, known := rp.demands[st]; !known {
 				rp.demands[st] = cond.True
