@@ -150,6 +150,8 @@ func (c *claim) judge(replay runner.Replay) Verdict {
 		return Verdict{}
 	case replay.Run == nil:
 		return Advice
+	case replay.OnceKnown != nil && c.scenario.method.analysis.replayed(replay.OnceKnown).Always(AllOf(c.outcome...)):
+		return Verdict{} // the pending value has no part in it
 	}
 	m := c.scenario.method.analysis.replayed(replay.Run)
 	outcome := AllOf(c.outcome...).in(m)

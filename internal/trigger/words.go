@@ -1,6 +1,7 @@
 package trigger
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -51,6 +52,7 @@ func (s *Search) Write(c *Case, goal cond.Cond, course Course) Trigger {
 type phrase struct {
 	attribute     *schemaindex.Attribute
 	summary, when string
+	weight        int // how unusual it is
 }
 
 // maxPhrases is how many of the particulars, and of the changes, are put in words.
@@ -64,7 +66,9 @@ func (s *Search) particulars(c *Case, goal cond.Cond, course Course) (phrases []
 		if f.Kind > Compares || f.Step != After && c.Keys[Before] != c.Keys[After] || s.Evaluate(goal, flipped) {
 			continue
 		}
-		add := func(summary, when string) { phrases = append(phrases, phrase{f.Attribute, summary, when}) }
+		add := func(summary, when string) {
+			phrases = append(phrases, phrase{f.Attribute, summary, when, cost(atom, holds)})
+		}
 		switch setting := c.Configs[After][f.Attribute]; {
 		case !holds && f.Kind == IsSet:
 			add("without %s", "%s is left out")
@@ -87,7 +91,9 @@ func (s *Search) particulars(c *Case, goal cond.Cond, course Course) (phrases []
 			}
 		}
 	}
-	slices.SortStableFunc(phrases, func(a, b phrase) int { return strings.Compare(a.attribute.Path(), b.attribute.Path()) })
+	slices.SortStableFunc(phrases, func(a, b phrase) int {
+		return cmp.Or(cmp.Compare(b.weight, a.weight), strings.Compare(a.attribute.Path(), b.attribute.Path()))
+	})
 	return slices.Compact(phrases)
 }
 
@@ -98,15 +104,15 @@ func (c *Case) changes(object *schemaindex.Attribute) (phrases []phrase) {
 		switch was, is := len(before[a].Values), len(after[a].Values); {
 		case !after.Differs(before, a):
 		case !before.Has(a):
-			phrases = append(phrases, phrase{a, "add %s", "%s is added"})
+			phrases = append(phrases, phrase{attribute: a, summary: "add %s", when: "%s is added"})
 		case !after.Has(a):
-			phrases = append(phrases, phrase{a, "remove %s", "%s is removed"})
+			phrases = append(phrases, phrase{attribute: a, summary: "remove %s", when: "%s is removed"})
 		case is > was:
-			phrases = append(phrases, phrase{a, "add an element to %s", "%s gains an element"})
+			phrases = append(phrases, phrase{attribute: a, summary: "add an element to %s", when: "%s gains an element"})
 		case is < was:
-			phrases = append(phrases, phrase{a, "remove an element from %s", "%s loses an element"})
+			phrases = append(phrases, phrase{attribute: a, summary: "remove an element from %s", when: "%s loses an element"})
 		case a.Nesting == schemaindex.NotNested:
-			phrases = append(phrases, phrase{a, "change %s", "%s changes"})
+			phrases = append(phrases, phrase{attribute: a, summary: "change %s", when: "%s changes"})
 		default:
 			phrases = append(phrases, c.changes(a)...)
 		}

@@ -146,16 +146,29 @@ func (r *Run) goal(s *trigger.Search, c cond.Cond) cond.Cond {
 	return s.All(read.translate(r.a, c), called, read.isCalled(r))
 }
 
-// demand returns the cases that a stage lets pass. If there is none, that is for a replay to explain.
-func (st stage) demand(s *trigger.Search) cond.Cond {
+// demands returns what a case must be like for a stage to let it pass. The condition that a long method succeeds may
+// have been given up, while that of each of its errors is still exact.
+func (st stage) demands(s *trigger.Search) (demands []cond.Cond) {
+	r := st.run
 	read := reading{Search: s, step: st.step, hasState: cond.Of(st.hasState)}
-	passes := read.translate(st.run.a, st.run.Succeeds())
-	if passes == cond.False {
-		return cond.True
+	demand := func(passes cond.Cond) {
+		called := read.isCalled(r)
+		if st.step == trigger.Before {
+			called = s.And(called, read.where(trigger.Updates, 0, nil))
+		}
+		if allowed := read.translate(r.a, passes); allowed != cond.False { // a stage that lets nothing pass is for a replay to explain
+			demands = append(demands, s.Or(called.Not(), allowed))
+		}
 	}
-	called := read.isCalled(st.run)
-	if st.step == trigger.Before {
-		called = s.And(called, read.where(trigger.Updates, 0, nil))
+	if r.exhausted || r.a.Attempt(func() { demand(r.Succeeds()) }) && !r.Approximate {
+		return demands
 	}
-	return s.Or(called.Not(), passes)
+	r.a.Attempt(func() {
+		for _, d := range r.Diags {
+			if d.Raised && d.Error && r.Delivers(d) {
+				demand(d.When.Not())
+			}
+		}
+	})
+	return demands
 }

@@ -15,7 +15,7 @@ import (
 // replays is what the replays of one type share.
 type replays struct {
 	search  *trigger.Search
-	demands map[stage]cond.Cond
+	demands map[stage][]cond.Cond
 	runs    map[replayKey]*Run // nil where it did not finish
 	nulls   map[*Run]map[*schemaindex.Attribute]schemaindex.Fact
 	// acceptsSome says that some configuration is known to pass the provider's own validation and planning.
@@ -32,7 +32,7 @@ type replayKey struct {
 func (a *Analysis) replaying() *replays {
 	if a.replays == nil {
 		a.replays = &replays{
-			search: trigger.NewSearch(a.typ), demands: map[stage]cond.Cond{}, runs: map[replayKey]*Run{},
+			search: trigger.NewSearch(a.typ), demands: map[stage][]cond.Cond{}, runs: map[replayKey]*Run{},
 			nulls: map[*Run]map[*schemaindex.Attribute]schemaindex.Fact{},
 		}
 		a.replays.search.Tick = a.Tick
@@ -61,22 +61,20 @@ func (r *Run) Candidates(c cond.Cond) iter.Seq[Candidate] {
 	return func(yield func(Candidate) bool) {
 		rp := r.a.replaying()
 		goal := r.goal(rp.search, c)
+		narrowed, needsPending := fewestPending(rp.search, goal)
 		var demands []cond.Cond
 		if r.Phase == Updating {
 			demands = append(demands, rp.search.InPlace()...)
 		}
 		for _, st := range r.stagesBefore() {
 			if _, known := rp.demands[st]; !known {
-				rp.demands[st] = cond.True
-				if !st.run.exhausted {
-					r.a.Attempt(func() { rp.demands[st] = st.demand(rp.search) })
-				}
+				rp.demands[st] = st.demands(rp.search)
 			}
-			if st.run != r || st.step == trigger.Before || needsPending(rp.search, goal) {
-				demands = append(demands, rp.demands[st])
+			if st.run != r || st.step == trigger.Before || needsPending {
+				demands = append(demands, rp.demands[st]...)
 			}
 		}
-		for found := range rp.search.Cases(goal, demands) {
+		for found := range rp.search.Cases(narrowed, demands) {
 			if !yield(Candidate{found, r, goal}) {
 				return
 			}
@@ -84,14 +82,20 @@ func (r *Run) Candidates(c cond.Cond) iter.Seq[Candidate] {
 	}
 }
 
-// needsPending reports whether a goal holds only while some value is not known.
-func needsPending(s *trigger.Search, goal cond.Cond) bool {
-	for atom, holds := range s.Atoms(goal) {
-		if f, _ := atom.About.(trigger.Fact); f.Kind == trigger.IsPending || f.Kind == trigger.ElementIsPending {
-			goal = s.And(goal, holds.Not())
+// fewestPending narrows a goal to the cases in which only those values are pending that it cannot do without, so that
+// a failure is not put down to the wrong one. It reports whether there are any.
+func fewestPending(s *trigger.Search, goal cond.Cond) (narrowed cond.Cond, some bool) {
+	narrowed = goal
+	for atom, pending := range s.Atoms(goal) {
+		switch f, _ := atom.About.(trigger.Fact); {
+		case f.Kind != trigger.IsPending && f.Kind != trigger.ElementIsPending:
+		case s.Implies(narrowed, pending):
+			some = true
+		default:
+			narrowed = s.And(narrowed, pending.Not())
 		}
 	}
-	return goal == cond.False
+	return narrowed, some
 }
 
 // Trigger writes the candidate down.
@@ -102,7 +106,10 @@ func (c Candidate) Trigger() trigger.Trigger {
 // A Replay is how a candidate fares.
 type Replay struct {
 	// Run is the call that it was found for. It is nil if Terraform does not get that far, or that was too complex.
-	Run     *Run
+	Run *Run
+	// OnceKnown is the same call, made again when the pending values are known. It is nil if there are none.
+	OnceKnown *Run
+
 	Refused bool // the provider turns the configuration down, or Terraform replaces what it was to update
 	Broken  bool // another mistake makes an earlier call fail
 	Blind   bool // it is not known whether the provider turns the configuration down
@@ -135,7 +142,12 @@ func (c Candidate) Replay(slack Slack) (replay Replay) {
 		replay.Unchecked = append(replay.Unchecked, attribute.Key)
 	}
 	replay.Blind = replay.Blind || a.typ.ConfigValidatorsOpen
-	replay.Run = c.replay(stage{r, trigger.After, c.Configs[trigger.Before] != nil}, nulls, manner{r.Phase <= Planning, c.Holds(trigger.Fact{Kind: trigger.Destroys}), slack == Everywhere})
+	own, how := stage{r, trigger.After, c.Configs[trigger.Before] != nil}, manner{destroying: c.Holds(trigger.Fact{Kind: trigger.Destroys}), loose: slack == Everywhere}
+	if r.Phase <= Planning && c.Configs[trigger.After].HasPending() {
+		replay.OnceKnown = c.replay(own, nulls, how)
+		how.pending = true
+	}
+	replay.Run = c.replay(own, nulls, how)
 	return replay
 }
 
