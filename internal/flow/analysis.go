@@ -91,9 +91,11 @@ func (a *Analysis) AnyConsiders(attr *schemaindex.Attribute) bool {
 	return slices.ContainsFunc(a.methods, func(m *Method) bool { return m.Considers(attr, Config, Plan, State) })
 }
 
-// NoUpdateSucceeds reports whether the type has an Update that always fails, whether or not Terraform can call it.
-func (a *Analysis) NoUpdateSucceeds() bool {
-	return slices.ContainsFunc(a.methods, func(m *Method) bool { return m.Phase == Updating && !m.May(Succeeds) })
+// CannotUpdate reports whether the type has an Update that always fails or does nothing at all, whether or not Terraform can call it.
+func (a *Analysis) CannotUpdate() bool {
+	return slices.ContainsFunc(a.methods, func(m *Method) bool {
+		return m.Phase == Updating && (!m.May(Succeeds) || m.Span.IsValid() && !m.LastStatement().IsValid())
+	})
 }
 
 // ChecksAtPlan reports whether ModifyPlan or a plan modifier may raise a diagnostic that depends on all of attrs.

@@ -72,10 +72,16 @@ func (m *Method) assumptionOf(l cond.Literal) Assumption {
 	switch {
 	case l.About == nil || m.Approximate && isValue && u.Call == nil: // a helper may have been given up on
 		return PathIsReal
+	case !isValue && runner.SupposesNullState(l):
+		return StateHasItNull.Saying(m.Span, "%s", runner.Supposition(l))
 	case !isValue:
 		return BranchIsTaken.Saying(m.Span, "%s", runner.Supposition(l))
-	case u.Error && u.Call != nil && l.Holds:
+	case l.Class == cond.Failure:
 		return Assumption{Proven, u.Call.Name + " fails", u.Call.Site}
+	case u.Error && u.Call != nil && l.Holds && len(m.logic().Inputs(u.Call.Takes)) == 0:
+		return LocalCallFails.Saying(u.Call.Site, "%s fails", u.Call.Name)
+	case u.Error && u.Call != nil && l.Holds: // on a value that a user chooses
+		return BranchIsTaken.Saying(u.Call.Site, "%s fails", u.Call.Name)
 	case u.Error && u.Call != nil:
 		return BranchIsTaken.Saying(u.Call.Site, "%s succeeds", u.Call.Name)
 	case u.Call != nil && predicate != "" && u.Name != "":

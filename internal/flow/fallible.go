@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -119,10 +120,21 @@ func nullElement(d Diagnostic) (Snag, bool) {
 			continue
 		}
 		if !d.ruledOutNullElements(in.Attribute) {
-			return Snag{NullPart, in.Attribute, true, m.Reaches(d, Succeeds).withTrigger(AllOf(HoldsValue(in.Attribute), holdsNull(in.Attribute)))}, true
+			return Snag{NullPart, in.Attribute, true, m.Reaches(d, failsOnNull(d.Site), Succeeds).withTrigger(AllOf(HoldsValue(in.Attribute), holdsNull(in.Attribute)))}, true
 		}
 	}
 	return Snag{}, false
+}
+
+// failsOnNull is that the conversion at a place meets a null that it cannot hold. Only a replay has null elements, so
+// only a replay can deny it.
+func failsOnNull(site workspace.Span) Circumstance {
+	return question(func(m *Method) cond.Cond {
+		if !m.run.IsReplay() {
+			return cond.True
+		}
+		return AnyOf(where(m.Unrepresentables(), func(u Unrepresentable) bool { return u.Site == site && u.Null })...).in(m)
+	})
 }
 
 // ruledOutNullElements reports whether a validator, or code that has run before the call, may have refused a null

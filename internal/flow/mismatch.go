@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
@@ -35,12 +37,12 @@ func (a *Analysis) TypeMismatches() []TypeMismatch {
 }
 
 // Costliest picks, among conversions that fail, the first of those whose failure most surely does harm.
-func (a *Analysis) Costliest(attr *schemaindex.Attribute, conversions ...workspace.Span) (costliest workspace.Span, harm Verdict) {
+func (a *Analysis) Costliest(object, attr *schemaindex.Attribute, conversions ...workspace.Span) (costliest workspace.Span, harm Verdict) {
 	for _, call := range conversions {
 		if harm.IsProven() {
 			break
 		}
-		if verdict := a.Failing(a.Reaching(call, attr), call).Replayed(); verdict.SurerThan(harm) {
+		if verdict := a.Failing(a.Reaching(call, object, attr), call).Replayed(); verdict.SurerThan(harm) {
 			costliest, harm = call, verdict
 		}
 	}
@@ -53,9 +55,27 @@ func (a *Analysis) Failing(fails Verdict, conversion workspace.Span) Verdict {
 	case isRetried(conversion):
 		return Verdict{}
 	case a.Ignores(conversion):
-		return fails.Assuming(FailureMatters).AssumingIf(readsForNothing(conversion), Unintended)
+		return fails.Assuming(FailureMatters).AssumingIf(readsForNothing(conversion) || a.writesForNothing(conversion), Unintended)
 	}
 	return fails
+}
+
+// writesForNothing reports whether a call writes only what Terraform never gets: a later save replaces it, or it is
+// made in Delete, whose state the framework removes.
+func (a *Analysis) writesForNothing(call workspace.Span) (idle bool) {
+	for _, m := range a.Methods() {
+		writes := where(m.Writes(), func(w Write) bool { return w.Site == call })
+		for _, w := range writes {
+			replaces := func(later Write) bool {
+				return w.Before(later.Event) && later.Function == "Set" && later.Target == w.Target && m.Given(w, Succeeds).Always(later)
+			}
+			if m != a.Delete && !slices.ContainsFunc(m.Writes(), replaces) {
+				return false
+			}
+			idle = true
+		}
+	}
+	return idle
 }
 
 // A BadArgument is one that fails a conversion whatever the schema: a target that is not a pointer, or is a nil

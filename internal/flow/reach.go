@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
@@ -18,24 +19,47 @@ func (m *Method) frameworkCalls() []frameworkCall {
 	return each(events, func(e framework.Event) frameworkCall { return frameworkCall{m.event(e)} })
 }
 
-// Reaching tells whether Terraform gets to a call of the framework that is wrong whenever it is made for an attribute.
-// If that can be configured, the trigger sets it, since nothing is checked of a null.
-func (a *Analysis) Reaching(call workspace.Span, attr *schemaindex.Attribute) Verdict {
-	var verdicts []Verdict
+// Reaching tells whether Terraform gets to a call of the framework that is wrong whenever it meets an object. Nothing
+// is checked of a null, so the trigger sets the object and an attribute in it, as far as it can. Either may be nil.
+func (a *Analysis) Reaching(call workspace.Span, object, attr *schemaindex.Attribute) Verdict {
+	var ways []Verdict
+	set := HoldsValue(cmp.Or(attr, object))
 	for _, m := range a.Methods() {
 		made := m.callsAt(call)
 		if len(made) == 0 {
 			continue
 		}
-		if m.Phase != Importing && m != a.ReadAfterImport && attr != nil {
-			verdicts = append(verdicts, m.Reaches(AnyOf(made...), HoldsValue(attr)))
+		meets := AllOf(AnyOf(made...), m.writesAt(call, object))
+		if m.Phase != Importing && m != a.ReadAfterImport && object != nil {
+			ways = append(ways, m.Reaches(meets, set))
 		}
-		verdicts = append(verdicts, m.Reaches(AnyOf(made...)))
+		ways = append(ways, m.Reaches(meets))
 	}
-	if len(verdicts) == 0 { // the call is in a method that was too complex to follow to its end
-		return a.During(Creating).Reaches(HoldsValue(attr)).Assuming(BranchIsTaken.Saying(call, "this call is made"))
+	if len(ways) == 0 { // the call is in a method that was too complex to follow to its end
+		return a.During(Creating).Reaches(set).Assuming(BranchIsTaken.Saying(call, "this call is made"))
 	}
-	return Surest(verdicts...)
+	return Surest(ways...)
+}
+
+// writesAt returns the circumstance that what is written at a place holds an object. It always holds if nothing is.
+func (m *Method) writesAt(site workspace.Span, object *schemaindex.Attribute) Circumstance {
+	writes := where(m.Writes(), func(w Write) bool { return w.Site == site && w.Attribute != nil })
+	if len(writes) == 0 || object == nil || object.IsRoot() {
+		return AllOf()
+	}
+	var holds []Circumstance
+	for _, w := range writes {
+		for _, v := range w.Values() {
+			switch {
+			case !object.Within(v.Attribute):
+			case v.Undetermined() || v.hasUndeterminedParts():
+				holds = append(holds, v)
+			case v.Attribute == object && v.Element == object.IsCollection():
+				holds = append(holds, AllOf(v, Not(v.IsNull())))
+			}
+		}
+	}
+	return AnyOf(holds...)
 }
 
 // HoldsValue is that as much of an attribute and its parents is set as can be.

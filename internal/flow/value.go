@@ -181,6 +181,12 @@ func (v Value) IsConstant() bool {
 // Origin returns what the value is derived from. For a nested one, ask its children.
 func (v Value) Origin() Origin { return v.Method.origin(v.outcome.Taint) }
 
+// hasUndeterminedParts reports whether the method's own value is known to be there, but not what it holds.
+func (v Value) hasUndeterminedParts() bool {
+	_, ok := v.content().(*interp.Undetermined)
+	return ok
+}
+
 // isOptionalInReply reports whether the method's own value was taken through a pointer, which the API may leave nil.
 func (v Value) isOptionalInReply() bool {
 	u, ok := v.content().(*interp.Undetermined)

@@ -95,6 +95,8 @@ var (
 	MethodNeedsIt   = perhaps("a method without source panics on a nil receiver")
 	APIDerivesIt    = perhaps("the API works a value out from what it was sent")
 	APIAcceptsIt    = perhaps("the API accepts the request")
+	APIStoresIt     = perhaps("the API keeps a value that Read does not take from it")
+	CheckIsNeeded   = perhaps("what the code checks for does happen")
 	APIRejectsIt    = perhaps(`the API does not take a zero value for "none"`)
 	StateHasItNull  = perhaps("the state has a Computed attribute null")
 	CodeLeavesPlan  = perhaps("code that is not understood neither changes a plan nor makes it a replacement")

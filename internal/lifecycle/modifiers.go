@@ -142,6 +142,11 @@ func CodeMayPlan(a *schemaindex.Attribute) bool {
 	})
 }
 
+// CodeMayFill reports whether ModifyPlan may write below an attribute, which makes an object of it where it was null.
+func CodeMayFill(a *schemaindex.Attribute) bool {
+	return holds(a, func(inner *schemaindex.Attribute) bool { return inner.ModifyPlan.IsValid() })
+}
+
 // holds reports whether an attribute has one below it that passes a test.
 func holds(a *schemaindex.Attribute, test func(*schemaindex.Attribute) bool) bool {
 	for inner := range a.Descendants() {

@@ -160,7 +160,7 @@ func (st stage) demands(s *trigger.Search) (demands []cond.Cond) {
 			demands = append(demands, s.Or(called.Not(), allowed))
 		}
 	}
-	if r.exhausted || r.a.Attempt(func() { demand(r.Succeeds()) }) && !r.Approximate {
+	if r.exhausted || r.onChange || r.a.Attempt(func() { demand(r.Succeeds()) }) && !r.Approximate {
 		return demands
 	}
 	r.a.Attempt(func() {

@@ -80,6 +80,7 @@ func (a *Analysis) part(c *schemaindex.Call, r *Run) *Run {
 	}
 	r.Span = c.Span.FirstLine()
 	if _, isFunc := v.(*interp.Func); isFunc {
+		r.onChange = r.Phase == Planning
 		return a.run(r, func() interp.Value { return v })
 	}
 	return a.run(r, func() interp.Value { return a.Method(v, r.Method) })

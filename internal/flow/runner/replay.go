@@ -160,6 +160,7 @@ func (c Candidate) rehearse(replay *Replay, loose bool) (nulls map[*schemaindex.
 		}
 		run := c.replay(st, nulls, manner{loose: loose})
 		switch applies := st.run.Phase > Planning; {
+		case run != nil && run.onChange && run.Returns == cond.False && len(run.Panics) == 0: // the plan has no change after all
 		case run == nil:
 			replay.Blind, nulls = replay.Blind || !applies, nil
 		case !a.Possible(run.Succeeds(), run.Misconverts().Not()):
@@ -187,6 +188,8 @@ func (c Candidate) reaches(st stage) bool {
 	config, owner := c.Configs[st.step], st.run.Owner
 	switch {
 	case st.step == trigger.Before && !c.Holds(trigger.Fact{Kind: trigger.Updates}):
+		return false
+	case st.run.onChange && (!st.hasState || !config.Differs(c.Configs[trigger.Before], owner)):
 		return false
 	case st.run == c.run && st.step == trigger.After:
 		return config.HasPending() // it is called again once that is known
@@ -239,7 +242,7 @@ func (c Candidate) replay(st stage, nulls map[*schemaindex.Attribute]schemaindex
 	}
 	r := &Run{
 		Method: of.Method, Phase: of.Phase, Span: of.Span, Owner: of.Owner, Returns: cond.True,
-		call: of.call, moment: at, tests: map[cond.Cond]workspace.Span{}, priorRoot: of.priorRoot, prior: of.prior, element: of.element,
+		call: of.call, moment: at, tests: map[cond.Cond]workspace.Span{}, priorRoot: of.priorRoot, prior: of.prior, element: of.element, onChange: of.onChange,
 	}
 	if r.call == nil {
 		a.begin(r)
@@ -254,6 +257,9 @@ func (c Candidate) replay(st stage, nulls map[*schemaindex.Attribute]schemaindex
 	a.replays.runs[key] = r
 	return r
 }
+
+// IsReplay reports whether the run was given the values of a case.
+func (r *Run) IsReplay() bool { return r.moment != nil }
 
 // TestOf returns the statement of a replay that first depended on a literal, or the zero Span.
 func (r *Run) TestOf(l cond.Literal) workspace.Span { return r.tests[l.Cond].Or(r.tests[l.Cond.Not()]) }

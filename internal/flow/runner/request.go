@@ -14,6 +14,10 @@ import (
 func (r *Run) prepare(request, response interp.Value) {
 	r.fill("req.", interp.StructOf(request))
 	r.fill("resp.", interp.StructOf(response))
+	if r.onChange {
+		planned := r.Input(Plan, r.Owner)
+		r.a.Path = r.a.And(r.Input(State, r.a.typ.Schema.Root).Null().Not(), r.a.Or(planned.Changed(), planned.Unknown()))
+	}
 	if r.prior != nil {
 		r.a.Path = r.a.And(r.a.Import.Succeeds(), r.a.Where(r.prior, func(interp.Value) cond.Cond { return cond.True }))
 	}

@@ -62,6 +62,7 @@ type Run struct {
 	priorRoot *schemaindex.Attribute // the schema of the request's state, when it is an older one
 	prior     interp.Value           // the request's state, when it is what an import left
 	element   bool                   // the validator or modifier is that of Owner's elements
+	onChange  bool                   // it is the function of a RequiresReplaceIf, which is called only where an update changes Owner
 	id        interp.Taint           // the source of an import's ID
 }
 

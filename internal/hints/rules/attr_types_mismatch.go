@@ -106,7 +106,7 @@ func reportMemberMismatch(p *Pass, m flow.TypeMismatch) {
 	default:
 		problem = describeMisfit(m, fmt.Sprintf("%q in the object type of %q", m.Member, attr.Path()))
 	}
-	site, verdict := p.Flow.Costliest(attr, m.Sites...)
+	site, verdict := p.Flow.Costliest(attr.Parent, attr, m.Sites...)
 	f := p.ReportIf(verdict, nameSpan(attr), attr, "%s, so converting it fails", problem).Relate(site.FirstLine(), "it is converted here")
 	f.Attribute += "." + m.Member
 	if field := m.GoType.Field; field != nil {

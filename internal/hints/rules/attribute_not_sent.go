@@ -67,6 +67,16 @@ func needsSending(attr *schemaindex.Attribute) bool {
 		attr.Deprecation == (schemaindex.Text{}) && attr.Literal.File.Local
 }
 
+// mayBeStored reports whether an argument seems to be a property of the object, and not an option of the call that
+// creates it. The API returns a property, unless it is a secret.
+func mayBeStored(p *Pass, attr *schemaindex.Attribute) bool {
+	read := p.Flow.Read
+	if read == nil || attr.Sensitive.IsTrue() || len(read.Calls()) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(read.Values(attr), func(v flow.Value) bool { return v.Undetermined() || v.IsOwn() && !v.IsConstant() })
+}
+
 // reportNeglected takes the children of one object as one omission.
 func reportNeglected(p *Pass, neglected []*schemaindex.Attribute) {
 	for len(neglected) > 0 {
@@ -75,7 +85,8 @@ func reportNeglected(p *Pass, neglected []*schemaindex.Attribute) {
 			n++
 		}
 		attrs := neglected[:n]
-		changed := p.Flow.Update.Reaches(flow.Reached(attrs[0]), flow.Changed(attrs[0]), flow.Succeeds)
+		changed := p.Flow.Update.Reaches(flow.Reached(attrs[0]), flow.Changed(attrs[0]), flow.Succeeds).
+			AssumingIf(!slices.ContainsFunc(attrs, func(attr *schemaindex.Attribute) bool { return mayBeStored(p, attr) }), flow.APIStoresIt)
 		f := p.ReportEach(changed, nameSpan(attrs[0]), attrs, "Create sends %s but Update never does, so a change does not reach the API").
 			Relate(p.Flow.Update.Span, "Update").Offer(p.Fixes.ReplaceOnChange(attrs...))
 		for _, attr := range attrs {

@@ -47,7 +47,7 @@ In a plan modifier, start from ´req.Path.Expression()´: outside a list, set or
 			case onlyLocates(use) || flow.IsProbe(use.Call):
 				lesser = append(lesser, use)
 			default:
-				reportBadPath(p, use, "so "+use.User+" fails")
+				reportBadPath(p, use, isFollowed(p, use), "so "+use.User+" fails")
 			}
 		}
 		for _, use := range lesser {
@@ -56,7 +56,7 @@ In a plan modifier, start from ´req.Path.Expression()´: outside a list, set or
 				consequence = "so the diagnostic will not point at its line of the configuration"
 			}
 			if !slices.ContainsFunc(p.Findings, func(f *hints.Finding) bool { return f.Span == use.Bad.Use.Or(use.Span) }) {
-				reportBadPath(p, use, consequence).AtMost(hints.Warning)
+				reportBadPath(p, use, isFollowed(p, use).Assuming(costOfLesser(p, use)), consequence)
 			}
 		}
 	},
@@ -91,10 +91,29 @@ func namesPriorAttribute(t *schemaindex.Type, use *schemaindex.PathUse) bool {
 	return false
 }
 
+// costOfLesser returns what must be assumed for a path to do harm although it makes no method fail. A diagnostic loses
+// its line only if the path was meant for an argument, and Terraform finds an element without asking the schema.
+func costOfLesser(p *Pass, use *schemaindex.PathUse) flow.Assumption {
+	if !onlyLocates(use) {
+		return flow.FailureMatters
+	}
+	if use.Bad.Kind != schemaindex.NameStep {
+		return flow.Unintended
+	}
+	nearest := use.At.Child(fixes.NearestName(p.Type, use))
+	for attr := range p.Type.Attributes() {
+		isMeant := attr.Name == use.Bad.Name || attr.Path() == use.Bad.Name || attr == nearest
+		if isMeant && attr.Configurable().IsTrue() {
+			return flow.BranchIsTaken.Saying(use.Span, "the diagnostic is about %q", attr.Path())
+		}
+	}
+	return flow.Unintended
+}
+
 // isFollowed tells whether Terraform gets to the code that follows a path.
 func isFollowed(p *Pass, use *schemaindex.PathUse) flow.Verdict {
 	if use.Call.IsValid() {
-		return p.Flow.Reaching(use.Call, nil)
+		return p.Flow.Reaching(use.Call, nil, nil)
 	}
 	owner, validation := use.Owner, p.Flow.During(flow.Validating)
 	switch {
@@ -110,7 +129,7 @@ func isFollowed(p *Pass, use *schemaindex.PathUse) flow.Verdict {
 	return validation.Reaches(flow.HoldsValue(owner), flow.Set(owner))
 }
 
-func reportBadPath(p *Pass, use *schemaindex.PathUse, consequence string) *hints.Finding {
+func reportBadPath(p *Pass, use *schemaindex.PathUse, verdict flow.Verdict, consequence string) *hints.Finding {
 	subject := use.Owner
 	if subject == nil {
 		subject = use.At
@@ -119,7 +138,7 @@ func reportBadPath(p *Pass, use *schemaindex.PathUse, consequence string) *hints
 	if use.Beheaded {
 		message = "a plan modifier's PathExpression lacks the name of the top-level attribute, " + consequence + ": start from Path.Expression() instead"
 	}
-	f := p.ReportIf(isFollowed(p, use), use.Bad.Use.Or(use.Span), subject, "%s", message).Relate(use.Span.FirstLine(), "the path")
+	f := p.ReportIf(verdict, use.Bad.Use.Or(use.Span), subject, "%s", message).Relate(use.Span.FirstLine(), "the path")
 	if use.Owner != nil {
 		f.Relate(use.Owner.Key, "the attribute that has it")
 	}

@@ -33,7 +33,7 @@ a change, so changing any other argument destroys and recreates the resource. Te
 		Fix: "Adds `UseStateForUnknown`, or its non-null variant in an object that an update can add.",
 	},
 	Check: func(p *Pass) {
-		if p.Flow.NoUpdateSucceeds() {
+		if p.Flow.CannotUpdate() {
 			return // replacement is all that the resource can do
 		}
 		for attr := range p.Type.Attributes() {

@@ -86,7 +86,7 @@ func overwriteBy(p *Pass, v flow.Value) overwrite {
 	case fillsScalar(v):
 		return overwrite{v, v.FillsUnset().AssumingIf(apiMayDemand(p, attr), flow.APIAcceptsIt), fills, fixes.UnlessNull}
 	case importsEmptyCollection(p, v):
-		return overwrite{v, m.Reaches(v, flow.Unset(attr)).AssumingIf(apiMayDemand(p, attr), flow.APIAcceptsIt), fills, fixes.UnlessNull}
+		return overwrite{v, m.Given(flow.Unset(attr), flow.Succeeds).Forces(v, flow.Not(v.IsNull())).AssumingIf(apiMayDemand(p, attr), flow.APIAcceptsIt), fills, fixes.UnlessNull}
 	case owesConfigured && v.AlwaysNull() && replacesWithConstant(v):
 		return overwrite{v, v.ReplacesSet(), "sets %q to null, even when it is configured", guardOfComputed(attr)}
 	case owesConfigured && replacesWithConstant(v):
@@ -113,7 +113,7 @@ func fillsScalar(v flow.Value) bool {
 // importsEmptyCollection reports whether an import makes a collection that must stay null empty, and Read keeps it so.
 func importsEmptyCollection(p *Pass, v flow.Value) bool {
 	read := p.Flow.ReadAfterImport
-	keptByRead := v.Method.Phase == flow.Importing && read != nil && slices.ContainsFunc(read.Left(), v.SameAs)
+	keptByRead := v.Method.Phase == flow.Importing && read != nil && slices.ContainsFunc(read.Values(v.Attribute), v.SameAs)
 	return keptByRead && v.Kind().HasParts() && v.AlwaysEmpty() && mustStayNull(v.Attribute)
 }
 

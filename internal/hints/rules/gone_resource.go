@@ -64,7 +64,9 @@ func checkRemoval(p *Pass, removal flow.Write) {
 	if !removed.May(flow.Returns) || slices.ContainsFunc(states, func(state flow.Value) bool { return !state.NeverNull() }) {
 		return
 	}
-	gone := removal.Method.Reaches(removal).Assuming(flow.ObjectDrifts.Saying(removal.Site, "the object is deleted outside Terraform"))
+	// Read cannot learn that the object is gone before it has asked.
+	asked := slices.DeleteFunc(removal.Method.Calls(), func(call flow.Call) bool { return removal.Before(call.Event) })
+	gone := removal.Method.Reaches(removal, flow.AnyOf(asked...)).Assuming(flow.ObjectDrifts.Saying(removal.Site, "the object is deleted outside Terraform"))
 	if len(states) > 0 {
 		p.ReportIf(gone, removal.Site, nil, "Read removes the resource but goes on to save it again, so Terraform never learns that it is gone").
 			Relate(states[0].Save.FirstLine(), "it is saved here").Offer(fixes.ReturnAfterRemoval(removal))

@@ -40,7 +40,7 @@ func checkAttributeName(p *Pass, attr *schemaindex.Attribute) {
 		f = p.Report(nameSpan(attr), attr, "%q is not a valid name, so the provider will not load: use a-z, 0-9 and _, with no digit first", attr.Name)
 	case attr.Name[0] == '_' && len(p.Type.ModelFields(attr)) > 0:
 		converts := p.Type.Bindings[slices.IndexFunc(p.Type.Bindings, func(b *schemaindex.Binding) bool { return b.Object == attr.Parent })].Site
-		f = p.ReportIf(p.Flow.Reaching(converts, attr.Parent), nameSpan(attr), attr, "%q begins with an underscore, which a tfsdk tag may not, so converting the model fails", attr.Name).
+		f = p.ReportIf(p.Flow.Reaching(converts, attr.Parent, nil), nameSpan(attr), attr, "%q begins with an underscore, which a tfsdk tag may not, so converting the model fails", attr.Name).
 			Relate(p.Type.ModelFields(attr)[0].TagSpan, "the tag")
 	default:
 		return

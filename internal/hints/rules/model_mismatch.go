@@ -56,7 +56,7 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 func checkModel(p *Pass, b *schemaindex.Binding) {
 	model, name := b.Model, cmp.Or(b.Model.Name, "the model")
 	missing := slices.DeleteFunc(b.Missing(), func(attr *schemaindex.Attribute) bool { return !schemaindex.ValidName(attr.Name) })
-	conversion := sync.OnceValues(func() (workspace.Span, flow.Verdict) { return p.Flow.Costliest(b.Object, b.Sites...) })
+	conversion := sync.OnceValues(func() (workspace.Span, flow.Verdict) { return p.Flow.Costliest(b.Object, nil, b.Sites...) })
 	report := func(span workspace.Span, attribute, format string, args ...any) *hints.Finding {
 		site, verdict := conversion()
 		verdict = verdict.AssumingIf(recursive(p.Type, b), flow.PathIsReal)

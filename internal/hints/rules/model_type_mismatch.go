@@ -37,7 +37,7 @@ The target of a conversion must be a pointer that is not nil, and a bare ´nil´
 })
 
 func reportTypeMismatch(p *Pass, m flow.TypeMismatch) {
-	site, verdict := p.Flow.Costliest(m.Attribute, m.Sites...)
+	site, verdict := p.Flow.Costliest(m.Attribute.Parent, m.Attribute, m.Sites...)
 	attr, span := m.Attribute, site.FirstLine()
 	if attr.IsRoot() {
 		p.ReportIf(verdict, span, nil, "%s is not a struct, so it cannot hold all of %s and the conversion fails", m.GoType, p.Type.Address())

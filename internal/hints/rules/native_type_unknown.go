@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 )
 
 var _ = register(Rule{
@@ -59,7 +60,8 @@ func failsMethod(u flow.Unrepresentable) bool {
 
 func reportUnrepresentable(p *Pass, u flow.Unrepresentable) {
 	m, attr, call := u.Method, u.Input.Attribute, u.Site.FirstLine()
-	verdict := m.Reaches(u)
+	plannedByCode := u.Null && u.Input.Source == flow.Plan && m.Phase > flow.Planning && lifecycle.CodeMayFill(attr)
+	verdict := m.Reaches(u).AssumingIf(plannedByCode, flow.CodeLeavesPlan)
 	var f *hints.Finding
 	switch field := u.GoType.Field; {
 	case attr.IsRoot():
