@@ -42,7 +42,9 @@ func (a *Analysis) SnagOf(conversion workspace.Span) (Snag, bool) {
 				continue
 			}
 			for _, find := range []func(Diagnostic) (Snag, bool){wrongModel, wrongValue, absentPart, nullElement} {
-				if snag, ok := find(d); ok {
+				snag, found := find(d)
+				snag.Verdict = snag.Verdict.Replayed()
+				if found && (snag.Kind == WrongType || snag.Verdict.Holds()) {
 					return snag, true
 				}
 			}

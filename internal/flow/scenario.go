@@ -60,11 +60,12 @@ func (s Scenario) judge(c claim) Verdict {
 
 // Values returns what the method may leave in an attribute when it succeeds in the scenario. An undetermined object
 // that may hold the attribute stands in for it.
-func (s Scenario) Values(attr *schemaindex.Attribute) []Value {
+func (s Scenario) Values(attr *schemaindex.Attribute) (values []Value) {
 	s = s.Given(Succeeds)
-	return where(s.method.Left(), func(v Value) bool {
-		return (v.Attribute == attr && !v.Element || v.Undetermined() && attr.Parent.Within(v.Attribute)) && s.May(v)
-	})
+	for holder := attr.Parent; holder != nil; holder = holder.Parent {
+		values = append(where(s.method.leftIn(holder), func(v Value) bool { return v.Undetermined() && s.May(v) }), values...)
+	}
+	return append(values, where(s.method.leftIn(attr), func(v Value) bool { return !v.Element && s.May(v) })...)
 }
 
 // DependsOn reports whether an attribute has any part in deciding that the scenario comes about.

@@ -17,7 +17,9 @@ var _ = register(Rule{
 		Summary: "Create sends an argument to the API, but Update never looks at it.",
 		Why: `The argument can change in place, so Terraform plans an update and the provider reports success, while the remote object stays
 as it was. The state then says one thing and the API another, or the apply fails as inconsistent. An argument that no method looks at
-is a hint.`,
+is a hint.
+
+An argument that Read does not take from the API is a hint too, unless it is Sensitive: it may be an option of the call that creates.`,
 		Bad:  fmt.Sprintf(notSentExample, ""),
 		Good: fmt.Sprintf(notSentExample, ", plan.Zone.ValueString()"),
 		Fix:  "Adds `RequiresReplace`, unless other schemas share the declaration. If the API can change the argument, send it in Update instead.",

@@ -24,7 +24,8 @@ just loses the line of the configuration, so there it is a warning, as it is whe
 
 ´MatchRoot´ starts at the top of the schema, even in a nested attribute, and ´MatchRelative´ starts at the attribute itself.
 A sibling is ´MatchRelative().AtParent().AtName(...)´. Attributes that several schemas share are judged in each.
-In a plan modifier, start from ´req.Path.Expression()´: outside a list, set or map, ´req.PathExpression´ lacks the top-level name.`,
+In a plan modifier, start from ´req.Path.Expression()´: outside a list, set or map, ´req.PathExpression´ lacks the top-level name.
+A diagnostic's path is a hint where it cannot have been meant for an argument, or only steps into a collection in the wrong way.`,
 		Bad: `
 "disk_size": schema.Int64Attribute{Optional: true},
 "snapshot": schema.StringAttribute{

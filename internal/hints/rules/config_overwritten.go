@@ -23,7 +23,8 @@ configured value. Read may store any value, but filling in a null there, or an e
 never becomes empty.
 
 Echoing a configured value from the reply is fine, and so is a constant that the code chooses by the value that it replaces, or by the
-reply. Filling in a nested attribute is a hint where the API may demand it anyway: in a single block, or if Create never tests it for null.`,
+reply. Filling in a nested attribute is a hint where the API may demand it anyway: in a single block, or if Create never tests it for null.
+A constant is a hint where the API is sent the configured value, since it may accept no other.`,
 		Bad:  fmt.Sprintf(overwriteExample, "types.StringValue(reply.Endpoint)"),
 		Good: fmt.Sprintf(overwriteExample, "types.StringPointerValue(reply.Note)"),
 		Fix: `Guards the assignment, so that it leaves a null or a configured value alone. It is refused in the Read of a resource that can
@@ -39,9 +40,7 @@ be imported, where null may also mean that nothing has been read yet. There, tur
 				if !v.IsOwn() || v.Element || !isStoredArgument(v.Attribute) {
 					continue // an element is judged by its attributes
 				}
-				o := overwriteBy(p, v)
-				o.verdict = o.verdict.Replayed()
-				if o.verdict.Holds() {
+				if o := overwriteBy(p, v); o.verdict.Holds() {
 					all = append(all, o)
 				}
 			}
@@ -79,17 +78,17 @@ type overwrite struct {
 
 // overwriteBy tells how a value goes against the configuration, if it does.
 func overwriteBy(p *Pass, v flow.Value) overwrite {
-	const fills = "never leaves %q null, even when it is not configured"
+	const neverNull = "never leaves %q null, even when it is not configured"
 	attr, m := v.Attribute, v.Method
 	owesConfigured := m != p.Flow.Read && m != p.Flow.Import // those two tell what the API has
-	switch {
-	case fillsScalar(v):
-		return overwrite{v, v.FillsUnset().AssumingIf(apiMayDemand(p, attr), flow.APIAcceptsIt), fills, fixes.UnlessNull}
+	switch fills := fillsScalar(v); {
+	case fills.IsProven():
+		return overwrite{v, fills.AssumingIf(apiMayDemand(p, attr), flow.APIAcceptsIt), neverNull, fixes.UnlessNull}
 	case importsEmptyCollection(p, v):
-		return overwrite{v, m.Given(flow.Unset(attr), flow.Succeeds).Forces(v, flow.Not(v.IsNull())).AssumingIf(apiMayDemand(p, attr), flow.APIAcceptsIt), fills, fixes.UnlessNull}
+		return overwrite{v, m.Given(flow.Unset(attr), flow.Succeeds).Forces(v, flow.Not(v.IsNull())).AssumingIf(apiMayDemand(p, attr), flow.APIAcceptsIt), neverNull, fixes.UnlessNull}
 	case owesConfigured && v.AlwaysNull() && replacesWithConstant(v):
 		return overwrite{v, v.ReplacesSet(), "sets %q to null, even when it is configured", guardOfComputed(attr)}
-	case owesConfigured && replacesWithConstant(v):
+	case owesConfigured && !v.AlwaysNull() && replacesWithConstant(v):
 		// If the API is sent the configured value, the constant may be the only one that it takes.
 		verdict := v.ReplacesSet().AssumingIf(m.Sent().Has(attr), flow.APIAcceptsIt)
 		return overwrite{v, verdict, "replaces the configured %q with a constant", guardOfComputed(attr)}
@@ -104,10 +103,13 @@ func isStoredArgument(attr *schemaindex.Attribute) bool {
 	return !attr.IsRoot() && attr.Configurable().IsTrue() && attr.WriteOnly.IsFalse() && attr.Gap == nil
 }
 
-// fillsScalar reports whether a string, number or bool that must stay null gets a value. Collections are a matter for
+// fillsScalar tells whether a string, number or bool that must stay null gets a value. Collections are a matter for
 // null-vs-empty, and what an import takes from its ID is meant.
-func fillsScalar(v flow.Value) bool {
-	return v.Method.Phase != flow.Importing && !v.Kind().HasParts() && mustStayNull(v.Attribute) && v.FillsUnset().IsProven()
+func fillsScalar(v flow.Value) flow.Verdict {
+	if v.Method.Phase == flow.Importing || v.Kind().HasParts() || !mustStayNull(v.Attribute) {
+		return flow.Verdict{}
+	}
+	return v.FillsUnset()
 }
 
 // importsEmptyCollection reports whether an import makes a collection that must stay null empty, and Read keeps it so.

@@ -24,6 +24,8 @@ reads the state or saves a model that matches, and where it fails on types that 
 So it is where the result is assigned to ´_´, where the function has no diagnostics to add it to, and where the method fails with
 another error anyway.
 
+An error of the provider's own is a hint unless a configuration or a failing call raises it, since many are there just in case.
+
 The rule leaves alone a warning, code in a dependency, and a call whose diagnostics any method delivers, tests or logs. A list
 resource delivers those of the results that it streams.`,
 		Bad:  fmt.Sprintf(droppedExample, "plan.Tags.ElementsAs(ctx, &tags, false)"),

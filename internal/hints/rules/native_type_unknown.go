@@ -18,7 +18,8 @@ var _ = register(Rule{
 		Error:   "Value Conversion Error",
 		Why: `No native type holds an unknown value, and only a pointer, slice or map holds a null. In Create and Update, an unconfigured Computed
 attribute is unknown. In ´ValidateConfig´, ´ModifyPlan´, validators and plan modifiers, any argument may be: a variable, another
-resource's attribute, or a ´dynamic´ block. After an import, whatever it did not set is null.`,
+resource's attribute, or a ´dynamic´ block. After an import, whatever it did not set is null.
+A null is a hint where ´ModifyPlan´ may fill the object in first.`,
 		Bad:  fmt.Sprintf(nativeExample, "[]string"),
 		Good: fmt.Sprintf(nativeExample, "types.List"),
 		Fix:  "Changes the field to a framework type, where no code uses the field yet.",

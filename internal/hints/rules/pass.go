@@ -74,7 +74,9 @@ func (p *Pass) severity(c flow.Certainty) hints.Severity { return min(p.Rule.Sev
 // ReportCase reports one case of a mistake, such as one method's. The cases that have the same key are one finding,
 // which has the place, the words and the verdict of the first among the surest.
 func (p *Pass) ReportCase(key any, verdict flow.Verdict, attr *schemaindex.Attribute, c hints.Occurrence) (f *hints.Finding, first bool) {
-	verdict = verdict.Replayed()
+	if known := p.byKey[key]; known == nil || known.Severity < p.severity(verdict.Certainty) || known.Latent != hints.Off {
+		verdict = verdict.Replayed() // one trigger is enough, so a case that can add nothing is only listed
+	}
 	if !verdict.Holds() {
 		return new(hints.Finding), false
 	}

@@ -23,7 +23,8 @@ var _ = register(Rule{
 it. Nothing in the state may be unknown, even when the method also reports an error.
 
 It is a warning when the save is on a path that may never be taken, and a hint when the attribute is assigned under a condition such as
-´reply.X != nil´, which may always hold.`,
+´reply.X != nil´, which may always hold.
+Where a branch skips the assignment, the finding is at that branch, and covers all the attributes that it skips.`,
 		Bad:  fmt.Sprintf(unknownExample, ""),
 		Good: fmt.Sprintf(unknownExample, "if plan.Endpoint.IsUnknown() {\n\t\t\tplan.Endpoint = types.StringNull()\n\t\t}\n\t\t"),
 		Fix: `In Create, sets each such attribute to null just before the save, if it is unknown. In Update, takes it from the prior state.
