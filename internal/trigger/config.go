@@ -68,15 +68,27 @@ func (c Config) Reaches(a *schemaindex.Attribute) bool {
 	return a.Parent.IsRoot() || len(c[a.Parent].Values) > 0
 }
 
-// differsAt reports whether two configurations differ in an attribute itself, leaving out its children.
-func (c Config) differsAt(other Config, a *schemaindex.Attribute) bool {
-	return c.Has(a) != other.Has(a) || !slices.Equal(c[a].Values, other[a].Values)
+// differsAt reports whether the configuration plans a change to an attribute itself, after an earlier one.
+func (c Config) differsAt(earlier Config, a *schemaindex.Attribute) bool {
+	switch values := slices.Concat(c[a].Values, earlier[a].Values); {
+	case c.Has(a) == earlier.Has(a):
+		return !slices.Equal(c[a].Values, earlier[a].Values)
+	case !c.Has(a) && keepsItsValue(a):
+		return false
+	default:
+		return len(values) != 1 || values[0] != a.DefaultScalar()
+	}
 }
 
-// Differs reports whether two configurations differ at or below an attribute.
-func (c Config) Differs(other Config, a *schemaindex.Attribute) bool {
-	return c.differsAt(other, a) ||
-		c.Has(a) && slices.ContainsFunc(a.Children, func(child *schemaindex.Attribute) bool { return c.Differs(other, child) })
+// keepsItsValue reports whether an attribute stays as it is when it is taken out of a configuration.
+func keepsItsValue(a *schemaindex.Attribute) bool {
+	return !a.Computed.IsFalse() && !a.HasDefault.IsTrue() && a.Nesting == schemaindex.NotNested
+}
+
+// Differs reports whether the configuration plans a change at or below an attribute, after an earlier one.
+func (c Config) Differs(earlier Config, a *schemaindex.Attribute) bool {
+	return c.differsAt(earlier, a) ||
+		c.Has(a) && slices.ContainsFunc(a.Children, func(child *schemaindex.Attribute) bool { return c.Differs(earlier, child) })
 }
 
 // Adds reports whether the configuration has an object or an element that an earlier one lacks.

@@ -14,7 +14,8 @@ import (
 func (d draft) edits(a *schemaindex.Attribute) bool {
 	for f, holds := range d.facts {
 		other, pinned := d.facts[Fact{Kind: f.Kind, Step: 1 - f.Step, Attribute: f.Attribute}]
-		differs := f.Kind <= IsEmpty && pinned && other != holds
+		removed := f.Kind == IsSet && holds == (f.Step == Before)
+		differs := f.Kind <= IsEmpty && pinned && other != holds && (!removed || !keepsItsValue(f.Attribute))
 		if (differs || holds && (f.Kind == IsAdded || f.Kind >= changesValue)) && f.Attribute.Within(a) {
 			return true
 		}
@@ -83,8 +84,7 @@ func (d draft) resize(a *schemaindex.Attribute, how Kind) bool {
 }
 
 func (d draft) remove(a *schemaindex.Attribute) bool {
-	keptAsItWas := !a.Computed.IsFalse() && !a.HasDefault.IsTrue() && a.Nesting == schemaindex.NotNested
-	return !keptAsItWas && d.setOrUnset(a, Before)
+	return !keepsItsValue(a) && d.setOrUnset(a, Before)
 }
 
 // setOrUnset sets an attribute in one step, and leaves it out of the other.

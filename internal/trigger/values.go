@@ -27,7 +27,7 @@ func (d draft) values(a *schemaindex.Attribute, steps []Step) (choices [2][]any)
 		}
 		fitting := func(value any) bool { return fits(step, value) }
 		best := slices.IndexFunc(all, func(value any) bool {
-			return fitting(value) && fits(1-step, value) != differs && (!differs || value != taken)
+			return fitting(value) && (len(steps) == 1 || fits(1-step, value) != differs) && (!differs || value != taken)
 		})
 		if best < 0 {
 			best = slices.IndexFunc(all, func(value any) bool { return fitting(value) && (!differs || value != taken) })
