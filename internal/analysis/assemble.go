@@ -32,6 +32,7 @@ func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, pro
 			report.involved[f] = append(report.involved[f], found.typ)
 		}
 	}
+	useProviders(findings, report.Types)
 	report.Problems = append(report.Problems, r.syntaxErrors()...)
 	report.Unfollowed = slices.Concat(catalog.Unfollowed, unfollowed)
 	report.unfinished = r.unfinishedCode()
@@ -40,6 +41,21 @@ func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, pro
 		report.Findings = r.present(findings, r.coverage(report))
 	}
 	return report
+}
+
+// useProviders completes the triggers of provider blocks, which need another type. It copies those findings, since they are kept.
+func useProviders(findings []*hints.Finding, types []*schemaindex.Type) {
+	for _, t := range types {
+		if t.Kind != schemaindex.ProviderBlock {
+			continue
+		}
+		for i, f := range findings {
+			if f.Trigger != nil && f.Type == t.Address() {
+				findings[i] = new(*f)
+				findings[i].Trigger = f.Trigger.InUse(t.Provider, types)
+			}
+		}
+	}
 }
 
 // types returns the results, sorted by address, each with a type that says how it is registered now.

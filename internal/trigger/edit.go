@@ -61,13 +61,8 @@ func (d draft) editChild(a *schemaindex.Attribute) bool {
 }
 
 // fuss is how much an edit to an attribute adds to a trigger.
-func (d draft) fuss(a *schemaindex.Attribute) (n int) {
-	for _, adds := range [...]bool{!d.chooses(IsSet, After, a), a.Nesting != schemaindex.NotNested, a.Deprecation.Value != ""} {
-		if adds {
-			n++
-		}
-	}
-	return n
+func (d draft) fuss(a *schemaindex.Attribute) int {
+	return count(!d.chooses(IsSet, After, a)) + count(a.Nesting != schemaindex.NotNested) + count(a.Deprecation.Value != "")
 }
 
 // add makes an object, or one more element, appear.

@@ -155,3 +155,12 @@ func TestAStateFileHasTheEarlierValues(t *testing.T) {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
+
+func TestAProviderIsUsedByADataSource(t *testing.T) {
+	p := load(t)
+	block := p.typ(t, "exampleProvider")
+	got := simplest(block, "set region", trigger.Apply).InUse(block.Provider, p.types)
+	if want := `provider "example" { region = "a" } data "example_lookup" "example" { name = "a" }`; oneLine(got.Steps[0]) != want {
+		t.Errorf("got %s", got.Steps[0])
+	}
+}
