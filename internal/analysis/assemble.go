@@ -32,7 +32,7 @@ func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, pro
 			report.involved[f] = append(report.involved[f], found.typ)
 		}
 	}
-	useProviders(findings, report.Types)
+	completeTriggers(findings, report.Types)
 	report.Problems = append(report.Problems, r.syntaxErrors()...)
 	report.Unfollowed = slices.Concat(catalog.Unfollowed, unfollowed)
 	report.unfinished = r.unfinishedCode()
@@ -43,17 +43,16 @@ func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, pro
 	return report
 }
 
-// useProviders completes the triggers of provider blocks, which need another type. It copies those findings, since they are kept.
-func useProviders(findings []*hints.Finding, types []*schemaindex.Type) {
+// completeTriggers adds what only the provider as a whole can tell. It copies those findings, since they are kept.
+func completeTriggers(findings []*hints.Finding, types []*schemaindex.Type) {
+	byAddress := map[string]*schemaindex.Type{}
 	for _, t := range types {
-		if t.Kind != schemaindex.ProviderBlock {
-			continue
-		}
-		for i, f := range findings {
-			if f.Trigger != nil && f.Type == t.Address() {
-				findings[i] = new(*f)
-				findings[i].Trigger = f.Trigger.InUse(t.Provider, types)
-			}
+		byAddress[t.Address()] = t
+	}
+	for i, f := range findings {
+		if t := byAddress[f.Type]; f.Trigger != nil && t != nil {
+			findings[i] = new(*f)
+			findings[i].Trigger = f.Trigger.Completed(t, types)
 		}
 	}
 }

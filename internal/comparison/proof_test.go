@@ -107,7 +107,7 @@ func (p *proof) verdict() (verdict string, ok bool) {
 var (
 	givesValue   = regexp.MustCompile(`^(?:Create|Update) gives "(.*)" a value$`)
 	givesAnother = regexp.MustCompile(`^Update gives the changed element another "(.*)"$`)
-	beyondTheAPI = regexp.MustCompile(`^the code needs |^another element of ".*" leaves it out$`)
+	beyondTheAPI = regexp.MustCompile(`^\w+ needs the configured value here$|^another element of ".*" leaves it out$`)
 )
 
 // assumption returns the submatches of the trigger's first assumption that has a form, or nil.

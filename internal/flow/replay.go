@@ -130,6 +130,7 @@ func (c *claim) try(candidate runner.Candidate) Verdict {
 	v := c.judge(replay)
 	if !v.Holds() && !replay.Refused && !c.scenario.method.Approximate {
 		replay = candidate.Replay(runner.Everywhere)
+		replay.Unchecked = append(replay.Unchecked, c.scenario.method.Span) // its own values did not get there
 		v = c.judge(replay)
 	}
 	c.scenario.method.analysis.printReplay(candidate, replay, v)

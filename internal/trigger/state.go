@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"strconv"
 
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
@@ -12,20 +13,19 @@ import (
 
 // writeState returns the state file in which an older release left the one instance.
 func writeState(t *schemaindex.Type, c *Case) string {
-	source := providerName(t)
-	if t.Provider != nil {
-		source = cmp.Or(t.Provider.Address, source)
-	}
 	type object = map[string]any
 	state, _ := json.MarshalIndent(object{ // it has nothing that JSON cannot hold
 		"version": 4, "serial": 1, "lineage": label,
 		"resources": []object{{
-			"mode": "managed", "type": t.Name, "name": label, "provider": fmt.Sprintf("provider[%q]", source),
+			"mode": "managed", "type": t.Name, "name": label, "provider": json.RawMessage(quotedProvider(providerName(t))),
 			"instances": []object{{"schema_version": c.upgrade.Operand, "attributes": stored(c.Configs[Before], c.upgrade.Attribute, 0)}},
 		}},
 	}, "", "  ")
 	return string(state) + "\n"
 }
+
+// quotedProvider returns the JSON string by which a state file names a provider.
+func quotedProvider(source string) string { return strconv.Quote(fmt.Sprintf("provider[%q]", source)) }
 
 // stored returns the children of an object as a state has them. The provider has filled in its Computed scalars.
 func stored(config Config, object *schemaindex.Attribute, element int) map[string]any {

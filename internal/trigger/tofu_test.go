@@ -80,7 +80,7 @@ func TestOpenTofuReadsStates(t *testing.T) {
 				facts += fmt.Sprintf("; set %s; was set %[1]s", a.Path())
 			}
 		}
-		found, s := simplest(typ, facts, trigger.Apply), binary.Start(t, p.files)
+		found, s := simplest(typ, facts, trigger.Apply).Completed(typ, p.types), binary.Start(t, p.files)
 		s.Write("terraform.tfstate", found.State)
 		s.Write("main.tf", found.Steps[0])
 		if change := plan(t, s).ResourceChanges[0].Change; !change.Actions.NoOp() {

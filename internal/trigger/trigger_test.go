@@ -148,7 +148,8 @@ func TestWrite(t *testing.T) {
 }
 
 func TestAStateFileHasTheEarlierValues(t *testing.T) {
-	found := simplest(load(t).typ(t, "plain"), "upgrades; was set any; was set labels; was set secret", trigger.Apply)
+	typ := load(t).typ(t, "plain")
+	found := simplest(typ, "upgrades; was set any; was set labels; was set secret", trigger.Apply).Completed(typ, nil)
 	const want = `{"lineage":"example","resources":[{"instances":[{"attributes":{"any":{"type":"string","value":"a"},"id":"a","labels":{"aaa":1},"tier":"low"},"schema_version":0}],` +
 		`"mode":"managed","name":"example","provider":"provider[\"example.com/test/example\"]","type":"example_plain"}],"serial":1,"version":4}`
 	if got := strings.Join(strings.Fields(found.State), ""); got != want {
@@ -159,7 +160,7 @@ func TestAStateFileHasTheEarlierValues(t *testing.T) {
 func TestAProviderIsUsedByADataSource(t *testing.T) {
 	p := load(t)
 	block := p.typ(t, "exampleProvider")
-	got := simplest(block, "set region", trigger.Apply).InUse(block.Provider, p.types)
+	got := simplest(block, "set region", trigger.Apply).Completed(block, p.types)
 	if want := `provider "example" { region = "a" } data "example_lookup" "example" { name = "a" }`; oneLine(got.Steps[0]) != want {
 		t.Errorf("got %s", got.Steps[0])
 	}

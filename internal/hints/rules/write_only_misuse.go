@@ -58,7 +58,8 @@ func checkWriteOnlyReads(p *Pass, attr *schemaindex.Attribute) {
 				continue
 			}
 			// A test for null is as wrong as a read, since whatever it guards never runs.
-			verdict := m.Reaches(use, flow.Reached(attr), flow.Set(attr)).AssumingIf(!sent || !use.Unwraps(), flow.FailureMatters)
+			verdict := m.Reaches(use, flow.Reached(attr), flow.Set(attr)).AssumingIf(!sent || !use.Unwraps(),
+				flow.FailureMatters.Saying(use.Site.FirstLine(), "%s needs the configured value here", m.Name))
 			message := fmt.Sprintf("%q is write-only, so it is always null in the %s that %s reads: take it from the configuration", attr.Path(), use.Input.Source, m.Name)
 			verdict = verdict.Replayed()
 			if !verdict.Holds() {
