@@ -58,15 +58,26 @@ func isCursor(function *ast.BlockStmt, loop *ast.ForStmt, target ast.Expr) bool 
 		return false
 	}
 	for use := range mentions(function) {
-		if use.Name != name.Name {
-			continue
-		}
-		_, isOperand := use.parent(1).(*ast.BinaryExpr)
-		_, isCondition := use.parent(1).(*ast.IfStmt)
-		unary, _ := use.parent(1).(*ast.UnaryExpr)
-		if use.local == nil || use.Pos() > loop.End() || isOperand || isCondition || unary != nil && unary.Op == token.NOT {
+		if use.Name == name.Name && (use.local == nil || use.Pos() > loop.End() || isTestedOrCopied(use)) {
 			return false
 		}
 	}
 	return true
+}
+
+// isTestedOrCopied reports whether a variable's value chooses a branch there, or passes to another variable that may.
+func isTestedOrCopied(use mention) bool {
+	switch parent := use.parent(1).(type) {
+	case *ast.BinaryExpr, *ast.IfStmt, *ast.SwitchStmt, *ast.CaseClause:
+		return true
+	case *ast.UnaryExpr:
+		return parent.Op == token.NOT
+	case *ast.AssignStmt:
+		i := slices.Index(parent.Rhs, ast.Expr(use.Ident))
+		if i >= 0 && i < len(parent.Lhs) {
+			_, toVariable := parent.Lhs[i].(*ast.Ident)
+			return toVariable
+		}
+	}
+	return false
 }

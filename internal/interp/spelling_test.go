@@ -139,3 +139,28 @@ func Main() int {
 		})
 	}
 }
+
+func TestAMethodIsNoBuiltinWhateverItsName(t *testing.T) {
+	for body, want := range map[string]string{"t.n = len(t.name)": "", "t.remove()": "Set", "t.delete()": "Set"} {
+		dir := testprovider.Files{"go.mod": "module m\n\ngo 1.22\n", "m.go": `package m
+
+type T struct { n int; name string }
+
+func (t *T) remove() {}
+func (t *T) delete() {}
+func (t *T) Set()    { ` + body + ` }
+
+func Main() { (&T{}).Set() }
+`}.Write(t)
+		s, err := workspace.Load(t.Context(), dir, workspace.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		m, skipped := interp.New(t.Context(), s.NewView()), ""
+		m.Follows = func(d *workspace.Decl) bool { return d.Recv == "" }
+		m.External = func(x *interp.External) { skipped = x.Name }
+		if stop := m.Run(ample, func() { m.Call(m.Lookup("m", "Main")) }); stop != nil || skipped != want {
+			t.Errorf("with %s, it does not follow %q, want %q (%v)", body, skipped, want, stop)
+		}
+	}
+}

@@ -73,9 +73,14 @@ func (m *Machine) isAccessor(c *Call) bool {
 		return false
 	}
 	for n := range ast.Preorder(m.syntaxWith(c.Decl, "")) {
-		if call, ok := n.(*ast.CallExpr); ok && !builtins[baseName(call.Fun).Name] {
+		if call, ok := n.(*ast.CallExpr); ok && !isBuiltin(call.Fun) {
 			return false
 		}
 	}
 	return true
+}
+
+func isBuiltin(function ast.Expr) bool {
+	id, ok := function.(*ast.Ident)
+	return ok && builtins[id.Name]
 }

@@ -47,11 +47,15 @@ func (f *frame) goRound(s *ast.ForStmt, t *target, began int) {
 		retries := m.Can(m.failedSince(began, entered))
 		m.laterTurn(!retries, func() {
 			f.iterate(s.Body, t)
-			if counted {
-				ended, m.Path = m.Or(ended, m.And(m.Path, isLast)), cond.False
+			if !counted {
+				advance()
 			}
-			advance()
 		})
+		if counted {
+			m.Path = m.And(m.Path, isLast)
+			f.exec(s.Post, "") // what follows the loop may ask whether the count ran out
+			ended, m.Path = m.Or(ended, m.Path), cond.False
+		}
 		if m.Path == entered && (s.Cond != nil || t.broke != cond.False) {
 			ended = m.Or(ended, entered) // what ends the loop has changed unseen
 		}
@@ -59,33 +63,43 @@ func (f *frame) goRound(s *ast.ForStmt, t *target, began int) {
 	m.Path = ended
 }
 
-// skipTurns lets a loop's counter be that of any turn from now on. If the count is known, it returns where that is the last.
+// skipTurns lets a loop's counters be those of any turn from now on. If the first shows how many turns there are,
+// it returns where that is the last.
 func (f *frame) skipTurns(s *ast.ForStmt) (isLast cond.Cond, counted bool) {
 	m := f.m
-	var counter ast.Expr
-	switch post := s.Post.(type) {
-	case *ast.IncDecStmt:
-		counter = post.X
-	case *ast.AssignStmt:
-		counter = post.Lhs[0]
-	default:
+	counters := countersOf(s)
+	if len(counters) == 0 || !is[*Const](f.eval(counters[0])) {
 		return cond.False, false
 	}
-	now, site := f.eval(counter), f.span(s.Post)
-	if !is[*Const](now) {
-		return cond.False, false
+	site := f.span(s.Post)
+	now, skipped := f.eval(counters[0]), make([]Value, len(counters))
+	for i, counter := range counters {
+		v := f.eval(counter)
+		skipped[i] = m.Derive(v.GoType(), site, v)
 	}
-	var skipped Value = m.Derive(now.GoType(), site, now)
-	last := f.lastCount(s, counter)
+	last := f.lastCount(s, counters[0])
 	switch {
 	case last == now:
-		isLast, skipped = cond.True, last
+		isLast, skipped[0] = cond.True, last
 	case last != nil:
 		isLast = m.Atom(cond.Opaque, nil)
-		skipped = m.Either(isLast, last, skipped)
+		skipped[0] = m.Either(isLast, last, skipped[0])
 	}
-	f.store(counter, skipped, site, site)
+	for i, counter := range counters {
+		f.store(counter, skipped[i], site, site)
+	}
 	return isLast, last != nil
+}
+
+// countersOf returns what a loop's post statement assigns.
+func countersOf(s *ast.ForStmt) []ast.Expr {
+	switch post := s.Post.(type) {
+	case *ast.IncDecStmt:
+		return []ast.Expr{post.X}
+	case *ast.AssignStmt:
+		return post.Lhs
+	}
+	return nil
 }
 
 // lastCount runs a loop without its body, and returns what its counter is in the last turn, or nil.

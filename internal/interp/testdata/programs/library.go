@@ -3,7 +3,9 @@ package programs
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 )
 
 type byLength []string
@@ -21,6 +25,21 @@ func (s byLength) Swap(i, j int)      { s[i], s[j] = s[j], s[i] }
 
 // Library is about the standard library.
 var Library = Group{
+	"errgroup keeps the first error": func() Results {
+		var g errgroup.Group
+		ran, first := 0, errors.New("first")
+		g.SetLimit(1)
+		for _, err := range []error{nil, first, errors.New("second"), nil} {
+			g.Go(func() error { ran++; return err })
+		}
+		return Results{g.Wait() == first, ran}
+	},
+	"errgroup with a context": func() Results {
+		g, _ := errgroup.WithContext(context.Background())
+		name := ""
+		started := g.TryGo(func() error { name = "set"; return nil })
+		return Results{started, g.Wait() == nil, name}
+	},
 	"maps": func() Results {
 		a := map[string]int{"a": 1, "b": 2}
 		b := maps.Clone(a)

@@ -112,6 +112,49 @@ var Turns = Group{
 			}
 		}
 	},
+	"a count runs out": func() Results {
+		i := 0
+		for ; i < 3; i++ {
+			if setting() == "a" {
+				return Results{"found"}
+			}
+		}
+		return Results{i}
+	},
+	"a second counter": func() Results {
+		for i, wait := 0, 1; i < 3; i, wait = i+1, wait*2 {
+			if len(words()) == i {
+				return Results{wait}
+			}
+		}
+		return Results{0}
+	},
+	"a cursor that is copied": func() Results {
+		from, last := 0, 0
+		for {
+			last = from
+			if len(page(from)) == 0 {
+				break
+			}
+			from = len(words())
+		}
+		return Results{last}
+	},
+	"a cursor in a switch": func() Results {
+		from, later := 0, false
+		for {
+			switch from {
+			case 0:
+			default:
+				later = true
+			}
+			if len(page(from)) == 0 {
+				break
+			}
+			from = len(words())
+		}
+		return Results{later}
+	},
 	"a turn sees the one before": func() Results {
 		first, again := true, false
 		for range words() {
