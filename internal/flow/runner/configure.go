@@ -14,7 +14,7 @@ type unsetField struct {
 	*interp.Field
 	path string
 	cell *interp.Cell
-	// selects says that its zero may be meant: it is a flag, or the schema was made from it.
+	// selects says that its zero may be meant: it is one of the type's own flags, or the schema was made from it.
 	selects bool
 }
 
@@ -22,12 +22,12 @@ type unsetField struct {
 // A field that selects what the type does keeps its zero, unless Configure assigns it. It reports whether it finished.
 func (a *Analysis) configure() bool {
 	var unset, stillUnset []unsetField
-	if !a.Ask("Configure", func() { unset = a.unsetFields(a.instance.Value, "", 0) }) {
+	if !a.Ask("Configure", func() { unset = a.unsetFields(a.instance.Value, "", 0, true) }) {
 		return false
 	}
 	if slices.ContainsFunc(unset, func(f unsetField) bool { return f.selects }) {
 		// If this exhausts the budget, nothing is known to stay unset.
-		a.Run(Budget, func() { stillUnset = a.unsetFields(a.configuredCopy(), "", 0) })
+		a.Run(Budget, func() { stillUnset = a.unsetFields(a.configuredCopy(), "", 0, true) })
 	}
 	return a.Ask("Configure", func() {
 		for _, f := range unset {
@@ -47,12 +47,13 @@ func (a *Analysis) configuredCopy() interp.Value {
 	return copied
 }
 
-// unsetFields lists the fields that nothing has set, in v and in the structs that it is made of.
-func (a *Analysis) unsetFields(v interp.Value, path string, depth int) (unset []unsetField) {
+// unsetFields lists the fields that nothing has set, in v and in the structs that it is made of. Own says that v
+// is the type's value or is embedded in it by value. Any other may be the provider's, whose own Configure sets it.
+func (a *Analysis) unsetFields(v interp.Value, path string, depth int, own bool) (unset []unsetField) {
 	v = a.Force(v)
 	s := interp.StructOf(v)
 	if p, ok := v.(interp.Pointer); ok && s == nil && depth < 4 {
-		return a.unsetFields(a.Load(p.Cell), path, depth+1)
+		return a.unsetFields(a.Load(p.Cell), path, depth+1, own)
 	}
 	if s == nil || depth > 4 || strings.HasPrefix(s.Type.Pkg, workspace.FrameworkModule) {
 		return nil
@@ -64,10 +65,10 @@ func (a *Analysis) unsetFields(v interp.Value, path string, depth int) (unset []
 		_, isFlag := a.Load(cell).(interp.Bool)
 		switch {
 		case kind == interp.StructKind && (field.Embedded || used), cell.Site.IsValid() && !isNil:
-			unset = append(unset, a.unsetFields(a.Load(cell), path, depth+1)...)
+			unset = append(unset, a.unsetFields(a.Load(cell), path, depth+1, own && field.Embedded && kind == interp.StructKind)...)
 		case kind == interp.InterfaceKind && field.Embedded: // the place of a wrapped type, in a base that also serves as a wrapper
 		case kind != interp.FuncKind && !strings.HasPrefix(field.Type.Deref().String(), workspace.FrameworkModule):
-			unset = append(unset, unsetField{field, path, cell, isFlag || used && !cell.Site.IsValid()})
+			unset = append(unset, unsetField{field, path, cell, own && isFlag || used && !cell.Site.IsValid()})
 		}
 	}
 	return unset
