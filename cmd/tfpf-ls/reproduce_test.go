@@ -63,6 +63,13 @@ func TestReproduce(t *testing.T) {
 	execute(t, dir, "reproduce", "internal/provider/provider_test.go:1").refuses("it is a test")
 }
 
+func TestReproduceSaysWhatATestNeedsToRun(t *testing.T) {
+	t.Parallel()
+	dir := testprovider.New(t, strings.Replace(forgetful, "package provider\n", "//go:build acceptance\n\npackage provider\n", 1))
+	place, _ := onlyFinding(t, dir)
+	execute(t, dir, "reproduce", "--format", "go", place).exits(0).says(`build constraint is "acceptance"`).says("run go mod tidy")
+}
+
 func TestReproduceWithoutATrigger(t *testing.T) {
 	t.Parallel()
 	dir := testprovider.New(t, unsafeError+justHint)
@@ -79,6 +86,9 @@ func TestAnAcceptanceTestFailsUntilTheFix(t *testing.T) {
 	dir := testprovider.Expand(t, forgetful).WithTestingLibrary().Write(t)
 	place, _ := onlyFinding(t, dir)
 	r := execute(t, dir, "reproduce", "--format", "go", place).exits(0).prints("ProtoV6ProviderFactories: factories,").says("save it as ")
+	if strings.Count(r.stderr, "\n") != 1 {
+		r.fail("the test needs nothing more")
+	}
 	write(t, dir, regexp.MustCompile(`save it as (\S+),`).FindStringSubmatch(r.stderr)[1], r.stdout)
 
 	const name = "TestAccThing_UnknownAfterApply"

@@ -118,5 +118,11 @@ func (e *Env) printTest(report *analysis.Report, findings []*hints.Finding) erro
 		e.note("%d findings there have a trigger, and this test is for %s; --format hcl prints them all", len(findings), chosen.Rule)
 	}
 	e.note("save it as %s, and run it with TF_ACC=1 go test -run '^%s$' in that folder", e.relative(test.Path), test.Name)
+	if test.Constraint != "" {
+		e.note("its build constraint is %q, so go test may need -tags to find it", test.Constraint)
+	}
+	if test.Missing != "" {
+		e.note("once it is saved, run go mod tidy to get %s", test.Missing)
+	}
 	return nil
 }

@@ -23,6 +23,9 @@ type Test struct {
 	Path string // absolute, and free
 	Name string
 	Text string
+
+	Constraint string // the build constraint that it runs under, such as "acceptance", or ""
+	Missing    string // the package of the testing library, if the module does not have it yet
 }
 
 // ErrNeedsState is the reason that a trigger with a state has no acceptance test.
@@ -46,7 +49,10 @@ func AcceptanceTest(r *analysis.Report, f *hints.Finding, unsaved []string) (*Te
 	if err != nil {
 		return nil, fmt.Errorf("the test would not parse: %w", err)
 	}
-	test.Text = string(text)
+	test.Text, test.Constraint = string(text), strings.TrimSpace(strings.TrimPrefix(h.constraint, "//go:build"))
+	if r.Snapshot.Package(h.library) == nil {
+		test.Missing = h.library
+	}
 	return test, nil
 }
 

@@ -49,7 +49,10 @@ func (c *copier) copy(e ast.Expr) (copied code) {
 				return false
 			}
 		case *ast.Ident:
-			if len(stack) == 0 || !isLabel(n, stack[len(stack)-1]) {
+			switch {
+			case namesMember(n, stack):
+				c.failed = c.failed || !n.IsExported() && c.file.PkgPath != c.home.Path
+			case !isDeclared(n, stack):
 				replace(n, c.name(n, e))
 			}
 		}
@@ -63,13 +66,31 @@ func (c *copier) isFactoryMap(n ast.Node) bool {
 	return ok && factoryField(c.file, literal.Type) != ""
 }
 
-// isLabel reports whether an identifier names a field or declares something, and so refers to nothing in scope.
-func isLabel(id *ast.Ident, parent ast.Node) bool {
-	switch parent := parent.(type) {
+// namesMember reports whether an identifier below some nodes names a field or a method, and so nothing in scope.
+func namesMember(id *ast.Ident, stack []ast.Node) bool {
+	switch parent := above(stack, 1).(type) {
 	case *ast.SelectorExpr:
 		return parent.Sel == id
 	case *ast.KeyValueExpr:
-		return parent.Key == id
+		if literal, ok := above(stack, 2).(*ast.CompositeLit); ok {
+			_, isMap := literal.Type.(*ast.MapType)
+			return parent.Key == id && !isMap
+		}
+	}
+	return false
+}
+
+// above returns the node that is some levels above the current one, or nil.
+func above(stack []ast.Node, levels int) ast.Node {
+	if levels > len(stack) {
+		return nil
+	}
+	return stack[len(stack)-levels]
+}
+
+// isDeclared reports whether an identifier below some nodes is being declared there.
+func isDeclared(id *ast.Ident, stack []ast.Node) bool {
+	switch parent := above(stack, 1).(type) {
 	case *ast.Field:
 		return slices.Contains(parent.Names, id)
 	case *ast.ValueSpec:
