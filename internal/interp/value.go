@@ -217,6 +217,9 @@ func AsInt(v Value) (int64, bool) {
 	return 0, false
 }
 
+// isPlain reports whether v is a known value without parts.
+func isPlain(v Value) bool { return AsGo(v) != nil || is[Nil](v) }
+
 // FromGo is the opposite of [AsGo], for a value that is not nil.
 func FromGo(value any, taint Taint) Value {
 	switch value := value.(type) {
