@@ -30,6 +30,9 @@ func (m *Model) modify(a *schemaindex.Attribute, n, parent *node) {
 		unseen := l.All(n.guard, n.unset, m.differs(n).Not())
 		n.guard = l.And(n.guard, m.and(unseen, SiblingsSame, a).Not())
 	}
+	if enclosingSet(a) != nil { // a parent's demand stands there, even if this unknown is put back
+		n.demanded = l.All(n.guard, n.unset, n.Unknown)
+	}
 	for _, c := range a.Modifiers.List {
 		switch {
 		case c.Effect&schemaindex.MayChangePlan != 0:

@@ -1,6 +1,7 @@
 package lifecycle_test
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -79,6 +80,8 @@ func TestPlans(t *testing.T) {
 			given{"p": {Stored: lifecycle.ElementAdded}}, lifecycle.Null, yes, yes},
 		{"a demand that was undone stands in a set that changes", "p set required; p.key required; p.x computed replace keep", "",
 			given{"p.key": lifecycle.Edit, "p.x": {Stored: lifecycle.StoredSame}}, lifecycle.Undetermined, yes, yes},
+		{"so does a parent's", "p set required; p.key required; p.q object required replace; p.q.x computed keep", "",
+			given{"p.key": lifecycle.Edit, "p.q.x": {Stored: lifecycle.StoredSame}}, lifecycle.Undetermined, yes, yes},
 		{"an unchanged element of a set", "p set required; p.x computed", "",
 			given{"name": lifecycle.Edit, "p.x": {Stored: lifecycle.StoredSame}}, lifecycle.Prior, yes, no},
 	} {
@@ -88,10 +91,7 @@ func TestPlans(t *testing.T) {
 				s = s.With(all[path], g)
 			}
 			p := lifecycle.Resource{Root: all[""], Framework: c.framework}.Plan(s)
-			x := all["x"]
-			if x == nil {
-				x = all["p.x"]
-			}
+			x := cmp.Or(all["x"], all["p.x"], all["p.q.x"])
 			if p.Value(x) != c.x || p.Changes() != c.changes || p.Replaces() != c.replaces {
 				t.Errorf("got %v, changes %v, replaces %v; want %v, %v, %v", p.Value(x), p.Changes(), p.Replaces(), c.x, c.changes, c.replaces)
 			}
