@@ -118,19 +118,30 @@ func TestPredictionsAgreeWithOpenTofu(t *testing.T) {
 
 func (b *batch) compare(t *testing.T, binary *testprovider.Binary, counts tally, seen census) {
 	subjects, session := b.read(t), binary.Start(t, b.files)
-	judgeAll := func(trials []*trial, results map[*trial]*result) {
+	judgeAll := func(trials []*trial, results map[*trial]*result, check func(*judge)) {
 		for _, trial := range trials {
 			j := &judge{subject: subjects[trial.resource], trial: trial, result: results[trial], tally: counts, census: seen}
-			j.run()
+			check(j)
 			if len(j.differences) > 0 {
 				t.Error(j.report())
 			}
 		}
 	}
-	created := applyTrials(t, session, b.trials, func(t *trial) map[string]any { return t.first }, false)
-	judgeAll(b.trials, created)
-	living := slices.DeleteFunc(slices.Clone(b.trials), func(t *trial) bool { return created[t].hasErrors() })
-	judgeAll(living, applyTrials(t, session, living, func(t *trial) map[string]any { return t.second }, true))
+	first, second := func(t *trial) map[string]any { return t.first }, func(t *trial) map[string]any { return t.second }
+	created := apply(t, session, planTrials(t, session, b.trials, first, false))
+	judgeAll(b.trials, created, func(j *judge) {
+		j.run()
+		j.accountFor(j.result.errors())
+	})
+	living := slices.DeleteFunc(slices.Clone(b.trials), func(t *trial) bool { return created[t].errors() != nil })
+	again := planTrials(t, session, living, first, false)
+	judgeAll(living, again, func(j *judge) { j.accountFor(j.trial.failuresIn(j.result, true)) })
+	judgeAll(living, apply(t, session, planTrials(t, session, living, second, true)), func(j *judge) {
+		j.run()
+		// Any other replacement may have been asked for, or comes of a plan that was not empty to begin with.
+		needless := j.trial.touched && again[j.trial].actions.NoOp()
+		j.accountFor(either(needless, j.trial.failuresIn(j.result, false), j.result.errors()))
+	})
 	checkTriggers(t, binary.Start(t, b.files), b.proofs(t, subjects, seen), seen)
 }
 

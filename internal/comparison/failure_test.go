@@ -36,7 +36,7 @@ func (a *attribute) isShownAs(path string) bool {
 // failuresIn returns the errors of a step, and each attribute that forced a replacement. When the configuration is
 // the same as before, any plan is a failure, and what it forces is only a consequence.
 func (r *resource) failuresIn(step *result, isAgain bool) []failure {
-	failures := slices.Concat(step.planErrors, step.applyErrors)
+	failures := step.errors()
 	if isAgain && !step.actions.NoOp() {
 		return append(failures, failure{title: unsettled, attributes: append(r.root.differences(step.stored, step.planned), step.replacePaths...)})
 	}
@@ -63,13 +63,10 @@ func (a *attribute) differences(stored, planned any) (paths []string) {
 	return paths
 }
 
-// accountForFailures notes each failure of the step that has neither a finding nor a reason.
-func (j *judge) accountForFailures() {
+// accountFor notes each failure that has neither a finding nor a reason.
+func (j *judge) accountFor(failures []failure) {
 	t := j.trial
-	for _, f := range t.failuresIn(j.result, j.result.stored != nil && t.change == none && !t.touched) {
-		if f.title == replaced && !t.touched {
-			continue // the change may have asked for it
-		}
+	for _, f := range failures {
 		if i := slices.IndexFunc(j.findings, func(finding *hints.Finding) bool { return t.foretells(finding, f) }); i >= 0 {
 			j.census[fmt.Sprintf("failures with a finding: %s, %s", j.findings[i].Rule, j.findings[i].Severity)]++
 		} else if reason := (incident{t.resource, j.result, f}).reason(); reason != "" {

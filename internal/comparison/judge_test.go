@@ -78,7 +78,6 @@ func (j *judge) run() {
 	if !r.actions.NoOp() {
 		j.compareEnding(plan, situation.Creating)
 	}
-	j.accountForFailures()
 }
 
 // situation describes the configuration and the state in full.

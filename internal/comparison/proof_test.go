@@ -60,16 +60,16 @@ func (b *batch) proofs(t *testing.T, subjects map[*resource]*subject, seen censu
 func checkTriggers(t *testing.T, s *testprovider.Session, proofs []*proof, seen census) {
 	t.Helper()
 	for step, going := 0, proofs; len(going) > 0; step++ {
-		results := applyAll(t, s, going, func(some []*proof) {
+		results := apply(t, s, planAll(t, s, going, func(some []*proof) {
 			var text strings.Builder
 			for _, p := range some {
 				text.WriteString(p.config(step))
 			}
 			s.Write("main.tf", text.String())
-		})
+		}))
 		going = slices.DeleteFunc(slices.Clone(going), func(p *proof) bool {
 			p.results = append(p.results, results[p])
-			return step == p.lastStep()+1 || results[p].hasErrors()
+			return step == p.lastStep()+1 || results[p].errors() != nil
 		})
 	}
 	for _, p := range proofs {

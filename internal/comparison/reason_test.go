@@ -23,6 +23,7 @@ var reasons = []struct {
 }{
 	{"another value", inconsistent, incident.savesAnotherValue},
 	{"stored null", leftUnknown, incident.hasNothingToKeep},
+	{"stored null", replaced, incident.hasNothingToKeep},
 	{"unknown child", replaced, incident.replacesForUnknownChild},
 	{"unknown in a set", replaced, incident.replacesForUnknownInSet},
 	{"unknown in a default", replaced, incident.replacesForUnknownInDefault},
@@ -52,7 +53,7 @@ func (in incident) savesAnotherValue() bool {
 
 func (in incident) hasNothingToKeep() bool {
 	a := in.blamed()
-	return in.actions.Update() && member(in.stored, a.name) == nil && slices.ContainsFunc(a.modifiers, keepsOnlyNonNull)
+	return in.stored != nil && slices.Contains(a.valuesIn(in.stored), nil) && in.isUnknown(a) && slices.ContainsFunc(a.modifiers, keepsOnlyNonNull)
 }
 
 func keepsOnlyNonNull(modifier string) bool {

@@ -20,7 +20,7 @@ type result struct {
 	planErrors, applyErrors []failure
 }
 
-func (r *result) hasErrors() bool { return r.planErrors != nil || r.applyErrors != nil }
+func (r *result) errors() []failure { return slices.Concat(r.planErrors, r.applyErrors) }
 
 // A failure is an error, or a plan that the user did not ask for.
 type failure struct {
@@ -44,8 +44,8 @@ type instance interface {
 	address() string
 }
 
-// applyAll plans and applies one configuration of each instance, all in one run of OpenTofu.
-func applyAll[I instance](t *testing.T, s *testprovider.Session, instances []I, write func([]I)) map[I]*result {
+// planAll plans one configuration of each instance, all in one run of OpenTofu.
+func planAll[I instance](t *testing.T, s *testprovider.Session, instances []I, write func([]I)) map[I]*result {
 	t.Helper()
 	results := map[I]*result{}
 	if len(instances) == 0 {
@@ -57,15 +57,14 @@ func applyAll[I instance](t *testing.T, s *testprovider.Session, instances []I, 
 		refusals := errorsOf(t, s, "plan", "-json", "-refresh=false", "-out=plan")
 		instances = slices.DeleteFunc(slices.Clone(instances), func(i I) bool {
 			results[i] = &result{planErrors: refusals[i.address()]}
-			return results[i].hasErrors()
+			return results[i].planErrors != nil
 		})
 		planned = len(refusals) == 0
 	}
 	changes := changesOf(t, s)
-	failures := errorsOf(t, s, "apply", "-json", "plan")
 	for _, i := range instances {
 		r, c := results[i], changes[i.address()]
-		r.stored, r.planned, r.actions, r.applyErrors = c.Before, withUnknowns(c.After, c.AfterUnknown), c.Actions, failures[i.address()]
+		r.stored, r.planned, r.actions = c.Before, withUnknowns(c.After, c.AfterUnknown), c.Actions
 		for _, path := range c.ReplacePaths {
 			r.replacePaths = append(r.replacePaths, attributePath(path))
 		}
@@ -73,10 +72,22 @@ func applyAll[I instance](t *testing.T, s *testprovider.Session, instances []I, 
 	return results
 }
 
-// applyTrials applies one configuration of each trial.
-func applyTrials(t *testing.T, s *testprovider.Session, trials []*trial, configOf func(*trial) map[string]any, later bool) map[*trial]*result {
+// apply applies the plan that gave some results, and adds its errors to them.
+func apply[I instance](t *testing.T, s *testprovider.Session, results map[I]*result) map[I]*result {
 	t.Helper()
-	results := applyAll(t, s, trials, func(some []*trial) { s.Write("main.tf.json", configuration(t, some, configOf, later)) })
+	if len(results) > 0 {
+		failures := errorsOf(t, s, "apply", "-json", "plan")
+		for i, r := range results {
+			r.applyErrors = failures[i.address()]
+		}
+	}
+	return results
+}
+
+// planTrials plans one configuration of each trial.
+func planTrials(t *testing.T, s *testprovider.Session, trials []*trial, configOf func(*trial) map[string]any, later bool) map[*trial]*result {
+	t.Helper()
+	results := planAll(t, s, trials, func(some []*trial) { s.Write("main.tf.json", configuration(t, some, configOf, later)) })
 	for trial, r := range results {
 		r.config = configOf(trial)
 	}
