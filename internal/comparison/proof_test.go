@@ -95,7 +95,7 @@ func (p *proof) verdict() (verdict string, ok bool) {
 		return "fail as claimed", true
 	case p.wouldFail():
 		return "get the claimed plan, which the API does not go against", true
-	case p.finding.Severity == hints.Warning && p.assumption(beyondTheAPI) != nil:
+	case p.finding.Severity == hints.Warning && (p.assumption(beyondTheAPI) != nil || p.lacksFirstValue()):
 		return "are accepted, and assume what the API does not do", true
 	case ending.applyErrors != nil && p.isHiddenBy(incident{p.resource, ending, ending.applyErrors[0]}):
 		return "meet another mistake first", true
@@ -131,6 +131,12 @@ func (p *proof) wouldFail() bool {
 	}
 	m := p.assumption(givesAnother)
 	return m != nil && last.actions.Update() && slices.ContainsFunc(p.at(m[1]).valuesIn(last.planned), func(v any) bool { return v != unknown{} })
+}
+
+// lacksFirstValue reports whether the trigger assumes another value for an attribute that the API left null.
+func (p *proof) lacksFirstValue() bool {
+	m := p.assumption(givesAnother)
+	return m != nil && len(p.results) > p.lastStep() && slices.Contains(p.at(m[1]).valuesIn(p.results[p.lastStep()].stored), nil)
 }
 
 // isHiddenBy reports whether an error kept OpenTofu from showing the claimed failure, through no fault of the trigger's.
