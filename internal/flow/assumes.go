@@ -28,8 +28,7 @@ func (m *Method) onlyCallsFail(given, outcome cond.Cond) cond.Cond {
 const maxAssumptions = 4
 
 // assumptions returns the fewest calls that must fail, and tests that must go one way, for an outcome to follow.
-// Unless the outcome is taken as proven, they lower its verdict.
-func (m *Method) assumptions(given, outcome cond.Cond, proven bool) (all []Assumption) {
+func (m *Method) assumptions(given, outcome cond.Cond) (all []Assumption) {
 	logic := m.logic()
 	enough := logic.Forced(outcome, given, cond.Opaque.Has)
 	if enough == cond.False {
@@ -56,9 +55,6 @@ func (m *Method) assumptions(given, outcome cond.Cond, proven bool) (all []Assum
 			continue
 		}
 		a := m.assumptionOf(l)
-		if proven {
-			a.surest = Proven
-		}
 		if len(all) < maxAssumptions || a.surest == Doubtful {
 			all = append(all, a)
 		}
@@ -70,7 +66,7 @@ func (m *Method) assumptionOf(l cond.Literal) Assumption {
 	site, predicate := m.run.TestOf(l), interp.Predicate(l)
 	u, isValue := l.About.(*interp.Undetermined)
 	switch {
-	case l.About == nil || m.Approximate && isValue && u.Call == nil: // a helper may have been given up on
+	case l.About == nil || isValue && !m.comesFromOutside(u):
 		return PathIsReal
 	case !isValue && runner.SupposesNullState(l):
 		return StateHasItNull.Saying(m.Span, "%s", runner.Supposition(l))
@@ -92,4 +88,14 @@ func (m *Method) assumptionOf(l cond.Literal) Assumption {
 		return BranchIsTaken.Saying(site, "`%.60s` goes the way that leads there", strings.TrimRight(site.Text(), "{ \t\r"))
 	}
 	return BranchIsTaken
+}
+
+// comesFromOutside reports whether a value in a replay is undetermined because the API, a library or the provider's
+// settings decide it. Any other is so only because some code was approximated.
+func (m *Method) comesFromOutside(u *interp.Undetermined) bool {
+	if u.Call != nil {
+		return !u.Call.GivenUp
+	}
+	origin := m.origin(u.Taint)
+	return u.Client || origin.HasReply() || origin.Meets(m.ImportID())
 }

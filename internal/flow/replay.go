@@ -124,7 +124,7 @@ func (c *claim) candidates(yield func(runner.Candidate) bool) {
 // Only an exact run on all paths gives reason to think that others would show more.
 func (c *claim) try(candidate runner.Candidate) Verdict {
 	replay := candidate.Replay(runner.Nowhere)
-	if replay.Refused {
+	if replay.Refused || replay.Broken {
 		replay = candidate.Replay(runner.InEarlierCalls)
 	}
 	v := c.judge(replay)
@@ -161,7 +161,7 @@ func (c *claim) judge(replay runner.Replay) Verdict {
 	if !v.Holds() {
 		return v
 	}
-	v = v.Assuming(m.assumptions(given, outcome, v.IsProven())...).AssumingIf(replay.Blind, validationAccepts)
+	v = v.Assuming(m.assumptions(given, outcome)...).AssumingIf(replay.Blind, validationAccepts)
 
 	// A claim about what a method leaves needs all its conversions to succeed, unlike one that some code is reached.
 	if replay.Broken || c.otherwise == Doubtful && !m.logic().Possible(given, outcome, replay.Run.Misconverts().Not()) {

@@ -46,10 +46,11 @@ func (s Scenario) Forces(all ...Circumstance) Verdict {
 	return s.judge(claim{outcome: all, beyondControl: (cond.Opaque | cond.Failure).Has, otherwise: Doubtful})
 }
 
-// Reaches is like Shows, for code that is wrong whenever it runs. A path on which the method fails for another reason
-// does not count against it, and one that hangs on a reply is Likely: the author wrote that branch to be taken.
+// Reaches is like Shows, for code that is wrong whenever it runs. While no call fails, a path on which the method
+// objects to something else does not count against it. One that hangs on a reply is Likely: the author wrote that
+// branch to be taken.
 func (s Scenario) Reaches(all ...Circumstance) Verdict {
-	return s.Given(AnyOf(Succeeds, AllOf(all...))).judge(claim{outcome: all, beyondControl: cond.Opaque.Has, otherwise: Likely})
+	return s.Given(AnyOf(Succeeds, SomeCallFails, AllOf(all...))).judge(claim{outcome: all, beyondControl: cond.Opaque.Has, otherwise: Likely})
 }
 
 // judge gives the verdict of the run on all paths, and keeps the claim for a replay.

@@ -181,6 +181,9 @@ func (m *Machine) Proceed(c *Call) Value {
 		return m.external(c, nil)
 	}
 	f.bindTypeParams(decl, c)
+	if m.givenUp[c.Decl] {
+		m.GaveUp++
+	}
 	if !follow || decl.Body == nil || m.traitsOf(c.Decl).opaque || m.givenUp[c.Decl] {
 		return m.external(c, f.typesOf(fieldTypes(decl.Type.Results)...))
 	}

@@ -21,6 +21,8 @@ type External struct {
 	Remote bool
 	// Logs says that it only formats a log line or an error.
 	Logs bool
+	// GivenUp says that it has source, which proved too complex.
+	GivenUp bool
 
 	manner   Manner
 	succeeds bool      // its error is nil
@@ -33,7 +35,7 @@ type External struct {
 func (m *Machine) external(c *Call, resultTypes []*Type) Value {
 	receiver, _ := c.Receiver.(*Undetermined)
 	manner := m.mannerOf(c)
-	x := &External{Call: c, When: m.Path, Time: m.clock, Logs: manner.has(Logs), Remote: remote(c, manner, receiver), manner: manner}
+	x := &External{Call: c, When: m.Path, Time: m.clock, Logs: manner.has(Logs), Remote: remote(c, manner, receiver), GivenUp: m.givenUp[c.Decl], manner: manner}
 	x.succeeds = x.Remote && m.allGoesWell
 	callbacks := m.callbacks(c)
 	if receiver != nil && len(c.Args)+len(callbacks) == 0 && !x.Remote && len(resultTypes) <= 1 && c.Name != "" {

@@ -105,11 +105,12 @@ func (m *Machine) Ask(u *Undetermined, question any) cond.Cond {
 
 // pose returns the atom of a new question.
 func (m *Machine) pose(class cond.Class, u *Undetermined, question any) cond.Cond {
-	atom := m.NewAtom(cond.Atom{Class: class, About: u, Asked: question})
+	atom := cond.Atom{Class: class, About: u, Asked: question}
+	holds := m.NewAtom(atom)
 	if m.Asked != nil {
-		m.Asked(atom)
+		m.Asked(atom, holds)
 	}
-	return atom
+	return holds
 }
 
 func (u *Undetermined) remember(question any, answer cond.Cond) cond.Cond {

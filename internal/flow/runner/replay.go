@@ -246,13 +246,8 @@ func (c Candidate) replay(st stage, nulls map[*schemaindex.Attribute]schemaindex
 	}
 	if r.call == nil {
 		a.begin(r)
-	} else {
-		a.Asked = func(atom cond.Cond) { r.tests[atom] = a.Site() }
-		finished := a.execute(r, a.Attempt)
-		a.Asked = nil
-		if !finished {
-			r = nil
-		}
+	} else if !a.execute(r, a.Attempt) {
+		r = nil
 	}
 	a.replays.runs[key] = r
 	return r

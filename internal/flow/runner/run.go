@@ -44,8 +44,9 @@ type Run struct {
 	Panics    []framework.Event
 	Observed  interp.Taint // what decided a branch, or reached code that was not followed
 
-	Returns cond.Cond // where the configuration is valid, and it does not panic
-	Fails   cond.Cond // where its response has an error
+	Returns  cond.Cond // where the configuration is valid, and it does not panic
+	Fails    cond.Cond // where its response has an error
+	Failures cond.Cond // where some call to the API fails, or would if it were made
 
 	a         *Analysis
 	call      func() interp.Value          // returns the method; nil for a [Analysis.Bare] run
@@ -146,6 +147,14 @@ func (a *Analysis) execute(r *Run, within func(work func()) bool) bool {
 	}
 	a.Hooks.Call = r.answer
 	a.External = func(x *interp.External) { r.Externals = append(r.Externals, x) }
+	a.Asked = func(atom cond.Atom, holds cond.Cond) {
+		if atom.Class == cond.Failure {
+			r.Failures = a.Or(r.Failures, holds)
+		}
+		if r.moment != nil {
+			r.tests[holds] = a.Site()
+		}
+	}
 	a.Panicked = func(site workspace.Span) { r.Panics = append(r.Panics, here(site)) }
 	a.Touched = func(u *interp.Undetermined, site workspace.Span) {
 		if len(u.Call.Results) > 1 {
@@ -160,7 +169,7 @@ func (a *Analysis) execute(r *Run, within func(work func()) bool) bool {
 			r.finish()
 		}
 	})
-	h.Log, a.External, a.Panicked, a.Touched = &framework.Log{}, nil, nil, nil
+	h.Log, a.Asked, a.External, a.Panicked, a.Touched = &framework.Log{}, nil, nil, nil, nil
 	r.Approximate = a.GaveUp > gaveUp
 	return !r.exhausted && interp.StructOf(r.response) != nil
 }

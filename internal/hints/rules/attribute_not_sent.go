@@ -19,7 +19,7 @@ var _ = register(Rule{
 as it was. The state then says one thing and the API another, or the apply fails as inconsistent. An argument that no method looks at
 is a hint.
 
-An argument that Read does not take from the API is a hint too, unless it is Sensitive: it may be an option of the call that creates.`,
+A bool that Read does not take from the API is a hint too, since it may be an option of the call that creates.`,
 		Bad:  fmt.Sprintf(notSentExample, ""),
 		Good: fmt.Sprintf(notSentExample, ", plan.Zone.ValueString()"),
 		Fix:  "Adds `RequiresReplace`, unless other schemas share the declaration. If the API can change the argument, send it in Update instead.",
@@ -70,10 +70,10 @@ func needsSending(attr *schemaindex.Attribute) bool {
 }
 
 // mayBeStored reports whether an argument seems to be a property of the object, and not an option of the call that
-// creates it. The API returns a property, unless it is a secret.
+// creates it. Such an option is a flag that the API never returns.
 func mayBeStored(p *Pass, attr *schemaindex.Attribute) bool {
 	read := p.Flow.Read
-	if read == nil || attr.Sensitive.IsTrue() || len(read.Calls()) == 0 {
+	if read == nil || attr.Type == nil || attr.Type.Kind != schemaindex.Bool || len(read.Calls()) == 0 {
 		return true
 	}
 	return slices.ContainsFunc(read.Values(attr), func(v flow.Value) bool { return v.Undetermined() || v.IsOwn() && !v.IsConstant() })
