@@ -28,7 +28,8 @@ func (m *Method) onlyCallsFail(given, outcome cond.Cond) cond.Cond {
 const maxAssumptions = 4
 
 // assumptions returns the fewest calls that must fail, and tests that must go one way, for an outcome to follow.
-func (m *Method) assumptions(given, outcome cond.Cond) (all []Assumption) {
+// Where the replay is suspect, a test of what it should have been able to work out makes that doubtful.
+func (m *Method) assumptions(given, outcome cond.Cond, suspect bool) (all []Assumption) {
 	logic := m.logic()
 	enough := logic.Forced(outcome, given, cond.Opaque.Has)
 	if enough == cond.False {
@@ -54,7 +55,7 @@ func (m *Method) assumptions(given, outcome cond.Cond) (all []Assumption) {
 		if l.Class == cond.Failure && !l.Holds {
 			continue
 		}
-		a := m.assumptionOf(l)
+		a := m.assumptionOf(l, suspect)
 		if len(all) < maxAssumptions || a.surest == Doubtful {
 			all = append(all, a)
 		}
@@ -62,12 +63,12 @@ func (m *Method) assumptions(given, outcome cond.Cond) (all []Assumption) {
 	return all
 }
 
-func (m *Method) assumptionOf(l cond.Literal) Assumption {
+func (m *Method) assumptionOf(l cond.Literal, suspect bool) Assumption {
 	site, predicate := m.run.TestOf(l), interp.Predicate(l)
 	u, isValue := l.About.(*interp.Undetermined)
 	switch {
-	case l.About == nil || isValue && !m.comesFromOutside(u):
-		return PathIsReal
+	case l.About == nil || isValue && suspect && !m.comesFromOutside(u):
+		return PathIsReal.Saying(site, "this test, which was only approximated, goes the way that leads there")
 	case !isValue && runner.SupposesNullState(l):
 		return StateHasItNull.Saying(m.Span, "%s", runner.Supposition(l))
 	case !isValue:

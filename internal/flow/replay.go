@@ -7,6 +7,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/trigger"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // A claim is that something comes about in a scenario.
@@ -70,7 +71,7 @@ func (v Verdict) or(other Verdict) Verdict {
 
 // replay tries triggers until one shows as much as the run on all paths gave hope of.
 func (c *claim) replay(hoped Certainty) (best Verdict) {
-	finished := c.scenario.method.logic().Attempt(func() {
+	finished := c.scenario.method.logic().WithOwnBudget(func() {
 		tried := map[*trigger.Case]bool{}
 		for candidate := range c.candidates {
 			if !tried[candidate.Case] {
@@ -120,26 +121,36 @@ func (c *claim) candidates(yield func(runner.Candidate) bool) {
 	}
 }
 
-// try replays a candidate with its own values, and if that shows nothing, with any others of the same shape.
-// Only an exact run on all paths gives reason to think that others would show more.
+// try replays a candidate with its own values. If they are in the way, or show nothing, it tries any others of the same
+// shape. Only an exact run on all paths gives reason to think that others would show more.
 func (c *claim) try(candidate runner.Candidate) Verdict {
-	replay := candidate.Replay(runner.Nowhere)
+	m, slack := c.scenario.method, runner.Nowhere
+	replay := candidate.Replay(slack)
+	unfit := replay.StoppedAt
 	if replay.Refused || replay.Broken {
-		replay = candidate.Replay(runner.InEarlierCalls)
+		slack = runner.InEarlierCalls
+		replay = candidate.Replay(slack)
 	}
 	v := c.judge(replay)
-	if !v.Holds() && !replay.Refused && !c.scenario.method.Approximate {
-		replay = candidate.Replay(runner.Everywhere)
-		replay.Unchecked = append(replay.Unchecked, c.scenario.method.Span) // its own values did not get there
+	if !v.Holds() && !replay.Refused && !m.Approximate {
+		slack = runner.Everywhere
+		replay = candidate.Replay(slack)
 		v = c.judge(replay)
 	}
-	c.scenario.method.analysis.printReplay(candidate, replay, v)
-	if v.SurerThan(Advice) {
-		written := candidate.Trigger()
-		for _, site := range replay.Unchecked {
-			written.Assumes = append(written.Assumes, trigger.Assumption{Span: site, Message: "the example values are ones that this accepts", OfExample: true})
-		}
-		v.Trigger = &written
+	m.analysis.printReplay(candidate, replay, v)
+	if !v.SurerThan(Advice) {
+		return v
+	}
+	v.Trigger = new(candidate.Trigger())
+	note := func(site workspace.Span, message string) {
+		v.Trigger.Assumes = append(v.Trigger.Assumes, trigger.Assumption{Span: site, Message: message, OfExample: true})
+	}
+	if slack != runner.Nowhere {
+		note(unfit.Or(m.Span), "the example values are replaced, since these do not get past this")
+		return v
+	}
+	for _, site := range replay.Unchecked {
+		note(site, "the example values are ones that this accepts")
 	}
 	return v
 }
@@ -161,7 +172,8 @@ func (c *claim) judge(replay runner.Replay) Verdict {
 	if !v.Holds() {
 		return v
 	}
-	v = v.Assuming(m.assumptions(given, outcome)...).AssumingIf(replay.Blind, validationAccepts)
+	suspect := m.Approximate || replay.OnceKnown != nil && m.analysis.replayed(replay.OnceKnown).May(c.outcome...)
+	v = v.Assuming(m.assumptions(given, outcome, suspect)...).AssumingIf(replay.Blind, validationAccepts)
 
 	// A claim about what a method leaves needs all its conversions to succeed, unlike one that some code is reached.
 	if replay.Broken || c.otherwise == Doubtful && !m.logic().Possible(given, outcome, replay.Run.Misconverts().Not()) {

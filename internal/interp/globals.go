@@ -40,7 +40,38 @@ func (m *Machine) global(d *workspace.Decl, name string) *Cell {
 		m.initialize(d, name, c)
 	}
 	m.Path, m.repeating, finished = path, repeating, true
+	m.settled[c] = versionOf(c)
 	return c
+}
+
+// A version tells whether a variable has been assigned, or has gained an entry.
+type version struct {
+	assigned workspace.Span
+	entries  int
+}
+
+func versionOf(c *Cell) version {
+	if dict, ok := c.value.(*Map); ok {
+		return version{c.Site, len(dict.Elems)}
+	}
+	return version{assigned: c.Site}
+}
+
+// settleGlobals takes the package-level variables to be as the program's start leaves them.
+func (m *Machine) settleGlobals() {
+	for c := range m.settled {
+		m.settled[c] = versionOf(c)
+	}
+}
+
+// forgetHistory makes undetermined each package-level variable that runs have changed since it settled, because what
+// it holds depends on which calls came before.
+func (m *Machine) forgetHistory() {
+	for c, settled := range m.settled {
+		if versionOf(c) != settled {
+			c.value = &Undetermined{Type: c.Type, Site: c.Site}
+		}
+	}
 }
 
 // initialize runs the init functions that mention a variable, or a function that changes it. Those may be in any

@@ -68,10 +68,11 @@ func (m *Machine) Run(budget Budget, work func()) (stop *Stop) {
 
 // Aside is like Run, for a caller that is within a run and not within interpreted code. That run then goes on with
 // the paths and the budget that it had. Functions that were given up get another chance, since work may know more of
-// their arguments.
+// their arguments, and work does not see what earlier runs put in package-level variables.
 func (m *Machine) Aside(budget Budget, work func()) *Stop {
 	path, steps, chores, conditions, running := m.Path, m.steps, m.chores, m.Budget, m.running
 	clear(m.givenUp)
+	m.forgetHistory()
 	stop := m.Run(budget, work)
 	m.stack, m.repeating, m.later = m.stack[:0], 0, 0
 	m.Path, m.steps, m.chores, m.Budget, m.running = path, steps, chores, conditions, running

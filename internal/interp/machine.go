@@ -80,6 +80,7 @@ type Machine struct {
 	resolving  map[string]bool // the types whose definitions are being resolved, and whether each needs its own
 	members    map[member]*selection
 	globals    map[member]*Cell
+	settled    map[*Cell]version // those, before any method changed them
 	traits     map[*workspace.Decl]traits
 	givenUp    map[*workspace.Decl]bool // the functions whose conditions grew too large
 	ranInit    map[*workspace.Decl]bool
@@ -95,7 +96,7 @@ func New(ctx context.Context, view *workspace.View) *Machine {
 	m := &Machine{
 		View: view, Path: cond.True, ctx: ctx,
 		syntax: map[*workspace.Decl]*workspace.Syntax{}, named: map[member]*Type{}, underlying: map[string]*Type{},
-		members: map[member]*selection{}, globals: map[member]*Cell{}, traits: map[*workspace.Decl]traits{},
+		members: map[member]*selection{}, globals: map[member]*Cell{}, settled: map[*Cell]version{}, traits: map[*workspace.Decl]traits{},
 		headers: map[*workspace.Decl]*ast.FuncDecl{}, ranInit: map[*workspace.Decl]bool{}, resolving: map[string]bool{},
 		givenUp: map[*workspace.Decl]bool{}, cutShort: map[*workspace.Decl]bool{}, unfinished: map[workspace.Span]bool{},
 	}
@@ -106,6 +107,7 @@ func New(ctx context.Context, view *workspace.View) *Machine {
 // ExpectFailures stops the machine from being optimistic, and keeps its store.
 func (m *Machine) ExpectFailures() {
 	m.Optimistic = false
+	m.settleGlobals()
 	clear(m.traits)
 	clear(m.givenUp)
 }

@@ -29,7 +29,7 @@ type Fact struct {
 // A Kind is a kind of Fact.
 type Kind uint8
 
-// The kinds.
+// The kinds. They come in groups, which code tells apart by their order.
 const (
 	// Of an attribute in one step.
 	IsSet Kind = iota

@@ -6,6 +6,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/trigger"
 )
 
@@ -21,6 +22,13 @@ type stage struct {
 // stagesBefore returns the calls that come before a run's, in order. Those of the step Before are made only in a case
 // that has one.
 func (r *Run) stagesBefore() []stage {
+	if r.stages == nil {
+		r.stages = r.findStages()
+	}
+	return r.stages
+}
+
+func (r *Run) findStages() []stage {
 	a := r.a
 	every := func(phase Phase, step trigger.Step, hasState bool) (stages []stage) {
 		for _, other := range slices.Concat(a.Runs, a.Abandoned) {
@@ -65,6 +73,14 @@ func (r *Run) refuses() bool {
 // matters reports whether a validator or a modifier can ever stop Terraform, or turn an update into a replacement.
 func (r *Run) matters() bool {
 	return r.Fails != cond.False || r.Returns != cond.True || len(r.Conversions) > 0 || r.demandsReplacement() != cond.False
+}
+
+// passesNull reports whether a validator certainly lets its attribute be left out.
+func (r *Run) passesNull() bool {
+	if r.acceptsNull == schemaindex.Undetermined {
+		r.acceptsNull = schemaindex.FactOf(!r.exhausted && len(r.Conversions) == 0 && r.a.Implies(r.Input(Config, r.Owner).Unset(), r.Succeeds()))
+	}
+	return r.acceptsNull.IsTrue()
 }
 
 // demandsReplacement returns where a modifier or ModifyPlan does.

@@ -1,6 +1,8 @@
 package runner
 
 import (
+	"slices"
+
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
@@ -22,10 +24,16 @@ func (r reading) where(kind trigger.Kind, step trigger.Step, a *schemaindex.Attr
 	return r.Where(trigger.Fact{Kind: kind, Step: step, Attribute: a})
 }
 
+// chosen has the questions that a case answers.
+var chosen = []lifecycle.Question{
+	lifecycle.IsUnset, lifecycle.IsPending, lifecycle.IsEmpty, lifecycle.IsEdited, lifecycle.IsAdded,
+	lifecycle.WasNull, lifecycle.WasEmpty, lifecycle.ProposalDiffers,
+}
+
 // IsChosen reports whether it is for the configuration to decide an atom.
 func IsChosen(atom cond.Atom) bool {
 	if about, ok := atom.About.(fact); ok {
-		return (about.question <= lifecycle.WasEmpty || about.question == lifecycle.ProposalDiffers) && about.attribute.Configurable().IsTrue()
+		return slices.Contains(chosen, about.question) && about.attribute.Configurable().IsTrue()
 	}
 	_, _, compares := interp.Comparison(atom)
 	in := contentOf(atom)
@@ -160,10 +168,10 @@ func (st stage) demands(s *trigger.Search) (demands []cond.Cond) {
 			demands = append(demands, s.Or(called.Not(), allowed))
 		}
 	}
-	if r.exhausted || r.onChange || r.a.Attempt(func() { demand(r.Succeeds()) }) && !r.Approximate {
+	if r.exhausted || r.onChange || r.a.WithOwnBudget(func() { demand(r.Succeeds()) }) && !r.Approximate {
 		return demands
 	}
-	r.a.Attempt(func() {
+	r.a.WithOwnBudget(func() {
 		for _, d := range r.Diags {
 			if d.Raised && d.Error && r.Delivers(d) {
 				demand(d.When.Not())

@@ -130,7 +130,7 @@ func (in *Input) constant(t *schemaindex.DataType, value any) interp.Value {
 
 // hasOneElement reports whether a collection is known to have just one element at the moment.
 func (m *moment) hasOneElement(in *Input) bool {
-	return m != nil && len(m.configOf(in)[in.Attribute].Values) == 1
+	return m != nil && !m.loose && len(m.configOf(in)[in.Attribute].Values) == 1
 }
 
 // nullsLeft returns which Computed attributes a successful run certainly leaves null in the state, and which it does not.

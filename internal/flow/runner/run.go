@@ -48,23 +48,25 @@ type Run struct {
 	Fails    cond.Cond // where its response has an error
 	Failures cond.Cond // where some call to the API fails, or would if it were made
 
-	a         *Analysis
-	call      func() interp.Value          // returns the method; nil for a [Analysis.Bare] run
-	moment    *moment                      // set in a replay
-	tests     map[cond.Cond]workspace.Span // in a replay, the statement that first depended on each atom
-	exhausted bool                         // its budget
-	response  interp.Value
-	delivered map[*framework.Diag]bool
-	inputs    map[inputKey]*Input
-	facts     map[fact]cond.Cond // those that the code or a rule has depended on
-	draft     *draft
-	outcomes  map[string][]Outcome
-	version   int64                  // of priorRoot
-	priorRoot *schemaindex.Attribute // the schema of the request's state, when it is an older one
-	prior     interp.Value           // the request's state, when it is what an import left
-	element   bool                   // the validator or modifier is that of Owner's elements
-	onChange  bool                   // it is the function of a RequiresReplaceIf, which is called only where an update changes Owner
-	id        interp.Taint           // the source of an import's ID
+	a           *Analysis
+	call        func() interp.Value          // returns the method; nil for a [Analysis.Bare] run
+	acceptsNull schemaindex.Fact             // see passesNull
+	stages      []stage                      // see stagesBefore
+	moment      *moment                      // set in a replay
+	tests       map[cond.Cond]workspace.Span // in a replay, the statement that first depended on each atom
+	exhausted   bool                         // its budget
+	response    interp.Value
+	delivered   map[*framework.Diag]bool
+	inputs      map[inputKey]*Input
+	facts       map[fact]cond.Cond // those that the code or a rule has depended on
+	draft       *draft
+	outcomes    map[string][]Outcome
+	version     int64                  // of priorRoot
+	priorRoot   *schemaindex.Attribute // the schema of the request's state, when it is an older one
+	prior       interp.Value           // the request's state, when it is what an import left
+	element     bool                   // the validator or modifier is that of Owner's elements
+	onChange    bool                   // it is the function of a RequiresReplaceIf, which is called only where an update changes Owner
+	id          interp.Taint           // the source of an import's ID
 }
 
 // A Touch is a use of the result of an external call that would go wrong if the call had failed.

@@ -66,8 +66,14 @@ func checkModel(p *Pass, b *schemaindex.Binding) {
 	}
 	if isAnotherModel(b) {
 		site, _ := conversion()
-		report(site.FirstLine(), "", "%s has no tag in common with %s", name, describeObject(p, b.Object)).
+		f := report(site.FirstLine(), "", "%s has no tag in common with %s", name, describeObject(p, b.Object)).
 			Relate(model.Decl, "the model").Relate(nameSpan(b.Object), "its attributes are here")
+		for _, field := range model.Fields {
+			f.Aliases = append(f.Aliases, field.TagSpan.Or(field.NameSpan))
+		}
+		for _, attr := range missing {
+			f.Aliases = append(f.Aliases, nameSpan(attr))
+		}
 		return
 	}
 	if b.Read {
@@ -99,7 +105,7 @@ func checkModel(p *Pass, b *schemaindex.Binding) {
 		if i := slices.IndexFunc(model.Unexported, func(f *schemaindex.ModelField) bool { return f.Tag == attr.Name }); i >= 0 {
 			field := model.Unexported[i]
 			report(field.NameSpan, attr.Name, "%s.%s is not exported, which hides it from the framework and leaves %q without a field", name, field.Name, attr.Path()).
-				Relate(attr.Key, "the attribute")
+				Relate(attr.Key, "the attribute").Aliases = []workspace.Span{nameSpan(attr)}
 			continue
 		}
 		f := report(nameSpan(attr), attr.Name, "%s has no field for %q", name, attr.Path()).Relate(model.Decl, "the model")

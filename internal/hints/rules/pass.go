@@ -89,6 +89,7 @@ func (p *Pass) ReportCase(key any, verdict flow.Verdict, attr *schemaindex.Attri
 	}
 	c.Severity, c.Trigger = p.severity(verdict.Certainty), verdict.Trigger
 	f = p.byKey[key]
+	f.Aliases = append(f.Aliases, c.Span)
 	if c.Severity > f.Severity {
 		lesser := hints.Related{Span: f.Span, Message: f.Message}
 		f.Span, f.Message = c.Span, c.Message

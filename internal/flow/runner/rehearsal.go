@@ -1,0 +1,155 @@
+package runner
+
+import (
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/trigger"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// This file makes the calls that come before the one which a replay is about.
+
+// A rehearsal is how the calls fare that come before one run's, for one case.
+type rehearsal struct {
+	Replay
+	nulls map[*schemaindex.Attribute]schemaindex.Fact
+}
+
+type rehearsalKey struct {
+	run   *Run
+	c     *trigger.Case
+	loose bool
+}
+
+func (c Candidate) rehearsal(loose bool) rehearsal {
+	a, key := c.run.a, rehearsalKey{c.run, c.Case, loose}
+	done, known := a.replays.rehearsals[key]
+	if !known {
+		done.Blind = a.typ.ConfigValidatorsOpen
+		done.nulls = c.rehearse(&done.Replay, loose)
+		for _, attribute := range a.replays.search.Doubts(c.Case) {
+			done.Unchecked = append(done.Unchecked, attribute.Key)
+		}
+		a.replays.rehearsals[key] = done
+	}
+	return done
+}
+
+// rehearse makes the calls that come before the candidate's, and returns which attributes they leave null.
+func (c Candidate) rehearse(replay *Replay, loose bool) (nulls map[*schemaindex.Attribute]schemaindex.Fact) {
+	r, a := c.run, c.run.a
+	for _, st := range r.stagesBefore() {
+		if !c.reaches(st) {
+			continue
+		}
+		run := c.replay(st, nulls, manner{loose: loose})
+		switch applies := st.run.Phase > Planning; {
+		case run != nil && run.onChange && run.Returns == cond.False && len(run.Panics) == 0: // the plan has no change after all
+		case run == nil:
+			replay.Blind, nulls = replay.Blind || !applies, nil
+		case !a.Possible(run.Succeeds(), run.Misconverts().Not()):
+			c.noteFailure(replay, run)
+			replay.StoppedBy, replay.StoppedAt = strings.TrimSpace(run.Method+" "+run.Owner.Path()), run.Span
+		case applies:
+			if a.replays.nulls[run] == nil {
+				a.replays.nulls[run] = run.nullsLeft()
+			}
+			nulls = a.replays.nulls[run]
+		case st.hasState && a.Implies(run.Succeeds(), run.demandsReplacement()):
+			replay.Refused, replay.StoppedBy = true, "replacement"
+		case run.Phase == Validating && run.Succeeds() != cond.True:
+			replay.Unchecked, replay.Blind = append(replay.Unchecked, run.Span), replay.Blind || run.Approximate
+		}
+		if replay.Refused {
+			break
+		}
+	}
+	return nulls
+}
+
+// reaches reports whether Terraform makes a stage's call for the candidate, apart from the call that it was found for.
+func (c Candidate) reaches(st stage) bool {
+	config, owner := c.Configs[st.step], st.run.Owner
+	switch {
+	case st.step == trigger.Before && !c.Holds(trigger.Fact{Kind: trigger.Updates}):
+		return false
+	case st.run.onChange && (!st.hasState || !config.Differs(c.Configs[trigger.Before], owner)):
+		return false
+	case st.run == c.run && st.step == trigger.After:
+		return config.HasPending() // it is called again once that is known
+	case owner == nil:
+		return true
+	case !config.Has(owner) && st.run.Phase == Validating && st.run.passesNull():
+		return false // there is no need to ask
+	}
+	return config.Reaches(owner) && (!st.run.element || len(config[owner].Values) > 0)
+}
+
+// noteFailure tells a refusal from a mistake. A refusal of every configuration that we can make up says nothing about this one.
+func (c Candidate) noteFailure(replay *Replay, run *Run) {
+	a := run.a
+	switch {
+	case run.Phase > Planning || !run.refuses():
+		replay.Broken = replay.Broken || c.run.Phase != Validating // validators do not wait for one another
+	case a.acceptsSome():
+		replay.Refused = true
+	default:
+		replay.Blind = true
+	}
+}
+
+// acceptsSome reports whether one of the simplest configurations passes the provider's own validation and planning.
+func (a *Analysis) acceptsSome() bool {
+	rp := a.replays
+	if rp.acceptsSome != schemaindex.Undetermined {
+		return rp.acceptsSome.IsTrue()
+	}
+	rp.acceptsSome = schemaindex.True // until it has been found out, so that these replays can be refused
+	accepted := false
+	a.WithOwnBudget(func() {
+		for c := range a.Bare(Creating).Candidates(cond.True) {
+			accepted = !c.Replay(Everywhere).Refused
+			return
+		}
+	})
+	rp.acceptsSome = schemaindex.FactOf(accepted)
+	return accepted
+}
+
+// Misconverts returns where the run converts a model that does not fit, and heeds the error.
+func (r *Run) Misconverts() cond.Cond {
+	a, where := r.a, cond.False
+	for _, c := range r.Conversions {
+		if a.replays.misfits[c.Site] && c.Attribute.IsRoot() {
+			where = a.Or(where, c.When)
+		}
+	}
+	for _, u := range r.Untyped {
+		if !a.Ignores(u.Site) {
+			where = a.Or(where, u.When)
+		}
+	}
+	return where
+}
+
+// misfits returns the calls that convert a model which does not fit the top level of the schema, and whose errors are heeded.
+func (a *Analysis) misfits() map[workspace.Span]bool {
+	var sites []workspace.Span
+	for _, b := range a.typ.Bindings {
+		if b.Object.IsRoot() && b.Differs() {
+			sites = append(sites, b.Sites...)
+		}
+	}
+	for _, m := range a.TypeMismatches {
+		if !m.Attribute.IsRoot() && m.Attribute.Parent.IsRoot() {
+			sites = append(sites, m.Sites...)
+		}
+	}
+	heeded := map[workspace.Span]bool{}
+	for _, site := range sites {
+		heeded[site] = !a.Ignores(site)
+	}
+	return heeded
+}
