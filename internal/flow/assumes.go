@@ -11,13 +11,13 @@ import (
 
 // This file finds what a replay had to assume.
 
-// onlyCallsFail narrows some paths to those on which no call fails that is not made.
-func (m *Method) onlyCallsFail(given, outcome cond.Cond) cond.Cond {
+// onlyCallsFail narrows some paths to those on which no call fails that is not made, whichever way some atoms go.
+func (m *Method) onlyCallsFail(given, outcome cond.Cond, mayGoAgainst func(cond.Atom) bool) cond.Cond {
 	logic, narrowed := m.logic(), given
 	for _, c := range [...]cond.Cond{given, outcome} {
 		for atom, fails := range logic.Atoms(c) {
 			if u, ok := atom.About.(*interp.Undetermined); ok && atom.Class == cond.Failure {
-				narrowed = logic.And(narrowed, logic.Or(fails.Not(), u.Call.When))
+				narrowed = logic.And(narrowed, logic.Or(fails.Not(), logic.Forget(u.Call.When.Not(), mayGoAgainst).Not()))
 			}
 		}
 	}
@@ -67,7 +67,7 @@ func (m *Method) assumptionOf(l cond.Literal, suspect bool) Assumption {
 	site, predicate := m.run.TestOf(l), interp.Predicate(l)
 	u, isValue := l.About.(*interp.Undetermined)
 	switch {
-	case l.About == nil || isValue && suspect && !m.comesFromOutside(u):
+	case m.isApproximation(l.Atom, suspect):
 		return PathIsReal.Saying(site, "this test, which was only approximated, goes the way that leads there")
 	case !isValue && runner.SupposesNullState(l):
 		return StateHasItNull.Saying(m.Span, "%s", runner.Supposition(l))
@@ -91,12 +91,16 @@ func (m *Method) assumptionOf(l cond.Literal, suspect bool) Assumption {
 	return BranchIsTaken
 }
 
-// comesFromOutside reports whether a value in a replay is undetermined because the API, a library or the provider's
-// settings decide it. Any other is so only because some code was approximated.
-func (m *Method) comesFromOutside(u *interp.Undetermined) bool {
-	if u.Call != nil {
-		return !u.Call.GivenUp
+// isApproximation reports whether an atom of a replay stands for code that was not followed. Where the replay is suspect,
+// so does any test of a value that neither the API, a library nor the provider's settings decide.
+func (m *Method) isApproximation(atom cond.Atom, suspect bool) bool {
+	u, isValue := atom.About.(*interp.Undetermined)
+	switch {
+	case !isValue || !suspect || atom.Class == cond.Failure:
+		return atom.About == nil
+	case u.Call != nil:
+		return u.Call.GivenUp
 	}
 	origin := m.origin(u.Taint)
-	return u.Client || origin.HasReply() || origin.Meets(m.ImportID())
+	return !u.Client && !origin.HasReply() && !origin.Meets(m.ImportID())
 }

@@ -167,8 +167,12 @@ func (c *claim) judge(replay runner.Replay) Verdict {
 	}
 	m := c.scenario.method.analysis.replayed(replay.Run)
 	outcome := AllOf(c.outcome...).in(m)
-	given := m.onlyCallsFail(m.Given(c.scenario.terms...).paths(), outcome)
+	scenario := m.Given(c.scenario.terms...).paths()
+	given := m.onlyCallsFail(scenario, outcome, func(atom cond.Atom) bool { return m.isApproximation(atom, m.Approximate) })
 	v := Verdict{Certainty: c.certainty(given, m)}
+	if !v.Holds() && m.logic().Possible(m.onlyCallsFail(scenario, outcome, cond.Class(0).Has), outcome) {
+		return Advice // a call must fail that only an approximation leads to
+	}
 	if !v.Holds() {
 		return v
 	}

@@ -168,7 +168,14 @@ func (st stage) demands(s *trigger.Search) (demands []cond.Cond) {
 			demands = append(demands, s.Or(called.Not(), allowed))
 		}
 	}
-	if r.exhausted || r.onChange || r.a.WithOwnBudget(func() { demand(r.Succeeds()) }) && !r.Approximate {
+	if r.exhausted || r.onChange {
+		return nil
+	}
+	exact := r.a.WithOwnBudget(func() { demand(r.Succeeds()) }) && !r.Approximate
+	if r.Phase == Creating {
+		r.a.WithOwnBudget(func() { demand(r.isAccepted()) })
+	}
+	if exact {
 		return demands
 	}
 	r.a.WithOwnBudget(func() {

@@ -49,7 +49,7 @@ func (c Candidate) rehearse(replay *Replay, loose bool) (nulls map[*schemaindex.
 		case run != nil && run.onChange && run.Returns == cond.False && len(run.Panics) == 0: // the plan has no change after all
 		case run == nil:
 			replay.Blind, nulls = replay.Blind || !applies, nil
-		case !a.Possible(run.Succeeds(), run.Misconverts().Not()):
+		case run.certainlyFails():
 			c.noteFailure(replay, run)
 			replay.StoppedBy, replay.StoppedAt = strings.TrimSpace(run.Method+" "+run.Owner.Path()), run.Span
 		case applies:
@@ -115,6 +115,26 @@ func (a *Analysis) acceptsSome() bool {
 		}
 	})
 	rp.acceptsSome = schemaindex.FactOf(accepted)
+	return accepted
+}
+
+// certainlyFails reports whether a replay fails however its calls go. One that is too complex to tell does not.
+func (r *Run) certainlyFails() (fails bool) {
+	r.a.WithOwnBudget(func() { fails = !r.a.Possible(r.isAccepted(), r.Misconverts().Not()) })
+	return fails
+}
+
+// isAccepted returns where a run succeeds, and leaves no state that core rejects for having an unknown value.
+func (r *Run) isAccepted() cond.Cond {
+	accepted := r.Succeeds()
+	if r.Phase <= Planning {
+		return accepted
+	}
+	for _, o := range r.Saved() {
+		if o.Value != nil && !o.Attribute.WriteOnly.IsTrue() {
+			accepted = r.a.And(accepted, r.a.And(o.When, o.Value.Unknown()).Not())
+		}
+	}
 	return accepted
 }
 

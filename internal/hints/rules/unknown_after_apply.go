@@ -141,7 +141,7 @@ func describeLeak(l fixes.Leak, attrs ...*schemaindex.Attribute) string {
 	verb := "saves"
 	if !l.OnSuccess {
 		verb = "returns an error with"
-	} else if l.Verdict.Certainty == flow.Doubtful {
+	} else if max(l.Verdict.Certainty, l.Verdict.Latent) == flow.Doubtful {
 		verb = "may save"
 	}
 	message := fmt.Sprintf("%s %s %s still unknown, which Terraform rejects as an invalid result", l.Method.Name, verb, schemaindex.Listed(attrs...))
@@ -156,5 +156,5 @@ func leakOccurrence(l fixes.Leak) hints.Occurrence {
 	if l.IsOwn() {
 		site = l.Site()
 	}
-	return hints.Occurrence{Span: site, Attribute: l.Attribute.Path(), Via: l.Method.Name, Severity: severities[l.Verdict.Certainty], Message: describeLeak(l, l.Attribute)}
+	return hints.Occurrence{Span: site, Attribute: l.Attribute.Path(), Via: l.Method.Name, Severity: severities[max(l.Verdict.Certainty, l.Verdict.Latent)], Message: describeLeak(l, l.Attribute)}
 }
