@@ -74,11 +74,11 @@ func (m *Method) assumptionOf(l cond.Literal, suspect bool) Assumption {
 	case !isValue:
 		return BranchIsTaken.Saying(m.Span, "%s", runner.Supposition(l))
 	case l.Class == cond.Failure:
-		return Assumption{Proven, u.Call.Name + " fails", u.Call.Site}
-	case u.Error && u.Call != nil && l.Holds && len(m.logic().Inputs(u.Call.Takes)) == 0:
+		return Assumption{Proven, u.Call.Name + " fails", u.Call.Site, true}
+	case u.Error && u.Call != nil && l.Holds && m.origin(u.Call.Takes).IsEmpty():
 		return LocalCallFails.Saying(u.Call.Site, "%s fails", u.Call.Name)
-	case u.Error && u.Call != nil && l.Holds: // on a value that a user chooses
-		return BranchIsTaken.Saying(u.Call.Site, "%s fails", u.Call.Name)
+	case u.Error && u.Call != nil && l.Holds: // on what a user or the API gives it
+		return Assumption{Likely, u.Call.Name + " fails", u.Call.Site, true}
 	case u.Error && u.Call != nil:
 		return BranchIsTaken.Saying(u.Call.Site, "%s succeeds", u.Call.Name)
 	case u.Call != nil && predicate != "" && u.Name != "":

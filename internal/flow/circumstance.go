@@ -30,8 +30,8 @@ var (
 	Succeeds Circumstance = question(func(m *Method) cond.Cond { return m.run.Succeeds() })
 )
 
-// SomeCallFails is that a call to the API fails.
-var SomeCallFails Circumstance = question(func(m *Method) cond.Cond { return m.run.Failures })
+// someCallFails is that a call to the API fails.
+var someCallFails Circumstance = question(func(m *Method) cond.Cond { return m.run.Failures })
 
 // Not is that a circumstance does not hold.
 func Not(c Circumstance) Circumstance {

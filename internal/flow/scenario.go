@@ -50,7 +50,7 @@ func (s Scenario) Forces(all ...Circumstance) Verdict {
 // objects to something else does not count against it. One that hangs on a reply is Likely: the author wrote that
 // branch to be taken.
 func (s Scenario) Reaches(all ...Circumstance) Verdict {
-	return s.Given(AnyOf(Succeeds, SomeCallFails, AllOf(all...))).judge(claim{outcome: all, beyondControl: cond.Opaque.Has, otherwise: Likely})
+	return s.Given(AnyOf(Succeeds, someCallFails, AllOf(all...))).judge(claim{outcome: all, beyondControl: cond.Opaque.Has, otherwise: Likely})
 }
 
 // judge gives the verdict of the run on all paths, and keeps the claim for a replay.

@@ -41,6 +41,11 @@ func (v Verdict) Holds() bool { return v.Certainty != Refuted }
 // IsProven reports whether it assumes nothing, or only that some call fails.
 func (v Verdict) IsProven() bool { return v.Certainty == Proven }
 
+// FollowsFailure reports whether a replayed verdict rests on some call returning an error.
+func (v Verdict) FollowsFailure() bool {
+	return slices.ContainsFunc(v.assumed, func(a Assumption) bool { return a.failure })
+}
+
 // SurerThan reports whether it assumes less than another verdict.
 func (v Verdict) SurerThan(other Verdict) bool { return v.Certainty > other.Certainty }
 
@@ -62,14 +67,15 @@ func (v Verdict) AssumingIf(needed bool, a Assumption) Verdict {
 
 // An Assumption is something that the source cannot show.
 type Assumption struct {
-	surest Certainty // of the verdicts that can rest on it
-	clause string
-	site   workspace.Span
+	surest  Certainty // of the verdicts that can rest on it
+	clause  string
+	site    workspace.Span
+	failure bool // it is that a call returns an error
 }
 
 // Saying returns the assumption as it applies at one place, in words that fit it.
 func (a Assumption) Saying(site workspace.Span, format string, args ...any) Assumption {
-	return Assumption{a.surest, fmt.Sprintf(format, args...), site}
+	return Assumption{a.surest, fmt.Sprintf(format, args...), site, a.failure}
 }
 
 func usually(clause string) Assumption { return Assumption{surest: Likely, clause: clause} }

@@ -67,9 +67,9 @@ func goesUnnoticed(fails flow.Verdict, fate flow.Fate) flow.Verdict {
 }
 
 func reportDroppedError(p *Pass, d flow.Diagnostic, fate flow.Fate) {
-	// An error that only an odd reply or an odd value raises is often there just in case.
+	// An error that only a test of a reply raises is often there just in case.
 	raised := p.Flow.SucceedsDespite(d.Site).Replayed()
-	verdict, consequence := goesUnnoticed(raised, fate).AssumingIf(!raised.IsProven() && !d.Method.Given(d).Always(flow.SomeCallFails), flow.CheckIsNeeded), "Terraform reports success"
+	verdict, consequence := goesUnnoticed(raised, fate).AssumingIf(!raised.IsProven() && !raised.FollowsFailure(), flow.CheckIsNeeded), "Terraform reports success"
 	if !verdict.Holds() {
 		verdict, consequence = flow.Advice, "the user sees only the method's other errors"
 	}
