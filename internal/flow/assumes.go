@@ -83,8 +83,10 @@ func (m *Method) assumptionOf(l cond.Literal, suspect bool) Assumption {
 		return BranchIsTaken.Saying(u.Call.Site, "%s succeeds", u.Call.Name)
 	case u.Call != nil && predicate != "" && u.Name != "":
 		return BranchIsTaken.Saying(site, "%s in the result of %s %s", u.Name, u.Call.Name, predicate)
-	case u.Call != nil && predicate != "":
+	case u.Call != nil && predicate != "" && u.Call.Remote:
 		return BranchIsTaken.Saying(site, "the result of %s %s", u.Call.Name, predicate)
+	case u.Call != nil && predicate != "": // a name such as Contains says little by itself
+		return BranchIsTaken.Saying(site, "the result of `%.60s` %s", u.Call.Site.FirstLine().Text(), predicate)
 	case site.IsValid():
 		return BranchIsTaken.Saying(site, "`%.60s` goes the way that leads there", strings.TrimRight(site.Text(), "{ \t\r"))
 	}

@@ -85,7 +85,7 @@ func checkDefaultsInSet(p *Pass, set *schemaindex.Attribute) {
 		other := others[undefaulted]
 		verdict := create.Reaches(leftOut(attr), leftOut(other)).Assuming(flow.APIFillsItIn.Saying(other.Key, "Create gives %q a value", other.Path())).
 			AssumingIf(!mayFillIn(p.Flow.Create, other), flow.APIDerivesIt)
-		f = report(verdict, "%q has a Default in the elements of a set, so the Computed %q beside it is planned wrongly", other)
+		f = report(verdict, "%q has a Default in the elements of a set, so the Computed %q beside it is planned as null, and the apply fails if it gets a value", other)
 	case attr.HoldingCollection() != set:
 		verdict := create.Reaches(flow.Reached(attr), flow.Set(attr)).Assuming(flow.BranchIsTaken.Saying(attr.Key, "another element of %q leaves it out", attr.Parent.Path()))
 		f = report(verdict, "%q has a Default in a collection inside the set %q, so a plan can replace a configured value with its default", set)
@@ -94,7 +94,7 @@ func checkDefaultsInSet(p *Pass, set *schemaindex.Attribute) {
 	}
 	f.Occurs(hints.Occurrence{Span: f.Span}).Relate(set.Key, "the set")
 	for _, other := range others {
-		message := fmt.Sprintf("%q is Computed beside a Default in the elements of the set %q, so it is planned wrongly", other.Path(), set.Path())
+		message := fmt.Sprintf("%q is Computed beside a Default in the elements of the set %q, so it is planned as null or as its default whatever it should be", other.Path(), set.Path())
 		f.Occurs(hints.Occurrence{Span: fieldSpan(other, "Default"), Attribute: other.Path(), Message: message})
 		f.Relate(fieldSpan(other, "Default"), "%q is also Computed", other.Path())
 	}

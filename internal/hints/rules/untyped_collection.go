@@ -64,7 +64,7 @@ func convertsZero(u flow.Untyped) flow.Verdict {
 }
 
 func reportUntyped(p *Pass, u flow.Untyped) {
-	what, attr := "a value", u.Attribute
+	what, attr := "this", u.Attribute
 	if u.Field != nil {
 		what, attr = u.Field.Name, cmp.Or(attr, attributeOfField(p.Type, u.Field.NameSpan))
 	}
