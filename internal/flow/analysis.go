@@ -113,9 +113,6 @@ func (a *Analysis) SparesNull(owner *schemaindex.Attribute, modifier *schemainde
 	return a.runs.SparesNull(owner, modifier)
 }
 
-// StoresNull reports whether Create or Read certainly makes an attribute null in the state for some configuration.
-func (a *Analysis) StoresNull(attr *schemaindex.Attribute) bool { return a.runs.StoresNull(attr) }
-
 // Reaches reports whether the type's code leads to a declaration.
 func (a *Analysis) Reaches(d *workspace.Decl) bool { return a.runs.Reached(d) }
 

@@ -28,8 +28,8 @@ func (m *Method) onlyCallsFail(given, outcome cond.Cond, mayGoAgainst func(cond.
 const maxAssumptions = 4
 
 // assumptions returns the fewest calls that must fail, and tests that must go one way, for an outcome to follow.
-// Where the replay is suspect, a test of what it should have been able to work out makes that doubtful.
-func (m *Method) assumptions(given, outcome cond.Cond, suspect bool) (all []Assumption) {
+// If the outcome may follow once the pending value is known too, then such a test may be its whole cause.
+func (m *Method) assumptions(given, outcome cond.Cond, alsoOnceKnown bool) (all []Assumption) {
 	logic := m.logic()
 	enough := logic.Forced(outcome, given, cond.Opaque.Has)
 	if enough == cond.False {
@@ -55,7 +55,10 @@ func (m *Method) assumptions(given, outcome cond.Cond, suspect bool) (all []Assu
 		if l.Class == cond.Failure && !l.Holds {
 			continue
 		}
-		a := m.assumptionOf(l, suspect)
+		a := m.assumptionOf(l)
+		if alsoOnceKnown && !m.checksBlank(l.Atom) {
+			a.surest = Doubtful
+		}
 		if len(all) < maxAssumptions || a.surest == Doubtful {
 			all = append(all, a)
 		}
@@ -63,16 +66,14 @@ func (m *Method) assumptions(given, outcome cond.Cond, suspect bool) (all []Assu
 	return all
 }
 
-func (m *Method) assumptionOf(l cond.Literal, suspect bool) Assumption {
+func (m *Method) assumptionOf(l cond.Literal) Assumption {
 	site, predicate := m.run.TestOf(l), interp.Predicate(l)
 	u, isValue := l.About.(*interp.Undetermined)
 	switch {
-	case m.isApproximation(l.Atom, suspect):
+	case m.isApproximation(l.Atom):
 		return PathIsReal.Saying(site, "this test, which was only approximated, goes the way that leads there")
-	case !isValue && runner.SupposesNullState(l):
-		return StateHasItNull.Saying(m.Span, "%s", runner.Supposition(l))
 	case !isValue:
-		return BranchIsTaken.Saying(m.Span, "%s", runner.Supposition(l))
+		return CodeLeavesPlan.Saying(m.Span, "%s", runner.Supposition(l))
 	case l.Class == cond.Failure:
 		return Assumption{Proven, u.Call.Name + " fails", u.Call.Site, true}
 	case u.Error && u.Call != nil && l.Holds && m.origin(u.Call.Takes).IsEmpty():
@@ -93,16 +94,37 @@ func (m *Method) assumptionOf(l cond.Literal, suspect bool) Assumption {
 	return BranchIsTaken
 }
 
-// isApproximation reports whether an atom of a replay stands for code that was not followed. Where the replay is suspect,
-// so does any test of a value that neither the API, a library nor the provider's settings decide.
-func (m *Method) isApproximation(atom cond.Atom, suspect bool) bool {
+// isApproximation reports whether an atom of a replay stands for code that was given up.
+func (m *Method) isApproximation(atom cond.Atom) bool {
+	return atom.About == nil || m.Approximate && m.isInternal(atom)
+}
+
+// isInternal reports whether an atom of a replay tests a value that neither the API, a library nor the provider's
+// settings decide. It is then undetermined only for want of a better model.
+func (m *Method) isInternal(atom cond.Atom) bool {
 	u, isValue := atom.About.(*interp.Undetermined)
 	switch {
-	case !isValue || !suspect || atom.Class == cond.Failure:
-		return atom.About == nil
+	case !isValue || atom.Class == cond.Failure:
+		return false
 	case u.Call != nil:
 		return u.Call.GivenUp
 	}
 	origin := m.origin(u.Taint)
 	return !u.Client && !origin.HasReply() && !origin.Meets(m.ImportID())
+}
+
+// needsLuck reports whether a test of the configuration, which the replay could not decide, can keep the scenario
+// from coming about at all.
+func (m *Method) needsLuck(given, outcome cond.Cond) bool {
+	ofConfiguration := func(atom cond.Atom) bool {
+		u, _ := atom.About.(*interp.Undetermined)
+		return m.isInternal(atom) && len(m.origin(u.Taint).Inputs()) > 0
+	}
+	return m.logic().Forced(m.logic().And(given, outcome), cond.True, ofConfiguration) == cond.False
+}
+
+// checksBlank reports whether an atom is a parser's verdict on the zero that an unknown value gives.
+func (m *Method) checksBlank(atom cond.Atom) bool {
+	u, isValue := atom.About.(*interp.Undetermined)
+	return isValue && u.Call != nil && checkers.has(u.Call) && slices.ContainsFunc(m.origin(u.Call.Takes).Blanks(), func(b Blank) bool { return b.OfUnknown })
 }

@@ -38,6 +38,7 @@ type Dereference struct {
 	TakesContext  bool         // the call does, and so can be cancelled
 	ThroughMethod bool         // the member is a method, which may accept a nil receiver
 	CallFailed    Circumstance // the error is not nil
+	IsOfStruct    bool         // the result is declared as a struct, which is zero after a failure and not nil
 	IsGuarded     bool         // it is made only where the result is not nil
 }
 
@@ -56,6 +57,7 @@ func (m *Method) Dereferences() (all []Dereference) {
 		d := Dereference{Event: m.event(t.Event), Call: Event{call.Site, m, call.When, call.Time}, CallFailed: paths(failed)}
 		present, compared := t.Result.Failed()
 		d.IsGuarded, d.ThroughMethod = compared && m.Given(d).Always(paths(present)), namesMethod(t.Site)
+		d.IsOfStruct = t.Result.Type.Kind() == interp.Named && m.logic().Underlying(t.Result.Type).Kind() != interp.PointerKind
 		for _, arg := range call.Args {
 			d.TakesContext = d.TakesContext || interp.IsContext(arg)
 		}

@@ -35,6 +35,9 @@ func (g GoType) String() string {
 	if g.Field != nil {
 		return g.Field.TypeSpan.FirstLine().Text()
 	}
+	if g.t.Kind() == interp.StructKind {
+		return "this unnamed struct"
+	}
 	name := strings.ReplaceAll(g.t.String(), g.analysis.typ.GoPackage+".", "")
 	return baseValue.ReplaceAllString(schemaindex.Unqualified(name), "types.$1")
 }

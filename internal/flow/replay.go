@@ -157,18 +157,19 @@ func (c *claim) try(candidate runner.Candidate) Verdict {
 
 // judge tells whether a replay ends as claimed.
 func (c *claim) judge(replay runner.Replay) Verdict {
+	a := c.scenario.method.analysis
 	switch {
 	case replay.Refused:
 		return Verdict{}
 	case replay.Run == nil:
 		return Advice
-	case replay.OnceKnown != nil && c.scenario.method.analysis.replayed(replay.OnceKnown).Always(AllOf(c.outcome...)):
+	case replay.OnceKnown != nil && a.replayed(replay.OnceKnown).Always(AllOf(c.outcome...)):
 		return Verdict{} // the pending value has no part in it
 	}
-	m := c.scenario.method.analysis.replayed(replay.Run)
-	outcome := AllOf(c.outcome...).in(m)
-	scenario := m.Given(c.scenario.terms...).paths()
-	given := m.onlyCallsFail(scenario, outcome, func(atom cond.Atom) bool { return m.isApproximation(atom, m.Approximate) })
+	m := a.replayed(replay.Run)
+	alsoOnceKnown := replay.OnceKnown != nil && a.replayed(replay.OnceKnown).May(c.outcome...)
+	outcome, scenario := AllOf(c.outcome...).in(m), m.Given(c.scenario.terms...).paths()
+	given := m.onlyCallsFail(scenario, outcome, m.isApproximation)
 	v := Verdict{Certainty: c.certainty(given, m)}
 	if !v.Holds() && m.logic().Possible(m.onlyCallsFail(scenario, outcome, cond.Class(0).Has), outcome) {
 		return Advice // a call must fail that only an approximation leads to
@@ -176,11 +177,13 @@ func (c *claim) judge(replay runner.Replay) Verdict {
 	if !v.Holds() {
 		return v
 	}
-	suspect := m.Approximate || replay.OnceKnown != nil && m.analysis.replayed(replay.OnceKnown).May(c.outcome...)
-	v = v.Assuming(m.assumptions(given, outcome, suspect)...).AssumingIf(replay.Blind, validationAccepts)
+	v = v.Assuming(m.assumptions(given, outcome, alsoOnceKnown)...).
+		AssumingIf(v.IsProven() && m.needsLuck(given, outcome), BranchIsTaken).AssumingIf(replay.Blind, validationAccepts).
+		AssumingIf(replay.Blind && alsoOnceKnown, PathIsReal)
 
 	// A claim about what a method leaves needs all its conversions to succeed, unlike one that some code is reached.
-	if replay.Broken || c.otherwise == Doubtful && !m.logic().Possible(given, outcome, replay.Run.Misconverts().Not()) {
+	misconverts := c.otherwise == Doubtful && !m.logic().Possible(given, outcome, replay.Run.Misconverts().Not())
+	if replay.Broken || misconverts {
 		v.Latent, v.Certainty = v.Certainty, Doubtful
 	}
 	return v

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
@@ -98,15 +100,24 @@ func (v Value) ParentIsThere() Circumstance {
 	return v.wherever(func(v Value) cond.Cond { return v.outcome.Reached })
 }
 
-// SkippedBy returns the branch that passes over an assignment which, on other paths, takes the place of the value
-// before the same save. It is invalid if there is none.
+// SkippedBy returns the branch, in the function that saves the value, which passes over what gives the attribute
+// another value on other paths: the assignment, or the call to the API that it takes its value from. It may be invalid.
 func (v Value) SkippedBy() workspace.Span {
-	for _, other := range v.Method.leftIn(v.Attribute) {
+	m := v.Method
+	for _, other := range m.leftIn(v.Attribute) {
 		if other.Save != v.Save || other.Assigned == v.Assigned || other.Element != v.Element || other.From(Plan) {
 			continue
 		}
-		if branch := syntax.BranchAround(other.Assigned, v.Save); branch.IsValid() && branch.File.Local {
-			return branch
+		skipped := []workspace.Span{other.Assigned}
+		for _, call := range m.logic().Replies(other.outcome.Taint) {
+			if !m.May(v, paths(call.When)) {
+				skipped = append(skipped, call.Site)
+			}
+		}
+		for _, site := range skipped {
+			if branch := syntax.BranchAround(site, v.Save); branch.IsValid() && site.SameDecl(v.Save) {
+				return branch
+			}
 		}
 	}
 	return workspace.Span{}
@@ -191,6 +202,21 @@ func (v Value) hasUndeterminedParts() bool {
 func (v Value) isOptionalInReply() bool {
 	u, ok := v.content().(*interp.Undetermined)
 	return ok && u.Pointee
+}
+
+// IsPartOfResult reports whether the method's own value is taken out of what a call without source returned. Such a
+// call may reach the API even though nothing shows it.
+func (v Value) IsPartOfResult() bool {
+	content := v.content()
+	return content != nil && slices.ContainsFunc(v.Method.logic().Alts(content), func(alt interp.Alt) bool {
+		u, ok := alt.Value.(*interp.Undetermined)
+		return ok && u.Call != nil && (u.Part || slices.ContainsFunc(u.Call.Args, isPartOfResult))
+	})
+}
+
+func isPartOfResult(v interp.Value) bool {
+	u, ok := v.(*interp.Undetermined)
+	return ok && u.Call != nil && u.Part
 }
 
 // IsWholeReply reports whether the method's own value is all that the API answered to a call, and not a field of that.

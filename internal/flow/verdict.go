@@ -103,6 +103,7 @@ var (
 	APIAcceptsIt    = perhaps("the API accepts the request")
 	APIStoresIt     = perhaps("the API keeps a value that Read does not take from it")
 	CheckIsNeeded   = perhaps("what the code checks for does happen")
+	ZeroDoesHarm    = perhaps("the zero value of a result does harm")
 	APIRejectsIt    = perhaps(`the API does not take a zero value for "none"`)
 	StateHasItNull  = perhaps("the state has a Computed attribute null")
 	CodeLeavesPlan  = perhaps("code that is not understood neither changes a plan nor makes it a replacement")

@@ -45,7 +45,7 @@ func NewHost(m *interp.Machine) *Host {
 		Machine: m, Log: &Log{}, sizes: map[*schemaindex.DataType]int{},
 		objectTypes: map[objectTypeKey]*schemaindex.DataType{}, valueTypes: map[string]schemaindex.GoType{}, bases: map[string][]*interp.Field{},
 	}
-	m.Hooks.Zero, m.Hooks.Call = h.zero, h.Answer
+	m.Hooks.Zero, m.Hooks.Call, m.Same = h.zero, h.Answer, h.same
 	m.Manner, m.Inert, m.Shared = manner, isSchema, inFramework
 	return h
 }

@@ -1,11 +1,13 @@
 package framework
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // valueMethod answers the methods of the base value types. Those of the base attr.Types that work on wire values
@@ -133,10 +135,13 @@ func (h *Host) equal(c *interp.Call, v *Value, other interp.Value) cond.Cond {
 	if w != nil && w.Input != nil {
 		h.Log.Uses = append(h.Log.Uses, Use{Event: h.event(c), Method: c.Name, Name: c.NameSite(), Value: w})
 	}
-	undecided := func() cond.Cond { return h.Truth(h.Derive(nil, c.Site, v, other)) }
 	if w == nil {
-		return undecided()
+		return h.Truth(h.Derive(nil, c.Site, v, other))
 	}
+	return h.equalValues(v, w, c.Site)
+}
+
+func (h *Host) equalValues(v, w *Value, site workspace.Span) cond.Cond {
 	if v.Input != nil && w.Input != nil {
 		if equal, ok := v.Input.Equals(w.Input); ok {
 			return equal
@@ -147,10 +152,22 @@ func (h *Host) equal(c *interp.Call, v *Value, other interp.Value) cond.Cond {
 		if v.typeArg == nil && w.typeArg == nil && !v.Kind.IsCollection() && v.Kind != schemaindex.Object {
 			sameContent = h.Equal(v.Content(), w.Content())
 		} else {
-			sameContent = undecided()
+			sameContent = h.Truth(h.Derive(nil, site, v, w))
 		}
 	})
 	return h.Or(h.And(bothKnown, sameContent), h.Or(h.And(v.Null(), w.Null()), h.And(v.Unknown(), w.Unknown())))
+}
+
+// same answers == for the values that hold their content directly, for which it does what Equal does.
+func (h *Host) same(x, y interp.Native) (cond.Cond, bool) {
+	v, ok := x.(*Value)
+	w, alsoOK := y.(*Value)
+	plain := []schemaindex.TypeKind{schemaindex.String, schemaindex.Bool, schemaindex.Int64, schemaindex.Int32}
+	if !ok || !alsoOK || v.Kind != w.Kind || !slices.Contains(plain, v.Kind) {
+		return cond.False, false
+	}
+	h.Observed = h.Observed.Union(h.TaintOf(v, w))
+	return h.equalValues(v, w, h.Site()), true
 }
 
 func (h *Host) typeArgOf(v *Value) interp.Value {

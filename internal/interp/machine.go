@@ -23,6 +23,8 @@ type Hooks struct {
 	Zero func(t *Type, site workspace.Span) Value
 	// Call may answer a call in place of its source.
 	Call func(c *Call) (Value, bool)
+	// Same may tell where two of the caller's own values are equal under ==.
+	Same func(x, y Native) (cond.Cond, bool)
 	// Follows says whether to interpret a function that has source, or to treat it as external.
 	Follows func(d *workspace.Decl) bool
 	// Manner tells what the caller knows of a call that is not followed.

@@ -104,6 +104,12 @@ func (m *Machine) compareOne(op token.Token, x, y Value) cond.Cond {
 		}
 	case *Undetermined:
 		return m.compareUndetermined(op, x, y)
+	case Native:
+		if y, ok := y.(Native); ok && m.Same != nil {
+			if equal, decided := m.Same(x, y); decided {
+				return equal
+			}
+		}
 	}
 	if u, ok := y.(*Undetermined); ok {
 		return m.compareUndetermined(mirrored[op], u, x)

@@ -3,7 +3,6 @@ package runner
 import (
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -19,14 +18,5 @@ func (a *Analysis) SparesNull(owner *schemaindex.Attribute, modifier *schemainde
 			replaces = a.Can(a.And(a.Truth(a.Field(r.response, "RequiresReplace")), r.Input(State, owner).Null()))
 		})
 		return !replaces
-	})
-}
-
-// StoresNull reports whether Create or Read certainly makes an attribute null in the state for some configuration.
-func (a *Analysis) StoresNull(attribute *schemaindex.Attribute) bool {
-	return slices.ContainsFunc([]*Run{a.Create, a.Read}, func(r *Run) bool {
-		return slices.ContainsFunc(r.Saved(), func(o Outcome) bool {
-			return o.Attribute == attribute && !o.Element && o.IsOwn() && o.Value.Null() == cond.True && a.Inevitable(o.When, r.Succeeds())
-		})
 	})
 }

@@ -3,7 +3,6 @@ package runner
 import (
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
@@ -48,9 +47,11 @@ func (r *Run) findStages() []stage {
 		return validated
 	}
 	stages := slices.Concat(every(Validating, trigger.Before, false), every(Planning, trigger.Before, false))
-	for _, applied := range []*Run{a.Create, a.Read} {
-		if applied != nil && applied != r && !a.isOnlyImported() {
-			stages = append(stages, stage{applied, trigger.Before, applied == a.Read})
+	for _, name := range [...]string{"Create", "Read"} {
+		all := slices.Concat(a.Runs, a.Abandoned)
+		i := slices.IndexFunc(all, func(other *Run) bool { return other.Method == name && other.prior == nil })
+		if i >= 0 && all[i] != r && !a.isOnlyImported() {
+			stages = append(stages, stage{all[i], trigger.Before, name == "Read"})
 		}
 	}
 	if r.Phase == Updating {
@@ -66,8 +67,28 @@ func (a *Analysis) isOnlyImported() bool {
 
 // refuses reports whether a run always fails with an error of the provider's own, and not on a conversion.
 func (r *Run) refuses() bool {
-	raises := func(d *framework.Diag) bool { return d.Raised && d.Error && r.Delivers(d) }
-	return r.Succeeds() == cond.False && len(r.Unrepresentables) == 0 && slices.ContainsFunc(r.Diags, raises)
+	return len(r.Unrepresentables) == 0 && len(r.ownErrors()) > 0 && r.passes() == cond.False
+}
+
+// ownErrors returns where each of the errors is raised that the provider's own code delivers.
+func (r *Run) ownErrors() (raised []cond.Cond) {
+	for _, d := range r.Diags {
+		if d.Raised && d.Error && r.Delivers(d) {
+			raised = append(raised, d.When)
+		}
+	}
+	return raised
+}
+
+// passes is like Succeeds, but in a replay that gave up adding its errors together, it still heeds each of them.
+func (r *Run) passes() cond.Cond {
+	passes := r.Succeeds()
+	if r.IsReplay() && r.Approximate {
+		for _, raised := range r.ownErrors() {
+			passes = r.a.And(passes, raised.Not())
+		}
+	}
+	return passes
 }
 
 // matters reports whether a validator or a modifier can ever stop Terraform, or turn an update into a replacement.

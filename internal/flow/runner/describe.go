@@ -51,9 +51,3 @@ func Supposition(l cond.Literal) string {
 	}
 	return "the provider's own code plans " + name + " as it must to get there"
 }
-
-// SupposesNullState reports whether a literal says that the provider has left an attribute null.
-func SupposesNullState(l cond.Literal) bool {
-	about, _ := l.About.(fact)
-	return l.Holds && about.question == lifecycle.WasNull
-}

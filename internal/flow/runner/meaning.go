@@ -168,7 +168,7 @@ func (st stage) demands(s *trigger.Search) (demands []cond.Cond) {
 			demands = append(demands, s.Or(called.Not(), allowed))
 		}
 	}
-	if r.exhausted || r.onChange {
+	if r.exhausted || r.onChange || interp.StructOf(r.response) == nil {
 		return nil
 	}
 	exact := r.a.WithOwnBudget(func() { demand(r.Succeeds()) }) && !r.Approximate
@@ -179,10 +179,8 @@ func (st stage) demands(s *trigger.Search) (demands []cond.Cond) {
 		return demands
 	}
 	r.a.WithOwnBudget(func() {
-		for _, d := range r.Diags {
-			if d.Raised && d.Error && r.Delivers(d) {
-				demand(d.When.Not())
-			}
+		for _, raised := range r.ownErrors() {
+			demand(raised.Not())
 		}
 	})
 	return demands

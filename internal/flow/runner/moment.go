@@ -16,7 +16,7 @@ import (
 type moment struct {
 	config trigger.Config
 	prior  trigger.Config // what the state was applied from; nil when there is no state
-	// nulls says which Computed attributes the state has null, as far as the calls before this one tell.
+	// nulls says which attributes the state has null, as far as the calls before this one tell.
 	nulls map[*schemaindex.Attribute]schemaindex.Fact
 	manner
 }
@@ -76,7 +76,7 @@ func (m *moment) wasNull(a *schemaindex.Attribute) schemaindex.Fact {
 		return schemaindex.True
 	case m.prior.Has(a) || m.prior.Value(a) != nil:
 		return schemaindex.False
-	case providerFills:
+	case providerFills || m.nulls[a].IsFalse():
 		return m.nulls[a]
 	}
 	return schemaindex.True
@@ -133,7 +133,7 @@ func (m *moment) hasOneElement(in *Input) bool {
 	return m != nil && !m.loose && len(m.configOf(in)[in.Attribute].Values) == 1
 }
 
-// nullsLeft returns which Computed attributes a successful run certainly leaves null in the state, and which it does not.
+// nullsLeft returns which attributes a successful run certainly leaves null in the state, and which it does not.
 func (r *Run) nullsLeft() map[*schemaindex.Attribute]schemaindex.Fact {
 	nulls, succeeds := map[*schemaindex.Attribute]schemaindex.Fact{}, r.Succeeds()
 	var undetermined []*schemaindex.Attribute

@@ -126,7 +126,7 @@ func (r *Run) certainlyFails() (fails bool) {
 
 // isAccepted returns where a run succeeds, and leaves no state that core rejects for having an unknown value.
 func (r *Run) isAccepted() cond.Cond {
-	accepted := r.Succeeds()
+	accepted := r.passes()
 	if r.Phase <= Planning {
 		return accepted
 	}

@@ -105,7 +105,7 @@ func costOfLesser(p *Pass, use *schemaindex.PathUse) flow.Assumption {
 	for attr := range p.Type.Attributes() {
 		isMeant := attr.Name == use.Bad.Name || attr.Path() == use.Bad.Name || attr == nearest
 		if isMeant && attr.Configurable().IsTrue() {
-			return flow.BranchIsTaken.Saying(use.Span, "the diagnostic is about %q", attr.Path())
+			return flow.BranchIsTaken.Saying(use.Span, "the diagnostic is about an argument named %q", attr.Name)
 		}
 	}
 	return flow.Unintended

@@ -72,6 +72,8 @@ func reportDroppedError(p *Pass, d flow.Diagnostic, fate flow.Fate) {
 	verdict, consequence := goesUnnoticed(raised, fate).AssumingIf(!raised.IsProven() && !raised.FollowsFailure(), flow.CheckIsNeeded), "Terraform reports success"
 	if !verdict.Holds() {
 		verdict, consequence = flow.Advice, "the user sees only the method's other errors"
+	} else if d.Method == p.Flow.Create && !slices.ContainsFunc(d.Method.Given(d).Values(p.Type.Schema.Root), func(state flow.Value) bool { return !state.AlwaysNull() }) {
+		consequence = "the user is told only that Create returned no state"
 	}
 	f := p.ReportIf(verdict, d.Asker().FirstLine(), nil, "this error never reaches the response, so %s", consequence).
 		Relate(d.Site.FirstLine(), "it is raised here")

@@ -16,6 +16,7 @@ var _ = register(Rule{
 		Error:   "Plugin did not respond",
 		Why: `´AddError´ does not stop the method. The result of the failed call is usually nil, so the provider panics and the user never
 sees the error. Gathering errors before one test of ´HasError´ is fine. It is a hint for a call that takes no context, and so may never fail,
+for a result that is declared as a struct,
 and where only methods of the result are called, since those may accept nil.`,
 		Bad:  fmt.Sprintf(returnExample, ""),
 		Good: fmt.Sprintf(returnExample, "\n\t\treturn"),
@@ -60,5 +61,6 @@ func usedAfterFailure(err flow.Diagnostic, use flow.Dereference) flow.Verdict {
 		return flow.Verdict{}
 	}
 	return m.Reaches(err, use).AssumingIf(!use.TakesContext, flow.LocalCallFails).
+		AssumingIf(use.IsOfStruct && !use.ThroughMethod, flow.ZeroDoesHarm).
 		AssumingIf(use.ThroughMethod, flow.MethodNeedsIt)
 }

@@ -110,9 +110,13 @@ func addedInPlace(p *Pass, parent, attr *schemaindex.Attribute) flow.Verdict {
 	if (parent.MustBeSet() || parent.HasDefault.IsTrue()) && !holdsMany(parent) {
 		return flow.Verdict{}
 	}
-	// A Computed object usually has a value in the state before it is configured.
-	wasNull := holdsMany(parent) || parent.Computed.IsFalse() || p.Flow.StoresNull(parent)
-	verdict := p.Flow.During(flow.Updating).Reaches(flow.Added(parent), leftOut(attr)).AssumingIf(!wasNull, flow.StateHasItNull)
+
+	update := p.Flow.During(flow.Updating)
+	addition := []flow.Circumstance{flow.Added(parent), leftOut(attr)}
+	if !holdsMany(parent) {
+		addition = append(addition, update.Input(flow.State, parent).IsNull())
+	}
+	verdict := update.Reaches(addition...)
 	for _, added := range append([]*schemaindex.Attribute{parent}, parent.Children...) {
 		switch {
 		case added != parent && !added.Required.IsTrue() && !added.HasDefault.IsTrue():

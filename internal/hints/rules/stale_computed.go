@@ -107,7 +107,7 @@ func derivedByProvider(v flow.Value, kept flow.Scenario) staleness {
 		return staleness{verdict: kept.Forces(v), arguments: used, always: true}
 	case len(used) == 0:
 		return staleness{}
-	case origin.HasReply() && flow.SeemsStable(v.Attribute):
+	case (origin.HasReply() || v.IsPartOfResult()) && flow.SeemsStable(v.Attribute):
 		return staleness{} // the arguments may only serve to pick an id out of the reply
 	}
 	return staleness{verdict: savedOnChange(v, kept, used), arguments: used}
