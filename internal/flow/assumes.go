@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -75,17 +76,17 @@ func (m *Method) assumptionOf(l cond.Literal) Assumption {
 	case !isValue:
 		return CodeLeavesPlan.Saying(m.Span, "%s", runner.Supposition(l))
 	case l.Class == cond.Failure:
-		return Assumption{Proven, u.Call.Name + " fails", u.Call.Site, true}
-	case u.Error && u.Call != nil && l.Holds && m.origin(u.Call.Takes).IsEmpty():
-		return LocalCallFails.Saying(u.Call.Site, "%s fails", u.Call.Name)
+		return Assumption{Proven, nameOf(u.Call) + " fails", u.Call.Site, true}
+	case u.Error && u.Call != nil && l.Holds && !m.mayBeMalformed(m.origin(u.Call.Takes)):
+		return LocalCallFails.Saying(u.Call.Site, "%s fails", nameOf(u.Call))
 	case u.Error && u.Call != nil && l.Holds: // on what a user or the API gives it
-		return Assumption{Likely, u.Call.Name + " fails", u.Call.Site, true}
+		return Assumption{Likely, nameOf(u.Call) + " fails", u.Call.Site, true}
 	case u.Error && u.Call != nil:
-		return BranchIsTaken.Saying(u.Call.Site, "%s succeeds", u.Call.Name)
+		return BranchIsTaken.Saying(u.Call.Site, "%s succeeds", nameOf(u.Call))
 	case u.Call != nil && predicate != "" && u.Name != "":
-		return BranchIsTaken.Saying(site, "%s in the result of %s %s", u.Name, u.Call.Name, predicate)
+		return BranchIsTaken.Saying(site, "%s in the result of %s %s", u.Name, nameOf(u.Call), predicate)
 	case u.Call != nil && predicate != "" && u.Call.Remote:
-		return BranchIsTaken.Saying(site, "the result of %s %s", u.Call.Name, predicate)
+		return BranchIsTaken.Saying(site, "the result of %s %s", nameOf(u.Call), predicate)
 	case u.Call != nil && predicate != "": // a name such as Contains says little by itself
 		return BranchIsTaken.Saying(site, "the result of `%.60s` %s", u.Call.Site.FirstLine().Text(), predicate)
 	case site.IsValid():
@@ -128,3 +129,11 @@ func (m *Method) checksBlank(atom cond.Atom) bool {
 	u, isValue := atom.About.(*interp.Undetermined)
 	return isValue && u.Call != nil && checkers.has(u.Call) && slices.ContainsFunc(m.origin(u.Call.Takes).Blanks(), func(b Blank) bool { return b.OfUnknown })
 }
+
+// mayBeMalformed reports whether a value comes from the API, or from an argument that no validator has yet seen.
+func (m *Method) mayBeMalformed(origin Origin) bool {
+	validated := func(in Input) bool { return m.Phase != Validating && len(in.Attribute.Validators.List) > 0 }
+	return !origin.IsEmpty() && !slices.ContainsFunc(origin.Inputs(), validated)
+}
+
+func nameOf(call *interp.External) string { return cmp.Or(call.Name, "a call") }
