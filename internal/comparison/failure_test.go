@@ -38,12 +38,27 @@ func (a *attribute) isShownAs(path string) bool {
 func (r *resource) failuresIn(step *result, isAgain bool) []failure {
 	failures := step.errors()
 	if isAgain && !step.actions.NoOp() {
-		return append(failures, failure{title: unsettled, attributes: append(r.root.differences(step.stored, step.planned), step.replacePaths...)})
+		changed := slices.Concat(r.root.differences(step.stored, step.planned), step.replacePaths, r.hiddenDifferences(step))
+		return append(failures, failure{title: unsettled, attributes: changed})
 	}
 	for _, path := range step.replacePaths {
 		failures = append(failures, failure{title: replaced, attributes: []string{path}})
 	}
 	return failures
+}
+
+// hiddenDifferences returns the sets in which a default may have overridden a configured value unseen. A replacement
+// shows only its second plan, that of a creation, where none does.
+func (r *resource) hiddenDifferences(step *result) (paths []string) {
+	isOverridable := func(a *attribute) bool {
+		return a.defaultValue != nil && slices.ContainsFunc(a.valuesIn(step.planned), func(v any) bool { return !reflect.DeepEqual(v, a.defaultValue) })
+	}
+	for a := range r.root.descendants() {
+		if step.actions.Replace() && a.isSet() && a.hasBelow(isOverridable) {
+			paths = append(paths, a.path())
+		}
+	}
+	return paths
 }
 
 // differences returns the innermost attributes that a plan is known to change.

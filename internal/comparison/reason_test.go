@@ -97,10 +97,11 @@ func (in incident) storesUnconfiguredArgument() bool {
 	})
 }
 
+// losesElementOfSet finds a set that differs, or any set if nothing does: modifiers may have put all its values back.
 func (in incident) losesElementOfSet() bool {
 	return in.hasUnset(func(a *attribute, stored any) bool {
 		inSet := a.parent.within(func(at *attribute) bool {
-			return at.kind == schemaindex.Set && slices.Contains(in.attributes, at.path())
+			return at.isSet() && (len(in.attributes) == 0 || slices.Contains(in.attributes, at.path()))
 		})
 		return inSet && a.computed && stored != nil && (a.kind != schemaindex.String || a.parent.parent.within((*attribute).isSet))
 	})

@@ -51,6 +51,7 @@ const (
 	DefaultIsEmpty
 	SiblingsSame  // nothing beside it differs when the modifiers of its parents run
 	OtherElements // what the other elements of a collection hold decides the matter
+	OthersFilled  // of a collection that gains an element: core copies some stored value into the earlier ones
 )
 
 // Facts answers a Model's questions. It must give the same answer each time.

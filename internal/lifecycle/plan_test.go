@@ -14,6 +14,7 @@ import (
 var effects = map[string]schemaindex.Effect{
 	"keep": schemaindex.KeepsState, "keepNonNull": schemaindex.KeepsNonNullState, "replace": schemaindex.Replaces,
 	"replaceIfConfigured": schemaindex.ReplacesIfConfigured, "replaceIf": schemaindex.MayReplace, "custom": schemaindex.MayChangePlan,
+	"watchName": schemaindex.UnknownIfChanged,
 }
 
 var nestings = map[string]schemaindex.Nesting{"object": schemaindex.SingleNested, "list": schemaindex.ListNested, "set": schemaindex.SetNested}
@@ -34,7 +35,11 @@ func schema(text string) map[string]*schemaindex.Attribute {
 		}
 		for _, word := range words {
 			if effect, ok := effects[word]; ok {
-				a.Modifiers.List = append(a.Modifiers.List, &schemaindex.Call{Package: workspace.FrameworkModule, Effect: effect})
+				c := &schemaindex.Call{Package: workspace.FrameworkModule, Effect: effect}
+				if effect == schemaindex.UnknownIfChanged {
+					c.Args = []schemaindex.Arg{{Path: &schemaindex.PathUse{Target: all["name"]}}}
+				}
+				a.Modifiers.List = append(a.Modifiers.List, c)
 			}
 		}
 		all[words[0]], a.Parent.Children = a, append(a.Parent.Children, a)
@@ -75,6 +80,12 @@ func TestPlans(t *testing.T) {
 		{"a replacing parent whose child is kept", "p object required replace; p.x computed keep", "", edit, lifecycle.Prior, yes, no},
 		{"a removed parent", "p object optional; p.x required replace", "", given{"p": lifecycle.Removal}, lifecycle.Null, yes, no},
 		{"a parent's default", "p object computed default; p.x computed", "", edit, lifecycle.Unknown, yes, no},
+		{"a default that turns unknown after the demand", "p object optional computed default replace watchName; p.x optional", "",
+			given{"name": lifecycle.Edit, "p": {Config: lifecycle.Unset, Stored: lifecycle.StoredSame}}, lifecycle.Unknown, yes, no},
+		{"and before it", "p object optional computed default watchName replace; p.x optional", "",
+			given{"name": lifecycle.Edit, "p": {Config: lifecycle.Unset, Stored: lifecycle.StoredSame}}, lifecycle.Unknown, yes, yes},
+		{"earlier elements may let a default override a value in a set", "p set required; p.q list required; p.q.id computed; p.q.x optional computed default", "",
+			given{"p.q": {Stored: lifecycle.ElementAdded}, "p.q.x": lifecycle.Addition}, lifecycle.Undetermined, yes, no},
 		{"a new element", "p list required; p.x computed keep", "", given{"p": {Stored: lifecycle.ElementAdded}}, lifecycle.Null, yes, no},
 		{"core grants a demand on a path that the state lacks", "p list required; p.x computed replace keep", "",
 			given{"p": {Stored: lifecycle.ElementAdded}}, lifecycle.Null, yes, yes},

@@ -16,6 +16,10 @@ func (m *Model) demandsReplacement(a *schemaindex.Attribute, n *node, c *schemai
 		return demands
 	case a.Nesting == schemaindex.NotNested:
 		return m.logic.And(demands, m.differs(n))
+	case a.Modifier(schemaindex.UnknownIfChanged) != nil: // it may differ in the end, and not yet
+		same := m.logic.And(n.unset, m.differs(n).Not())
+		markedWithin := m.and(cond.Of(holds(a, isMarkable)), CodeReplaces, a)
+		demands = m.logic.And(demands, m.logic.Or(same.Not(), markedWithin))
 	}
 	return m.logic.And(demands, n.fromState.Not()) // its children's modifiers have yet to run
 }

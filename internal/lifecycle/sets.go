@@ -82,7 +82,16 @@ func (m *Model) takesStored(a *schemaindex.Attribute) cond.Cond {
 	if !a.Computed.IsFalse() {
 		own = m.StoredNull(a).Not()
 	}
-	return m.fills(a, own, m.takesStored)
+	return m.logic.Or(m.fills(a, own, m.takesStored), m.othersTakeStored(a))
+}
+
+// othersTakeStored returns where a collection has stored values in the elements before an added one, which has none itself.
+func (m *Model) othersTakeStored(a *schemaindex.Attribute) cond.Cond {
+	if !a.IsCollection() || !holds(a, func(inner *schemaindex.Attribute) bool { return !inner.Computed.IsFalse() }) {
+		return cond.False
+	}
+	grows := m.and(m.StoredNull(a).Not(), IsAdded, a)
+	return m.and(grows, OthersFilled, a)
 }
 
 func (m *Model) takesDefault(a *schemaindex.Attribute) cond.Cond {

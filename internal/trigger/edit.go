@@ -60,9 +60,15 @@ func (d draft) editChild(a *schemaindex.Attribute) bool {
 		slices.ContainsFunc(children, func(child *schemaindex.Attribute) bool { return !lifecycle.InPlace(child).IsFalse() && d.edit(child) })
 }
 
-// fuss is how much an edit to an attribute adds to a trigger.
+// fuss is how much an edit to an attribute adds to a trigger. One that may change nothing counts for most.
 func (d draft) fuss(a *schemaindex.Attribute) int {
-	return count(!d.chooses(IsSet, After, a)) + count(a.Nesting != schemaindex.NotNested) + count(a.Deprecation.Value != "")
+	return count(!d.chooses(IsSet, After, a)) + count(a.Nesting != schemaindex.NotNested) + count(a.Deprecation.Value != "") + 3*count(mayBeStoredAlready(a))
+}
+
+// mayBeStoredAlready reports whether setting a nested attribute may only spell out what the provider has put there.
+func mayBeStoredAlready(a *schemaindex.Attribute) bool {
+	isEditable := func(child *schemaindex.Attribute) bool { return child.MustBeSet() || lifecycle.InPlace(child).IsTrue() }
+	return a.Nesting != schemaindex.NotNested && a.Computed.IsTrue() && !slices.ContainsFunc(a.Children, isEditable)
 }
 
 // add makes an object, or one more element, appear.

@@ -100,9 +100,12 @@ func (s *Search) InPlace() []cond.Cond {
 	replaces := func(a *schemaindex.Attribute) bool {
 		return a.Modifier(schemaindex.Replacing) != nil || a.ElementModifiers.With(schemaindex.Replacing) != nil
 	}
+	mayReplace := func(a *schemaindex.Attribute) bool { // a child is marked unknown even inside a default
+		return a.InLineage(replaces) || a.HasDefault.IsTrue() && slices.ContainsFunc(slices.Collect(a.Descendants()), replaces)
+	}
 	configured, leftOut := cond.True, lifecycle.Given{Config: lifecycle.Unset, Stored: lifecycle.StoredSame}
 	for a := range s.typ.Attributes() {
-		if a.Optional.IsTrue() && a.Computed.IsTrue() && a.InLineage(replaces) && lifecycle.ReplacesOn(a, leftOut).IsTrue() {
+		if a.Optional.IsTrue() && a.Computed.IsTrue() && mayReplace(a) && lifecycle.ReplacesOn(a, leftOut).IsTrue() {
 			configured = s.And(configured, s.Or(s.Reaches(After, a).Not(), s.Where(Fact{Kind: IsSet, Attribute: a})))
 		}
 	}

@@ -66,6 +66,7 @@ func TestTheSimplestCase(t *testing.T) {
 		{"nested", "set pair; not set pair.note", `none`},
 		{"nested", "updates; added set; not set set.note", `none`},
 		{"blocks", "updates; added disk", `none`},
+		{"stocked", "updates; edited; set disks", `{ disks = [{}] size = 1 } then { disks = [{}] size = 2 }`},
 	} {
 		typ := p.typ(t, test.typ)
 		if got := bodies(typ.Name, simplest(typ, test.facts, trigger.Apply)); got != test.want {
@@ -85,6 +86,19 @@ func TestCasesComeSimplestFirstAndMeetTheDemands(t *testing.T) {
 	}
 	if want := []string{`{ list = ["a"] }`, `{ flag = true text = "a" }`}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAnUpdateInPlaceSetsWhatWouldBeUnknownInADefault(t *testing.T) {
+	typ := load(t).typ(t, "defaulted")
+	s := newSearch(typ)
+	wanted, got := goal(s, typ, "updates; edited size"), "none"
+	for c := range s.Cases(wanted, s.InPlace()) {
+		got = bodies(typ.Name, new(s.Write(c, wanted, trigger.Apply)))
+		break
+	}
+	if want := `{ place = { zone = "a" } size = 1 } then { place = { zone = "a" } size = 2 }`; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
