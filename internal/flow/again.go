@@ -32,13 +32,15 @@ func (in Input) is(other Input) bool {
 	return in.Source == other.Source && in.Attribute == other.Attribute && in.Element == other.Element
 }
 
-func (b Built) in(m *Method) cond.Cond         { return again(b, m, (*Method).Built, nil) }
-func (b BadArgument) in(m *Method) cond.Cond   { return again(b, m, (*Method).BadArguments, nil) }
-func (e NilEmbed) in(m *Method) cond.Cond      { return again(e, m, (*Method).NilEmbeds, nil) }
-func (c Call) in(m *Method) cond.Cond          { return again(c, m, (*Method).Calls, nil) }
-func (d Dereference) in(m *Method) cond.Cond   { return again(d, m, (*Method).Dereferences, nil) }
-func (p Panic) in(m *Method) cond.Cond         { return again(p, m, (*Method).Panics, nil) }
-func (c frameworkCall) in(m *Method) cond.Cond { return again(c, m, (*Method).frameworkCalls, nil) }
+func (b Built) in(m *Method) cond.Cond       { return again(b, m, (*Method).Built, nil) }
+func (b BadArgument) in(m *Method) cond.Cond { return again(b, m, (*Method).BadArguments, nil) }
+func (e NilEmbed) in(m *Method) cond.Cond    { return again(e, m, (*Method).NilEmbeds, nil) }
+func (c Call) in(m *Method) cond.Cond        { return again(c, m, (*Method).Calls, nil) }
+func (d Dereference) in(m *Method) cond.Cond { return again(d, m, (*Method).Dereferences, nil) }
+func (p Panic) in(m *Method) cond.Cond       { return again(p, m, (*Method).Panics, nil) }
+func (c frameworkCall) in(m *Method) cond.Cond {
+	return again(c, m, (*Method).frameworkCalls, func(other frameworkCall) bool { return other.converts == c.converts })
+}
 
 func (d Diagnostic) in(m *Method) cond.Cond {
 	return again(d, m, (*Method).Diagnostics, func(other Diagnostic) bool {

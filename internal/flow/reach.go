@@ -10,13 +10,16 @@ import (
 )
 
 // A frameworkCall converts or builds a value, or follows a bad path.
-type frameworkCall struct{ Event }
+type frameworkCall struct {
+	Event
+	converts *schemaindex.Attribute // nil when it does not tell
+}
 
 func (m *Method) frameworkCalls() []frameworkCall {
-	events := slices.Concat(m.run.BadPaths,
-		each(m.run.Conversions, func(c framework.Conversion) framework.Event { return c.Event }),
-		each(m.run.Built, func(b framework.Built) framework.Event { return b.Event }))
-	return each(events, func(e framework.Event) frameworkCall { return frameworkCall{m.event(e)} })
+	return slices.Concat(
+		each(m.run.BadPaths, func(e framework.Event) frameworkCall { return frameworkCall{m.event(e), nil} }),
+		each(m.run.Built, func(b framework.Built) frameworkCall { return frameworkCall{m.event(b.Event), nil} }),
+		each(m.run.Conversions, func(c framework.Conversion) frameworkCall { return frameworkCall{m.event(c.Event), c.Attribute} }))
 }
 
 // Reaching tells whether Terraform gets to a call of the framework that is wrong whenever it meets an object. Nothing
@@ -25,12 +28,12 @@ func (a *Analysis) Reaching(call workspace.Span, object, attr *schemaindex.Attri
 	var ways []Verdict
 	set := HoldsValue(cmp.Or(attr, object))
 	for _, m := range a.Methods() {
-		made := m.callsAt(call)
+		made := m.callsAt(call, object)
 		if len(made) == 0 {
 			continue
 		}
 		meets := AllOf(AnyOf(made...), m.writesAt(call, object))
-		if m.Phase != Importing && m != a.ReadAfterImport && object != nil {
+		if m.Phase != Importing && m.Phase != Upgrading && m != a.ReadAfterImport && object != nil {
 			ways = append(ways, m.Reaches(meets, set))
 		}
 		ways = append(ways, m.Reaches(meets))
@@ -76,7 +79,10 @@ func HoldsValue(attr *schemaindex.Attribute) Circumstance {
 	return AllOf()
 }
 
-// callsAt returns the method's calls of the framework at a place.
-func (m *Method) callsAt(site workspace.Span) []frameworkCall {
-	return where(m.frameworkCalls(), func(c frameworkCall) bool { return c.Site == site })
+// callsAt returns the method's calls of the framework at a place that may meet an object. A helper may make the same
+// call for another attribute, or for an older schema.
+func (m *Method) callsAt(site workspace.Span, object *schemaindex.Attribute) []frameworkCall {
+	return where(m.frameworkCalls(), func(c frameworkCall) bool {
+		return c.Site == site && (object == nil || c.converts == nil || object.Within(c.converts) || c.converts.Within(object))
+	})
 }

@@ -142,7 +142,7 @@ func (r *Run) isAccepted() cond.Cond {
 func (r *Run) Misconverts() cond.Cond {
 	a, where := r.a, cond.False
 	for _, c := range r.Conversions {
-		if a.replays.misfits[c.Site] && c.Attribute.IsRoot() {
+		if a.replays.misfits[c.Site] && c.Attribute == a.typ.Schema.Root {
 			where = a.Or(where, c.When)
 		}
 	}
@@ -158,12 +158,12 @@ func (r *Run) Misconverts() cond.Cond {
 func (a *Analysis) misfits() map[workspace.Span]bool {
 	var sites []workspace.Span
 	for _, b := range a.typ.Bindings {
-		if b.Object.IsRoot() && b.Differs() {
+		if b.Object == a.typ.Schema.Root && b.Differs() {
 			sites = append(sites, b.Sites...)
 		}
 	}
 	for _, m := range a.TypeMismatches {
-		if !m.Attribute.IsRoot() && m.Attribute.Parent.IsRoot() {
+		if m.Attribute.Parent == a.typ.Schema.Root {
 			sites = append(sites, m.Sites...)
 		}
 	}

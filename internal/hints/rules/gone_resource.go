@@ -66,7 +66,7 @@ func checkRemoval(p *Pass, removal flow.Write) {
 	}
 	// Read cannot learn that the object is gone before it has asked.
 	asked := slices.DeleteFunc(removal.Method.Calls(), func(call flow.Call) bool { return removal.Before(call.Event) })
-	gone := removal.Method.Reaches(removal, flow.AnyOf(asked...)).Assuming(flow.ObjectDrifts.Saying(removal.Site, "the object is deleted outside Terraform"))
+	gone := removal.Method.Reaches(removal, flow.AnyOf(asked...)).Assuming(flow.ObjectDrifts.Saying(removal.Site, "the API says that the object is gone"))
 	if len(states) > 0 {
 		p.ReportIf(gone, removal.Site, nil, "Read removes the resource but goes on to save it again, so Terraform never learns that it is gone").
 			Relate(states[0].Save.FirstLine(), "it is saved here").Offer(fixes.ReturnAfterRemoval(removal))
