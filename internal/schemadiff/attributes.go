@@ -89,10 +89,10 @@ func (c comparison) added(a, oldParent *schemaindex.Attribute) {
 		c.addedToIdentity(a)
 	case mandatory(a) && a.Configurable().IsTrue() && c.presence.mayOmit(a).IsFalse():
 		c.at(Compatible, a, "is a new required "+noun(a)+", in a parent that could not be set before")
-	case mandatory(a) && a.Configurable().IsTrue():
-		c.at(Breaking, a, "is a new required "+noun(a))
 	case demandsChild(a):
 		c.at(Breaking, a, "is a new single block with a required argument, which the framework demands even when the block is absent")
+	case mandatory(a) && a.Configurable().IsTrue():
+		c.at(Breaking, a, "is a new required "+noun(a))
 	default:
 		c.addedOptional(a, oldParent)
 	}

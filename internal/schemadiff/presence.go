@@ -16,9 +16,7 @@ func mandatory(a *schemaindex.Attribute) bool { return a.MustBeSet() || a.Demand
 // demandsChild reports whether a is a single block that has to be there, because the framework validates the
 // children of one that is absent.
 func demandsChild(a *schemaindex.Attribute) bool {
-	return isSingleBlock(a) && slices.ContainsFunc(a.Children, func(child *schemaindex.Attribute) bool {
-		return child.MustBeSet() || demandsChild(child)
-	})
+	return isSingleBlock(a) && slices.ContainsFunc(a.Children, (*schemaindex.Attribute).MustBeSet)
 }
 
 func isSingleBlock(a *schemaindex.Attribute) bool {
@@ -111,7 +109,7 @@ func (p *presence) isSet(a *schemaindex.Attribute) cond.Cond {
 	set, ok := p.set[old]
 	if !ok {
 		set = p.isSet(old.Parent)
-		if !mandatory(old) && !demandsChild(old) {
+		if !mandatory(old) {
 			set = p.logic.And(set, p.logic.NewAtom(cond.Atom{Class: cond.Input}))
 		}
 		p.set[old] = set

@@ -72,7 +72,7 @@ func (c Config) Reaches(a *schemaindex.Attribute) bool {
 func (c Config) differsAt(earlier Config, a *schemaindex.Attribute) bool {
 	switch values := slices.Concat(c[a].Values, earlier[a].Values); {
 	case c.Has(a) == earlier.Has(a):
-		return !slices.Equal(c[a].Values, earlier[a].Values)
+		return !slices.Equal(c[a].Values, earlier[a].Values) || c[a].ElementNull != earlier[a].ElementNull
 	case !c.Has(a) && keepsItsValue(a):
 		return false
 	default:
