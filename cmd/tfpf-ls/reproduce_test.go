@@ -42,7 +42,8 @@ func onlyFinding(t *testing.T, dir string) (place string, steps []string) {
 		}
 	}
 	r := execute(t, dir, "check", "--format", "json")
-	if r.decode(&doc); len(doc.Findings) != 1 {
+	r.decode(&doc)
+	if len(doc.Findings) != 1 {
 		r.fail("%d findings", len(doc.Findings))
 	}
 	f := doc.Findings[0]
