@@ -97,7 +97,7 @@ func (p *proof) verdict() (verdict string, ok bool) {
 		return "get the claimed plan, which the API does not go against", true
 	case p.finding.Severity == hints.Warning && (p.assumption(beyondTheAPI) != nil || p.lacksFirstValue()):
 		return "are accepted, and assume what the API does not do", true
-	case ending.applyErrors != nil && p.isHiddenBy(incident{p.resource, ending, ending.applyErrors[0]}):
+	case ending.applyErrors != nil && p.isHiddenBy(incident{p.resource, ending, ending.applyErrors[0]}), p.skipsUpdate():
 		return "meet another mistake first", true
 	}
 	return fmt.Sprintf("does not fail as claimed, but has %q", failures), false
@@ -146,6 +146,17 @@ func (p *proof) isHiddenBy(in incident) bool {
 		return in.reason() != ""
 	}
 	return len(p.results) == p.lastStep()+1 && in.title == leftUnknown && slices.Contains(claims[p.finding.Rule], inconsistent)
+}
+
+// skipsUpdate reports whether the last step is a replacement that no rule knows of, so that Update is not called.
+func (p *proof) skipsUpdate() bool {
+	if p.lastStep() == 0 || len(p.results) <= p.lastStep() {
+		return false
+	}
+	last := p.results[p.lastStep()]
+	return slices.ContainsFunc(p.failuresIn(last, false), func(f failure) bool {
+		return f.title == replaced && incident{p.resource, last, f}.reason() != ""
+	})
 }
 
 func (p *proof) report(problem string) string {

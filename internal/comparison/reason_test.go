@@ -51,9 +51,17 @@ func (in incident) savesAnotherValue() bool {
 	return either(in.actions.Update(), a.update, a.create).saves == lifecycle.SavedNew
 }
 
+// hasNothingToKeep looks into a set too, since OpenTofu names only the set for an attribute inside one.
 func (in incident) hasNothingToKeep() bool {
+	keepsNothing := func(a *attribute) bool {
+		return in.storesNull(a) && in.isUnknown(a) && slices.ContainsFunc(a.modifiers, keepsOnlyNonNull)
+	}
 	a := in.blamed()
-	return in.stored != nil && slices.Contains(a.valuesIn(in.stored), nil) && in.isUnknown(a) && slices.ContainsFunc(a.modifiers, keepsOnlyNonNull)
+	return keepsNothing(a) || a.isSet() && a.hasBelow(keepsNothing)
+}
+
+func (in incident) storesNull(a *attribute) bool {
+	return in.stored != nil && slices.Contains(a.valuesIn(in.stored), nil)
 }
 
 func keepsOnlyNonNull(modifier string) bool {
@@ -65,10 +73,12 @@ func (in incident) replacesForUnknownChild() bool {
 	return a.replaces() && a.hasBelow(in.isUnknown)
 }
 
-// replacesForUnknownInSet finds a member of an inner collection. The set's own are for computed-requires-replace.
+// replacesForUnknownInSet finds an inner collection, or a member of one. The set's strings are for computed-requires-replace.
 func (in incident) replacesForUnknownInSet() bool {
 	set := in.blamed()
-	return set.isSet() && set.hasBelow(func(a *attribute) bool { return a.parent != set && a.replaces() && in.isUnknown(a) })
+	return set.isSet() && set.hasBelow(func(a *attribute) bool {
+		return (a.parent != set || a.kind != schemaindex.String) && a.replaces() && in.isUnknown(a)
+	})
 }
 
 func (in incident) replacesForUnknownInDefault() bool {

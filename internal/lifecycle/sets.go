@@ -60,7 +60,14 @@ func DefaultSpoilsMatch(a *schemaindex.Attribute) bool {
 		return false
 	}
 	elements, _ := schemaindex.ElementsOf(values[0])
-	return a.Type.Kind == schemaindex.Object || a.Type.Kind == schemaindex.Set || len(elements) > 0
+	return a.Type.Kind == schemaindex.Object || a.Type.Kind == schemaindex.Set || len(elements) > 0 || InInnerSet(a)
+}
+
+// InInnerSet reports whether an attribute is in a set within another's element. Core cannot look into the inner one,
+// so it takes that element for a new one if anything there is stored that is not configured.
+func InInnerSet(a *schemaindex.Attribute) bool {
+	inner := a.HoldingSet()
+	return inner != nil && enclosingSet(inner) != nil
 }
 
 // filled returns where an attribute is in an element to which core has added stored values. A default then

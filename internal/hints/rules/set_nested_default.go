@@ -110,7 +110,7 @@ func mayFillIn(m *flow.Method, attr *schemaindex.Attribute) bool {
 func setsOneOnly(create *flow.Method, defaulted []*schemaindex.Attribute) flow.Verdict {
 	for i := range defaulted {
 		set, other := defaulted[i], defaulted[(i+1)%len(defaulted)]
-		if other == set || lifecycle.DefaultSpoilsMatch(other) {
+		if other == set || lifecycle.DefaultSpoilsMatch(other) || bringsReadOnlyIntoInnerSet(set) {
 			continue
 		}
 		configured := []flow.Circumstance{flow.Reached(set), flow.Set(set), leftOut(other)}
@@ -124,6 +124,12 @@ func setsOneOnly(create *flow.Method, defaulted []*schemaindex.Attribute) flow.V
 		}
 	}
 	return flow.Verdict{}
+}
+
+// bringsReadOnlyIntoInnerSet reports whether setting an attribute needs an element of an inner set that the API adds to.
+func bringsReadOnlyIntoInnerSet(attr *schemaindex.Attribute) bool {
+	isReadOnly := func(a *schemaindex.Attribute) bool { return a.Configurable().IsFalse() }
+	return lifecycle.InInnerSet(attr) && len(plannedMembers(attr.HoldingSet(), isReadOnly)) > 0
 }
 
 func checkKeepersInSet(p *Pass, set *schemaindex.Attribute) {
