@@ -150,7 +150,7 @@ func (p *proof) isHiddenBy(in incident) bool {
 
 // skipsUpdate reports whether the last step is a replacement that no rule knows of, so that Update is not called.
 func (p *proof) skipsUpdate() bool {
-	if p.lastStep() == 0 || len(p.results) <= p.lastStep() {
+	if p.lastStep() == 0 || len(p.results) <= p.lastStep() || slices.Contains(claims[p.finding.Rule], replaced) {
 		return false
 	}
 	last := p.results[p.lastStep()]

@@ -126,9 +126,9 @@ func (c *claim) candidates(yield func(runner.Candidate) bool) {
 func (c *claim) try(candidate runner.Candidate) Verdict {
 	m, slack := c.scenario.method, runner.Nowhere
 	replay := candidate.Replay(slack)
-	unfit := replay.StoppedAt
+	var unfit workspace.Span
 	if replay.Refused || replay.Broken {
-		slack = runner.InEarlierCalls
+		slack, unfit = runner.InEarlierCalls, replay.StoppedAt
 		replay = candidate.Replay(slack)
 	}
 	v := c.judge(replay)

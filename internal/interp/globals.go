@@ -44,7 +44,8 @@ func (m *Machine) global(d *workspace.Decl, name string) *Cell {
 	return c
 }
 
-// A version tells whether a variable has been assigned, or has gained an entry.
+// A version tells whether a variable has been assigned, or has gained an entry. A change to a field, or to an entry
+// that it had, goes unseen.
 type version struct {
 	assigned workspace.Span
 	entries  int

@@ -68,7 +68,7 @@ func (m *Machine) Run(budget Budget, work func()) (stop *Stop) {
 
 // Aside is like Run, for a caller that is within a run and not within interpreted code. That run then goes on with
 // the paths and the budget that it had. Functions that were given up get another chance, since work may know more of
-// their arguments, and work does not see what earlier runs put in package-level variables.
+// their arguments, and a package-level variable that earlier runs assigned or added to is undetermined.
 func (m *Machine) Aside(budget Budget, work func()) *Stop {
 	path, steps, chores, conditions, running := m.Path, m.steps, m.chores, m.Budget, m.running
 	clear(m.givenUp)
