@@ -38,6 +38,7 @@ type Method struct {
 	left        []Value
 	byAttribute map[*schemaindex.Attribute][]Value
 	uses        []Use
+	sendings    []Sending
 }
 
 func newMethod(a *Analysis, r *runner.Run) *Method {

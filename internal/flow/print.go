@@ -32,6 +32,9 @@ func (m *Method) print(b *strings.Builder) {
 	for _, call := range m.Calls() {
 		line(call, "calls the API at %s with %s", place(call.Site), call.Takes)
 	}
+	for _, s := range m.Sendings() {
+		line(s, "sends %s as %s at %s", s.Takes, s.Field(), place(s.Site))
+	}
 	for _, err := range m.Errors() {
 		line(err, "raises an error at %s%s", place(err.Site), note(!err.IsDelivered(), "not delivered"))
 	}
@@ -54,7 +57,8 @@ func (v Value) String() string {
 	case v.AlwaysNull():
 		return "null at " + place(v.Site())
 	}
-	return fmt.Sprintf("made at %s from %s", place(v.Site()), v.Origin())
+	fields := each(v.ReadFrom(), ClientField.String)
+	return fmt.Sprintf("made at %s from %s%s", place(v.Site()), v.Origin(), note(len(fields) > 0, strings.Join(fields, ", ")))
 }
 
 func (in Input) String() string { return fmt.Sprintf("the %s's %q", in.Source, in.Attribute.Path()) }

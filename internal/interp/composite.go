@@ -259,11 +259,13 @@ func (m *Machine) NewElem(t *Type, v Value, site workspace.Span) *Elem {
 func (f *frame) opaqueLiteral(e *ast.CompositeLit, t *Type) Value {
 	u := &Undetermined{Type: t, Site: f.span(e), NonNil: true, written: true}
 	for _, elt := range e.Elts {
-		name := ""
+		name, site := "", f.span(elt)
 		if kv, ok := elt.(*ast.KeyValueExpr); ok {
 			name, elt = baseName(kv.Key).Name, kv.Value
 		}
-		u.parts = append(u.parts, part{name, f.m.NewCell(nil, f.element(elt, nil))})
+		c := &Cell{born: f.m.Path}
+		f.m.Store(c, f.element(elt, nil), site)
+		u.parts = append(u.parts, part{name, c})
 	}
 	return u
 }

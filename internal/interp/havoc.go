@@ -86,7 +86,7 @@ func (m *Machine) havocCell(c *Cell, by *Undetermined) {
 	switch old := old.(type) {
 	case *Struct:
 		for i := range old.cells {
-			m.havocCell(m.cell(old, i), by)
+			m.havocCell(m.cell(old, i), by.writtenTo(Member{old.Type, old.fields[i].Name, old.fields[i]}))
 		}
 		return
 	case Pointer, *Map:
@@ -100,12 +100,17 @@ func (m *Machine) havocCell(c *Cell, by *Undetermined) {
 		}
 	}
 	m.havoc(old, by)
-	fresh := &Undetermined{Type: either(c.Type, old.GoType()), Taint: by.Taint, Site: by.Site, Call: by.Call, Part: true}
+	fresh := &Undetermined{Type: either(c.Type, old.GoType()), Taint: by.Taint, Site: by.Site, Call: by.Call, Part: true, decoded: by.decoded}
 	if u, ok := old.(*Undetermined); ok {
 		fresh.parts, fresh.written, fresh.kept, fresh.Taint = u.parts, u.written, u.kept, fresh.Taint.Union(u.Taint)
 		m.havocFields(u, by)
 	}
 	m.Store(c, fresh, by.Site)
+}
+
+// writtenTo returns what stands for a call's writing, for one field.
+func (u *Undetermined) writtenTo(field Member) *Undetermined {
+	return &Undetermined{Taint: u.Taint, Site: u.Site, Call: u.Call, decoded: &field}
 }
 
 // havocFields forgets the known values in the fields of an object without source.

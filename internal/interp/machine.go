@@ -74,6 +74,8 @@ type Machine struct {
 	clock       int // counts calls, to order things in time
 	visit       int // marks the values that one traversal has seen
 	sources     []any
+	reader      *Machine // answers questions about the declarations of opaque packages
+	seesAll     bool     // it is such a reader
 
 	syntax     map[*workspace.Decl]*workspace.Syntax
 	headers    map[*workspace.Decl]*ast.FuncDecl

@@ -85,6 +85,9 @@ func (m *Machine) lookup(pkg, recv, name string) *workspace.Decl {
 	if p := standardLibrary()[pkg]; p != nil {
 		return p.Lookup(recv, name)
 	}
+	if m.seesAll {
+		return m.View.LookupDeclared(pkg, recv, name)
+	}
 	return m.View.Lookup(pkg, recv, name)
 }
 

@@ -32,6 +32,10 @@ type Undetermined struct {
 	isLength bool
 	position *Elem // when it is the index of a range statement: the element that it has reached
 
+	whole   *Undetermined // what it was selected from
+	step    string        // its name among the parts of that
+	decoded *Member       // the field of a struct with source that a call has written it to
+
 	parts    []part
 	written  bool  // parts may hold more than its own taint
 	absorbed bool  // its methods have been given things to keep
@@ -172,7 +176,7 @@ func (m *Machine) partOf(u *Undetermined, name string, t *Type) *Cell {
 		}
 	}
 	value := &Undetermined{Type: t, Taint: u.Taint, Site: u.Site, Call: u.Call, Part: true, Pointee: name == "*", Client: u.Client, Free: u.Free}
-	value.Name = u.Name
+	value.Name, value.whole, value.step = u.Name, u, name
 	if token.IsExported(name) {
 		value.Name = name
 	}

@@ -61,10 +61,15 @@ func (v *View) Files(importPath string) []*File {
 // LookupAnywhere is like Lookup for a package-level name, but also reads a dependency that is not relevant.
 // Such a one is in the module cache, where nothing changes.
 func (v *View) LookupAnywhere(importPath, name string) *Decl {
-	if d := v.Lookup(importPath, "", name); d != nil {
+	return v.LookupDeclared(importPath, "", name)
+}
+
+// LookupDeclared is like LookupAnywhere, but also finds a method.
+func (v *View) LookupDeclared(importPath, recv, name string) *Decl {
+	if d := v.Lookup(importPath, recv, name); d != nil {
 		return d
 	}
-	return v.snapshot.Package(importPath).Lookup("", name)
+	return v.snapshot.Package(importPath).Lookup(recv, name)
 }
 
 // Mentions returns the declarations of the main module that have a name in their code, and could mean the one of

@@ -40,6 +40,7 @@ type Run struct {
 
 	framework.Log
 	Externals []*interp.External
+	Given     []Given // in Create and Update
 	Touches   []Touch
 	Panics    []framework.Event
 	Observed  interp.Taint // what decided a branch, or reached code that was not followed
@@ -148,7 +149,7 @@ func (a *Analysis) execute(r *Run, within func(work func()) bool) bool {
 		return framework.Event{Site: site, When: a.Path, Time: a.Now()}
 	}
 	a.Hooks.Call = r.answer
-	a.External = func(x *interp.External) { r.Externals = append(r.Externals, x) }
+	a.External = r.noteExternal
 	a.Asked = func(atom cond.Atom, holds cond.Cond) {
 		if atom.Class == cond.Failure {
 			r.Failures = a.Or(r.Failures, holds)

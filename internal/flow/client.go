@@ -1,0 +1,160 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// This file tells in which field of the API client's structs an attribute travels. The client's declarations are read
+// when one of these questions is first asked, so ask them last.
+
+// A ClientField is a field of a request or a reply. Where the client's source is missing, only its Name is known.
+type ClientField struct {
+	Struct    string // such as "CreateRule"; "" when undetermined
+	Name      string
+	JSON      string // its name in its json tag, or its key in a map; else ""
+	OmitEmpty bool   // the tag leaves it out when it is zero or nil
+	Pointer   bool
+	Span      workspace.Span // its declaration; invalid when there is no source
+
+	member interp.Member
+}
+
+func clientField(member interp.Member) ClientField {
+	f := ClientField{Name: member.Name, member: member}
+	if member.Holder.Kind() == interp.Named {
+		f.Struct = member.Holder.Name
+	}
+	if declared := member.Field; declared != nil {
+		tag := strings.Split(declared.Tag.Get("json"), ",")
+		f.JSON, f.OmitEmpty = tag[0], slices.Contains(tag[1:], "omitempty") || slices.Contains(tag[1:], "omitzero")
+		f.Pointer, f.Span = declared.Type.Kind() == interp.PointerKind, declared.NameSpan
+	}
+	return f
+}
+
+// String writes the field as in: CreateRule.Note (json "note,omitempty").
+func (f ClientField) String() string {
+	text := strings.TrimPrefix(f.Struct+"."+f.Name, ".")
+	if f.member.Field != nil && f.JSON != "" {
+		text += ` (json "` + f.member.Field.Tag.Get("json") + `")`
+	}
+	return text
+}
+
+// Matches reports whether two fields, which may be of different structs, stand for the same property.
+func (f ClientField) Matches(other ClientField) bool {
+	if f.JSON != "" && other.JSON != "" {
+		return f.JSON == other.JSON && f.JSON != "-"
+	}
+	return f.Name == other.Name
+}
+
+// A Sending is an input, or something derived from it, in a field of a request. Its Site assigns the field.
+type Sending struct {
+	Event
+	Takes Origin
+
+	slot *interp.Slot
+}
+
+func (s Sending) in(m *Method) cond.Cond {
+	return again(s, m, (*Method).Sendings, func(other Sending) bool { return other.slot.Name == s.slot.Name })
+}
+
+// Sendings returns all that the method puts in the fields of its requests and takes from its inputs, in order.
+func (m *Method) Sendings() []Sending {
+	if m.sendings != nil {
+		return m.sendings
+	}
+	logic, all, sent := m.logic(), []Sending{}, m.run.Sent()
+	for _, given := range m.run.Given {
+		for _, slot := range given.Slots {
+			takes := logic.TaintOf(slot.Value)
+			if takes.Meets(sent) && len(logic.Inputs(takes)) > 0 && logic.Possible(given.When, logic.Holds(slot)) {
+				all = append(all, Sending{Event{slot.Site.Or(given.Site), m, logic.And(given.When, logic.Holds(slot)), given.Time}, m.origin(takes), slot})
+			}
+		}
+	}
+	m.sendings = all
+	return all
+}
+
+// SendingsOf returns the Sendings of an attribute's own value, from the plan or the configuration.
+func (m *Method) SendingsOf(attr *schemaindex.Attribute) []Sending {
+	return where(m.Sendings(), func(s Sending) bool {
+		return slices.ContainsFunc(s.Takes.Inputs(), func(in Input) bool { return in.Attribute == attr && in.Source <= Plan })
+	})
+}
+
+// Field returns the field of the request.
+func (s Sending) Field() ClientField {
+	logic := s.Method.logic()
+	if _, isEntry := s.slot.Holder.(*interp.Map); isEntry {
+		return ClientField{Name: s.slot.Name, JSON: s.slot.Name}
+	}
+	return clientField(logic.DeclaredMember(logic.DeclaredType(s.slot.Holder), s.slot.Name))
+}
+
+// ReadFrom returns the fields of replies that the method's own value is made from.
+func (v Value) ReadFrom() (fields []ClientField) {
+	logic := v.Method.logic()
+	for _, u := range v.replyParts() {
+		member, isField := logic.MemberOf(u)
+		if f := clientField(member); isField && !slices.Contains(fields, f) {
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}
+
+// maxReplyDepth is how many conversions and containers may lie between a reply and a value that is made from it.
+const maxReplyDepth = 8
+
+// replyParts returns the parts of replies that the method's own value holds, or that local calls have made it from.
+func (v Value) replyParts() (parts []*interp.Undetermined) {
+	logic := v.Method.logic()
+	var visit func(value interp.Value, depth int)
+	visit = func(value interp.Value, depth int) {
+		if value == nil || depth > maxReplyDepth {
+			return
+		}
+		for _, alt := range logic.Alts(value) {
+			var within []interp.Value
+			switch value := alt.Value.(type) {
+			case *framework.Value:
+				within = append(within, value.Content())
+			case interp.Pointer:
+				within = append(within, logic.Load(value.Cell))
+			case *interp.Slice, *interp.Map:
+				within = each(logic.Elems(value), func(e *interp.Elem) interp.Value { return logic.Load(e.Cell) })
+			case *interp.Undetermined:
+				switch {
+				case !v.Method.origin(value.Taint).HasReply():
+				case value.Part:
+					parts = append(parts, value)
+				case value.Call != nil && !value.Call.Remote:
+					within = append(slices.Clip(value.Call.Args), value.Call.Receiver)
+				}
+			}
+			for _, inner := range within {
+				visit(inner, depth+1)
+			}
+		}
+	}
+	if v.Attribute.Nesting == schemaindex.NotNested {
+		visit(v.content(), 0)
+	}
+	return parts
+}
+
+// Siblings returns all the fields of the field's struct, or nil when that has no source.
+func (a *Analysis) Siblings(f ClientField) []ClientField {
+	return each(a.runs.DeclaredMembers(f.member.Holder), clientField)
+}
