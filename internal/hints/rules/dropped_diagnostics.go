@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 )
 
 var _ = register(Rule{
@@ -30,7 +31,9 @@ The rule leaves alone a warning, code in a dependency, and a call whose diagnost
 resource delivers those of the results that it streams.`,
 		Bad:  fmt.Sprintf(droppedExample, "plan.Tags.ElementsAs(ctx, &tags, false)"),
 		Good: fmt.Sprintf(droppedExample, "resp.Diagnostics.Append(plan.Tags.ElementsAs(ctx, &tags, false)...)"),
-		Fix:  "Appends them to the response, and returns if they hold an error. It is withheld where that would reject a valid configuration.",
+		Fix: `Appends them to the response, and returns if they hold an error. Where they are added to a parameter, it makes that a pointer, in
+each function on the way. Where they are added to a local variable that nothing reads, it puts the response in its place.
+It is withheld where that would reject a valid configuration.`,
 	},
 	Check: func(p *Pass) {
 		for d, fate := range p.Flow.Fates {
@@ -76,7 +79,8 @@ func reportDroppedError(p *Pass, d flow.Diagnostic, fate flow.Fate) {
 		consequence = "the user is told only that Create returned no state"
 	}
 	f := p.ReportIf(verdict, d.Asker().FirstLine(), nil, "this error never reaches the response, so %s", consequence).
-		Relate(d.Site.FirstLine(), "it is raised here")
+		Relate(d.Site.FirstLine(), "it is raised here").
+		Offer(fixes.AddToResponse(d)).Offer(p.Fixes.PassByPointer(d))
 	f.Aliases = append(f.Aliases, d.Site)
 	for _, caller := range slices.Backward(d.Callers) {
 		f.Relate(caller.FirstLine(), "it is called from here")
@@ -100,7 +104,7 @@ func reportDroppedConversion(p *Pass, d flow.Diagnostic, fate flow.Fate) {
 	}
 	// Appending the diagnostics of a call that always fails would break a method that works.
 	if !wrongType && !d.ReadsAbsentState() {
-		f.Offer(p.Fixes.AppendDiagnostics(d))
+		f.Offer(p.Fixes.PassByPointer(d)).Offer(p.Fixes.AppendDiagnostics(d))
 	}
 }
 
