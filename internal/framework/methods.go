@@ -53,6 +53,8 @@ func (h *Host) method(c *interp.Call, v *Value, use Use) interp.Value {
 		return &interp.Undetermined{Type: interp.String("").GoType(), Taint: h.TaintOf(v).Union(use.Result), Site: c.Site}
 	case name == "Elements", name == "Attributes":
 		return h.unwrap(v, func(interp.Taint) interp.Value { return interp.Nil{} }, func(content interp.Value) interp.Value { return h.exposed(content, v) })
+	case name == "Length":
+		return h.length(c, v)
 	case name == "ElementsAs", name == "As":
 		return h.readCall(c, 1, false, func() { h.ReadInto(c, v, c.Arg(1), h.tolerance(c)) })
 	case name == "ElementType", name == "AttributeTypes":
@@ -68,6 +70,15 @@ func (h *Host) method(c *interp.Call, v *Value, use Use) interp.Value {
 	}
 	h.Observed = h.Observed.Union(h.TaintOf(v))
 	return h.Derive(nil, c.Site, v)
+}
+
+// length answers Length, which panics on a null or an unknown unless its options say otherwise.
+func (h *Host) length(c *interp.Call, v *Value) interp.Value {
+	refuses := func(option string) cond.Cond { return h.Truth(h.Field(c.Arg(0), option)).Not() }
+	unmet := h.Or(h.And(v.Null(), refuses("UnhandledNullAsZero")), h.And(v.Unknown(), refuses("UnhandledUnknownAsZero")))
+	h.Risk(interp.Hazard{Kind: interp.Precondition, Site: c.NameSite(), Operand: v, Unmet: unmet})
+	elements := h.unwrap(v, func(interp.Taint) interp.Value { return interp.Nil{} }, func(content interp.Value) interp.Value { return content })
+	return h.Length(elements, c.Site)
 }
 
 // unknownMethod answers for a framework value that came from code which is not understood.

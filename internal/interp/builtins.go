@@ -18,7 +18,7 @@ func (m *Machine) builtin(c *Call) Value {
 	case "append":
 		return m.Append(first, m.Rest(c, 1, m.Underlying(first.GoType())), c.Site)
 	case "len":
-		return m.length(first, c.Site)
+		return m.Length(first, c.Site)
 	case "make":
 		return m.make(c)
 	case "new":

@@ -216,6 +216,15 @@ func (m *Machine) IsEmpty(v Value) cond.Cond {
 	})
 }
 
+// Length returns what len does.
+func (m *Machine) Length(v Value, site workspace.Span) Value {
+	length := m.length(v, site)
+	if m.Measured != nil {
+		m.Measured(v, length)
+	}
+	return length
+}
+
 func (m *Machine) length(v Value, site workspace.Span) Value {
 	if s, ok := AsString(v); ok {
 		return Int(len(s))

@@ -41,6 +41,8 @@ type Hooks struct {
 	Touched  func(u *Undetermined, use workspace.Span)    // a member or the target of a call's result was used
 	Asked    func(atom cond.Atom, holds cond.Cond)        // a new question was asked about an Undetermined
 	Panicked func(site workspace.Span)
+	Risked   func(h Hazard)                // an operation may panic
+	Measured func(container, length Value) // len was called
 }
 
 // A Machine is an interpreter with its own store. It is not safe for concurrent use.

@@ -144,6 +144,7 @@ func (m *Machine) cell(s *Struct, i int) *Cell {
 // step moves from a place to one of its direct fields, through a pointer if there is one.
 func (m *Machine) step(p place, field *Field, use workspace.Span) place {
 	from := m.load(p)
+	m.Risk(Hazard{Kind: Dereference, Site: use, Operand: from})
 	conditional := is[*Choice](from) && use.IsValid()
 	var into func(v Value) place
 	into = func(v Value) place {
@@ -235,7 +236,7 @@ func (m *Machine) member(operand place, name string, use workspace.Span) Value {
 			m.noteMissingMember(operand, v, name, use)
 			return m.Derive(nil, use, v)
 		case s.method != nil:
-			return m.bound(m.follow(x, s.via, use), s, name)
+			return m.bound(m.follow(x, s.via, use), s, name, use)
 		case s.field == nil && len(s.via) > 0 && m.stepsIn(x, s):
 			return m.member(m.follow(x, s.via, use), name, use)
 		default:
@@ -251,12 +252,13 @@ func (m *Machine) stepsIn(x place, s *selection) bool {
 }
 
 // bound returns a method with its receiver: a pointer or a value, as the method wants.
-func (m *Machine) bound(x place, s *selection, name string) Value {
+func (m *Machine) bound(x place, s *selection, name string, use workspace.Span) Value {
 	receiver := m.Force(m.load(x))
 	switch isPointer, wantsPointer := receiver.GoType().Kind() == PointerKind, m.traitsOf(s.method).pointerReceiver; {
 	case wantsPointer && !isPointer:
 		receiver = m.address(x)
 	case isPointer && !wantsPointer:
+		m.Risk(Hazard{Kind: Dereference, Site: use, Operand: receiver})
 		receiver = m.Deref(receiver)
 	}
 	return &Func{Pkg: s.owner.Pkg, Recv: s.owner.Name, Name: name, Decl: s.method, Receiver: receiver, TypeArgs: s.owner.Args}

@@ -134,6 +134,9 @@ func (m *Machine) compareUndetermined(op token.Token, x *Undetermined, y Value) 
 		if n > 0 && (op == token.EQL || op == token.GTR || op == token.GEQ) {
 			return m.And(x.empty.Not(), m.Ask(x, relatesTo{op.String(), n}))
 		}
+		if n > 0 {
+			return m.compareUndetermined(map[token.Token]token.Token{token.LSS: token.GEQ, token.LEQ: token.GTR}[op], x, y).Not()
+		}
 	}
 	other, isUndetermined := y.(*Undetermined)
 	switch known := AsGo(y); {

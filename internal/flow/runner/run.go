@@ -39,11 +39,13 @@ type Run struct {
 	Approximate bool
 
 	framework.Log
-	Externals []*interp.External
-	Given     []Given // in Create and Update
-	Touches   []Touch
-	Panics    []framework.Event
-	Observed  interp.Taint // what decided a branch, or reached code that was not followed
+	Externals    []*interp.External
+	Given        []Given // in Create and Update
+	Touches      []Touch
+	Panics       []framework.Event
+	Hazards      []Hazard
+	Measurements []Measurement
+	Observed     interp.Taint // what decided a branch, or reached code that was not followed
 
 	Returns  cond.Cond // where the configuration is valid, and it does not panic
 	Fails    cond.Cond // where its response has an error
@@ -164,6 +166,7 @@ func (a *Analysis) execute(r *Run, within func(work func()) bool) bool {
 			r.Touches = append(r.Touches, Touch{here(site), u})
 		}
 	}
+	defer r.watchHazards()()
 	gaveUp := a.GaveUp
 	r.exhausted = !within(func() {
 		r.response = extract.Exchange(h, r.call(), r.prepare)
