@@ -27,7 +27,12 @@ func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, pro
 		if found.typ == nil {
 			continue
 		}
-		report.Types, findings = append(report.Types, found.typ), append(findings, found.findings...)
+		findings = append(findings, found.findings...)
+		if found.typ.Kind == schemaindex.ProviderFunction {
+			report.Functions = append(report.Functions, found.typ)
+			continue
+		}
+		report.Types = append(report.Types, found.typ)
 		for _, f := range found.files {
 			report.involved[f] = append(report.involved[f], found.typ)
 		}

@@ -57,7 +57,7 @@ func (r *Report) awaits(f *hints.Finding) bool {
 
 // covers reports whether the report would have had a finding about a type.
 func (r *Report) covers(address string) bool {
-	return !r.Partial || slices.ContainsFunc(r.Types, func(t *schemaindex.Type) bool { return t.Address() == address })
+	return !r.Partial || slices.ContainsFunc(slices.Concat(r.Types, r.Functions), func(t *schemaindex.Type) bool { return t.Address() == address })
 }
 
 // pathsOf returns the files that a finding may depend on.

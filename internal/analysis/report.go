@@ -43,6 +43,7 @@ type Report struct {
 	Options   Options
 	Providers []*schemaindex.Provider
 	Types     []*schemaindex.Type // sorted by address
+	Functions []*schemaindex.Type // likewise. They have no schemas: their providers have their signatures.
 	Findings  []*hints.Finding    // sorted by position; hints included
 	Problems  []string            // what could not be examined, and each rule that panicked
 	Partial   bool                // Options.Focus left some types out

@@ -55,6 +55,9 @@ func (h *Host) dataCall(c *interp.Call) interp.Value {
 		data = &Data{}
 	}
 	raw := h.Field(c.Receiver, "Raw")
+	if c.Name == "Get" || c.Name == "GetAttribute" {
+		h.Log.Reads = append(h.Log.Reads, data)
+	}
 	switch c.Name {
 	case "Get":
 		return h.readCall(c, 1, true, func() {
@@ -154,10 +157,7 @@ func (h *Host) child(content interp.Value, step schemaindex.Step) interp.Value {
 
 // write answers Set and SetAttribute, whose value is the argument at index arg.
 func (h *Host) write(c *interp.Call, data *Data, use *schemaindex.PathUse, arg int) {
-	w := Write{Event: h.event(c), Data: data, Method: c.Name, Source: c.Arg(arg), Arg: c.ArgSite(arg), Callers: h.Callers()}
-	if _, isNil := w.Source.(interp.Nil); isNil && w.Arg.Text() == "nil" { // a nil that is not spelled out may have a type
-		h.Log.BadArguments = append(h.Log.BadArguments, BadArgument{w.Event, c.Name, w.Arg, nil})
-	}
+	w := h.newWrite(c, data, arg)
 	direct, ok := steps(use)
 	var raw interp.Value
 	if ok {
@@ -177,6 +177,15 @@ func (h *Host) write(c *interp.Call, data *Data, use *schemaindex.PathUse, arg i
 	}
 	h.Log.Writes = append(h.Log.Writes, w)
 	h.SetField(c.Receiver, "Raw", raw, w.Site)
+}
+
+// newWrite begins the record of a write, whose value is the argument at index arg.
+func (h *Host) newWrite(c *interp.Call, data *Data, arg int) Write {
+	w := Write{Event: h.event(c), Data: data, Method: c.Name, Source: c.Arg(arg), Arg: c.ArgSite(arg), Callers: h.Callers()}
+	if _, isNil := w.Source.(interp.Nil); isNil && w.Arg.Text() == "nil" { // a nil that is not spelled out may have a type
+		h.Log.BadArguments = append(h.Log.BadArguments, BadArgument{w.Event, c.Name, w.Arg, nil})
+	}
+	return w
 }
 
 // TypeOfSource returns the type of what is given to Set, looking through pointers to variables of no declared type.

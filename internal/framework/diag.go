@@ -79,9 +79,7 @@ func (h *Host) readCall(c *interp.Call, target int, fallible bool, read func()) 
 	if fails == cond.False {
 		return diags
 	}
-	e := h.NewElem(nil, h.newDiag(c, &Diag{Error: true}), c.Site)
-	e.When = fails
-	return h.Append(diags, &interp.Slice{Elems: []*interp.Elem{e}}, c.Site)
+	return h.Append(diags, h.failure(c, fails), c.Site)
 }
 
 func (h *Host) diagCall(c *interp.Call) interp.Value {

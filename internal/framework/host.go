@@ -76,6 +76,10 @@ func (h *Host) Answer(c *interp.Call) (interp.Value, bool) {
 		result = h.pathCall(c)
 	case c.Pkg == listPkg && c.Name == "push":
 		result = h.push(c)
+	case c.Pkg == FunctionPkg:
+		result = h.functionCall(c)
+	case c.Pkg == privatePkg && (c.Name == "SetKey" || c.Name == "GetKey"):
+		result = h.privateCall(c)
 	case c.Pkg == TfsdkPkg:
 		result = h.dataCall(c)
 	case c.Pkg == basetypesPkg && c.Recv != "":
@@ -85,8 +89,7 @@ func (h *Host) Answer(c *interp.Call) (interp.Value, bool) {
 	case c.Recv == "" && makesPart(c.Pkg):
 		result = &Stock{c}
 	case strings.Contains(c.Pkg, "/internal/") && inFramework(c.Pkg):
-		h.Log.SetsPrivate = h.Log.SetsPrivate || c.Name == "SetKey"
-		result = h.Derive(nil, h.Site(), c.Args...) // such as private state
+		result = h.Derive(nil, h.Site(), c.Args...)
 	}
 	return result, result != nil
 }

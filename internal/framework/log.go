@@ -23,6 +23,9 @@ type Log struct {
 	Writes           []Write
 	Diags            []*Diag
 	Paths            []*schemaindex.PathUse
+	Miscounts        []Miscount
+	PrivateUses      []PrivateUse
+	Reads            []*Data // those that Get or GetAttribute is called on
 	BadPaths         []Event // the calls that are given one which matches nothing, each at its own Site
 
 	Streamed interp.Taint // the diagnostics in the results of a list resource

@@ -115,7 +115,11 @@ func (m *Machine) convert(v Value, t *Type, site workspace.Span) Value {
 		default:
 			return m.coerce(v, t)
 		}
-		return m.Derive(t, site, v)
+		converted := m.Derive(t, site, v)
+		if is[*Const](v) {
+			converted.Text = v
+		}
+		return converted
 	})
 }
 

@@ -16,6 +16,7 @@ type Undetermined struct {
 	Call    *External      // the call whose result it is, or is part of
 	Name    string         // the field or getter that it was selected by, or last was on the way to it
 	Tag     any            // for the caller. What is derived or selected from it has none.
+	Text    Value          // the string whose bytes it is, if a conversion made it
 	Part    bool           // it was selected from another Undetermined
 	Pointee bool           // it is what another Undetermined points at
 

@@ -22,12 +22,15 @@ func (fs Functions) Named(name string) *Function {
 // A Function is a provider-defined function.
 type Function struct {
 	Name       string
+	Provider   string // the name of the provider that lists it; "" when undetermined
 	NameSpan   workspace.Span
 	Registered Fact // Undetermined when listing it depends on something like an environment variable
 
-	// Definition has the literal, the descriptions and the deprecation. It has no children.
+	// Definition has the literal, the descriptions and the deprecation. That of a [Type] has the parameters as its children.
 	Definition *Attribute
 	Summary    Text
+	// LacksReturn says that the definition certainly has no Return, which is also a Gap.
+	LacksReturn bool
 
 	// Gap is set when the signature is undetermined, and then the fields below it are not to be relied on.
 	Gap        *Gap
@@ -39,7 +42,7 @@ type Function struct {
 // A Parameter of a function is declared much as an attribute is: with a name, a type, descriptions and validators.
 type Parameter struct {
 	Attribute
-	AllowsNull Fact
+	AllowsNull, AllowsUnknown Fact
 }
 
 // Address returns the function as "function.NAME".

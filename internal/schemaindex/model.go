@@ -46,15 +46,16 @@ const (
 	Action
 	ListResource
 	ProviderBlock
+	ProviderFunction
 )
 
 // Prefix returns what Terraform writes before the name of a type of this kind, such as "data.".
 func (k Kind) Prefix() string {
-	return [...]string{"", "data.", "ephemeral.", "action.", "list.", "provider."}[k]
+	return [...]string{"", "data.", "ephemeral.", "action.", "list.", "provider.", "function."}[k]
 }
 
 func (k Kind) String() string {
-	return [...]string{"resource", "data source", "ephemeral resource", "action", "list resource", "provider"}[k]
+	return [...]string{"resource", "data source", "ephemeral resource", "action", "list resource", "provider", "function"}[k]
 }
 
 // A Provider is one implementation of provider.Provider.
@@ -95,6 +96,9 @@ type Type struct {
 	PriorSchemas  map[int64]*Schema // those that state upgraders read
 	Upgraders     []int64           // the versions that have a state upgrader, in order
 	UpgradersOpen bool              // there may be more
+
+	Adopters []*Adopter // the upgraders of the state and of the identity, and the state movers
+	Function *Function  // set for a function, whose Schema is empty
 
 	IdentityUpgraders     []int64 // likewise, for the identity
 	IdentityUpgradersOpen bool

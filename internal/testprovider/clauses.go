@@ -22,7 +22,7 @@ var importPaths = func() map[string]string {
 		}
 	}
 	add("", "cmp context encoding/json errors fmt maps math/big net/http os reflect regexp slices sort strconv strings sync time")
-	add(framework+"/", `action attr datasource diag ephemeral list path provider resource tfsdk types types/basetypes
+	add(framework+"/", `action attr datasource diag ephemeral function list path provider resource tfsdk types types/basetypes
 		schema/validator resource/identityschema resource/schema resource/schema/defaults resource/schema/planmodifier`)
 	add(framework+"-", "jsontypes/jsontypes timetypes/timetypes timeouts/resource/timeouts")
 	add(framework+"-validators/", "datasourcevalidator ephemeralvalidator providervalidator resourcevalidator")

@@ -191,7 +191,8 @@ func (p *pkg) completeProvider(constructors map[string][]string) {
 	p.supply("New", "func New() provider.Provider { return &%s{} }", name)
 	p.supplyMethod(name, "provider", "Metadata", "resp.TypeName = \"example\"\n")
 	p.supplyMethod(name, "provider", "Schema", "resp.Schema = pschema.Schema{}\n")
-	p.supplyMethod(name, "provider", "Configure", "resp.ResourceData = &api.Client{}\nresp.DataSourceData = resp.ResourceData\n")
+	p.supplyMethod(name, "provider", "Configure", "resp.ResourceData = &api.Client{}\nresp.DataSourceData = resp.ResourceData\n"+
+		"resp.EphemeralResourceData = resp.ResourceData\nresp.ActionData = resp.ResourceData\n")
 	for _, of := range slices.Sorted(maps.Keys(kinds)) {
 		if k := kinds[of]; of == "resource" || of == "datasource" || constructors[of] != nil {
 			list := fmt.Sprintf("[]func() %s.%s", of, k.iface)

@@ -26,6 +26,10 @@ type writer struct {
 func writeStep(t *schemaindex.Type, config Config, course Course) string {
 	file := hclwrite.NewEmptyFile()
 	w := writer{config, file.Body(), course == Validate, map[string]bool{}}
+	if t.Function != nil {
+		w.call(t.Function)
+		return string(file.Bytes())
+	}
 	name := cmp.Or(t.Name, t.GoName)
 	block := hclwrite.NewBlock(cmp.Or(strings.TrimSuffix(t.Kind.Prefix(), "."), "resource"), []string{name, label})
 	body := block.Body()

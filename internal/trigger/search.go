@@ -26,7 +26,7 @@ type Search struct {
 // NewSearch returns a search among the configurations of a type.
 func NewSearch(t *schemaindex.Type) *Search {
 	return &Search{
-		typ: t, atoms: map[Fact]cond.Cond{}, samples: map[*schemaindex.Attribute][]any{},
+		typ: configured(t), atoms: map[Fact]cond.Cond{}, samples: map[*schemaindex.Attribute][]any{},
 		built: map[cond.Cond]*Case{}, written: map[writtenKey]*Trigger{},
 	}
 }

@@ -11,14 +11,16 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
-// writeState returns the state file in which an older release left the one instance.
-func writeState(t *schemaindex.Type, c *Case) string {
-	type object = map[string]any
+// An object is one of JSON's.
+type object = map[string]any
+
+// writeState returns the state file in which an older release of a type's provider left one instance of a resource.
+func writeState(t *schemaindex.Type, resource string, instance object) string {
 	state, _ := json.MarshalIndent(object{ // it has nothing that JSON cannot hold
 		"version": 4, "serial": 1, "lineage": label,
 		"resources": []object{{
-			"mode": "managed", "type": t.Name, "name": label, "provider": json.RawMessage(quotedProvider(providerName(t))),
-			"instances": []object{{"schema_version": c.upgrade.Operand, "attributes": stored(c.Configs[Before], c.upgrade.Attribute, 0)}},
+			"mode": "managed", "type": resource, "name": label, "provider": json.RawMessage(quotedProvider(providerName(t))),
+			"instances": []object{instance},
 		}},
 	}, "", "  ")
 	return string(state) + "\n"

@@ -39,7 +39,7 @@ func (s *Search) Write(c *Case, goal cond.Cond, course Course) Trigger {
 	}
 	t := &Trigger{Steps: []string{writeStep(s.typ, c.Configs[After], course)}}
 	if c.upgrade.Attribute != nil {
-		t.State = writeState(s.typ, c)
+		t.adopt(s.typ, c)
 	} else if c.Holds(Fact{Kind: Updates}) && c.Keys[Before] != c.Keys[After] {
 		t.Steps = slices.Insert(t.Steps, 0, writeStep(s.typ, c.Configs[Before], course))
 	}
@@ -147,14 +147,16 @@ func (s *Search) describe(c *Case, particulars []phrase, course Course) (summary
 func (s *Search) occasion(c *Case, course Course) (first, then, when string) {
 	switch {
 	case c.upgrade.Attribute != nil:
-		version := fmt.Sprintf("a state of version %d", c.upgrade.Operand)
-		return "plan it on " + version, "", version + " is upgraded"
+		first, when = c.adoption()
+		return first, "", when
 	case course == Validate:
 		return "validate it", "", "it is validated"
 	case course == Import:
 		return "import it", "", "it is imported"
 	case s.typ.Kind == schemaindex.DataSource:
 		return "read it", "", "it is read"
+	case s.typ.Kind == schemaindex.ProviderFunction:
+		return "call it", "", "it is called"
 	case s.typ.Kind != schemaindex.Resource:
 		return "use it", "", "it is used"
 	case course == Destroy:

@@ -41,6 +41,9 @@ func (fn function) hides(parameter string) bool {
 
 // diagnostics spells the diagnostics that the function's caller sees.
 func (fn function) diagnostics(c *edit.Change) string {
+	if fn.Parameter("RunResponse") != "" {
+		c.Refuse("a provider function has one error in the place of diagnostics")
+	}
 	if fn.Parameter("Response") == "" && fn.Parameter("Diagnostics") != "" {
 		return fn.param(c, "Diagnostics")
 	}
