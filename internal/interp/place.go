@@ -56,13 +56,7 @@ func (f *frame) store(lhs ast.Expr, v Value, site, expr workspace.Span) {
 	m := f.m
 	var to place
 	if e, ok := ast.Unparen(lhs).(*ast.IndexExpr); ok {
-		container, key := f.eval(e.X), m.Resolve(f.eval(e.Index))
-		to = m.within(container, func(container Value) place {
-			if dict, ok := container.(*Map); ok {
-				return m.within(key, func(key Value) place { return m.slot(dict, key, f.span(e.Index)) })
-			}
-			return m.elements(container, key, f.span(e.Index))
-		})
+		to = m.indexPlace(f.eval(e.X), m.Resolve(f.eval(e.Index)), f.span(e.Index))
 	} else {
 		to = f.place(lhs)
 	}
@@ -73,6 +67,16 @@ func (f *frame) store(lhs ast.Expr, v Value, site, expr workspace.Span) {
 			l.cell.Expr = expr
 		})
 	}
+}
+
+// indexPlace returns the place to which container[key] is assigned.
+func (m *Machine) indexPlace(container, key Value, use workspace.Span) place {
+	return m.within(container, func(container Value) place {
+		if dict, ok := container.(*Map); ok {
+			return m.within(key, func(key Value) place { return m.slot(dict, key, use) })
+		}
+		return m.elements(container, key, use)
+	})
 }
 
 // within joins the places that each value of v leads to.
