@@ -172,7 +172,7 @@ func (f *frame) selector(e *ast.SelectorExpr) Value {
 func (f *frame) index(e, x ast.Expr, indices ...ast.Expr) (Value, func() cond.Cond) {
 	m := f.m
 	always := func() cond.Cond { return cond.True }
-	container := f.eval(x)
+	container := m.instance(f.eval(x))
 	switch generic := container.(type) {
 	case typeValue:
 		return typeValue{f.typeOf(e)}, always

@@ -117,6 +117,9 @@ func (f *frame) packageLevel(name string) *workspace.Decl {
 			d = f.m.lookup(i.Path, "", name)
 		}
 	}
+	if d == nil && f.file.Skimmed {
+		d = f.m.utility(f.file.PkgPath, name)
+	}
 	return d
 }
 

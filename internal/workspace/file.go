@@ -26,6 +26,7 @@ type File struct {
 	Local     bool // it belongs to the main module
 	Generated bool // it has Go's standard "Code generated" header
 	Tagged    bool // it has tfsdk struct tags
+	Skimmed   bool // it is of an opaque package, and was read for a [View.SmallFunction]
 	Damaged   bool // it is half typed, and some of its declarations may not have been recognised
 
 	// Derived lets the layers above keep what they have worked out from the file, for as long as it lives.

@@ -26,6 +26,8 @@ type modules struct {
 	ignored  []string         // the paths of go.mod's ignore directives
 	stamps   map[string]stamp // the files that decide the answers
 
+	skims sync.Map // import path to func() skim
+
 	mu    sync.Mutex
 	asked map[string]bool
 	found map[string]*dependency // by module path
