@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
@@ -77,12 +78,16 @@ func Set(attr *schemaindex.Attribute) Circumstance {
 // Empty is that the configuration gives a collection no elements.
 func Empty(attr *schemaindex.Attribute) Circumstance {
 	return question(func(m *Method) cond.Cond {
-		source := Config
-		if m.Phase == Reading {
-			source = State
-		}
-		return m.logic().And(Set(attr).in(m), m.run.Input(source, attr).Empty())
+		return m.logic().And(Set(attr).in(m), m.configured(attr).Empty())
 	})
+}
+
+// configured returns the input that tells the method what the configuration has for an attribute.
+func (m *Method) configured(attr *schemaindex.Attribute) *runner.Input {
+	if m.Phase == Reading {
+		return m.run.Input(State, attr)
+	}
+	return m.run.Input(Config, attr)
 }
 
 // Changed is that the plan differs from the state in any of the attributes.
@@ -107,7 +112,7 @@ func Reached(attr *schemaindex.Attribute) Circumstance {
 // Is is that the configuration gives an attribute a string, number or bool, in the form of [schemaindex.Arg.Value].
 func Is(attr *schemaindex.Attribute, value any) Circumstance {
 	return question(func(m *Method) cond.Cond {
-		return m.logic().And(Set(attr).in(m), m.logic().Equal(m.run.Input(Config, attr).Content(), interp.FromGo(value, nil)))
+		return m.logic().And(Set(attr).in(m), m.logic().Equal(m.configured(attr).Content(), interp.FromGo(value, nil)))
 	})
 }
 

@@ -12,6 +12,7 @@ var (
 	identifierName = regexp.MustCompile(`(^|_)(id|uuid|guid|arn)$`)
 	stableName     = regexp.MustCompile(`(^|_)(id|uuid|guid|arn|urn|creat(ed|ion|or|e))(_|$)`)
 	volatileName   = regexp.MustCompile(`(^|_)(updated|modified|update_(time|date))(_|$)|^etag$`)
+	freeTextName   = regexp.MustCompile(`(^|_)(description|comments?|notes?|message|summary)$`)
 	counterName    = regexp.MustCompile(`^(version|revision)$`)
 )
 
@@ -28,6 +29,9 @@ func SeemsVolatile(attr *schemaindex.Attribute) bool {
 	counts := counterName.MatchString(attr.Name) && attr.Type != nil && attr.Type.Kind.IsNumber()
 	return attr.Parent.IsRoot() && (volatileName.MatchString(attr.Name) || counts)
 }
+
+// SeemsFreeText guesses that the API takes any text for an attribute, and so "" too, as with a description.
+func SeemsFreeText(attr *schemaindex.Attribute) bool { return freeTextName.MatchString(attr.Name) }
 
 // SeemsTimeouts guesses that an attribute only says how long to wait: the API never sees it, and the code only copies it.
 func SeemsTimeouts(attr *schemaindex.Attribute) bool { return attr.Name == "timeouts" }

@@ -89,6 +89,7 @@ var (
 	RefusalIsUnmeant  = usually("the change was meant to force replacement, as others do")
 	ObjectDrifts      = usually("the object changes outside Terraform")
 	APIFillsItIn      = usually("the API gives the attribute a value")
+	APIEchoes         = usually("the API returns what it was sent")
 	validationAccepts = usually("the provider's own validation, which is too complex to follow, accepts the configuration")
 )
 

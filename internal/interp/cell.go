@@ -47,6 +47,9 @@ func (m *Machine) Store(c *Cell, v Value, site workspace.Span) {
 	if m.Path == cond.False {
 		return
 	}
+	if m.Replaced != nil && c.value != nil {
+		m.Replaced(c.value, site)
+	}
 	v = m.coerce(v, c.Type)
 	if c.value == nil || m.Path == c.born && !m.pointedInto(c.value) {
 		c.value, c.Site = m.own(v, c.born, site), site

@@ -38,6 +38,7 @@ type Hooks struct {
 	External func(x *External)                            // a call that was not followed
 	Selected func(f *Field, use workspace.Span)           // a struct field was named
 	Indexed  func(e *Elem, key Value, use workspace.Span) // an entry of a map was looked up
+	Replaced func(old Value, site workspace.Span)         // a cell that held a value was assigned
 	Touched  func(u *Undetermined, use workspace.Span)    // a member or the target of a call's result was used
 	Asked    func(atom cond.Atom, holds cond.Cond)        // a new question was asked about an Undetermined
 	Panicked func(site workspace.Span)

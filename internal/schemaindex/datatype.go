@@ -40,6 +40,19 @@ func (k TypeKind) IsCollection() bool { return k == List || k == Set || k == Map
 // HasParts reports whether a value of the kind carries the types of its elements or attributes.
 func (k TypeKind) HasParts() bool { return k.IsCollection() || k == Object }
 
+// Zero returns "", 0 or false in the form of [Arg.Value], and nil for a kind that is no string, number or bool.
+func (k TypeKind) Zero() any {
+	switch {
+	case k == String:
+		return ""
+	case k == Bool:
+		return false
+	case k.IsNumber():
+		return int64(0)
+	}
+	return nil
+}
+
 // Wire returns the name that Terraform has for the kind, such as "number".
 func (k TypeKind) Wire() string {
 	if k.IsNumber() {

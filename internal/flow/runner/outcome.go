@@ -50,8 +50,13 @@ func (o Outcome) Site() workspace.Span {
 }
 
 // Saved returns what the method leaves in its response's state, parents first and starting with the root.
-// A nil run leaves nothing.
-func (r *Run) Saved() []Outcome { return r.left("State") }
+// An ephemeral resource has a result in its place. A nil run leaves nothing.
+func (r *Run) Saved() []Outcome {
+	if r != nil && r.a.typ.Kind == schemaindex.Ephemeral {
+		return r.left("Result")
+	}
+	return r.left("State")
+}
 
 // Of returns what Left has for one attribute, and not for its elements, on the successful paths where c holds.
 // An undetermined object that may hold the attribute stands in for it.

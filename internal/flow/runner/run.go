@@ -41,6 +41,7 @@ type Run struct {
 	framework.Log
 	Externals    []*interp.External
 	Given        []Given // in Create and Update
+	Overwrites   []Overwrite
 	Touches      []Touch
 	Panics       []framework.Event
 	Hazards      []Hazard
@@ -167,6 +168,7 @@ func (a *Analysis) execute(r *Run, within func(work func()) bool) bool {
 		}
 	}
 	defer r.watchHazards()()
+	a.Replaced = r.noteOverwrite
 	gaveUp := a.GaveUp
 	r.exhausted = !within(func() {
 		r.response = extract.Exchange(h, r.call(), r.prepare)
@@ -176,6 +178,7 @@ func (a *Analysis) execute(r *Run, within func(work func()) bool) bool {
 		}
 	})
 	h.Log, a.Asked, a.External, a.Panicked, a.Touched = &framework.Log{}, nil, nil, nil, nil
+	a.Replaced = nil
 	r.Approximate = a.GaveUp > gaveUp
 	return !r.exhausted && interp.StructOf(r.response) != nil
 }

@@ -89,18 +89,23 @@ func addModifier(attr *schemaindex.Attribute, name string) *edit.Change {
 
 // appendModifier adds a modifier to the end of an attribute's list.
 func appendModifier(c *edit.Change, attr *schemaindex.Attribute, modifier string) *edit.Change {
-	field := attr.Field("PlanModifiers")
+	return appendToList(c, attr, "PlanModifiers", "resource/schema/planmodifier", modifier)
+}
+
+// appendToList adds an entry to an attribute's modifiers or validators, whose interfaces are in a package of the framework.
+func appendToList(c *edit.Change, attr *schemaindex.Attribute, name, pkg, entry string) *edit.Change {
+	field := attr.Field(name)
 	switch {
 	case field.Span.IsValid() && !attr.Literal.Contains(field.Span):
 		// Other code sets the list later, and would undo the change.
 	case !field.Span.IsValid() || field.Value.Text() == "nil":
-		list := "[]" + c.Framework(attr.Literal.File, "resource/schema/planmodifier", modifierKind(attr))
+		list := "[]" + c.Framework(attr.Literal.File, pkg, modifierKind(attr))
 		if attr.Literal == attr.Literal.FirstLine() {
-			return c.SetField(attr.Literal, "PlanModifiers", list+"{"+modifier+"}")
+			return c.SetField(attr.Literal, name, list+"{"+entry+"}")
 		}
-		return c.SetField(attr.Literal, "PlanModifiers", list+"{\n"+modifier+",\n}")
+		return c.SetField(attr.Literal, name, list+"{\n"+entry+",\n}")
 	case edit.IsLiteral(field.Value):
-		return c.AppendElement(field.Value, modifier)
+		return c.AppendElement(field.Value, entry)
 	}
 	return c.Abandon()
 }
