@@ -29,6 +29,7 @@ type Analysis struct {
 	methods []*Method // those above, validators, modifiers, upgraders and the rest
 	replays map[*runner.Run]*Method
 	bare    map[Phase]*Method
+	guarded map[string][]guardedUse // see guardedFields
 	runs    *runner.Analysis
 	typ     *schemaindex.Type
 }

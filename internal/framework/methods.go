@@ -64,7 +64,7 @@ func (h *Host) method(c *interp.Call, v *Value, use Use) interp.Value {
 	case name == "To"+string(v.Kind)+"Value":
 		return interp.Tuple{v, interp.Nil{Type: diagnosticsType}}
 	case strings.HasPrefix(name, "Value") && strings.HasSuffix(name, "Pointer"):
-		return h.Either(v.Null(), interp.Nil{}, interp.Pointer{Cell: h.NewCell(nil, h.scalar(v))})
+		return h.Either(v.Null(), standingFor(v, interp.Nil{}), interp.Pointer{Cell: h.NewCell(nil, h.scalar(v))})
 	case strings.HasPrefix(name, "Value") && v.Kind != schemaindex.Number:
 		return h.scalar(v)
 	}
@@ -104,7 +104,7 @@ func (h *Host) unwrap(v *Value, blank func(interp.Taint) interp.Value, known fun
 			if v.Input != nil {
 				taint = v.Input.Blank(unknown == 1)
 			}
-			alts = append(alts, interp.Alt{When: when, Value: blank(taint)})
+			alts = append(alts, interp.Alt{When: when, Value: standingFor(v, blank(taint))})
 		}
 	}
 	if when := h.Known(v); h.Can(when) && v.Content() != nil {

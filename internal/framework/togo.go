@@ -117,7 +117,16 @@ func (r reader) blank(v *Value, t *interp.Type) interp.Value {
 	if r.Must(r.Known(v)) {
 		return interp.Nil{}
 	}
-	return r.Zero(t, r.at.Site)
+	return standingFor(v, r.Zero(t, r.at.Site))
+}
+
+// standingFor lets a nil remember the input that it takes the place of.
+func standingFor(v *Value, zero interp.Value) interp.Value {
+	if n, ok := zero.(interp.Nil); ok && v.Input != nil {
+		n.Tag = v.Input
+		return n
+	}
+	return zero
 }
 
 func (r reader) unfit(v *Value, when cond.Cond, null bool, t *interp.Type, field *interp.Field) {

@@ -47,7 +47,7 @@ func (m *Machine) Rest(c *Call, from int, t *Type) Value {
 		return c.Arg(from)
 	}
 	if from >= len(c.Args) {
-		return Nil{t}
+		return Nil{Type: t}
 	}
 	s := &Slice{Type: t, Site: c.Site}
 	for i := from; i < len(c.Args); i++ {

@@ -150,6 +150,9 @@ func same(a, b Value) bool {
 	switch a := a.(type) {
 	case Bool, Tuple:
 		return false
+	case Nil:
+		b, ok := b.(Nil)
+		return ok && a.Type == b.Type
 	case *Const:
 		b, ok := b.(*Const)
 		return ok && a.Value.Kind() == b.Value.Kind() && constant.Compare(a.Value, token.EQL, b.Value) && slices.Equal(a.Taint, b.Taint)

@@ -34,7 +34,7 @@ func (m *Machine) Zero(t *Type, site workspace.Span) Value {
 		}
 		return &Const{Value: constant.MakeInt64(0), Type: t}
 	}
-	return Nil{t}
+	return Nil{Type: t}
 }
 
 // coerce gives an untyped or unnamed value the type of the variable that it is assigned to.
@@ -50,7 +50,7 @@ func (m *Machine) coerce(v Value, t *Type) Value {
 	}
 	switch v := v.(type) {
 	case Nil:
-		return Nil{t}
+		return Nil{t, v.Tag}
 	case *Const:
 		if v.Type == nil && t != v.GoType() {
 			return m.convert(v, t, v.Site)

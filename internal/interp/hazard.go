@@ -24,7 +24,6 @@ type HazardKind uint8
 const (
 	Dereference  HazardKind = iota // of a pointer, also to select a field or to call a method of its target
 	MapWrite                       // an assignment to an entry
-	Assertion                      // a type assertion with one result
 	Indexing                       // of anything but a map
 	Precondition                   // of a function that the caller models itself
 )
@@ -37,7 +36,10 @@ func (m *Machine) Risk(h Hazard) {
 	mayPanic := func(alt Alt) bool {
 		switch v := alt.Value.(type) {
 		case Nil:
-			return h.Kind != Indexing || m.Underlying(v.Type).Kind() == SliceKind
+			kind := m.Underlying(v.Type).Kind()
+			_, byPosition := AsInt(h.Index)
+			return h.Kind == MapWrite && kind == MapKind || h.Kind == Dereference ||
+				h.Kind == Indexing && (kind == SliceKind || kind == UndeterminedKind && byPosition)
 		case *Undetermined:
 			return v.Call != nil && (h.Kind == Indexing || h.Kind == Dereference && !v.NonNil)
 		case *Slice:

@@ -71,6 +71,7 @@ func (f *frame) store(lhs ast.Expr, v Value, site, expr workspace.Span) {
 
 // indexPlace returns the place to which container[key] is assigned.
 func (m *Machine) indexPlace(container, key Value, use workspace.Span) place {
+	m.Risk(Hazard{Kind: MapWrite, Site: use, Operand: container})
 	return m.within(container, func(container Value) place {
 		if dict, ok := container.(*Map); ok {
 			return m.within(key, func(key Value) place { return m.slot(dict, key, use) })
@@ -116,6 +117,7 @@ func (m *Machine) address(p place) Value {
 
 // targets returns what a pointer points at.
 func (m *Machine) targets(pointer Value, use workspace.Span) place {
+	m.Risk(Hazard{Kind: Dereference, Site: use, Operand: pointer})
 	return m.within(pointer, func(v Value) place {
 		switch v := v.(type) {
 		case Pointer:
@@ -141,6 +143,7 @@ func (m *Machine) StoreThrough(pointer, v Value, site workspace.Span) {
 
 // elements returns the place of container[key], for reading or for an element of a slice.
 func (m *Machine) elements(container, key Value, use workspace.Span) place {
+	m.Risk(Hazard{Kind: Indexing, Site: use, Operand: container, Index: key})
 	return m.within(container, func(container Value) place {
 		switch c := container.(type) {
 		case *Map:

@@ -41,7 +41,10 @@ type Bool struct {
 }
 
 // Nil is the nil of a pointer, slice, map, function or interface.
-type Nil struct{ Type *Type }
+type Nil struct {
+	Type *Type
+	Tag  any // for the caller: what it stands for. Where two nils are merged, one tag is lost.
+}
 
 // A Pointer points at a cell.
 type Pointer struct{ Cell *Cell }

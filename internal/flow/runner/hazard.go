@@ -35,3 +35,6 @@ func (r *Run) watchHazards() (stop func()) {
 	}
 	return func() { a.Risked, a.Measured = nil, nil }
 }
+
+// FollowsImport reports whether the run is given the state that an import left.
+func (r *Run) FollowsImport() bool { return r.prior != nil }

@@ -1,0 +1,164 @@
+package flow
+
+import (
+	"go/ast"
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A Crash is an operation that meets a value on which it panics. As a circumstance, it is that the two do meet.
+type Crash struct {
+	Event
+	Cause   Cause
+	Callers []workspace.Span // that lead to it, outermost first; it may be nil for a result of a call
+	// Source is the call that gave the value, if one without source did.
+	Source Event
+	// Evidence is the code that shows that such a value can be nil, where the cause needs any.
+	Evidence workspace.Span
+
+	hazard runner.Hazard
+	value  interp.Value // the one at fault, of those that the operand may have
+}
+
+// A Cause is what is wrong with the value in a Crash.
+type Cause uint8
+
+// The causes.
+const (
+	KnownNil     Cause = iota // the code that was followed leaves it nil
+	NoValue                   // it is null or unknown, and a method of the framework's refuses that
+	KnownShort                // the code that was followed leaves it without that element
+	ShortSplit                // it is the parts of a text that may lack the separator
+	ShortReply                // it is a list from the API, whose length nothing tests
+	FailedResult              // it is a result of a call that failed
+	NilResult                 // it is a result that the function may leave nil without an error
+	NilField                  // it is a pointer in a reply, which other code tests
+)
+
+// Crashes returns the method's crashes, in order.
+func (m *Method) Crashes() (all []Crash) {
+	for _, h := range m.run.Hazards {
+		all = append(all, m.crashesOf(h)...)
+	}
+	return all
+}
+
+func (m *Method) crashesOf(h runner.Hazard) (found []Crash) {
+	logic := m.logic()
+	alts := []interp.Alt{{When: cond.True, Value: h.Operand}}
+	if choice, ok := h.Operand.(*interp.Choice); ok {
+		alts = choice.Alts
+	}
+	for _, alt := range alts {
+		c := Crash{Event: Event{h.Site, m, cond.False, h.Time}, Callers: h.Callers, hazard: h, value: alt.Value}
+		if u, ok := alt.Value.(*interp.Undetermined); ok && u.Call != nil {
+			c.Source = Event{u.Call.Site, m, u.Call.When, u.Call.Time}
+		}
+		for _, crash := range c.causes() {
+			crash.when = logic.All(crash.when, alt.When, h.Reached)
+			if crash.when != cond.False {
+				found = append(found, crash)
+			}
+		}
+	}
+	return found
+}
+
+// causes returns the ways in which the operation may panic on the value, each with where the value is at fault.
+func (c Crash) causes() []Crash {
+	u, undetermined := c.value.(*interp.Undetermined)
+	_, isNil := c.value.(interp.Nil)
+	switch kind := c.hazard.Kind; {
+	case kind == interp.Precondition:
+		return c.because(NoValue, c.hazard.Unmet)
+	case kind == interp.Indexing:
+		return c.shortages()
+	case isNil:
+		return c.because(KnownNil, cond.True)
+	case !undetermined || kind != interp.Dereference || u.Call == nil || u.NonNil:
+		return nil
+	case u.Part:
+		return c.nilField(u)
+	}
+	return c.nilResults(u)
+}
+
+func (c Crash) because(cause Cause, when cond.Cond) []Crash {
+	c.Cause, c.when = cause, when
+	return []Crash{c}
+}
+
+func (c Crash) in(m *Method) cond.Cond {
+	if c.Method == m {
+		return c.when
+	}
+	some := cond.False
+	for _, h := range m.run.Hazards {
+		if h.Site != c.Site || h.Callers != nil && c.Callers != nil && !slices.Equal(h.Callers, c.Callers) {
+			continue
+		}
+		for _, other := range m.crashesOf(h) {
+			if other.Cause == c.Cause || c.Cause == ShortSplit && other.Cause == KnownShort { // a replay may know the text
+				some = m.logic().Or(some, other.when)
+			}
+		}
+	}
+	return some
+}
+
+// IsReached is that the method gets to the operation, whatever the value.
+func (c Crash) IsReached() Circumstance {
+	return question(func(m *Method) cond.Cond {
+		if c.Method == m {
+			return c.hazard.Reached
+		}
+		some := cond.False
+		for _, h := range m.run.Hazards {
+			if h.Site == c.Site {
+				some = m.logic().Or(some, h.Reached)
+			}
+		}
+		return some
+	})
+}
+
+// Operand returns the expression whose value is at fault.
+func (c Crash) Operand() workspace.Span {
+	operand, _ := c.expressions()
+	return operand
+}
+
+// Operation returns the expression that panics.
+func (c Crash) Operation() workspace.Span {
+	_, operation := c.expressions()
+	return operation
+}
+
+func (c Crash) expressions() (operand, operation workspace.Span) {
+	file, byIndex := c.Site.File, c.hazard.Kind == interp.Indexing || c.hazard.Kind == interp.MapWrite
+	for _, n := range syntax.Around(c.Site) {
+		var x ast.Expr
+		switch n := n.(type) {
+		case *ast.IndexExpr:
+			if byIndex && file.Span(n.Index) == c.Site {
+				x = n.X
+			}
+		case *ast.SelectorExpr:
+			x = n.X
+		case *ast.StarExpr:
+			x = n.X
+		}
+		if _, indexes := n.(*ast.IndexExpr); x != nil && indexes == byIndex {
+			return file.Span(ast.Unparen(x)), file.Span(n)
+		}
+	}
+	return c.Site, c.Site
+}
+
+// WritesToMap reports whether the operation assigns to an entry of a map.
+func (c Crash) WritesToMap() bool { return c.hazard.Kind == interp.MapWrite }
