@@ -168,7 +168,7 @@ func (d *discovery) ask(at workspace.Span, construct func() interp.Value) *schem
 		}
 	}
 	if failed == nil {
-		provider.Functions = d.functions(instance)
+		provider.Functions = d.functions(provider, instance)
 	} else {
 		provider.Functions.Open = &schemaindex.Gap{Span: failed.Site, Reason: failed.Reason}
 	}

@@ -5,14 +5,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// functions reads all of a provider's functions. Unlike types they are few and small, so they are read when they are found.
-func (d *discovery) functions(provider interp.Value) (found schemaindex.Functions) {
+// functions reads the signatures of a provider's functions, which are few and small, and adds an entry for each.
+func (d *discovery) functions(owner *schemaindex.Provider, provider interp.Value) (found schemaindex.Functions) {
 	stop := d.Run(Budget, func() {
 		decl := d.MethodDecl(provider.GoType(), "Functions")
 		if decl == nil {
@@ -21,7 +22,7 @@ func (d *discovery) functions(provider interp.Value) (found schemaindex.Function
 		found.Span = nameOf(decl)
 		for _, e := range d.Elems(d.Call(d.Method(provider, "Functions"), interp.Context())) {
 			listed := d.Must(e.When)
-			d.Under(e.When, func() { d.addFunction(&found, d.Load(e.Cell), listed) })
+			d.Under(e.When, func() { d.addFunction(owner, &found, d.Load(e.Cell), listed) })
 		}
 	})
 	stop = cmp.Or(stop, d.unstarted)
@@ -32,28 +33,58 @@ func (d *discovery) functions(provider interp.Value) (found schemaindex.Function
 	return found
 }
 
-func (d *discovery) addFunction(to *schemaindex.Functions, constructor interp.Value, listed bool) {
+func (d *discovery) addFunction(owner *schemaindex.Provider, to *schemaindex.Functions, constructor interp.Value, listed bool) {
 	v := d.Call(constructor)
-	var name interp.Value
-	if response := Exchange(d.Host, d.Method(v, "Metadata"), nil); response != nil {
-		name = d.Field(response, "Name")
-	}
+	name := functionName(d.Host, v)
 	constant, ok := name.(*interp.Const)
 	if !ok {
 		to.Open = new(gapAt(d.Blame(constructor).Or(d.Blame(v)).Or(d.Blame(name)).Or(to.Span)))
 		return
 	}
-	f := &schemaindex.Function{NameSpan: constant.Site, Definition: &schemaindex.Attribute{Literal: constant.Site}}
-	f.Name, _ = interp.AsString(constant)
+	f := (&Instance{Host: d.Host, Own: map[*schemaindex.Call]interp.Value{}}).signature(v, constant, owner.Name)
 	if listed {
 		f.Registered = schemaindex.True
 	}
-	reader := &decoder{Instance: &Instance{Host: d.Host, Own: map[*schemaindex.Call]interp.Value{}}}
-	reader.definition(f, v)
+	to.List = append(to.List, f)
+	d.add(&d.catalog.Listed, schemaindex.ProviderFunction, owner, f.Registered, v)
+}
+
+// functionName runs Metadata.
+func functionName(h *framework.Host, function interp.Value) interp.Value {
+	if response := Exchange(h, h.Method(function, "Metadata"), nil); response != nil {
+		return h.Field(response, "Name")
+	}
+	return nil
+}
+
+func (in *Instance) signature(function interp.Value, name *interp.Const, provider string) *schemaindex.Function {
+	f, reader := &schemaindex.Function{Provider: provider, NameSpan: name.Site, Definition: &schemaindex.Attribute{Literal: name.Site}}, &decoder{Instance: in}
+	f.Name, _ = interp.AsString(name)
+	reader.definition(f, function)
 	if len(reader.gaps) > 0 {
 		f.Gap = &reader.gaps[0]
 	}
-	to.List = append(to.List, f)
+	return f
+}
+
+// function reads an instance that is a function. Its parameters become the arguments of a schema of their own.
+func (in *Instance) function(provider string) {
+	name, ok := functionName(in.Host, in.Value).(*interp.Const)
+	if !ok {
+		return
+	}
+	t, f := in.Model, in.signature(in.Value, name, provider)
+	t.Function, t.Name, t.NameSpan = f, f.Name, f.NameSpan
+	root := f.Definition
+	for _, p := range f.Parameters {
+		p.Required, p.Optional = schemaindex.FactOf(p.AllowsNull.IsFalse()), p.AllowsNull
+		root.Children = append(root.Children, &p.Attribute)
+	}
+	slices.SortStableFunc(root.Children, func(a, b *schemaindex.Attribute) int { return strings.Compare(a.Name, b.Name) })
+	root.Nesting, root.Type = schemaindex.SingleNested, objectOf(root)
+	if f.Gap == nil {
+		t.Schema.Root.Open, t.Schema.Root.Type.Open = false, false
+	}
 }
 
 // definition runs a function's Definition method.
@@ -82,6 +113,7 @@ func (d *decoder) definition(f *schemaindex.Function, function interp.Value) {
 	}
 	f.Return = &schemaindex.Attribute{Name: "return", Parent: f.Definition}
 	d.typed(f.Return, d.Field(s, "Return"), "Return")
+	f.LacksReturn = d.Must(d.IsNil(d.Field(s, "Return")))
 }
 
 func (d *decoder) parameter(f *schemaindex.Function, v interp.Value) *schemaindex.Parameter {
@@ -94,7 +126,8 @@ func (d *decoder) parameter(f *schemaindex.Function, v interp.Value) *schemainde
 	if name.Undetermined {
 		d.gap(&p.Attribute, false, d.Blame(d.Field(s, "Name")))
 	}
-	p.Name = name.Value
+	p.Name, p.Key = name.Value, p.Field("Name").Value
+	p.AllowsUnknown = d.fact(d.Truth(d.Field(s, "AllowUnknownValues")))
 	p.AllowsNull = d.flag(&p.Attribute, d.Field(s, "AllowNullValue"))
 	return p
 }
@@ -107,6 +140,9 @@ func (d *decoder) typed(a *schemaindex.Attribute, v interp.Value, suffix string)
 		return nil
 	}
 	a.Literal, a.Class = s.Site, strings.TrimSuffix(s.Type.Name, suffix)
+	for _, flag := range [...]*schemaindex.Fact{&a.Required, &a.Optional, &a.Computed, &a.WriteOnly, &a.HasDefault} {
+		*flag = schemaindex.False
+	}
 	d.fields(a, s)
 	d.plainType(a, s)
 	if !a.Type.Complete() {

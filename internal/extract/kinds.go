@@ -37,6 +37,8 @@ var APIs = [...]API{
 	schemaindex.Action:        {framework.Framework + "/action", "Action", "Actions", "Schema"},
 	schemaindex.ListResource:  {framework.Framework + "/list", "ListResource", "ListResources", "ListResourceConfigSchema"},
 	schemaindex.ProviderBlock: {framework.Framework + "/provider", "Provider", "", "Schema"},
+
+	schemaindex.ProviderFunction: {framework.FunctionPkg, "Function", "Functions", "Definition"},
 }
 
 // kindOf returns the kind whose package declares a type with a name that starts as prefix says.

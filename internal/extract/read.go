@@ -21,19 +21,20 @@ type Instance struct {
 	// Own has the value behind each of the provider's own validators and plan modifiers, and the function
 	// that is given to RequiresReplaceIf.
 	Own map[*schemaindex.Call]interp.Value
-	// Upgraders has the function of each state upgrader.
-	Upgraders map[int64]interp.Value
+	// Adopters has the function of each upgrader and mover.
+	Adopters map[*schemaindex.Adopter]interp.Value
 }
 
 // methodNames are the methods that the framework calls.
 var methodNames = strings.Fields(`Metadata Schema ListResourceConfigSchema IdentitySchema Configure ConfigValidators ValidateConfig
-	ModifyPlan Create Read Update Delete ImportState UpgradeState MoveState Open Renew Close Invoke List`)
+	ModifyPlan Create Read Update Delete ImportState UpgradeState UpgradeIdentity MoveState Open Renew Close Invoke List
+	RawV5Schemas RawV6Schemas Definition Run`)
 
 // Read evaluates the type's name and schemas. It leaves Provider and Registered to the caller, since they may
 // change while the rest stays valid.
 func (e *Entry) Read(ctx context.Context, view *workspace.View) *Instance {
 	t := &schemaindex.Type{Kind: e.Kind, Methods: map[string]workspace.Span{}}
-	in := &Instance{Host: newHost(ctx, view), Model: t, Own: map[*schemaindex.Call]interp.Value{}, Upgraders: map[int64]interp.Value{}}
+	in := &Instance{Host: newHost(ctx, view), Model: t, Own: map[*schemaindex.Call]interp.Value{}, Adopters: map[*schemaindex.Adopter]interp.Value{}}
 	stop := in.Attempt("its constructor or Metadata", Budget, func() {
 		in.identify(in.Import(e.value))
 		if api := APIs[e.Kind]; in.Value != nil && (e.Witness == nil || e.Witness.Recv == "") {
@@ -45,7 +46,11 @@ func (e *Entry) Read(ctx context.Context, view *workspace.View) *Instance {
 		}
 	})
 	t.Schema = undetermined(stop)
-	if stop == nil {
+	switch {
+	case stop != nil:
+	case e.Kind == schemaindex.ProviderFunction:
+		in.Attempt("Definition", Budget, func() { in.function(e.prefix) })
+	default:
 		t.Schema = in.schema(APIs[e.Kind].schema, "Schema")
 	}
 	if in.Value != nil && e.Kind == schemaindex.Resource {
@@ -54,6 +59,7 @@ func (e *Entry) Read(ctx context.Context, view *workspace.View) *Instance {
 		}
 		t.UpgradersOpen = in.Attempt("UpgradeState", Budget, in.upgraders) != nil || t.UpgradersOpen
 		t.IdentityUpgradersOpen = in.Attempt("UpgradeIdentity", Budget, in.adoption) != nil || t.IdentityUpgradersOpen
+		in.Attempt("MoveState", Budget, in.movers)
 	}
 	if in.Value != nil {
 		t.ConfigValidatorsOpen = in.Attempt("ConfigValidators", Budget, in.configValidators) != nil
@@ -206,31 +212,6 @@ func gapAt(site workspace.Span) schemaindex.Gap {
 		return schemaindex.Gap{Span: site, Reason: "it depends on code that cannot be evaluated"}
 	}
 	return schemaindex.Gap{Span: site.FirstLine(), Reason: fmt.Sprintf("it depends on %s, which cannot be evaluated", code)}
-}
-
-func (in *Instance) upgraders() {
-	t := in.Model
-	if !in.Has("UpgradeState") {
-		return
-	}
-	for _, e := range in.Elems(in.Call(in.Method(in.Value, "UpgradeState"), interp.Context())) {
-		version, known := interp.AsInt(e.Key)
-		if !known || !in.Must(e.When) {
-			t.UpgradersOpen = true
-			continue
-		}
-		upgrader := in.Load(e.Cell)
-		t.Upgraders, in.Upgraders[version] = append(t.Upgraders, version), in.Field(upgrader, "StateUpgrader")
-		if prior, ok := in.Field(upgrader, "PriorSchema").(interp.Pointer); ok {
-			if t.PriorSchemas == nil {
-				t.PriorSchemas = map[int64]*schemaindex.Schema{}
-			}
-			paths := t.Paths // validators of a prior schema never run
-			t.PriorSchemas[version] = in.decode(in.Load(prior.Cell), e.Cell.Site)
-			t.Paths = paths
-		}
-	}
-	slices.Sort(t.Upgraders)
 }
 
 func (in *Instance) configValidators() {

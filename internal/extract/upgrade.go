@@ -1,9 +1,6 @@
 package extract
 
 import (
-	"slices"
-
-	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -19,15 +16,8 @@ func (in *Instance) adoption() {
 		t.MutableIdentity = (&decoder{Instance: in}).fact(in.Truth(mutable))
 	}
 	if in.MethodDecl(in.Value.GoType(), "UpgradeIdentity") != nil {
-		for _, e := range in.Elems(in.Call(in.Method(in.Value, "UpgradeIdentity"), interp.Context())) {
-			if version, known := interp.AsInt(e.Key); known && in.Must(e.When) {
-				t.IdentityUpgraders = append(t.IdentityUpgraders, version)
-			} else {
-				t.IdentityUpgradersOpen = true
-			}
-		}
+		t.IdentityUpgraders, t.IdentityUpgradersOpen = in.adopters(schemaindex.IdentityUpgrader)
 	}
-	slices.Sort(t.IdentityUpgraders)
 }
 
 // serves reports whether Terraform can call a method. It is Undetermined when a wrapper and what it wraps disagree.

@@ -138,13 +138,7 @@ func (a *Analysis) lifecycle() {
 	if a.Import != nil {
 		a.ReadAfterImport = a.method("Read", Reading, func(r *Run) { r.prior = a.Import.imported() })
 	}
-	for _, version := range a.typ.Upgraders {
-		r := &Run{Method: "UpgradeState", Phase: Upgrading, Span: a.typ.Methods["UpgradeState"], version: version, priorRoot: &schemaindex.Attribute{Open: true}}
-		if prior := a.typ.PriorSchemas[version]; prior != nil {
-			r.priorRoot = prior.Root
-		}
-		a.run(r, func() interp.Value { return a.instance.Upgraders[version] })
-	}
+	a.adopters()
 }
 
 func (a *Analysis) others() {
@@ -153,8 +147,13 @@ func (a *Analysis) others() {
 		a.Read = a.method("Read", Querying, nil)
 	case schemaindex.Ephemeral:
 		a.method("Open", Querying, nil)
+		a.method("Renew", Querying, nil)
+		a.method("Close", Querying, nil)
 	case schemaindex.Action:
+		a.method("ModifyPlan", Planning, nil)
 		a.method("Invoke", Querying, nil)
+	case schemaindex.ProviderFunction:
+		a.method("Run", Querying, nil)
 	case schemaindex.ListResource:
 		a.method("List", Querying, nil)
 	default:

@@ -149,7 +149,7 @@ func (r *Run) goal(s *trigger.Search, c cond.Cond) cond.Cond {
 		read.hasState, called = cond.True, s.All(updates, edited.Not(), destroys.Not())
 	case r.Phase == Upgrading:
 		read.hasState = cond.True
-		called = s.And(called, s.Where(trigger.Fact{Kind: trigger.Upgrades, Attribute: r.priorRoot, Operand: r.version}))
+		called = s.And(called, s.Where(r.adoptionFact()))
 	}
 	return s.All(read.translate(r.a, c), called, read.isCalled(r))
 }

@@ -52,8 +52,12 @@ func (o Outcome) Site() workspace.Span {
 // Saved returns what the method leaves in its response's state, parents first and starting with the root.
 // An ephemeral resource has a result in its place. A nil run leaves nothing.
 func (r *Run) Saved() []Outcome {
-	if r != nil && r.a.typ.Kind == schemaindex.Ephemeral {
+	switch {
+	case r == nil:
+	case r.a.typ.Kind == schemaindex.Ephemeral:
 		return r.left("Result")
+	case r.adoption != nil && r.adoption.Kind == schemaindex.StateMover:
+		return r.left("TargetState")
 	}
 	return r.left("State")
 }

@@ -3,7 +3,6 @@ package runner
 import (
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
@@ -18,7 +17,7 @@ func (a *Analysis) noteUpgrade() {
 		// No rule depends on this, so running out of budget only leaves it undetermined.
 		a.Run(Budget, func() {
 			r.noteRefreshes()
-			a.typ.ReadIgnoresIdentity = r.ignoresIdentity()
+			a.typ.ReadIgnoresIdentity = r.a.typ.Identity != nil && r.a.Implies(r.Returns, r.KeepsIdentity())
 		})
 	}
 }
@@ -71,18 +70,4 @@ func (r *Run) refreshOf(attribute *schemaindex.Attribute, outcomes []Outcome) sc
 		return schemaindex.Refresh{Null: schemaindex.FactOf(mayBeNull)}
 	}
 	return schemaindex.Refresh{Null: schemaindex.False, Value: values[0]}
-}
-
-// ignoresIdentity reports whether the response certainly still has the identity that it started with.
-func (r *Run) ignoresIdentity() bool {
-	a, identity := r.a, r.a.typ.Identity
-	if identity == nil || slices.ContainsFunc(r.Writes, func(w framework.Write) bool { return w.Data.Root == identity.Root }) {
-		return false
-	}
-	container := interp.StructOf(a.Field(r.response, "Identity"))
-	if container == nil {
-		return false
-	}
-	raw, untouched := a.Field(container, "Raw").(*interp.Undetermined)
-	return untouched && raw.Site == r.Span
 }

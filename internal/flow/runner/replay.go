@@ -111,7 +111,7 @@ func (c Candidate) replay(st stage, nulls map[*schemaindex.Attribute]schemaindex
 	}
 	r := &Run{
 		Method: of.Method, Phase: of.Phase, Span: of.Span, Owner: of.Owner, Returns: cond.True,
-		call: of.call, moment: at, tests: map[cond.Cond]workspace.Span{}, priorRoot: of.priorRoot, prior: of.prior, element: of.element, onChange: of.onChange,
+		call: of.call, moment: at, tests: map[cond.Cond]workspace.Span{}, adoption: of.adoption, prior: of.prior, element: of.element, onChange: of.onChange,
 	}
 	if r.call == nil {
 		a.begin(r)

@@ -35,6 +35,14 @@ func (r *Run) fill(side string, s *interp.Struct) {
 }
 
 func (r *Run) initial(name string, t *interp.Type) interp.Value {
+	if r.a.typ.Function != nil {
+		return r.called(name)
+	}
+	if r.adoption != nil {
+		if v := r.adopted(name, t); v != nil {
+			return v
+		}
+	}
 	root := r.a.typ.Schema.Root
 	switch name {
 	case "req.Config":
@@ -45,9 +53,9 @@ func (r *Run) initial(name string, t *interp.Type) interp.Value {
 		return r.data(name, t, root, r.input(Config, root, false).value)
 	case "req.State", "resp.State":
 		return r.state(name, t)
-	case "req.Identity", "resp.Identity":
+	case "req.Identity", "resp.Identity", "resp.TargetIdentity":
 		if identity := r.a.typ.Identity; identity != nil {
-			return r.data(name, t, identity.Root, &interp.Undetermined{Site: r.Span})
+			return r.data(name, t, identity.Root, r.givenIdentity())
 		}
 	case "req.ProviderData":
 		return interp.Nil{}
@@ -69,7 +77,7 @@ func (r *Run) initial(name string, t *interp.Type) interp.Value {
 		}
 		_, expression := framework.PathTo(r.Owner, r.element)
 		return expression
-	case "resp.Diagnostics", "resp.RequiresReplace", "resp.Deferred":
+	case "resp.Diagnostics", "resp.RequiresReplace", "resp.Deferred", "resp.RenewAt":
 		return nil
 	}
 	return &interp.Undetermined{Type: t, Site: r.Span}
@@ -79,18 +87,14 @@ func (r *Run) initial(name string, t *interp.Type) interp.Value {
 type importID struct{}
 
 func (r *Run) state(name string, t *interp.Type) interp.Value {
-	root, response := r.a.typ.Schema.Root, name == "resp.State"
+	root := r.a.typ.Schema.Root
 	switch {
 	case r.prior != nil:
 		return r.data(name, t, root, r.prior)
-	case r.Phase == Upgrading && !response && len(r.priorRoot.Children) == 0:
-		return &interp.Undetermined{Type: t, Site: r.Span}
-	case r.Phase == Upgrading && !response:
-		return r.data(name, t, r.priorRoot, r.input(State, r.priorRoot, false).value)
 	case r.Phase == Querying:
 		return r.data(name, t, root, r.input(Config, root, false).value)
-	case r.Phase == Creating || r.Phase == Importing || r.Phase == Upgrading:
-		return r.data(name, t, root, framework.NewNull(&schemaindex.DataType{Kind: schemaindex.Object}, workspace.Span{}))
+	case r.Phase == Creating || r.Phase == Importing:
+		return r.data(name, t, root, nullObject())
 	}
 	return r.data(name, t, root, r.input(State, root, false).value)
 }

@@ -23,8 +23,8 @@ const (
 	Updating
 	Reading // or deleting
 	Importing
-	Upgrading
-	Querying // the work of a data source or another kind that has only a configuration
+	Upgrading // a state or an identity, or moving a state
+	Querying  // the work of a data source or another kind that has only a configuration
 )
 
 // A Run is one method, run on all its paths.
@@ -65,12 +65,12 @@ type Run struct {
 	facts       map[fact]cond.Cond // those that the code or a rule has depended on
 	draft       *draft
 	outcomes    map[string][]Outcome
-	version     int64                  // of priorRoot
-	priorRoot   *schemaindex.Attribute // the schema of the request's state, when it is an older one
-	prior       interp.Value           // the request's state, when it is what an import left
-	element     bool                   // the validator or modifier is that of Owner's elements
-	onChange    bool                   // it is the function of a RequiresReplaceIf, which is called only where an update changes Owner
-	id          interp.Taint           // the source of an import's ID
+	adoption    *adoption    // set in the phase Upgrading
+	identity    interp.Value // what the request and the response start with
+	prior       interp.Value // the request's state, when it is what an import left
+	element     bool         // the validator or modifier is that of Owner's elements
+	onChange    bool         // it is the function of a RequiresReplaceIf, which is called only where an update changes Owner
+	id          interp.Taint // the source of an import's ID
 }
 
 // A Touch is a use of the result of an external call that would go wrong if the call had failed.
@@ -189,11 +189,8 @@ func (r *Run) finish() {
 		a.Path = valid
 	}
 	r.Returns, r.Observed, r.delivered = a.Path, a.Observed, map[*framework.Diag]bool{}
-	delivered := r.Streamed
-	if a.Cell(interp.StructOf(r.response), "Diagnostics") != nil {
-		diagnostics := a.Field(r.response, "Diagnostics")
-		r.Fails, delivered = a.instance.HasError(diagnostics, false), a.TaintOf(diagnostics)
-	}
+	var delivered interp.Taint
+	r.Fails, delivered = r.errorsOf(r.response)
 	for source := range a.Sources(delivered) {
 		if d, ok := source.(*framework.Diag); ok {
 			r.delivered[d] = true

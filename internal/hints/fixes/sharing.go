@@ -140,14 +140,9 @@ func mountedTwice(schema *schemaindex.Schema, attr *schemaindex.Attribute) bool 
 	return false
 }
 
-// inPriorSchema reports whether an attribute belongs to a schema that a state upgrader reads.
+// inPriorSchema reports whether an attribute belongs to a schema that an upgrader or a mover reads.
 func inPriorSchema(t *schemaindex.Type, attr *schemaindex.Attribute) bool {
-	for _, prior := range t.PriorSchemas {
-		if prior != nil && attr.Within(prior.Root) {
-			return true
-		}
-	}
-	return false
+	return t.AdopterOf(attr) != nil
 }
 
 // sharedWithPrior reports whether a place that names an attribute also names one of a prior schema.

@@ -82,9 +82,12 @@ func onlyLocates(use *schemaindex.PathUse) bool {
 
 // namesPriorAttribute reports whether a diagnostic is about an attribute that an older schema had, as an upgrader's may be.
 func namesPriorAttribute(t *schemaindex.Type, use *schemaindex.PathUse) bool {
-	for _, prior := range t.PriorSchemas {
+	for _, adopter := range t.Adopters {
+		if adopter.Schema == nil {
+			continue
+		}
 		trial := schemaindex.PathUse{Steps: slices.Clone(use.Steps)}
-		trial.Resolve(prior.Root)
+		trial.Resolve(adopter.Schema.Root)
 		if onlyLocates(use) && trial.Target != nil {
 			return true
 		}
@@ -152,7 +155,7 @@ func reportBadPath(p *Pass, use *schemaindex.PathUse, verdict flow.Verdict, cons
 func describeBadStep(t *schemaindex.Type, use *schemaindex.PathUse) string {
 	at := strconv.Quote(use.At.Path())
 	if use.At.IsRoot() {
-		at = t.Address()
+		at = describeSchema(t, use.At)
 	}
 	switch bad := use.Bad; {
 	case bad.Kind == schemaindex.ParentStep:

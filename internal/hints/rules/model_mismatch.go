@@ -152,13 +152,24 @@ func describeTag(field *schemaindex.ModelField) string {
 	return fmt.Sprintf("the tag %q", field.Tag)
 }
 
-func describeObject(p *Pass, object *schemaindex.Attribute) string {
-	owner := p.Type.Address()
-	for version, prior := range p.Type.PriorSchemas {
-		if object.Within(prior.Root) {
-			owner = fmt.Sprintf("version %d of %s", version, owner)
-		}
+// describeSchema names the schema that has an attribute.
+func describeSchema(t *schemaindex.Type, attr *schemaindex.Attribute) string {
+	adopter := t.AdopterOf(attr)
+	switch {
+	case adopter == nil && t.Identity != nil && attr.Within(t.Identity.Root):
+		return "the identity of " + t.Address()
+	case adopter == nil:
+		return t.Address()
+	case adopter.Kind == schemaindex.StateMover:
+		return "the SourceSchema of " + t.Address()
+	case adopter.Kind == schemaindex.IdentityUpgrader:
+		return fmt.Sprintf("version %d of the identity of %s", adopter.Version, t.Address())
 	}
+	return fmt.Sprintf("version %d of %s", adopter.Version, t.Address())
+}
+
+func describeObject(p *Pass, object *schemaindex.Attribute) string {
+	owner := describeSchema(p.Type, object)
 	if object.IsRoot() {
 		return owner
 	}
