@@ -166,11 +166,12 @@ func (m *Machine) Proceed(c *Call) Value {
 	if result, ok := m.standard(c); ok {
 		return result
 	}
+	m.withUtility(c)
 	if c.Decl == nil {
 		return m.external(c, nil)
 	}
 	f := &frame{m: m, file: c.Decl.File()}
-	follow := m.Follows == nil || f.file.Path == "" || m.Follows(c.Decl) || m.isAccessor(c)
+	follow := m.Follows == nil || f.file.Path == "" || f.file.Skimmed || m.Follows(c.Decl) || m.isAccessor(c)
 	var decl *ast.FuncDecl
 	if follow && !m.parse(c.Decl).Broken {
 		decl = m.parse(c.Decl).Node.(*ast.FuncDecl)
@@ -191,7 +192,11 @@ func (m *Machine) Proceed(c *Call) Value {
 		f.receiver = &scope{name: fieldNames(decl.Recv)[0], cell: m.NewCell(f.typeOf(decl.Recv.List[0].Type), c.Receiver)}
 	}
 	f.body = decl.Body
-	if result, ok := m.attempt(c, f, decl.Type); ok {
+	attempt := m.attempt
+	if m.traitsOf(c.Decl).reflects {
+		attempt = m.attemptReflection
+	}
+	if result, ok := attempt(c, f, decl.Type); ok {
 		return result
 	}
 	return m.external(c, f.typesOf(fieldTypes(decl.Type.Results)...))
@@ -201,7 +206,7 @@ func (m *Machine) Proceed(c *Call) Value {
 func (m *Machine) enter(c *Call, f *frame, signature *ast.FuncType) Value {
 	f.m, f.site, f.entry, f.block = m, c.Site, m.Path, f.scope
 	resultTypes := f.typesOf(fieldTypes(signature.Results)...)
-	if m.circling(f.body) {
+	if m.circling(c, f.body) {
 		return m.external(c, resultTypes)
 	}
 	if len(m.stack) >= maxDepth {
@@ -253,13 +258,14 @@ func StructOf(v Value) *Struct {
 
 // circling reports whether a function is calling itself under conditions that the machine cannot decide, which
 // would never end. Recursion on known values goes on.
-func (m *Machine) circling(body *ast.BlockStmt) bool {
+func (m *Machine) circling(c *Call, body *ast.BlockStmt) bool {
+	rounds := 0
 	for _, f := range m.stack {
 		if f.body == body && f.entry != m.Path {
-			return true
+			rounds++
 		}
 	}
-	return false
+	return rounds > 0 && !m.descendsValue(c, rounds)
 }
 
 func (f *frame) bindParams(params *ast.FieldList, c *Call) {

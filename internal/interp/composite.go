@@ -18,6 +18,9 @@ func (m *Machine) Zero(t *Type, site workspace.Span) Value {
 			return v
 		}
 	}
+	if t.Is(reflectPkg, "Value") {
+		return mirror{}
+	}
 	switch u := m.Underlying(t); u.Kind() {
 	case UndeterminedKind:
 		return &Undetermined{Type: t, Site: site}

@@ -35,6 +35,7 @@ type External struct {
 func (m *Machine) external(c *Call, resultTypes []*Type) Value {
 	receiver, _ := c.Receiver.(*Undetermined)
 	manner := m.mannerOf(c)
+	m.escapes(c, manner)
 	x := &External{Call: c, When: m.Path, Time: m.clock, Logs: manner.has(Logs), Remote: remote(c, manner, receiver), GivenUp: m.givenUp[c.Decl], manner: manner}
 	x.succeeds = x.Remote && m.allGoesWell
 	callbacks := m.callbacks(c)

@@ -34,6 +34,8 @@ type Hooks struct {
 	Inert func(t *Type) bool
 	// Shared picks out dependencies whose types every machine needs, and that refer to no code that may be edited.
 	Shared func(pkg string) bool
+	// Checkpoint returns a function that takes back all that the other hooks record from now on.
+	Checkpoint func() (undo func())
 
 	External func(x *External)                            // a call that was not followed
 	Selected func(f *Field, use workspace.Span)           // a struct field was named
@@ -58,6 +60,9 @@ type Machine struct {
 	Optimistic bool
 	// Whole says that the caller runs the program from its start, so the machine sees all that fills a variable.
 	Whole bool
+	// SkipsTypeWalks leaves undetermined what a function works out by reflection from its type arguments alone, which
+	// is costly and seldom needed. SkippedTypeWalk says that this has happened.
+	SkipsTypeWalks, SkippedTypeWalk bool
 	// Observed is all that has decided a branch or reached an external call other than logging.
 	Observed Taint
 	// GaveUp counts the conditions, results and calls that proved too complex, and were made undetermined.
@@ -77,6 +82,7 @@ type Machine struct {
 	clock       int // counts calls, to order things in time
 	visit       int // marks the values that one traversal has seen
 	sources     []any
+	trials      trials
 	reader      *Machine // answers questions about the declarations of opaque packages
 	seesAll     bool     // it is such a reader
 

@@ -124,10 +124,10 @@ func Main() int {
 	reflect := struct{ n int }{1}
 	return reflect.n
 }`, int64(1)},
-		"reflect by another name": {"import r \"reflect\"\n\nfunc one() int { _ = r.Zero(nil); return 1 }\n\nfunc Main() int { return one() }", nil},
+		"reflect by another name": {"import r \"reflect\"\n\nfunc Main() int { return r.ValueOf(\"a\").Len() }", int64(1)},
 		"a field called Kind":     {reflective + "func Main() int {\n\tprint(reflect.TypeOf(1))\n\treturn struct{ Kind int }{1}.Kind\n}", int64(1)},
-		"a writer called Marshal": {reflective + "func MarshalInto(t *T) { _ = reflect.Zero(nil) }\n\nfunc Main() int {\n\tt := T{1}\n\tMarshalInto(&t)\n\treturn t.n\n}", nil},
-		"an encoder by any name":  {reflective + "func wire(v any) ([]byte, error) { return nil, reflect.Zero(nil) }\n\nfunc Main() int {\n\tt := T{1}\n\twire(&t)\n\treturn t.n\n}", int64(1)},
+		"a writer called Marshal": {"type T struct{ n int }\n\nfunc MarshalInto(t *T)\n\nfunc Main() int {\n\tt := T{1}\n\tMarshalInto(&t)\n\treturn t.n\n}", nil},
+		"an encoder by any name":  {"type T struct{ n int }\n\nfunc wire(v any) ([]byte, error)\n\nfunc Main() int {\n\tt := T{1}\n\twire(&t)\n\treturn t.n\n}", int64(1)},
 		"the standard encoder":    {"import \"encoding/json\"\n\nfunc Main() int {\n\tn := 1\n\tjson.NewEncoder(nil).Encode(&n)\n\treturn n\n}", int64(1)},
 		"a package called log":    {"import \"example.com/log\"\n\nfunc Main() int {\n\tn := 1\n\tlog.Replay(&n)\n\treturn n\n}", nil},
 	} {

@@ -27,9 +27,12 @@ import (
 //go:embed stdlib.txtar
 var standardSource []byte
 
+//go:embed reflect.txtar
+var reflectSource []byte
+
 var standardLibrary = sync.OnceValue(func() map[string]*workspace.Package {
 	packages := map[string]*workspace.Package{}
-	for _, f := range txtar.Parse(standardSource).Files {
+	for _, f := range append(txtar.Parse(standardSource).Files, txtar.Parse(reflectSource).Files...) {
 		packages[f.Name] = workspace.NewPackage(f.Name, workspace.NewFile("", f.Name, string(f.Data)))
 	}
 	return packages
@@ -76,6 +79,9 @@ func (m *Machine) standard(c *Call) (Value, bool) {
 		if fn := pure[key]; fn != nil && c.Receiver == nil {
 			return m.callPure(reflect.ValueOf(fn), c)
 		}
+	}
+	if result, ok := m.typeCache(c); ok {
+		return result, true
 	}
 	return m.reflection(c)
 }

@@ -13,13 +13,14 @@ import (
 type traits struct {
 	pointerReceiver bool
 	opaque          bool // the machine does not follow it
+	reflects        bool
 }
 
 func (m *Machine) traitsOf(d *workspace.Decl) traits {
 	t, ok := m.traits[d]
 	if !ok {
 		receiver, _, _ := strings.Cut(d.Header(), ")")
-		t = traits{pointerReceiver: d.Recv != "" && strings.Contains(receiver, "*"), opaque: m.hasGoto(d) || m.reflects(d)}
+		t = traits{pointerReceiver: d.Recv != "" && strings.Contains(receiver, "*"), opaque: m.hasGoto(d), reflects: m.reflects(d)}
 		m.traits[d] = t
 	}
 	return t
@@ -34,7 +35,7 @@ func (m *Machine) hasGoto(d *workspace.Decl) bool {
 	return false
 }
 
-// reflects reports whether a function uses more of reflection than a mirror can follow.
+// reflects reports whether a function uses reflection for more than a single question.
 func (m *Machine) reflects(d *workspace.Decl) bool {
 	return slices.ContainsFunc(d.File().Imports, func(i workspace.Import) bool {
 		return i.Path == "reflect" && m.anyMention(d, i.Name+".", func(use mention) bool {
@@ -45,8 +46,9 @@ func (m *Machine) reflects(d *workspace.Decl) bool {
 			switch selector.Sel.Name {
 			case "DeepEqual":
 				return false
-			case "ValueOf", "Value":
-				return !m.Optimistic
+			case "ValueOf":
+				method, ok := use.parent(3).(*ast.SelectorExpr)
+				return !ok || method.Sel.Name != "IsZero" && method.Sel.Name != "IsNil"
 			case "TypeOf":
 				return !onlyNamesType(use.parent(3))
 			}

@@ -44,7 +44,9 @@ func answerOfZero(question any) (yes, decided bool) {
 }
 
 // IsZero reports whether a result of [AsGo] is "", 0 or false.
-func IsZero(value any) bool { return value == "" || value == int64(0) || value == 0.0 || value == false }
+func IsZero(value any) bool {
+	return value == "" || value == int64(0) || value == 0.0 || value == false
+}
 
 // Presence tells whether an atom asks if a value other than an error is nil or empty. If so, it is given the formula
 // of the atom alone, and returns where the value is neither.

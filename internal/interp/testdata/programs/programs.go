@@ -8,7 +8,7 @@ type Results = []any
 type Group = map[string]func() Results
 
 // Groups has each group by the name of its variable.
-var Groups = map[string]Group{"Aliasing": Aliasing, "Control": Control, "Types": Types, "Library": Library, "Branches": Branches, "Turns": Turns, "Differences": Differences}
+var Groups = map[string]Group{"Aliasing": Aliasing, "Control": Control, "Types": Types, "Library": Library, "Branches": Branches, "Turns": Turns, "Reflection": Reflection, "Differences": Differences}
 
 type attribute struct {
 	Name     string

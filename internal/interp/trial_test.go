@@ -1,0 +1,67 @@
+package interp_test
+
+import (
+	"testing"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// The encoder has the signature of a function that writes nothing, so what it does write shows whether it was followed.
+func TestATrialThatFailsLeavesNoTrace(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		ending   string
+		followed bool
+	}{
+		"all is known":          {"_ = v.Kind()", true},
+		"a type without source": {"_ = reflect.TypeFor[time.Time]().NumField()", false},
+		"a mirror escapes":      {"elsewhere.Walk(v)", false},
+		"too long":              {"for range 50_000 { _ = v.Kind() }", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir := testprovider.Files{"go.mod": "module m\n\ngo 1.22\n", "m.go": `package m
+
+import ("reflect"; "time"; "example.com/elsewhere")
+
+type T struct { N int; Seen map[string]bool }
+
+func encode(t *T) ([]byte, error) {
+	v := reflect.ValueOf(t).Elem()
+	v.Field(0).SetInt(1)
+	t.Seen["N"] = true
+	elsewhere.Note()
+	` + c.ending + `
+	return nil, nil
+}
+
+func Main() int {
+	t := T{Seen: map[string]bool{}}
+	encode(&t)
+	return t.N + len(t.Seen)
+}
+`}.Write(t)
+			s, err := workspace.Load(t.Context(), dir, workspace.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			m, calls := interp.New(t.Context(), s.NewView()), ""
+			m.External = func(x *interp.External) { calls += x.Name }
+			m.Checkpoint = func() func() {
+				before := calls
+				return func() { calls = before }
+			}
+			var got any
+			stop := m.Run(interp.Budget{Steps: 100_000, Conditions: 100_000}, func() { got = interp.AsGo(m.Call(m.Lookup("m", "Main"))) })
+			want, wantCalls := int64(0), "encode"
+			if c.followed {
+				want, wantCalls = 2, "Note"
+			}
+			if stop != nil || m.GaveUp > 0 || got != want || calls != wantCalls {
+				t.Errorf("got %v after the calls %q, stop %v and %d given up; want %v after %q", got, calls, stop, m.GaveUp, want, wantCalls)
+			}
+		})
+	}
+}
