@@ -34,6 +34,7 @@ func clientField(member interp.Member) ClientField {
 	if declared := member.Field; declared != nil {
 		tag := strings.Split(declared.Tag.Get("json"), ",")
 		f.JSON, f.OmitEmpty = tag[0], slices.Contains(tag[1:], "omitempty") || slices.Contains(tag[1:], "omitzero")
+		f.OmitEmpty = f.OmitEmpty && declared.Tag.Get("protobuf") == "" // such a struct does not travel as its json tags say
 		f.Pointer, f.Span = declared.Type.Kind() == interp.PointerKind, declared.NameSpan
 	}
 	return f
@@ -157,4 +158,22 @@ func (v Value) replyParts() (parts []*interp.Undetermined) {
 // Siblings returns all the fields of the field's struct, or nil when that has no source.
 func (a *Analysis) Siblings(f ClientField) []ClientField {
 	return each(a.runs.DeclaredMembers(f.member.Holder), clientField)
+}
+
+// FieldLike returns the field, in the struct of another, that matches a field and has its type.
+func (a *Analysis) FieldLike(f, beside ClientField) (ClientField, bool) {
+	if f.member.Holder.Identical(beside.member.Holder) {
+		return f, true
+	}
+	for _, other := range a.Siblings(beside) {
+		if other.Matches(f) && other.HasTypeOf(f) {
+			return other, true
+		}
+	}
+	return ClientField{}, false
+}
+
+// HasTypeOf reports whether two fields are declared with the same type.
+func (f ClientField) HasTypeOf(other ClientField) bool {
+	return f.member.Field != nil && other.member.Field != nil && f.member.Field.Type.Identical(other.member.Field.Type)
 }

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
@@ -13,6 +14,9 @@ var (
 	stableName     = regexp.MustCompile(`(^|_)(id|uuid|guid|arn|urn|creat(ed|ion|or|e))(_|$)`)
 	volatileName   = regexp.MustCompile(`(^|_)(updated|modified|update_(time|date))(_|$)|^etag$`)
 	freeTextName   = regexp.MustCompile(`(^|_)(description|comments?|notes?|message|summary)$`)
+	secretName     = regexp.MustCompile(`(^|_)(password|passphrase|secret|token|credentials?|private_key|api_key|access_key)s?$`)
+	uploadName     = regexp.MustCompile(`(^|_)(source|file|path|url|content|pem)(_|$)`)
+	triggerName    = regexp.MustCompile(`(^|_)(version|trigger)$`)
 	counterName    = regexp.MustCompile(`^(version|revision)$`)
 )
 
@@ -32,6 +36,19 @@ func SeemsVolatile(attr *schemaindex.Attribute) bool {
 
 // SeemsFreeText guesses that the API takes any text for an attribute, and so "" too, as with a description.
 func SeemsFreeText(attr *schemaindex.Attribute) bool { return freeTextName.MatchString(attr.Name) }
+
+// SeemsSecret guesses that the API never returns an attribute, although it is not marked Sensitive.
+func SeemsSecret(attr *schemaindex.Attribute) bool { return secretName.MatchString(attr.Name) }
+
+// SeemsUpload guesses that an argument says what to make the object from, which the API may not keep.
+func SeemsUpload(attr *schemaindex.Attribute) bool {
+	return uploadName.MatchString(attr.Name) || slices.ContainsFunc(attr.Children, SeemsUpload)
+}
+
+// SeemsSecretVersion guesses that an argument only stands for a write-only sibling, whose changes Terraform cannot see.
+func SeemsSecretVersion(attr *schemaindex.Attribute) bool {
+	return triggerName.MatchString(attr.Name) && slices.ContainsFunc(attr.Parent.Children, (*schemaindex.Attribute).HoldsWriteOnly)
+}
 
 // SeemsTimeouts guesses that an attribute only says how long to wait: the API never sees it, and the code only copies it.
 func SeemsTimeouts(attr *schemaindex.Attribute) bool { return attr.Name == "timeouts" }

@@ -90,6 +90,9 @@ var (
 	ObjectDrifts      = usually("the object changes outside Terraform")
 	APIFillsItIn      = usually("the API gives the attribute a value")
 	APIEchoes         = usually("the API returns what it was sent")
+	APIKeepsOmitted   = usually("the API keeps a value that a request leaves out")
+	ConfigIsGenerated = usually("the configuration is generated from the import, with -generate-config-out")
+	ZeroIsInvalid     = usually("the API refuses a value that the attribute's validators refuse")
 	validationAccepts = usually("the provider's own validation, which is too complex to follow, accepts the configuration")
 )
 
@@ -103,6 +106,7 @@ var (
 	APIDerivesIt    = perhaps("the API works a value out from what it was sent")
 	APIAcceptsIt    = perhaps("the API accepts the request")
 	APIStoresIt     = perhaps("the API keeps a value that Read does not take from it")
+	APIReturnsIt    = perhaps("the API can tell the attribute's value")
 	CheckIsNeeded   = perhaps("what the code checks for does happen")
 	ZeroDoesHarm    = perhaps("the zero value of a result does harm")
 	APIRejectsIt    = perhaps(`the API does not take a zero value for "none"`)

@@ -12,6 +12,7 @@ import (
 // A Log is what some code did with the framework, in order.
 type Log struct {
 	Uses             []Use
+	OwnUses          []Use // the unwrappings and tests of values that Terraform did not send
 	Conversions      []Conversion
 	Unrepresentables []Unrepresentable
 	NullElements     []NullElement

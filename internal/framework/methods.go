@@ -36,6 +36,8 @@ func (h *Host) valueMethod(c *interp.Call) interp.Value {
 		}
 		if v.Input != nil || use.Result != nil {
 			h.Log.Uses = append(h.Log.Uses, use)
+		} else if use.IsTest() || use.Unwraps() {
+			h.Log.OwnUses = append(h.Log.OwnUses, use)
 		}
 		return h.method(c, v, use)
 	})

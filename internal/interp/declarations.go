@@ -84,6 +84,17 @@ func (m *Machine) MemberOf(u *Undetermined) (Member, bool) {
 // Whole returns what u was selected from, or nil.
 func (u *Undetermined) Whole() *Undetermined { return u.whole }
 
+// Holder returns the struct that u is a field of, as [Machine.MemberOf] has it, with the field's name. It reads no
+// declarations, and gives nil and "" if there is none.
+func (u *Undetermined) Holder() (holder *Undetermined, field string) {
+	for ; u != nil; u = u.whole {
+		if name := u.fieldName(); name != "" {
+			return u.whole, name
+		}
+	}
+	return nil, ""
+}
+
 // fieldName returns the field by which u was selected from its whole, or "".
 func (u *Undetermined) fieldName() string {
 	method, _, isCall := strings.Cut(u.step, "(")

@@ -14,36 +14,56 @@ var _ = register(Rule{
 	Name:     "attribute-not-sent",
 	Severity: hints.Warning,
 	Doc: Doc{
-		Summary: "Create sends an argument to the API, but Update never looks at it.",
-		Why: `The argument can change in place, so Terraform plans an update and the provider reports success, while the remote object stays
-as it was. The state then says one thing and the API another, or the apply fails as inconsistent. An argument that no method looks at
-is a hint.
+		Summary: "Setting, changing or removing an argument does not reach the API.",
+		Why: `Terraform plans the value and the provider reports success, while the remote object stays as it was. The state then says one
+thing and the API another, or the apply fails as inconsistent. The rule finds an argument that:
 
-A bool that Read does not take from the API is a hint too, since it may be an option of the call that creates.`,
+- Create sends, that can change in place, and that Update never looks at. Or the reverse.
+- Is used only after a reply has overwritten it, or from a model that no ´Get´ has filled.
+- Cannot be cleared or turned off, because a guard or ´omitempty´ leaves it out of Update's request. That takes a sign that the API keeps
+  what is left out: Update sends another field only when it has changed, or skips the call.
+
+It is a hint if no method looks at the argument, or if Read does not take it from the API and it may be an option of one call.
+The version argument of a write-only secret need not be sent.`,
 		Bad:  fmt.Sprintf(notSentExample, ""),
 		Good: fmt.Sprintf(notSentExample, ", plan.Zone.ValueString()"),
-		Fix:  "Adds `RequiresReplace`, unless other schemas share the declaration. If the API can change the argument, send it in Update instead.",
+		Fix:  "Adds `RequiresReplace` to what Update ignores, unless other schemas share the declaration; if the API can change the argument, send it instead. Sends what Create ignores as Update does, if its request has the field.",
 	},
 	Check: func(p *Pass) {
 		create, update := p.Flow.Create, p.Flow.Update
-		if create == nil || update == nil || !update.May(flow.Succeeds) || p.Flow.GaveUpOnAny() {
+		if create == nil || p.Flow.GaveUpOnAny() {
 			return
 		}
-		sent, unsaved := create.Sent().Inputs(), unsaved(p)
-		var neglected []*schemaindex.Attribute
-		for attr := range p.Type.Attributes() {
-			if !needsSending(attr) || update.Considers(attr, flow.Plan, flow.Config) || p.Flow.ChecksAtPlan(attr) || slices.ContainsFunc(unsaved, attr.Within) {
-				continue
-			}
-			if slices.ContainsFunc(sent, func(in flow.Input) bool { return in.Attribute == attr }) && !attr.HasOneValue() {
-				neglected = append(neglected, attr)
-			} else if len(sent) > 0 && !p.Flow.AnyConsiders(attr) {
-				p.ReportIf(flow.Advice, nameSpan(attr), attr, "no method looks at %q, so setting it does nothing", attr.Path())
-			}
+		misread := checkMisread(p, create)
+		if update == nil || !update.May(flow.Succeeds) {
+			return
 		}
-		reportNeglected(p, neglected)
+		misread = append(misread, checkMisread(p, update)...)
+		checkNotCreated(p, misread)
+		checkNotUpdated(p, slices.Concat(misread, unsaved(p)))
+		for attr := range p.Type.Attributes() {
+			checkNotCleared(p, attr)
+			checkFalseOmitted(p, attr)
+		}
 	},
 })
+
+// checkNotUpdated finds the arguments that change in place and that Update ignores, other than some that are reported.
+func checkNotUpdated(p *Pass, reported []*schemaindex.Attribute) {
+	update, sent := p.Flow.Update, p.Flow.Create.Sent().Inputs()
+	var neglected []*schemaindex.Attribute
+	for attr := range p.Type.Attributes() {
+		if !needsSending(attr) || update.Considers(attr, flow.Plan, flow.Config) || p.Flow.ChecksAtPlan(attr) || slices.ContainsFunc(reported, attr.Within) {
+			continue
+		}
+		if slices.ContainsFunc(sent, func(in flow.Input) bool { return in.Attribute == attr }) && !attr.HasOneValue() {
+			neglected = append(neglected, attr)
+		} else if len(sent) > 0 && !p.Flow.AnyConsiders(attr) {
+			p.ReportIf(flow.Advice, nameSpan(attr), attr, "no method looks at %q, so setting it does nothing", attr.Path())
+		}
+	}
+	reportNeglected(p, neglected)
+}
 
 const notSentExample = `
 "name": schema.StringAttribute{Required: true},
@@ -66,7 +86,7 @@ func (r *thing) Update(ctx context.Context, req resource.UpdateRequest, resp *re
 // needsSending reports whether an attribute is an argument of the provider's own, still in use, that changes in place.
 func needsSending(attr *schemaindex.Attribute) bool {
 	return attr.Nesting == schemaindex.NotNested && lifecycle.InPlace(attr).IsTrue() && !lifecycle.CodeMayPlan(attr) &&
-		attr.Deprecation == (schemaindex.Text{}) && attr.Literal.File.Local
+		attr.Deprecation == (schemaindex.Text{}) && attr.Literal.File.Local && !flow.SeemsSecretVersion(attr)
 }
 
 // mayBeStored reports whether an argument seems to be a property of the object, and not an option of the call that

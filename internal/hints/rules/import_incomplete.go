@@ -13,41 +13,62 @@ var _ = register(Rule{
 	Name:     "import-incomplete",
 	Severity: hints.Warning,
 	Doc: Doc{
-		Summary: "Read looks the object up by an attribute that ImportState never sets.",
+		Summary: "An import fails, or does not give the state that Create gave.",
 		Error:   "Cannot import non-existent remote object",
 		Why: `After ´ImportState´, Terraform calls Read with a state that is null but for what the import set. A Read that needs another
-attribute asks the API about ´""´. One that parses the id, or falls back to it, is fine.`,
+attribute asks the API about ´""´. One that parses the id, or falls back to it, is fine. The rule also finds an import after which:
+
+- Read never gets to its save, because of a test that the imported state cannot pass.
+- An argument that forces replacement has no value, so that the next apply destroys the object.
+- A Required attribute, or a Computed one that Create sets, stays null. That is a hint unless the reply has a field for it.
+- Two arguments that conflict are both filled, so that ´-generate-config-out´ writes an invalid configuration.
+- The identity is built from an attribute that is still null.
+
+Secrets are left alone, since the API cannot return them.`,
 		Bad:  fmt.Sprintf(importExample, "id"),
 		Good: fmt.Sprintf(importExample, "name"),
-		Fix:  "Set every attribute that Read needs, from the parts of the import ID.",
+		Fix:  "Assigns the attribute from the reply's field, or lets it force replacement only once the state has a value. Otherwise set what Read needs from the parts of the import ID.",
 	},
 	Check: func(p *Pass) {
 		read := p.Flow.ReadAfterImport
 		if read == nil || !read.May(flow.Returns) {
 			return
 		}
-		var missing []*schemaindex.Attribute
-		for _, needed := range lookupKeys(read, p.Flow.Import.ImportID()) {
-			for _, blank := range needed.Blanks() {
-				attr := blank.Attribute
-				maySet := func(w flow.Write) bool { return w.Attribute == nil || attr.Within(w.Attribute) }
-				if blank.Source == flow.Imported && attr.Optional.IsFalse() && !attr.Block &&
-					!slices.ContainsFunc(p.Flow.Import.Writes(), maySet) && !slices.Contains(missing, attr) {
-					missing = append(missing, attr)
-				}
-			}
-		}
-		if len(missing) == 0 {
+		if checkLookup(p, read) || checkImportSaves(p, read) {
 			return
 		}
-		f := p.ReportEach(read.Reaches(flow.Returns), p.Flow.Import.Span, missing, "ImportState never sets %s, by which Read looks the object up, so an import fails")
-		for _, use := range read.Uses() {
-			if use.Unwraps() && slices.Contains(missing, use.Input.Attribute) {
-				f.Relate(use.Site.FirstLine(), "Read needs %q here", use.Input.Attribute.Path())
-			}
-		}
+		checkImportedState(p, read)
+		checkImportedConflicts(p, read)
+		checkImportedIdentity(p, read)
 	},
 })
+
+// checkLookup finds what Read looks the object up by and ImportState does not set. It reports whether there is any.
+func checkLookup(p *Pass, read *flow.Method) bool {
+	var missing []*schemaindex.Attribute
+	for _, needed := range lookupKeys(read, p.Flow.Import.ImportID()) {
+		for _, blank := range needed.Blanks() {
+			attr := blank.Attribute
+			if blank.Source == flow.Imported && attr.Optional.IsFalse() && !attr.Block && !importMaySet(p, attr) && !slices.Contains(missing, attr) {
+				missing = append(missing, attr)
+			}
+		}
+	}
+	if len(missing) == 0 {
+		return false
+	}
+	f := p.ReportEach(read.Reaches(flow.Returns), p.Flow.Import.Span, missing, "ImportState never sets %s, by which Read looks the object up, so an import fails")
+	for _, use := range read.Uses() {
+		if use.Unwraps() && slices.Contains(missing, use.Input.Attribute) {
+			f.Relate(use.Site.FirstLine(), "Read needs %q here", use.Input.Attribute.Path())
+		}
+	}
+	return true
+}
+
+func importMaySet(p *Pass, attr *schemaindex.Attribute) bool {
+	return slices.ContainsFunc(p.Flow.Import.Writes(), func(w flow.Write) bool { return w.Attribute == nil || attr.Within(w.Attribute) })
+}
 
 const importExample = `
 "id":   schema.StringAttribute{Computed: true},

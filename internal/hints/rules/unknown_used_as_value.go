@@ -17,13 +17,17 @@ var _ = register(Rule{
 		Summary: "A value that may be unknown in the plan is unwrapped, and its zero is sent or planned.",
 		Why: `´ValueString´ and its relatives give the zero value for an unknown, without an error. In Update, an unconfigured Computed attribute
 without ´UseStateForUnknown´ is unknown, so the API is asked about the object with the id ´""´. In a plan modifier, counting the
-elements of an unknown set plans a number that apply then contradicts.`,
+elements of an unknown set plans a number that apply then contradicts.
+
+´ValueStringPointer´ and its relatives give nil for a null, but point at a zero for an unknown. So an Optional and Computed argument that
+is left out is sent as ´""´, ´0´ or ´false´. That is a warning if the argument's own validators refuse that value, and else a hint.`,
 		Bad:  fmt.Sprintf(unwrapExample, "plan"),
 		Good: fmt.Sprintf(unwrapExample, "state"),
-		Fix:  "Adds `UseStateForUnknown` to an identifier. Otherwise read the value from the state, or test `IsUnknown` first.",
+		Fix:  "Adds `UseStateForUnknown` to an identifier, and tests `IsUnknown` before it takes a pointer. Otherwise read the value from the state.",
 	},
 	Check: func(p *Pass) {
 		for _, m := range flow.Present(p.Flow.Create, p.Flow.Update) {
+			checkPointersToZero(p, m)
 			for _, call := range m.Calls() {
 				// A zero in a field of a request usually means "leave it out", so only the call's own arguments count.
 				for _, argument := range call.Arguments {
@@ -80,6 +84,40 @@ func checkSentBlank(p *Pass, call flow.Call, blank flow.Blank) {
 	if identifies && attr.Modifier(schemaindex.Keeping|schemaindex.UnknownIfChanged) == nil {
 		f.Offer(p.Fixes.AddOwnModifier(attr, "UseStateForUnknown"))
 	}
+}
+
+// checkPointersToZero finds a pointer that is nil for a null, and so is meant to leave a field out of a request, but
+// points at a zero for the unknown that an unset Computed argument is planned as.
+func checkPointersToZero(p *Pass, m *flow.Method) {
+	for _, use := range m.Uses() {
+		attr := use.Input.Attribute
+		if !use.Unwraps() || !use.SeesNull() || use.Input.Source != flow.Plan || !attr.Configurable().IsTrue() || lifecycle.CodeMayPlan(attr) || !m.May(use, use.Input.IsUnknown()) {
+			continue
+		}
+		for _, s := range m.SendingsOf(attr) {
+			if !s.IsIndirect() || !s.Site.Contains(use.Site) || !slices.Contains(s.Takes.Blanks(), flow.Blank{Input: use.Input, OfUnknown: true}) {
+				continue
+			}
+			sent := m.Reaches(s, use.Input.IsUnknown(), flow.Reached(attr), flow.Succeeds).Assuming(harmOfZero(attr))
+			message := fmt.Sprintf("%q is unknown when it is not configured, so %s sends a zero for it in the place of nothing", attr.Path(), m.Name)
+			f, first := p.ReportCase(attr, sent, attr, hints.Occurrence{Span: use.Site.FirstLine(), Via: m.Name, Message: message})
+			if first {
+				f.Relate(attr.Key, "it is Optional and Computed").Offer(p.Fixes.SendOnlyIfKnown(attr))
+			}
+		}
+	}
+}
+
+// harmOfZero returns what must be assumed for the zero value of an argument to do harm in a request.
+func harmOfZero(attr *schemaindex.Attribute) flow.Assumption {
+	var zero any = ""
+	if attr.Type != nil && attr.Type.Kind.IsNumber() {
+		zero = int64(0)
+	}
+	if attr.Constraints().Accepts(zero).IsFalse() {
+		return flow.ZeroIsInvalid
+	}
+	return flow.APIRejectsIt
 }
 
 // checkPlannedFromUnknown finds a modifier that plans a known value, which another attribute's value decides, while that is unknown.

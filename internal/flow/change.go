@@ -1,0 +1,168 @@
+package flow
+
+import (
+	"go/ast"
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// This file tells whether setting, changing or removing an argument reaches a request.
+
+// Sends reports whether an argument's own value, as it is planned or configured, reaches the API.
+func (m *Method) Sends(attr *schemaindex.Attribute) bool {
+	return slices.ContainsFunc(m.Sent().Inputs(), func(in Input) bool { return in.Attribute == attr && in.Source <= Plan })
+}
+
+// Ignores reports whether the method does nothing with an argument or any part of it, not even test it.
+func (m *Method) Ignores(attr *schemaindex.Attribute) bool {
+	within := func(in Input) bool { return in.Attribute.Within(attr) && in.Source <= Plan }
+	return !m.Considers(attr, Plan, Config) && !slices.ContainsFunc(m.Observed().Inputs(), within) &&
+		!slices.ContainsFunc(m.Uses(), func(u Use) bool { return within(u.Input) }) &&
+		!slices.ContainsFunc(m.Calls(), func(c Call) bool { return m.Given(c).DependsOn(attr) })
+}
+
+// CallsFor reports whether an attribute alone can decide whether the method makes some call to the API.
+func (m *Method) CallsFor(attr *schemaindex.Attribute) bool {
+	return slices.ContainsFunc(m.Calls(), func(c Call) bool {
+		return m.Given(c).DependsOn(attr) && m.Given(c, Succeeds).allElseEqual(attr, m.Given(Not(c), Succeeds))
+	})
+}
+
+// Patches returns a field which Update sends only if its argument has changed, in a call that also sends another
+// argument. So the API keeps what that call leaves out.
+func (m *Method) Patches(s Sending) (evidence Sending, ok bool) {
+	for _, other := range m.Sendings() {
+		if other.time != s.time || other.slot.Holder != s.slot.Holder {
+			continue
+		}
+		for _, attr := range other.Takes.Arguments() {
+			stays := AllOf(Set(attr), Not(Changed(attr)), Succeeds)
+			if !attr.HoldsWriteOnly() && m.May(other.call(), stays) && !m.May(AnyOf(m.SendingsOf(attr)...), stays) {
+				return other, true
+			}
+		}
+	}
+	return Sending{}, false
+}
+
+// call is that the call is made whose request has the field.
+func (s Sending) call() Circumstance {
+	return AnyOf(where(s.Method.Calls(), func(c Call) bool { return c.time >= s.time && c.Takes.Meets(s.Takes) })...)
+}
+
+// IsCallMade is that a call is made which may take an argument.
+func (m *Method) IsCallMade(attr *schemaindex.Attribute) Circumstance {
+	return AnyOf(where(m.Calls(), func(c Call) bool { return c.Takes.Has(attr, Plan, Config) })...)
+}
+
+// IsZero reports whether the field has "", 0 or false.
+func (s Sending) IsZero() bool {
+	switch interp.AsGo(s.slot.Value) {
+	case "", int64(0), 0.0, false:
+		return true
+	}
+	return false
+}
+
+// IsIndirect reports whether the field points at the value, or has it as an element.
+func (s Sending) IsIndirect() bool { return s.slot.Indirect }
+
+// IsOmitted reports whether the value is a zero that the field's json tag leaves out of the request.
+func (s Sending) IsOmitted() bool { return s.IsZero() && !s.slot.Indirect && s.Field().OmitEmpty }
+
+// IsNilInstead is that the code assigns nil to the field, in the place of what it sends there on other paths.
+func (s Sending) IsNilInstead() Circumstance {
+	return s.instead(func(other *interp.Slot) bool {
+		_, isNil := other.Value.(interp.Nil)
+		return isNil && other.Site.IsValid()
+	})
+}
+
+// IsFilledInstead is that the field has something which no input has a part in, such as an empty list.
+func (s Sending) IsFilledInstead() Circumstance {
+	logic := s.Method.logic()
+	return s.instead(func(other *interp.Slot) bool {
+		_, isNil := other.Value.(interp.Nil)
+		return !isNil && !other.IsUntouched() && other.Site.IsValid() && len(logic.Inputs(logic.TaintOf(other.Value))) == 0
+	})
+}
+
+func (s Sending) instead(test func(*interp.Slot) bool) Circumstance {
+	logic, some := s.Method.logic(), cond.False
+	for _, given := range s.Method.run.Given {
+		for _, other := range given.Slots {
+			if other.Holder == s.slot.Holder && other.Name == s.slot.Name && test(other) {
+				some = logic.Or(some, logic.And(given.When, logic.Holds(other)))
+			}
+		}
+	}
+	return paths(some)
+}
+
+// OnlySends reports whether all that the method does with an attribute is in the statement that sends it, or in the
+// conditions of if statements around that, which have no else. Any other code may be what clears it.
+func (m *Method) OnlySends(attr *schemaindex.Attribute, site workspace.Span) bool {
+	allowed := site
+	for _, n := range syntax.Around(site) {
+		branch, ok := n.(*ast.IfStmt)
+		if !ok || !slices.ContainsFunc(m.UsesOf(attr), func(u Use) bool { return site.File.Span(branch.Cond).Contains(u.Site) }) {
+			continue
+		}
+		if branch.Else != nil || syntax.Has(branch.Body, func(n ast.Node) bool { inner, ok := n.(*ast.IfStmt); return ok && inner.Else != nil }) {
+			return false
+		}
+		allowed = site.File.Span(branch)
+	}
+	return !slices.ContainsFunc(m.UsesOf(attr), func(u Use) bool { return !allowed.Contains(u.Site) && u.Before(m.lastCall()) })
+}
+
+func (m *Method) lastCall() Event {
+	calls := m.Calls()
+	if len(calls) == 0 {
+		return Event{}
+	}
+	return calls[len(calls)-1].Event
+}
+
+// A Misreading is a use of the model's field for an argument, while that holds something other than the argument.
+type Misreading struct {
+	Event
+	Unfilled    bool           // nothing has filled the model
+	Overwritten workspace.Span // else, where the value was made from a reply
+}
+
+func (r Misreading) in(m *Method) cond.Cond {
+	some := cond.False
+	for _, use := range m.run.OwnUses {
+		if use.Site == r.Site {
+			some = m.logic().Or(some, use.When)
+		}
+	}
+	return some
+}
+
+// Misreadings returns the uses of an argument's field that come before a call to the API, and meet a zero value or one
+// from a reply.
+func (m *Method) Misreadings(attr *schemaindex.Attribute) (all []Misreading) {
+	fields := where(m.analysis.typ.Refs, func(ref schemaindex.Ref) bool { return ref.Kind == schemaindex.FieldUse && ref.Attribute == attr })
+	for _, use := range m.run.OwnUses {
+		event := m.event(use.Event)
+		isOfField := func(ref schemaindex.Ref) bool {
+			return ref.Span.File == use.Name.File && ref.Span.End+1 == use.Name.Start
+		}
+		if !event.Before(m.lastCall()) || !slices.ContainsFunc(fields, isOfField) {
+			continue
+		}
+		if use.Value.Zero {
+			all = append(all, Misreading{Event: event, Unfilled: true})
+		} else if m.origin(m.logic().TaintOf(use.Value)).HasReply() {
+			all = append(all, Misreading{Event: event, Overwritten: use.Value.Site})
+		}
+	}
+	return all
+}

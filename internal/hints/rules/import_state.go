@@ -1,0 +1,181 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+// This file is the part of import-incomplete that compares the state after an import with the one after Create.
+
+// checkImportSaves finds a Read that refreshes the state, but cannot after an import. It reports whether it has.
+func checkImportSaves(p *Pass, read *flow.Method) bool {
+	usual := p.Flow.Read
+	if usual == nil || !slices.ContainsFunc(usual.Left(), func(v flow.Value) bool { return v.IsOwn() && v.IsFromAPI() && usual.May(v, flow.Succeeds) }) {
+		return false
+	}
+	saved := func(w flow.Write) bool { return w.Target == "resp.State" && w.Function != "RemoveResource" }
+	if slices.ContainsFunc(read.Writes(), func(w flow.Write) bool { return saved(w) && read.May(w, flow.Succeeds) }) ||
+		slices.ContainsFunc(p.Flow.Import.Left(), flow.Value.IsFromAPI) || len(read.Unrepresentables())+len(read.Panics())+len(read.Untyped()) > 0 {
+		return false
+	}
+	f := p.ReportIf(read.Reaches(flow.Returns), p.Flow.Import.Span, nil, "Read never gets to its save with the state that ImportState leaves, so nothing can be imported")
+	for _, w := range slices.DeleteFunc(usual.Writes(), func(w flow.Write) bool { return !saved(w) }) {
+		f.Relate(w.Site.FirstLine(), "this save hangs on a test that does not hold after an import")
+	}
+	quietly(f)
+	return true
+}
+
+// checkImportedState finds the attributes that have a value after Create, and none after an import.
+func checkImportedState(p *Pass, read *flow.Method) {
+	var lost []*schemaindex.Attribute
+	for attr := range p.Type.Attributes() {
+		values := read.Values(attr)
+		if len(values) == 0 || !every(values, flow.Value.IsBlank) || slices.ContainsFunc(lost, attr.Within) || !mayBeReturned(attr) {
+			continue
+		}
+		if importMaySet(p, attr) && slices.ContainsFunc(values, flow.Value.IsLeftOut) {
+			continue
+		}
+		lost = append(lost, attr)
+		stays := read.Reaches(flow.Succeeds, flow.AnyOf(values...)).Configuring(attr)
+		switch {
+		case attr.Configurable().IsFalse():
+			checkLostComputed(p, attr, stays)
+		case replacesWhenAdded(p, attr):
+			checkLostReplacing(p, attr, stays)
+		case attr.Required.IsTrue():
+			checkLostRequired(p, attr, stays)
+		}
+	}
+}
+
+// replacesWhenAdded reports whether a configured value forces replacement where the state has none.
+func replacesWhenAdded(p *Pass, attr *schemaindex.Attribute) bool {
+	modifier := attr.Modifier(schemaindex.Replacing)
+	return lifecycle.ForcesReplacement(attr).IsTrue() && modifier != nil && modifier.IsFramework() && !p.Flow.SparesNull(attr, modifier)
+}
+
+// checkLostReplacing warns where no configuration avoids the replacement, or the API does tell the value.
+func checkLostReplacing(p *Pass, attr *schemaindex.Attribute, stays flow.Verdict) {
+	returned, isReturned := p.Flow.ReadAfterImport.ReturnedIn(attr)
+	unavoidable := attr.Parent.IsRoot() && (attr.Required.IsTrue() || attr.DefaultScalar() != nil)
+	isProperty := p.Flow.Create != nil && len(p.Flow.Create.SentIn(attr)) > 0
+	if !unavoidable && !isProperty {
+		return // it may only say where the object is, and default to the provider's setting
+	}
+	isExpected := unavoidable && !flow.SeemsUpload(attr) || isReturned && (unavoidable || returned.Field.IsNamedAfter(attr))
+	f := reportLost(p, stays.AssumingIf(!isExpected, flow.APIReturnsIt), attr,
+		"%q has no value after an import and forces replacement, so the next apply destroys the imported object")
+	offerReturned(p, f, attr, returned)
+	if unavoidable {
+		f.Offer(p.Fixes.SpareImported(attr))
+	}
+}
+
+func checkLostRequired(p *Pass, attr *schemaindex.Attribute, stays flow.Verdict) {
+	if neverRefreshes(p.Flow.Read, attr) {
+		if _, isReturned := p.Flow.Read.ReturnedIn(attr); isReturned {
+			return // attribute-not-read says so
+		}
+	}
+	returned, isReturned := p.Flow.ReadAfterImport.ReturnedIn(attr)
+	assumed := flow.APIReturnsIt
+	if isReturned {
+		assumed = returned.Assumption()
+	}
+	offerReturned(p, reportLost(p, stays.Assuming(assumed), attr, "the Required %q has no value after an import, so the next plan is not empty"), attr, returned)
+}
+
+// checkLostComputed warns where Create takes the value from a field that Read's reply has too, or makes it itself.
+func checkLostComputed(p *Pass, attr *schemaindex.Attribute, stays flow.Verdict) {
+	if p.Flow.Create == nil || dropsValue(p.Flow.Read, attr) {
+		return
+	}
+	created := p.Flow.Create.Values(attr)
+	if len(created) == 0 || !every(created, func(v flow.Value) bool { return v.IsOwn() && !v.AlwaysNull() && !v.Origin().HasClock() }) {
+		return
+	}
+	returned, isReturned := p.Flow.ReadAfterImport.ReturnedIn(attr)
+	switch {
+	case attr.Path() == "id":
+	case isReturned:
+		stays = stays.Assuming(returned.Assumption())
+	default:
+		stays = stays.Assuming(flow.APIReturnsIt)
+	}
+	f := reportLost(p, stays, attr, "Create gives %q a value, but after an import it stays null").Relate(created[0].Site(), "Create sets it here")
+	offerReturned(p, f, attr, returned)
+}
+
+func reportLost(p *Pass, verdict flow.Verdict, attr *schemaindex.Attribute, format string) *hints.Finding {
+	f := p.ReportIf(verdict, nameSpan(attr), attr, format, attr.Path())
+	return quietly(f).Relate(p.Flow.Import.Span, "ImportState does not set it").Relate(p.Flow.ReadAfterImport.Span, "nor does Read")
+}
+
+// quietly marks a finding whose trigger does its harm without the error on the rule's page.
+func quietly(f *hints.Finding) *hints.Finding {
+	if f.Trigger != nil {
+		f.Trigger.Silent = true
+	}
+	return f
+}
+
+// checkImportedConflicts finds two arguments that exclude each other, and that Read fills whatever the API answers.
+func checkImportedConflicts(p *Pass, read *flow.Method) {
+	filled := func(attr *schemaindex.Attribute) bool {
+		values := read.Values(attr)
+		return attr.Parent.IsRoot() && attr.Computed.IsTrue() && attr.Deprecation == (schemaindex.Text{}) && len(values) > 0 &&
+			!slices.ContainsFunc(values, flow.Value.AlwaysNull) && every(values, flow.Value.IsOwn) && slices.ContainsFunc(values, flow.Value.NeverNull)
+	}
+	var reported []*schemaindex.Attribute
+	for _, pair := range conflictingPairs(p.Type) {
+		if filled(pair[0]) && filled(pair[1]) && !slices.Contains(reported, pair[0]) && !slices.Contains(reported, pair[1]) {
+			reported = append(reported, pair[:]...)
+			first, second := read.Values(pair[0]), read.Values(pair[1])
+			both := read.Reaches(flow.Succeeds, flow.AnyOf(first...), flow.AnyOf(second...)).Assuming(flow.ConfigIsGenerated)
+			f := p.ReportIf(both, nameSpan(pair[0]), pair[0], "an import fills both %q and %q, which conflict, so the configuration that Terraform generates is invalid", pair[0].Path(), pair[1].Path())
+			quietly(f).Relate(first[0].Site(), "one is filled here").Relate(second[0].Site(), "and the other here")
+		}
+	}
+}
+
+// conflictingPairs returns the arguments that the framework's validators do not let a configuration set together.
+func conflictingPairs(t *schemaindex.Type) (pairs [][2]*schemaindex.Attribute) {
+	add := func(owner *schemaindex.Attribute, constraints schemaindex.Constraints) {
+		for _, c := range constraints {
+			members := c.Members(owner)
+			for i, first := range members {
+				if c.Kind == schemaindex.ExactlyOneOf || c.Kind == schemaindex.AtMostOneOf || c.Kind == schemaindex.ConflictsWith && i == 0 {
+					for _, second := range members[i+1:] {
+						pairs = append(pairs, [2]*schemaindex.Attribute{first, second})
+					}
+				}
+			}
+		}
+	}
+	add(nil, t.Constraints())
+	for _, attr := range t.Schema.Root.Children {
+		add(attr, attr.Constraints())
+	}
+	return slices.DeleteFunc(pairs, func(pair [2]*schemaindex.Attribute) bool { return pair[0] == pair[1] })
+}
+
+// checkImportedIdentity finds an identity that Read builds from an attribute which the import has left null.
+func checkImportedIdentity(p *Pass, read *flow.Method) {
+	for _, w := range read.Writes() {
+		if w.Target != "resp.Identity" {
+			continue
+		}
+		for _, v := range w.Values() {
+			if from := v.Input(); from.Source == flow.Imported && !v.Attribute.OptionalForImport.IsTrue() {
+				f := p.ReportIf(read.Reaches(w, flow.Succeeds), v.Site(), from.Attribute, "Read builds the identity from %q, which ImportState leaves null", from.Attribute.Path())
+				quietly(f).Relate(p.Flow.Import.Span, "ImportState does not set it")
+			}
+		}
+	}
+}
