@@ -16,6 +16,7 @@ var claims = map[string][]string{
 	"computed-requires-replace": {replaced},
 	"config-overwritten":        {inconsistent},
 	"nested-state-null":         {inconsistent},
+	"perpetual-diff":            {unsettled},
 	"set-nested-default":        {inconsistent, unsettled},
 	"stale-computed":            {inconsistent},
 	"unknown-after-apply":       {leftUnknown},

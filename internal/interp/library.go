@@ -23,7 +23,7 @@ const (
 	Respells                      // its result is its arguments in another form, and not a request that holds them
 	Logs                          // what it is given is only shown to a person
 	MakesError                    // its result is an error, and never nil
-	ReadsClock                    // its result is new each time
+	ReadsClock                    // its result is new each time: the time, or a random value
 	StaysLocal                    // it reaches no remote API, even if it takes a context
 )
 
@@ -39,6 +39,9 @@ type libraryModel struct {
 var libraryModels = []libraryModel{
 	{packages: "context", manner: StaysLocal},
 	{packages: "time", functions: "Now Since", manner: ReadsOnly | Respells | ReadsClock},
+	{packages: "crypto/rand math/rand math/rand/v2", functions: "Read", manner: ReadsClock},
+	{packages: "crypto/rand math/rand math/rand/v2", functions: "Float64 Int Int31 Int31n Int32 Int32N Int63 Int63n Int64 Int64N IntN Intn N Text Uint32 Uint64", manner: ReadsOnly | ReadsClock},
+	{packages: "github.com/google/uuid github.com/hashicorp/go-uuid", functions: "GenerateUUID New NewRandom NewString NewUUID NewV7", manner: ReadsOnly | ReadsClock},
 	{packages: "time", methods: "Equal Before After", manner: ReadsOnly | Respells},
 	{packages: "math path regexp strconv strings time", manner: ReadsOnly | Respells},
 

@@ -70,6 +70,15 @@ func defaultsAbove(a *schemaindex.Attribute) (values []any) {
 	return values
 }
 
+// PartOfDefault returns what the defaults of an attribute's parents have for it, as the Value of a [schemaindex.Arg].
+// It is nil if there is none, that is undetermined, or there are several.
+func PartOfDefault(a *schemaindex.Attribute) any {
+	if values := defaultsAbove(a); len(values) == 1 {
+		return values[0]
+	}
+	return nil
+}
+
 // objectsIn returns the objects that a value of a nested attribute holds.
 func objectsIn(a *schemaindex.Attribute, value any) (objects []any) {
 	switch value := value.(type) {

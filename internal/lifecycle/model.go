@@ -67,12 +67,17 @@ type Model struct {
 	facts     Facts
 	framework string
 	nodes     map[*schemaindex.Attribute]*node
+	stopsAt   func(*schemaindex.Attribute, *schemaindex.Call) bool // see StopAt; nil for a finished plan
 }
 
 // NewModel returns the model for a version of the framework, such as "v1.15.0". "" stands for the latest.
 func NewModel(logic *cond.Space, facts Facts, framework string) *Model {
-	return &Model{logic, facts, framework, map[*schemaindex.Attribute]*node{}}
+	return &Model{logic: logic, facts: facts, framework: framework, nodes: map[*schemaindex.Attribute]*node{}}
 }
+
+// StopAt makes a new model give the plan that the provider's own code is shown. ModifyPlan has yet to run, and so have an
+// attribute's modifiers from the first that passes the test.
+func (m *Model) StopAt(test func(*schemaindex.Attribute, *schemaindex.Call) bool) { m.stopsAt = test }
 
 // Conditions say where a planned value is of each kind.
 type Conditions struct {

@@ -33,7 +33,11 @@ func (m *Model) modify(a *schemaindex.Attribute, n, parent *node) {
 	if enclosingSet(a) != nil { // a parent's demand stands there, even if this unknown is put back
 		n.demanded = l.All(n.guard, n.unset, n.Unknown)
 	}
+	finished := m.stopsAt == nil
 	for _, c := range a.Modifiers.List {
+		if !finished && m.stopsAt(a, c) {
+			break
+		}
 		switch {
 		case c.Effect&schemaindex.MayChangePlan != 0:
 			runCode()
@@ -47,7 +51,7 @@ func (m *Model) modify(a *schemaindex.Attribute, n, parent *node) {
 		demands := m.demandsReplacement(a, n, c)
 		n.guard, n.demanded = l.Or(n.guard, demands), l.Or(n.demanded, l.And(demands, m.differs(n)))
 	}
-	if a.Modifiers.Open || a.InLineage(func(at *schemaindex.Attribute) bool { return at.ModifyPlan.IsValid() }) {
+	if a.Modifiers.Open || finished && a.InLineage(func(at *schemaindex.Attribute) bool { return at.ModifyPlan.IsValid() }) {
 		runCode()
 	}
 	if a.Modifiers.Open || a.Gap != nil || a.MayReplace.IsValid() {

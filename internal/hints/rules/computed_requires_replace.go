@@ -1,9 +1,13 @@
 package rules
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
@@ -12,10 +16,12 @@ var _ = register(Rule{
 	Name:     "computed-requires-replace",
 	Severity: hints.Warning,
 	Doc: Doc{
-		Summary: "A Computed attribute has RequiresReplace but nothing to keep its value, so every update replaces the resource.",
+		Summary: "A Computed attribute, or its parent, has RequiresReplace, but there is nothing to keep its value, so every update replaces the resource.",
 		Why: `Any update makes unknown each Computed attribute that the configuration leaves out. ´RequiresReplace´ sees an unknown value as
 a change, so changing any other argument destroys and recreates the resource. Terraform prints no error: the plan just says
-´(known after apply) # forces replacement´.`,
+´(known after apply) # forces replacement´.
+
+On a nested attribute or a block, ´RequiresReplace´ and ´RequiresReplaceIfConfigured´ see the same change when any Computed child is unknown.`,
 		Bad: `
 "name": schema.StringAttribute{Required: true},
 "zone": schema.StringAttribute{
@@ -37,38 +43,89 @@ a change, so changing any other argument destroys and recreates the resource. Te
 			return // replacement is all that the resource can do
 		}
 		for attr := range p.Type.Attributes() {
-			replacer := attr.Modifier(schemaindex.Replaces)
-			if replacer == nil || attr.MustBeSet() || !replacesWhileUnknown(p, attr) {
-				continue
+			if replacer := attr.Modifier(schemaindex.Replaces); replacer != nil && replacesWhileUnknown(p, attr) {
+				reportOwnUnknown(p, attr, replacer)
 			}
-			inPlace := changesInPlace(p.Type.Schema.Root, attr)
-			if inPlace.IsFalse() {
-				continue
+			if replacer := replacerOfChildren(attr); replacer != nil {
+				checkUnknownChildren(p, attr, replacer)
 			}
-			when := "every update"
-			if attr.Configurable().IsTrue() {
-				when += " unless it is configured"
-			}
-			verdict := p.Flow.During(flow.Planning).Reaches(flow.Updates, leftOut(attr)).AssumingIf(!inPlace.IsTrue(), flow.CodeLeavesPlan)
-			f := p.ReportIf(verdict, replacer.Entry, attr, "%q is unknown in %s, so RequiresReplace turns that update into a replacement", attr.Path(), when).
-				Relate(attr.Key, "it is Computed, with no Default and no UseStateForUnknown")
-			keeper := "UseStateForUnknown"
-			if _, added := addedParent(p, attr); added.Holds() && p.Fixes.HasFramework(lifecycle.KeepsNullSince) {
-				if !p.Fixes.HasFramework(lifecycle.KeepsNonNullSince) {
-					continue
-				}
-				keeper = "UseNonNullStateForUnknown"
-			}
-			f.Offer(fixes.AddModifier(attr, keeper))
 		}
 	},
 })
 
+func reportOwnUnknown(p *Pass, attr *schemaindex.Attribute, replacer *schemaindex.Call) {
+	when := "every update"
+	if attr.Configurable().IsTrue() {
+		when += " unless it is configured"
+	}
+	p.ReportIf(updatesWithout(p, attr, attr), replacer.Entry, attr, "%q is unknown in %s, so RequiresReplace turns that update into a replacement", attr.Path(), when).
+		Relate(attr.Key, unkept).Offer(keep(p, attr))
+}
+
+const unkept = "it is Computed, with no Default and no UseStateForUnknown"
+
+// replacerOfChildren returns the modifier by which a difference in any child of an attribute replaces the resource, or nil.
+func replacerOfChildren(attr *schemaindex.Attribute) *schemaindex.Call {
+	const replaces = schemaindex.Replaces | schemaindex.ReplacesIfConfigured
+	return cmp.Or(attr.Modifier(replaces), attr.ElementModifiers.With(replaces))
+}
+
+// checkUnknownChildren looks for the Computed attributes that make a replacing parent differ in every update.
+func checkUnknownChildren(p *Pass, parent *schemaindex.Attribute, replacer *schemaindex.Call) {
+	var unknown []*schemaindex.Attribute
+	for attr := range parent.Descendants() {
+		isNearest := attr.Holder(func(at *schemaindex.Attribute) bool { return replacerOfChildren(at) != nil }) == parent
+		if isNearest && attr.Modifier(schemaindex.Replaces) == nil && !slices.ContainsFunc(unknown, attr.Within) && replacesWhileUnknown(p, attr) {
+			unknown = append(unknown, attr)
+		}
+	}
+	unknown, verdict := fromFirstShown(unknown, func(attr *schemaindex.Attribute) flow.Verdict { return updatesWithout(p, attr, parent) })
+	if len(unknown) == 0 {
+		return
+	}
+	message := fmt.Sprintf("an update leaves %%s unknown unless configured, so %s on %q turns it into a replacement", replacer.Name, parent.Path())
+	if !slices.ContainsFunc(unknown, func(attr *schemaindex.Attribute) bool { return attr.Configurable().IsTrue() }) {
+		message = strings.Replace(message, " unless configured", "", 1)
+	}
+	f := p.ReportEach(verdict, replacer.Entry, unknown, message).Offer(keep(p, unknown...))
+	for _, attr := range unknown {
+		f.Relate(attr.Key, unkept)
+	}
+}
+
 // replacesWhileUnknown reports whether any update plans an unset attribute as unknown, and so replaces the resource.
 func replacesWhileUnknown(p *Pass, attr *schemaindex.Attribute) bool {
-	update := lifecycle.Situation{OtherChange: true}.With(attr, lifecycle.Given{Config: lifecycle.Unset, Stored: lifecycle.StoredSame})
+	if !attr.Computed.IsTrue() {
+		return false
+	}
+	leftAlone := lifecycle.Given{Config: lifecycle.Unset, Stored: lifecycle.StoredSame}
+	update := lifecycle.Situation{OtherChange: true}.With(attr, leftAlone)
 	plan := lifecycle.Of(p.Type, p.View.FrameworkVersion()).Plan(update)
 	return plan.Value(attr) == lifecycle.Unknown && plan.Forces(attr).IsTrue()
+}
+
+// updatesWithout tells whether there is an update that leaves out an attribute, and changes something outside the one that replaces.
+func updatesWithout(p *Pass, attr, replacing *schemaindex.Attribute) flow.Verdict {
+	inPlace := changesInPlace(p.Type.Schema.Root, replacing)
+	if inPlace.IsFalse() {
+		return flow.Verdict{}
+	}
+	update := []flow.Circumstance{flow.Updates, leftOut(attr)}
+	if replacing != attr {
+		update = append(update, flow.Not(flow.Changed(replacing)))
+	}
+	return p.Flow.During(flow.Planning).Reaches(update...).AssumingIf(!inPlace.IsTrue(), flow.CodeLeavesPlan)
+}
+
+// keep offers the modifier that keeps the stored values of attributes, and plans no null for an object that an update adds.
+func keep(p *Pass, attrs ...*schemaindex.Attribute) hints.Offer {
+	return func(r *hints.Remedies) {
+		isAdded := func(attr *schemaindex.Attribute) bool {
+			_, added := addedParent(p, attr)
+			return added.Holds()
+		}
+		p.Fixes.KeepStored(hints.Unsafe, slices.ContainsFunc(attrs, isAdded), attrs...)(r)
+	}
 }
 
 // changesInPlace reports whether some argument below parent, other than except, can change without a replacement.

@@ -62,6 +62,7 @@ var otherEndings = map[string]string{
 	"computed-requires-replace": replaced,
 	"config-overwritten":        unsettled,
 	"null-vs-empty":             unsettled,
+	"perpetual-diff":            unsettled,
 	"set-nested-default":        unsettled,
 
 	"attribute-not-sent":  nothing,

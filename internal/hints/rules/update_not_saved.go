@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -18,22 +19,34 @@ var _ = register(Rule{
 		Summary: "An argument can change in place, but Update leaves its old value in the state.",
 		Error:   "Provider produced inconsistent result after apply",
 		Why: `Update starts with the prior state in its response, and must leave the plan there. An empty Update is right only if every
-argument forces replacement, ´timeouts´ included. It is a warning when Update only reports an error, and some arguments force
-replacement while others do not.`,
+argument forces replacement, ´timeouts´ included. One that saves on some paths only is reported when a configuration takes another, as when it
+returns early because the arguments that it compares are unchanged.
+
+Update may also answer a change with nothing but an error, after the plan has shown it as an update in place:
+
+| Update | Severity |
+|---|---|
+| Fails for every change, or unless certain other arguments change, and some arguments force replacement | warning |
+| Does so for a change to ´timeouts´ | warning |
+| Compares the argument with the state and refuses, or no argument forces replacement | hint |
+
+It is a warning when Update removes the resource, which the framework answers with "Missing Resource State After Update".`,
 		Bad:  fmt.Sprintf(updateExample, ""),
 		Good: fmt.Sprintf(updateExample, ", PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()}"),
 		Fix: `Saves the plan, where Update has read it and sent it. Otherwise adds ´RequiresReplace´, unless Update compares the argument
-with the state and refuses the change, or other schemas share its declaration.`,
+with the state and refuses the change, or other schemas share its declaration. An argument that the API is never sent is saved
+before any path can skip it. In place of a removal, it reports an error.`,
 	},
 	Check: func(p *Pass) {
 		update := p.Flow.Update
 		if update == nil {
 			return
 		}
-		if update.May(flow.Returns) && !update.May(flow.Succeeds) {
-			checkRefusal(p)
-		}
-		stale, verdict := fromFirstShown(unsaved(p), func(attr *schemaindex.Attribute) flow.Verdict { return keepsPrior(update, attr) })
+		checkRefusals(p)
+		checkRemovalInUpdate(p)
+		always, sometimes := losses(p)
+		checkSomePaths(p, sometimes)
+		stale, verdict := fromFirstShown(always, func(attr *schemaindex.Attribute) flow.Verdict { return keepsPrior(update, attr) })
 		if len(stale) == 0 {
 			return
 		}
@@ -55,21 +68,81 @@ const updateExample = `
 
 func (r *thing) Update(context.Context, resource.UpdateRequest, *resource.UpdateResponse) {}`
 
-// unsaved returns the outermost attributes that hold an argument whose change Update certainly loses.
-func unsaved(p *Pass) (stale []*schemaindex.Attribute) {
+// unsaved returns the attributes whose change Update always loses.
+func unsaved(p *Pass) []*schemaindex.Attribute {
+	always, _ := losses(p)
+	return always
+}
+
+// losses returns the outermost attributes that hold an argument whose change Update always loses, and those whose
+// change some configurations may lose.
+func losses(p *Pass) (always, sometimes []*schemaindex.Attribute) {
 	update := p.Flow.Update
 	for _, v := range update.Left() {
 		attr := v.Attribute
-		if attr.IsRoot() || v.Element || !v.From(flow.State) || !lifecycle.InPlace(attr).IsTrue() || slices.ContainsFunc(stale, attr.Within) {
+		if attr.IsRoot() || v.Element || !v.From(flow.State) || !lifecycle.InPlace(attr).IsTrue() ||
+			slices.ContainsFunc(always, attr.Within) || slices.Contains(sometimes, attr) {
 			continue
 		}
-		// Every successful update that changes it must lose it: one that returns early may have compared it another way.
 		changed := update.Given(flow.Changed(attr), flow.Succeeds)
-		if changed.May(v) && changed.Always(priorIsSaved(changed, attr)) && !p.Flow.ChecksAtPlan(attr) && !mayRefuse(update, attr) {
-			stale = append(stale, attr)
+		switch {
+		case !changed.May(v) || p.Flow.ChecksAtPlan(attr) || mayRefuse(update, attr):
+		case changed.Always(priorIsSaved(changed, attr)):
+			always = append(always, attr)
+		case !update.Approximate && attr.Parent.IsRoot() && changed.MayForce(priorIsSaved(changed, attr)):
+			sometimes = append(sometimes, attr)
 		}
 	}
-	return stale
+	return always, sometimes
+}
+
+// maxSuspects is how many attributes are replayed for what Update does on only some of its paths.
+const maxSuspects = 12
+
+// checkSomePaths reports the attributes for which a replay finds a path that loses the change. Any other path may
+// have compared the values in its own way, so what is only possible is left unsaid.
+func checkSomePaths(p *Pass, suspects []*schemaindex.Attribute) {
+	var lost []*schemaindex.Attribute
+	var first flow.Verdict
+	for _, attr := range suspects[:min(len(suspects), maxSuspects)] {
+		if verdict := keepsPrior(p.Flow.Update, attr).Replayed(); verdict.IsProven() {
+			lost = append(lost, attr)
+			if !first.Holds() {
+				first = verdict
+			}
+		}
+	}
+	if len(lost) == 0 {
+		return
+	}
+	f := p.ReportEach(first, p.Flow.Update.Span, lost, "Update leaves the prior value of %s on some of its paths, so a change that takes one gives an inconsistent result").
+		Offer(p.Fixes.SaveFirst(lost))
+	for _, attr := range lost {
+		f.Relate(attr.Key, "%q can change in place", attr.Path())
+	}
+}
+
+// checkRemovalInUpdate looks for an Update that takes the resource out of the state, which only Read and Delete may do.
+func checkRemovalInUpdate(p *Pass) {
+	update := p.Flow.Update
+	for _, w := range update.Writes() {
+		if w.Function != "RemoveResource" || w.Target != "resp.State" {
+			continue
+		}
+		var gone []flow.Circumstance
+		for _, v := range update.Given(w).Values(p.Type.Schema.Root) {
+			if v.AlwaysNull() {
+				gone = append(gone, v)
+			}
+		}
+		// A helper that Read shares reads the object back, just after the API has updated it.
+		isReads := p.Flow.Read != nil && slices.ContainsFunc(p.Flow.Read.Writes(), func(other flow.Write) bool { return other.Site == w.Site })
+		verdict := update.Reaches(w, flow.AnyOf(gone...), flow.Succeeds).Assuming(flow.ObjectDrifts).AssumingIf(isReads, flow.CheckIsNeeded)
+		c := hints.Occurrence{Span: w.Site, Message: "Update removes the resource from the state without an error, so Terraform reports a missing resource state"}
+		if f, first := p.ReportCase(w.Site, verdict, nil, c); first && !isReads {
+			f.Offer(fixes.FailInsteadOfRemoving(w))
+		}
+	}
 }
 
 func priorIsSaved(changed flow.Scenario, attr *schemaindex.Attribute) flow.Circumstance {
@@ -95,35 +168,6 @@ func fromFirstShown(attrs []*schemaindex.Attribute, judge func(*schemaindex.Attr
 // mayRefuse reports whether Update compares an attribute in code that was too complex to follow to its verdict.
 func mayRefuse(update *flow.Method, attr *schemaindex.Attribute) bool {
 	return update.Approximate && slices.ContainsFunc(update.UsesOf(attr), func(use flow.Use) bool { return use.Name == "Equal" })
-}
-
-// checkRefusal looks at an Update that only reports an error, as is usual where every argument is meant to force replacement.
-func checkRefusal(p *Pass) {
-	update := p.Flow.Update
-	var inPlace []*schemaindex.Attribute
-	meant := false
-	for _, attr := range p.Type.Schema.Root.Children {
-		meant = meant || lifecycle.ForcesReplacement(attr).IsTrue()
-		if lifecycle.InPlace(attr).IsTrue() && attr.Literal.IsValid() && attr.Literal.File.Local && !p.Flow.ChecksAtPlan(attr) {
-			inPlace = append(inPlace, attr)
-		}
-	}
-	refuses := slices.ContainsFunc(update.Errors(), func(err flow.Diagnostic) bool { return update.Always(err) })
-	if !meant || !refuses {
-		return
-	}
-	inPlace, verdict := fromFirstShown(inPlace, func(attr *schemaindex.Attribute) flow.Verdict {
-		return update.Given(flow.Changed(attr)).Forces(flow.Fails)
-	})
-	if len(inPlace) == 0 {
-		return
-	}
-	verdict = verdict.Assuming(flow.RefusalIsUnmeant)
-	f := p.ReportEach(verdict, update.Span, inPlace, "Update always fails, yet "+describeChange(inPlace, "a change to", "removing")+" %s is planned in place").
-		Offer(p.Fixes.ReplaceOnChange(inPlace...))
-	for _, attr := range inPlace {
-		f.Relate(attr.Key, "%q does not force replacement", attr.Path())
-	}
 }
 
 // describeChange picks the words for a removal where any other change to the attributes forces replacement, as under

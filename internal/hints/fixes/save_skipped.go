@@ -1,0 +1,48 @@
+package fixes
+
+import (
+	"fmt"
+	"go/ast"
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
+)
+
+// SaveFirst has Update put arguments into the state as soon as it has read the plan, so that no path skips them. That is
+// right only for what the API is never sent.
+func (k Kit) SaveFirst(attrs []*schemaindex.Attribute) hints.Offer {
+	return unsafe("Save the planned value on every path", func() *edit.Change {
+		c, update := new(edit.Change), k.Flow.Update
+		model, read := modelReadIn(update, update.Span)
+		statements := edit.StatementsFrom(read.Site)
+		if model == "" || len(statements) == 0 || k.Flow.Create == nil {
+			return nil
+		}
+		fn, saves := functionAround(read.Site), ""
+		for _, attr := range attrs {
+			isOverwritten := func(v flow.Value) bool { return v.From(flow.State) && v.Save.IsValid() }
+			steps := read.Model.Route(attr)
+			switch {
+			case !flow.SeemsTimeouts(attr) && (update.Sent().Has(attr) || k.Flow.Create.Sent().Has(attr)):
+				return c.Refuse("the API must be sent the change to %q too", attr.Path())
+			case len(steps) != 1 || slices.ContainsFunc(update.Values(attr), isOverwritten) || update.May(update.Input(flow.Plan, attr).IsUnknown()):
+				return nil
+			}
+			saves += fn.report(c, fmt.Sprintf("%s.State.SetAttribute(%s, %s, %s.%s)",
+				fn.param(c, "Response"), fn.param(c, "Context"), rootPath(c, fn.File, attr), model, steps[0].Name)) + "\n"
+		}
+		return c.InsertAfter(fn.File.Span(afterRead(statements)), saves)
+	})
+}
+
+// afterRead returns the last of the statements that read a request, given those from its first read on.
+func afterRead(statements []ast.Stmt) ast.Stmt {
+	testsRead := func(s ast.Stmt) bool {
+		return jumps(s) && syntax.Has(s, func(n ast.Node) bool { return syntax.IsName(n, "HasError") })
+	}
+	return statements[max(0, slices.IndexFunc(statements[:min(4, len(statements))], testsRead))]
+}

@@ -1,0 +1,78 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
+)
+
+var _ = register(Rule{
+	Name:     "invalid-plan",
+	Severity: hints.Error,
+	Doc: Doc{
+		Summary: "A plan modifier or ModifyPlan plans a value for an attribute that is not Computed, or against the configuration.",
+		Error:   "Provider produced invalid plan",
+		Why: `A provider chooses a planned value only where the attribute is Computed and the configuration leaves it out. An argument that is
+not Computed must stay null while it is unset, even if the state has a value. One that is set must be planned as it is written, or as it
+is stored. It is a hint if a later modifier or ´ModifyPlan´ may put the value right.`,
+		Bad:  fmt.Sprintf(invalidPlanExample, ""),
+		Good: fmt.Sprintf(invalidPlanExample, ", Computed: true"),
+		Fix:  "Makes the attribute Computed, or lets a modifier plan its value only when there is none in the configuration.",
+	},
+	Check: func(p *Pass) {
+		for m, v := range p.Flow.Replanned {
+			attr := v.Attribute
+			if !attr.Configurable().IsTrue() || !attr.WriteOnly.IsFalse() || attr.Block || v.From(flow.Config) {
+				continue
+			}
+			planning := m.Given(flow.Not(flow.Destroying), flow.Reached(attr), flow.Succeeds)
+			report := func(verdict flow.Verdict, unset bool, format string, fix hints.Offer) {
+				c := hints.Occurrence{Span: v.Site(), Message: fmt.Sprintf(format, planner(m), attr.Path())}
+				if f, first := p.ReportCase([2]any{attr, unset}, verdict.AssumingIf(!m.HasLastWord(attr), flow.CodeLeavesPlan), attr, c); first {
+					f.Relate(nameSpan(attr), "the attribute").Offer(fix)
+				}
+			}
+			if attr.Computed.IsFalse() && (v.IsOwn() || v.From(flow.State)) {
+				report(planning.Given(flow.Unset(attr)).Shows(v, flow.Not(v.IsNull())), true,
+					"%s plans a value for %q when it is not configured, but it is not Computed, so the plan is invalid", p.Fixes.LetProviderPlan(m, attr))
+			}
+			if v.IsOwn() {
+				report(contradicts(v, planning.Given(flow.Set(attr))), false,
+					"%s plans another value for %q than the configured one, so the plan is invalid", fixes.PlanOnlyIfUnset(v))
+			}
+		}
+	},
+})
+
+const invalidPlanExample = `
+"paused": schema.BoolAttribute{Optional: true%s},
+
+func (r *thing) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	var paused types.Bool
+	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("paused"), &paused)...)
+	if !req.Plan.Raw.IsNull() && paused.IsNull() {
+		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("paused"), false)...)
+	}
+}`
+
+// contradicts tells whether a planned value is neither the configured one nor the stored one.
+func contradicts(v flow.Value, configured flow.Scenario) flow.Verdict {
+	switch {
+	case v.AlwaysNull() || v.AlwaysUnknown():
+		return configured.Shows(v)
+	case v.Kind().HasParts() || v.Origin().Has(v.Attribute, flow.State):
+		return flow.Verdict{}
+	}
+	nothingStored := v.Method.Input(flow.State, v.Attribute).IsNull()
+	return configured.Shows(v.DiffersFrom(flow.Config), flow.AnyOf(nothingStored, v.DiffersFrom(flow.State)))
+}
+
+// planner names a method that plans, as the subject of a message.
+func planner(m *flow.Method) string {
+	if m.Owner == nil {
+		return m.Name
+	}
+	return "a plan modifier"
+}
