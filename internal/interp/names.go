@@ -82,7 +82,9 @@ func (m mention) declares() (block ast.Node, from token.Pos) {
 			return nil, 0
 		}
 		for _, n := range []ast.Node{m.parent(3), m.parent(4)} { // a receiver, or a parameter or result
-			if _, body := function(n); body != nil {
+			if signature, body := function(n); body != nil && m.parent(2) == ast.Node(signature.TypeParams) {
+				return body, n.Pos()
+			} else if body != nil {
 				return body, body.Pos()
 			}
 		}
