@@ -99,7 +99,7 @@ func (m *Machine) Merge(alts []Alt) Value {
 		return merged
 	case slices.ContainsFunc(flat, func(a Alt) bool { return is[Tuple](a.Value) }):
 		return m.mergeTuples(flat)
-	case len(flat) > maxAlternatives:
+	case len(flat) > maxAlternatives || areLongSlices(flat):
 		return m.widen(&Choice{flat})
 	}
 	return &Choice{flat}
@@ -132,7 +132,7 @@ func (m *Machine) widen(c *Choice) Value {
 	m.Path = cond.True
 	defer func() { m.Path = path }()
 	if !slices.ContainsFunc(c.Alts, func(a Alt) bool { return !is[*Slice](a.Value) && !is[Nil](a.Value) }) {
-		return &Slice{Type: c.GoType(), Elems: m.Elems(c)}
+		return &Slice{Type: c.GoType(), Elems: m.summarize(m.Elems(c))}
 	}
 	return &Undetermined{Type: c.GoType(), Taint: m.TaintOf(c), Site: m.Site()}
 }

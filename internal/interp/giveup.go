@@ -20,6 +20,10 @@ func (m *Machine) attempt(c *Call, f *frame, signature *ast.FuncType) (result Va
 	if len(m.stack) == 0 {
 		return m.enter(c, f, signature), true
 	}
+	if m.isDearPlumbing(c) {
+		return nil, false
+	}
+	defer m.charge(c, m.meter())
 	path, depth, repeating, later, atoms, scope := m.Path, len(m.stack), m.repeating, m.later, m.Size(), f.scope
 	defer m.expectRefusal(atoms + minBlame)()
 	defer func() {

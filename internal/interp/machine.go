@@ -96,6 +96,7 @@ type Machine struct {
 	settled    map[*Cell]version // those, before any method changed them
 	traits     map[*workspace.Decl]traits
 	givenUp    map[*workspace.Decl]bool // the functions whose conditions grew too large
+	expenses   map[*workspace.Decl]*expense
 	ranInit    map[*workspace.Decl]bool
 	cutShort   map[*workspace.Decl]bool // the init functions that were abandoned
 	unfinished map[workspace.Span]bool

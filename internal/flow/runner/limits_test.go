@@ -37,7 +37,7 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 	resp.State.Set(ctx, &plan)
 }
 
-var _, _, _, _, _ = attr.Value(nil), path.Root, strings.Join, fmt.Sprint, validator.String(nil)
+var _ = []any{attr.Value(nil), path.Root, strings.Join, fmt.Sprint, validator.String(nil), http.Get, os.Getenv}
 
 /*declarations*/
 `

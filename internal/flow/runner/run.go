@@ -59,6 +59,7 @@ type Run struct {
 	moment      *moment                      // set in a replay
 	tests       map[cond.Cond]workspace.Span // in a replay, the statement that first depended on each atom
 	exhausted   bool                         // its budget
+	frugal      bool                         // see executeOrApproximate
 	response    interp.Value
 	delivered   map[*framework.Diag]bool
 	inputs      map[inputKey]*Input
@@ -126,7 +127,7 @@ func (a *Analysis) method(name string, phase Phase, adjust func(*Run)) *Run {
 // run makes a run on all paths, and returns nil if it did not finish.
 func (a *Analysis) run(r *Run, method func() interp.Value) *Run {
 	r.call = method
-	if !a.execute(r, func(work func()) bool { return a.Ask(r.Method, work) }) {
+	if !a.executeOrApproximate(r) {
 		a.Abandoned = append(a.Abandoned, r)
 		return nil
 	}
@@ -170,6 +171,7 @@ func (a *Analysis) execute(r *Run, within func(work func()) bool) bool {
 	defer r.watchHazards()()
 	a.Replaced = r.noteOverwrite
 	gaveUp := a.GaveUp
+	a.Frugal = r.frugal
 	r.exhausted = !within(func() {
 		r.response = extract.Exchange(h, r.call(), r.prepare)
 		if interp.StructOf(r.response) != nil {
@@ -178,8 +180,8 @@ func (a *Analysis) execute(r *Run, within func(work func()) bool) bool {
 		}
 	})
 	h.Log, a.Asked, a.External, a.Panicked, a.Touched = &framework.Log{}, nil, nil, nil, nil
-	a.Replaced = nil
-	r.Approximate = a.GaveUp > gaveUp
+	a.Replaced, a.Frugal = nil, false
+	r.Approximate = a.GaveUp > gaveUp || r.frugal
 	return !r.exhausted && interp.StructOf(r.response) != nil
 }
 

@@ -65,6 +65,10 @@ type Space struct {
 	// Tick, if set, is called now and then while operations run, even those that cost nothing of the Budget.
 	// It may panic to end the operation, which does the Space no harm.
 	Tick func()
+	// Frugal makes And and Meet approximate where they would be dear. It suits running code, and not proofs about it.
+	Frugal bool
+
+	standIns map[Cond]Cond // by the formula that each stands in for
 
 	work  uint // operations begun and nodes visited
 	floor int  // the budget at which the running operation is refused
@@ -182,6 +186,9 @@ func (s *Space) remembered(a, b Cond) *conjunction {
 
 // And returns the conjunction of a and b.
 func (s *Space) And(a, b Cond) Cond {
+	if s.Frugal {
+		return s.frugalAnd(a, b)
+	}
 	s.begin()
 	return s.and(a, b)
 }
@@ -214,6 +221,9 @@ func (s *Space) and(a, b Cond) Cond {
 
 // Meet reports whether a and b can hold together. It is much quicker than And, since one way is enough.
 func (s *Space) Meet(a, b Cond) bool {
+	if s.Frugal {
+		return s.frugalMeet(a, b)
+	}
 	s.begin()
 	return s.meet(a, b)
 }
