@@ -34,7 +34,6 @@ const (
 	NoValue                   // it is null or unknown, and a method of the framework's refuses that
 	KnownShort                // the code that was followed leaves it without that element
 	ShortSplit                // it is the parts of a text that may lack the separator
-	ShortReply                // it is a list from the API, whose length nothing tests
 	FailedResult              // it is a result of a call that failed
 	NilResult                 // it is a result that the function may leave nil without an error
 	NilField                  // it is a pointer in a reply, which other code tests
@@ -50,11 +49,10 @@ func (m *Method) Crashes() (all []Crash) {
 
 func (m *Method) crashesOf(h runner.Hazard) (found []Crash) {
 	logic := m.logic()
-	alts := []interp.Alt{{When: cond.True, Value: h.Operand}}
-	if choice, ok := h.Operand.(*interp.Choice); ok {
-		alts = choice.Alts
-	}
-	for _, alt := range alts {
+	for _, alt := range h.Values() {
+		if !logic.MayPanic(h.Hazard, alt.Value) {
+			continue
+		}
 		c := Crash{Event: Event{h.Site, m, cond.False, h.Time}, Callers: h.Callers, hazard: h, value: alt.Value}
 		if u, ok := alt.Value.(*interp.Undetermined); ok && u.Call != nil {
 			c.Source = Event{u.Call.Site, m, u.Call.When, u.Call.Time}
@@ -72,16 +70,13 @@ func (m *Method) crashesOf(h runner.Hazard) (found []Crash) {
 // causes returns the ways in which the operation may panic on the value, each with where the value is at fault.
 func (c Crash) causes() []Crash {
 	u, undetermined := c.value.(*interp.Undetermined)
-	_, isNil := c.value.(interp.Nil)
 	switch kind := c.hazard.Kind; {
 	case kind == interp.Precondition:
 		return c.because(NoValue, c.hazard.Unmet)
 	case kind == interp.Indexing:
 		return c.shortages()
-	case isNil:
+	case !undetermined:
 		return c.because(KnownNil, cond.True)
-	case !undetermined || kind != interp.Dereference || u.Call == nil || u.NonNil:
-		return nil
 	case u.Part:
 		return c.nilField(u)
 	}

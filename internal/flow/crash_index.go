@@ -6,6 +6,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
 // This file tells where an index is out of range.
@@ -15,38 +16,27 @@ var splitters = library{"strings": {"Split", "SplitN", "SplitAfter", "SplitAfter
 
 func (c Crash) shortages() []Crash {
 	index, fixed := interp.AsInt(c.hazard.Index)
-	switch v := c.value.(type) {
-	case interp.Nil, *interp.Slice:
-		if fixed || len(c.lengths()) == 0 { // a run does not relate an undetermined index to a length
-			return c.because(KnownShort, c.lacks(index))
-		}
-	case *interp.Undetermined:
-		switch {
-		case !fixed || v.Call == nil:
-		case splitters.has(v.Call) && !v.Part && index > 0 && !c.textIsChecked(v.Call):
-			return c.because(ShortSplit, c.goesOnUnmeasured())
-		case v.Call.Remote && index == 0 && c.Method.logic().DeclaredShape(c.Method.logic().DeclaredType(v)).Kind() == interp.SliceKind:
-			return c.because(ShortReply, c.Method.logic().And(c.goesOnUnmeasured(), mayBeEmpty(v)))
-		}
+	u, undetermined := c.value.(*interp.Undetermined)
+	switch {
+	case !undetermined && (fixed || len(c.lengths()) == 0): // a run does not relate an undetermined index to a length
+		return c.because(KnownShort, c.lacks(index))
+	case undetermined && index > 0 && !u.Part && splitters.has(u.Call) && !c.textIsChecked(u.Call):
+		return c.because(ShortSplit, c.goesOnUnmeasured())
 	}
 	return nil
 }
 
-// lacks returns where a slice certainly has no element at an index, or at any later one.
-func (c Crash) lacks(index int64) cond.Cond {
-	logic, short := c.Method.logic(), cond.False
+// lacks returns where a slice certainly has no element at an index. Of a length that is undetermined, a run knows only
+// whether it is zero, so a test of one may rule out anything else.
+func (c Crash) lacks(index int64) (short cond.Cond) {
+	logic := c.Method.logic()
 	logic.Under(c.hazard.Reached, func() {
 		elems := logic.Elems(c.value)
-		short = logic.Or(logic.IsEmpty(c.value), cond.Of(logic.Exact(elems) && int64(len(elems)) <= index))
+		tooFew := logic.Exact(elems) && int64(len(elems)) <= index
+		mayBeRuledOut := slices.ContainsFunc(c.lengths(), func(length interp.Value) bool { return interp.AsGo(length) == nil })
+		short = logic.Or(logic.IsEmpty(c.value), cond.Of(tooFew && !mayBeRuledOut))
 	})
 	return short
-}
-
-func mayBeEmpty(u *interp.Undetermined) cond.Cond {
-	if empty, tested := u.TestedEmpty(); tested {
-		return empty
-	}
-	return cond.True
 }
 
 // lengths returns what len has given for the value, or for another split of the same text, before the operation.
@@ -69,7 +59,10 @@ func (c Crash) isMeasuredBy(measurement runner.Measurement) bool {
 		switch v := alt.Value.(type) {
 		case *interp.Undetermined:
 			return v == own || own != nil && !own.Part && v.Call != nil && splitters.has(v.Call) && c.shareText(v.Call, own.Call)
-		case interp.Nil, *interp.Slice:
+		case interp.Nil:
+			other, isNil := c.value.(interp.Nil)
+			return isNil && v.Tag == other.Tag
+		case *interp.Slice:
 			return v == c.value
 		}
 		return false
@@ -115,22 +108,38 @@ func (c Crash) shareText(call, split *interp.External) bool {
 	return false
 }
 
-// Text returns the origin of the text that is split.
-func (c Crash) Text() Origin { return c.Method.origin(c.Method.logic().TaintOf(c.value)) }
-
-// HasFixedIndex reports whether the index is a constant.
-func (c Crash) HasFixedIndex() bool {
-	_, fixed := interp.AsInt(c.hazard.Index)
-	return fixed
+// SplitsImportID reports whether the text that is split is the ID of an import, or a part of it.
+func (c Crash) SplitsImportID() bool {
+	imported := c.Method.analysis.Import
+	return imported != nil && c.text().Meets(imported.ImportID())
 }
 
-// IndexOrigin returns what the elements are derived from whose positions the index runs through.
-func (c Crash) IndexOrigin() Origin {
-	logic := c.Method.logic()
-	if u, ok := c.hazard.Index.(*interp.Undetermined); ok && u.RangesOver() != nil {
-		return c.Method.origin(logic.TaintOf(logic.Load(u.RangesOver().Cell)))
+// SplitArgument returns the argument whose text is split, if that is all there is to it and no validator limits it.
+func (c Crash) SplitArgument() *schemaindex.Attribute {
+	u, _ := c.value.(*interp.Undetermined)
+	for _, alt := range c.Method.logic().Alts(u.Call.Arg(0)) {
+		if text, ok := alt.Value.(*interp.Undetermined); ok && text.Free {
+			if in, isInput := text.Tag.(*runner.Input); isInput && in.Source < State && len(in.Attribute.ElementValidators.List) == 0 {
+				return in.Attribute
+			}
+		}
 	}
-	return c.Method.origin(nil)
+	return nil
+}
+
+func (c Crash) text() Origin { return c.Method.origin(c.Method.logic().TaintOf(c.value)) }
+
+// FixedIndex returns the index, if it is a constant.
+func (c Crash) FixedIndex() (int64, bool) { return interp.AsInt(c.hazard.Index) }
+
+// IndexFollowsReply reports whether the index runs through the positions of a list that comes from the API.
+func (c Crash) IndexFollowsReply() bool {
+	u, ok := c.hazard.Index.(*interp.Undetermined)
+	if !ok || u.RangesOver() == nil {
+		return false
+	}
+	logic := c.Method.logic()
+	return c.Method.origin(logic.TaintOf(logic.Load(u.RangesOver().Cell))).HasReply()
 }
 
 // dependsOn reports whether a condition asks anything about an undetermined value.

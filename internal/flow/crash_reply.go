@@ -12,63 +12,79 @@ import (
 
 // nilResults returns the crashes on a result that comes with an error.
 func (c Crash) nilResults(u *interp.Undetermined) []Crash {
-	logic, results := c.Method.logic(), u.Call.Results
-	if len(results) < 2 || !slices.Contains(results[:len(results)-1], interp.Value(u)) {
+	logic, err := c.Method.logic(), c.callError()
+	if err == nil || !u.Call.Remote {
 		return nil
 	}
-	err, _ := results[len(results)-1].(*interp.Undetermined)
-	if err == nil || !err.Error || !c.isPointer(u) {
+	failed, tested := err.Failed()
+	afterFailure := logic.And(failed, mayBeNil(u))
+	if tested && logic.Possible(afterFailure, c.hazard.Reached) && c.isNilAfterFailure(u) {
+		return c.because(FailedResult, afterFailure)
+	}
+	if !c.IsFirstResult() || !logic.Possible(mayBeNil(u), c.hazard.Reached) || !c.isPointer(u) {
 		return nil
 	}
-	failed, _ := err.Failed()
-	if _, tested := err.Failed(); !tested {
-		failed = cond.False
-	}
-	crashes := c.because(FailedResult, logic.And(failed, mayBeNil(u)))
 	c.Evidence = logic.NilReturn(u)
-	if c.Evidence.IsValid() {
-		crashes = append(crashes, c.because(NilResult, logic.And(failed.Not(), mayBeNil(u)))...)
+	return c.because(NilResult, logic.And(cond.Of(c.Evidence.IsValid()), mayBeNil(u)))
+}
+
+// callError returns the error that comes with the value, or nil.
+func (c Crash) callError() *interp.Undetermined {
+	u, ok := c.value.(*interp.Undetermined)
+	if !ok || u.Call == nil || !slices.Contains(u.Call.Results, c.value) {
+		return nil
 	}
-	return crashes
+	if err, ok := u.Call.Results[len(u.Call.Results)-1].(*interp.Undetermined); ok && err.Error && err != u {
+		return err
+	}
+	return nil
+}
+
+// IsFirstResult reports whether the value is the first that its call returns.
+func (c Crash) IsFirstResult() bool {
+	u, ok := c.value.(*interp.Undetermined)
+	return ok && u.Call != nil && len(u.Call.Results) > 0 && u.Call.Results[0] == c.value
+}
+
+// isNilAfterFailure knows that a failed call has no data to give, and no HTTP response unless the server has answered.
+// Where the client's source is missing, a response is known by net/http's name for its status.
+func (c Crash) isNilAfterFailure(u *interp.Undetermined) bool {
+	t := c.Method.logic().DeclaredType(u)
+	if t == nil && c.Site.Text() == "StatusCode" {
+		return true
+	}
+	return c.isPointer(u) && (c.IsFirstResult() || t.Deref().Is("net/http", "Response"))
+}
+
+// isPointer goes by the declaration, and for want of one by a test for nil.
+func (c Crash) isPointer(u *interp.Undetermined) bool {
+	t := c.Method.logic().DeclaredType(u)
+	_, tested := u.TestedNil()
+	return t.Kind() == interp.PointerKind || t == nil && tested
 }
 
 // nilField returns the crash on a pointer in a reply, if the type's code elsewhere uses that field only after a test.
 func (c Crash) nilField(u *interp.Undetermined) []Crash {
-	if !u.Call.Remote || u.Pointee {
+	a := c.Method.analysis
+	if !u.Call.Remote || u.Pointee || u.IsElement() || len(a.guardedFields()[u.Name]) == 0 || !a.runs.Possible(mayBeNil(u), c.hazard.Reached) {
 		return nil
 	}
-	guarded := c.Method.analysis.guardedFields()[u.Name]
-	for _, g := range guarded {
-		if field := c.Method.analysis.fieldOf(u); field.IsValid() && field == c.Method.analysis.fieldOf(g.value) && g.site != c.Site && c.isPointer(u) {
-			c.Evidence = g.site
+	for _, use := range a.guardedFields()[u.Name] {
+		if use.site != c.Site && (use.value == u || a.sameField(use.value, u)) && c.isPointer(u) {
+			c.Evidence = use.site
 			return c.because(NilField, mayBeNil(u))
 		}
 	}
 	return nil
 }
 
-func (c Crash) SameValueTested() bool {
-	u, _ := c.value.(*interp.Undetermined)
-	_, tested := u.TestedNil()
-	return tested
-}
-
-func (c Crash) Debug() string {
-	u, _ := c.value.(*interp.Undetermined)
-	if u == nil {
-		return ""
+// IsTestedElsewhere reports whether the method asks of this very value, and not only of the same field, if it is nil.
+func (c Crash) IsTestedElsewhere() bool {
+	u, ok := c.value.(*interp.Undetermined)
+	if ok {
+		_, ok = u.TestedNil()
 	}
-	s := c.Method.logic().DeclaredType(u).String()
-	if m, ok := c.Method.logic().MemberOf(u); ok && m.Field != nil {
-		s += " " + m.Field.Tag.Get("json")
-	}
-	if u.Call.Remote {
-		s += " remote"
-	}
-	if c.SameValueTested() {
-		s += " same"
-	}
-	return s
+	return ok
 }
 
 func mayBeNil(u *interp.Undetermined) cond.Cond {
@@ -76,10 +92,6 @@ func mayBeNil(u *interp.Undetermined) cond.Cond {
 		return isNil
 	}
 	return cond.True
-}
-
-func (c Crash) isPointer(u *interp.Undetermined) bool {
-	return c.Method.logic().DeclaredType(u).Kind() == interp.PointerKind
 }
 
 // A guardedUse is a use of a pointer in a reply that is made only where that is not nil.
@@ -109,16 +121,9 @@ func (a *Analysis) guardedFields() map[string][]guardedUse {
 	return guarded
 }
 
-// fieldOf returns the declaration of the field that a value was selected from, or the zero Span.
-func (a *Analysis) fieldOf(u *interp.Undetermined) workspace.Span {
-	if member, ok := a.runs.MemberOf(u); ok && member.Field != nil {
-		return member.Field.NameSpan
-	}
-	return workspace.Span{}
-}
-
-// IsFirstResult reports whether the value is the first that its call returns.
-func (c Crash) IsFirstResult() bool {
-	u, ok := c.value.(*interp.Undetermined)
-	return ok && len(u.Call.Results) > 0 && u.Call.Results[0] == c.value
+// sameField reports whether two values were selected by one field of one declared struct.
+func (a *Analysis) sameField(u, other *interp.Undetermined) bool {
+	x, _ := a.runs.MemberOf(u)
+	y, _ := a.runs.MemberOf(other)
+	return x.Field != nil && y.Field != nil && x.Field.NameSpan == y.Field.NameSpan
 }

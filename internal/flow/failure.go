@@ -35,7 +35,7 @@ func (p Panic) UsesProviderData() bool {
 type Dereference struct {
 	Event
 	Call          Event
-	TakesContext  bool         // the call does, and so can be cancelled
+	ReachesAPI    bool         // the call does, and so can fail
 	ThroughMethod bool         // the member is a method, which may accept a nil receiver
 	CallFailed    Circumstance // the error is not nil
 	IsOfStruct    bool         // the result is declared as a struct, which is zero after a failure and not nil
@@ -54,13 +54,10 @@ func (m *Method) Dereferences() (all []Dereference) {
 		if !tested {
 			continue
 		}
-		d := Dereference{Event: m.event(t.Event), Call: Event{call.Site, m, call.When, call.Time}, CallFailed: paths(failed)}
+		d := Dereference{Event: m.event(t.Event), Call: Event{call.Site, m, call.When, call.Time}, ReachesAPI: call.Remote, CallFailed: paths(failed)}
 		present, compared := t.Result.Failed()
 		d.IsGuarded, d.ThroughMethod = compared && m.Given(d).Always(paths(present)), namesMethod(t.Site)
 		d.IsOfStruct = t.Result.Type.Kind() == interp.Named && m.logic().Underlying(t.Result.Type).Kind() != interp.PointerKind
-		for _, arg := range call.Args {
-			d.TakesContext = d.TakesContext || interp.IsContext(arg)
-		}
 		all = append(all, d)
 	}
 	return all

@@ -134,7 +134,12 @@ func (m *Machine) widen(c *Choice) Value {
 	if !slices.ContainsFunc(c.Alts, func(a Alt) bool { return !is[*Slice](a.Value) && !is[Nil](a.Value) }) {
 		return &Slice{Type: c.GoType(), Elems: m.summarize(m.Elems(c))}
 	}
-	return &Undetermined{Type: c.GoType(), Taint: m.TaintOf(c), Site: m.Site()}
+	u := &Undetermined{Type: c.GoType(), Taint: m.TaintOf(c), Site: m.Site()}
+	if m.isError(c) { // whether there is one tells what the other results are
+		u.Error = true
+		u.remember(isNil{}, m.IsNil(c))
+	}
+	return u
 }
 
 func is[T Value](v Value) bool {

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -33,23 +34,28 @@ func (m *Machine) Risk(h Hazard) {
 	if m.Risked == nil || !h.Site.IsValid() || !h.Site.File.Local || m.Path == cond.False {
 		return
 	}
-	mayPanic := func(alt Alt) bool {
-		switch v := alt.Value.(type) {
-		case Nil:
-			kind := m.Underlying(v.Type).Kind()
-			_, byPosition := AsInt(h.Index)
-			return h.Kind == MapWrite && kind == MapKind || h.Kind == Dereference ||
-				h.Kind == Indexing && (kind == SliceKind || kind == UndeterminedKind && byPosition)
-		case *Undetermined:
-			return v.Call != nil && (h.Kind == Indexing || h.Kind == Dereference && !v.NonNil)
-		case *Slice:
-			return h.Kind == Indexing
-		}
-		return false
-	}
-	if h.Kind == Precondition || slices.ContainsFunc(alternatives(h.Operand, h.Site), mayPanic) {
+	if slices.ContainsFunc(h.Values(), func(alt Alt) bool { return m.MayPanic(h, alt.Value) }) {
 		m.Risked(h)
 	}
+}
+
+// Values returns those that the operand may have.
+func (h Hazard) Values() []Alt { return alternatives(h.Operand, h.Site) }
+
+// MayPanic reports whether a value of a hazard's operand is one that needs a closer look.
+func (m *Machine) MayPanic(h Hazard, value Value) bool {
+	switch v := value.(type) {
+	case Nil:
+		kind := m.Underlying(v.Type).Kind()
+		_, byPosition := AsInt(h.Index)
+		return h.Kind == Dereference || h.Kind == MapWrite && kind == MapKind ||
+			h.Kind == Indexing && (kind == SliceKind || kind == UndeterminedKind && byPosition)
+	case *Undetermined:
+		return v.Call != nil && (h.Kind == Indexing || h.Kind == Dereference && !v.NonNil)
+	case *Slice:
+		return h.Kind == Indexing
+	}
+	return h.Kind == Precondition
 }
 
 // TestedNil returns where u is nil, if any code has asked.
@@ -58,10 +64,21 @@ func (u *Undetermined) TestedNil() (cond.Cond, bool) {
 	return answer, asked
 }
 
-// TestedEmpty returns where u has no elements, if any code has asked.
-func (u *Undetermined) TestedEmpty() (cond.Cond, bool) {
-	answer, asked := u.answers[isEmpty{}]
-	return answer, asked
+// AsksIfNil reports whether an atom tells whether something is nil.
+func AsksIfNil(atom cond.Atom) bool { return atom.Asked == isNil{} }
+
+// AsksIfEmpty reports whether an atom tells whether something has elements.
+func AsksIfEmpty(atom cond.Atom) bool { return atom.Asked == isEmpty{} }
+
+// IsElement reports whether u was selected by an index or a key.
+func (u *Undetermined) IsElement() bool { return strings.HasPrefix(u.step, "[") }
+
+// IsInElement reports whether u is an element, or a part of one.
+func (u *Undetermined) IsInElement() bool {
+	for u != nil && !u.IsElement() {
+		u = u.whole
+	}
+	return u != nil
 }
 
 // RangesOver returns the element that u is the index of in a range statement, or nil.

@@ -61,8 +61,8 @@ func evaluatedFirst(place workspace.Span, variable string) bool {
 	return true
 }
 
-// selects reports whether an expression takes a field or method of a variable.
-func selects(file *workspace.File, e ast.Expr, variable string) bool {
+// selects reports whether some code takes a field or method of a variable.
+func selects(file *workspace.File, e ast.Node, variable string) bool {
 	for n := range ast.Preorder(e) {
 		if selector, ok := n.(*ast.SelectorExpr); ok && file.Span(selector.X).Text() == variable {
 			return true

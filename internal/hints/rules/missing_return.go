@@ -15,9 +15,8 @@ var _ = register(Rule{
 		Summary: "After reporting that a call failed, the code goes on to use its result.",
 		Error:   "Plugin did not respond",
 		Why: `´AddError´ does not stop the method. The result of the failed call is usually nil, so the provider panics and the user never
-sees the error. Gathering errors before one test of ´HasError´ is fine. It is a hint for a call that takes no context, and so may never fail,
-for a result that is declared as a struct,
-and where only methods of the result are called, since those may accept nil.`,
+sees the error. Gathering errors before one test of ´HasError´ is fine. It is a hint for a call that does not reach the API, and so may never fail,
+for a result that is declared as a struct, and where only methods of the result are called, since those may accept nil.`,
 		Bad:  fmt.Sprintf(returnExample, ""),
 		Good: fmt.Sprintf(returnExample, "\n\t\treturn"),
 		Fix:  "Returns at the end of the branch that reports the error. After a helper that may report it, returns if there is one.",
@@ -60,7 +59,7 @@ func usedAfterFailure(err flow.Diagnostic, use flow.Dereference) flow.Verdict {
 		!m.Given(err).Always(use.CallFailed) || !m.May(use, err) || !m.May(use, flow.Not(use.CallFailed)) {
 		return flow.Verdict{}
 	}
-	return m.Reaches(err, use).AssumingIf(!use.TakesContext, flow.LocalCallFails).
+	return m.Reaches(err, use).AssumingIf(!use.ReachesAPI, flow.LocalCallFails).
 		AssumingIf(use.IsOfStruct && !use.ThroughMethod, flow.ZeroDoesHarm).
 		AssumingIf(use.ThroughMethod, flow.MethodNeedsIt)
 }

@@ -1,0 +1,113 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+)
+
+// This file tells what a crash depends on. A value is often nil on just those paths that a test which the run cannot
+// relate to it turns away, so that it is merely possible says little.
+
+// converting is that every conversion gets a value that it can hold. One that fails leaves nil behind, and is the
+// mistake to report.
+var converting Circumstance = question(func(m *Method) cond.Cond { return AnyOf(m.Unrepresentables()...).in(m).Not() })
+
+// Happens tells whether the method gets to the operation with such a value.
+func (c Crash) Happens() Verdict { return c.Method.Given(converting).Reaches(c) }
+
+// IsChosen reports whether the configuration and failing calls decide that the value is at fault, once the method
+// gets to the operation.
+func (c Crash) IsChosen() bool { return c.Method.Given(converting, c.IsReached()).Shows(c).IsProven() }
+
+// despite tells whether the crash can be brought about however some atoms go, unless the method then raises an error
+// or removes the resource. That it is merely possible counts for nothing.
+func (c Crash) despite(against func(cond.Atom) bool, given ...Circumstance) Verdict {
+	removals := where(c.Method.Writes(), func(w Write) bool { return w.Function == "RemoveResource" })
+	goesOn := AnyOf[Circumstance](c, AllOf(Succeeds, Not(AnyOf(removals...))))
+	return c.Method.Given(converting, goesOn).Given(given...).judge(claim{outcome: []Circumstance{c}, beyondControl: against})
+}
+
+// IsCertain tells whether the configuration and failing calls bring the crash about, whatever else happens.
+func (c Crash) IsCertain() Verdict { return c.despite(cond.Opaque.Has) }
+
+// WithAnyReply tells whether the crash happens whatever the API's replies hold.
+func (c Crash) WithAnyReply() Verdict {
+	return c.despite(func(atom cond.Atom) bool { return c.testedReply(atom) != nil })
+}
+
+// WhenNothingMatches tells whether the crash follows once no element of a reply is the one that the code looks for.
+func (c Crash) WhenNothingMatches() Verdict {
+	return c.despite(func(atom cond.Atom) bool {
+		u := c.testedReply(atom)
+		return atom.Class == cond.Opaque && (u == nil || !u.IsInElement() && !interp.AsksIfEmpty(atom))
+	}, Not(someCallFails))
+}
+
+// testedReply returns the value from the API that an atom asks about, or nil.
+func (c Crash) testedReply(atom cond.Atom) *interp.Undetermined {
+	if u, ok := atom.About.(*interp.Undetermined); ok && atom.Class == cond.Opaque && c.Method.origin(u.Taint).HasReply() {
+		return u
+	}
+	return nil
+}
+
+// IsUnderstood reports whether the crash can happen whatever the code does that was given up, and whatever the errors
+// and diagnostics are that the run has lost track of.
+func (c Crash) IsUnderstood() bool {
+	return c.Method.logic().Forced(c.when, cond.True, func(atom cond.Atom) bool {
+		u, ok := atom.About.(*interp.Undetermined)
+		switch {
+		case atom.About == nil || atom.Asked == "HasError":
+			return true
+		case !ok || atom.Class != cond.Opaque:
+			return false
+		case u.Call == nil:
+			return c.Method.Approximate && interp.AsksIfNil(atom)
+		}
+		return u.Call.GivenUp
+	}) != cond.False
+}
+
+// NeedsNoFailure reports whether the crash can happen while all calls succeed and no error is raised.
+func (c Crash) NeedsNoFailure() bool {
+	return c.Method.May(c, converting, Not(someCallFails), Not(AnyOf(c.Method.Errors()...)))
+}
+
+// FollowsAnyFailure reports whether the crash follows from a failure that the code has no particular test for, as
+// when the server cannot be reached.
+func (c Crash) FollowsAnyFailure() bool {
+	logic, err := c.Method.logic(), c.callError()
+	ordinary, isError := c.Source.when, func(v interp.Value) bool { return v == interp.Value(err) }
+	for atom, holds := range logic.Atoms(c.when) {
+		u, ok := atom.About.(*interp.Undetermined)
+		if ok && atom.Class == cond.Opaque && (u == err || u.Call != nil && !u.Part && slices.ContainsFunc(u.Call.Args, isError)) {
+			ordinary = logic.And(ordinary, holds.Not())
+		}
+	}
+	isNil := mayBeNil(c.value.(*interp.Undetermined))
+	return logic.Forced(c.when, logic.And(ordinary, isNil), cond.Opaque.Has) != cond.False
+}
+
+// NeedsLaterSuccess reports whether the way from the call that failed to the operation depends on how another call ends.
+// The two may well be related, as when one asks for what the other has not found, or repeats it.
+func (c Crash) NeedsLaterSuccess() bool {
+	logic, source := c.Method.logic(), c.callError().Call
+	failed, _ := c.callError().Failed()
+	isOther := func(atom cond.Atom) bool {
+		u, ok := atom.About.(*interp.Undetermined)
+		return ok && u.Error && u.Call != nil && u.Call != source && !dependsOn(logic, source.When, u)
+	}
+	return logic.Forced(c.when, logic.And(source.When, failed), isOther) == cond.False
+}
+
+// What a crash assumes, besides what any verdict does. docs/guesses.md has the reasons.
+var (
+	FailureLeavesNil  = usually("a call that fails gives nil for its result")
+	LookupFails       = usually("the lookup finds nothing")
+	TextIsMalformed   = usually("the text lacks the separator")
+	CallsAreUnrelated = perhaps("another call succeeds although that one has failed")
+	ReplyHasMore      = perhaps("the reply has what the configuration leaves out")
+	ReplyLacksIt      = perhaps("the API leaves it out of this reply")
+)
