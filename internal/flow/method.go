@@ -20,6 +20,7 @@ const (
 	Reading    = runner.Reading // or deleting
 	Importing  = runner.Importing
 	Upgrading  = runner.Upgrading
+	Querying   = runner.Querying // the work of a kind that has only a configuration
 )
 
 // A Method is one of a type's methods, or one of its own validators or modifiers, as Terraform calls it.

@@ -54,7 +54,7 @@ func (h *Host) method(c *interp.Call, v *Value, use Use) interp.Value {
 	case name == "String":
 		return &interp.Undetermined{Type: interp.String("").GoType(), Taint: h.TaintOf(v).Union(use.Result), Site: c.Site}
 	case name == "Elements", name == "Attributes":
-		return h.unwrap(v, func(interp.Taint) interp.Value { return interp.Nil{} }, func(content interp.Value) interp.Value { return h.exposed(content, v) })
+		return h.unwrap(v, func(interp.Taint) interp.Value { return h.noParts(v) }, func(content interp.Value) interp.Value { return h.exposed(content, v) })
 	case name == "Length":
 		return h.length(c, v)
 	case name == "ElementsAs", name == "As":
@@ -128,6 +128,14 @@ func (h *Host) scalar(v *Value) interp.Value {
 		return zero
 	}
 	return h.unwrap(v, blank, func(content interp.Value) interp.Value { return content })
+}
+
+// noParts returns the elements or attributes of a null or unknown value, which are empty and not nil.
+func (h *Host) noParts(v *Value) interp.Value {
+	if v.Kind == schemaindex.Map || v.Kind == schemaindex.Object {
+		return h.NewMap(nil, v.Site)
+	}
+	return &interp.Slice{Site: v.Site}
 }
 
 // exposed returns the elements or attributes of a value as the program may have and change them.

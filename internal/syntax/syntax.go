@@ -4,6 +4,7 @@ package syntax
 
 import (
 	"go/ast"
+	"go/token"
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -109,11 +110,30 @@ func BranchAround(place, other workspace.Span) (branch workspace.Span) {
 			body = n.Body
 		case *ast.TypeSwitchStmt:
 			body = n.Body
+		case *ast.RangeStmt:
+			if !place.File.Span(n).Contains(other) {
+				branch = branch.Or(continueBefore(place, n.Body))
+			}
+			continue
 		default:
 			continue
 		}
 		if whole := place.File.Span(n); workspace.Offset(body.Pos()) < int(place.Start) && !whole.Contains(other) {
 			branch = whole.FirstLine()
+		}
+	}
+	return branch
+}
+
+// continueBefore returns the first line of the last if statement before a place that ends a turn of a loop, if any.
+func continueBefore(place workspace.Span, loop *ast.BlockStmt) (branch workspace.Span) {
+	for _, statement := range loop.List {
+		test, ok := statement.(*ast.IfStmt)
+		if !ok || len(test.Body.List) == 0 || place.File.Span(test).End > place.Start {
+			continue
+		}
+		if jump, ok := test.Body.List[len(test.Body.List)-1].(*ast.BranchStmt); ok && jump.Tok == token.CONTINUE {
+			branch = place.File.Span(test).FirstLine()
 		}
 	}
 	return branch

@@ -1,46 +1,40 @@
 package fixes
 
 import (
-	"go/ast"
-	"slices"
-
 	"fmt"
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// A Guard is a test of the value that an assignment would replace.
-type Guard string
-
-// The guards.
+// The guards, which test the value that an assignment would replace.
 const (
-	UnlessNull Guard = "!%s.IsNull()"
-	IfUnknown  Guard = "%s.IsUnknown()"
+	unlessNull = "!%s.IsNull()"
+	ifUnknown  = "%s.IsUnknown()"
 )
 
-// GuardAssignments puts a guard on the assignments that give some values of one attribute. It is withheld unless all
-// of them are plain assignments to the model that the method itself read.
-func (k Kit) GuardAssignments(guard Guard, values []flow.Value) hints.Offer {
-	return unsafe("Guard the assignment", func() *edit.Change {
-		c := new(edit.Change)
-		for _, v := range values {
-			if v.Method == k.Flow.ModifyPlan || v.Method == k.Flow.Import {
-				continue // neither starts from a model of the prior values
-			}
-			if v.Method == k.Flow.Read && fillsAfterImport(k, v.Attribute) {
-				return c.Refuse("an import leaves %q null too, so Read would never fill it in", v.Attribute.Path())
-			}
-			field := assignedField(v)
-			if field == "" || v.Method.Given(v).DependsOn(v.Attribute) {
-				return c.Refuse("%s does not simply assign to a field of the model that it read", v.Method.Name)
-			}
-			c.Replace(v.Assigned, fmt.Sprintf("if "+string(guard)+" {\n%s\n}", field, v.Assigned.Text()))
+// guardAssignments puts a guard on the assignments that give some values of one attribute. It is withheld unless all
+// of them are plain assignments to a field that still has the prior value.
+func guardAssignments(k Kit, guard string, values []flow.Value) *edit.Change {
+	c := new(edit.Change)
+	for _, v := range values {
+		if v.Method == k.Flow.Read && fillsAfterImport(k, v.Attribute) {
+			return c.Refuse("an import leaves %q null too, so Read would never fill it in", v.Attribute.Path())
 		}
-		return c
-	})
+		a := assignmentOf(k, v)
+		if a == nil || len(a.Lhs) > 1 || v.Method.Given(v).DependsOn(v.Attribute) {
+			return c.Refuse("%s does not simply assign to a field of the model that it read", v.Method.Name)
+		}
+		a.guard(c, fmt.Sprintf(guard, a.field()), a.span.Text())
+	}
+	return c
 }
 
 // fillsAfterImport reports whether Read may be what gives an imported resource an attribute's value.
@@ -52,17 +46,38 @@ func fillsAfterImport(k Kit, attr *schemaindex.Attribute) bool {
 	return len(imported) == 0 || slices.ContainsFunc(imported, func(v flow.Value) bool { return !v.NeverNull() })
 }
 
-// assignedField returns the x.Field of a statement `x.Field = value` that gives a value, where x is the model that
-// the method read and Field has a framework type. Otherwise it returns "".
-func assignedField(v flow.Value) string {
-	assignment, ok := edit.NodeAt(v.Assigned).(*ast.AssignStmt)
-	model, read := modelReadIn(v.Method, v.Assigned)
-	if !ok || len(assignment.Lhs) != 1 || edit.StatementAt(v.Assigned) != v.Assigned || model == "" || !sameVariable(read.Site, v.Assigned, model) {
-		return ""
+// An assignment is a statement `x.Field = value` or `x.Field, diags = value`.
+type assignment struct {
+	*ast.AssignStmt
+	span workspace.Span
+}
+
+// assignmentOf returns the statement that gives a value, if the field has the attribute's prior value whenever that
+// runs. Otherwise it returns nil.
+func assignmentOf(k Kit, v flow.Value) *assignment {
+	statement, ok := edit.NodeAt(v.Assigned).(*ast.AssignStmt)
+	if !ok || statement.Tok != token.ASSIGN || len(statement.Rhs) > 1 || edit.StatementAt(v.Assigned) != v.Assigned {
+		return nil
 	}
-	field, steps := v.Assigned.File.Span(assignment.Lhs[0]).Text(), read.Model.Route(v.Attribute)
-	if len(steps) != 1 || steps[0].Pointer || !steps[0].IsValue || field != model+"."+steps[0].Name {
-		return ""
+	_, toField := statement.Lhs[0].(*ast.SelectorExpr)
+	if !toField || !k.Flow.ReplacesOnlyPrior(v.Assigned, v.Attribute) || !v.Assigned.SameDecl(v.Method.Span) && !servesOnly(k, v.Assigned) {
+		return nil
 	}
-	return field
+	return &assignment{statement, v.Assigned}
+}
+
+func (a *assignment) text(e ast.Expr) string { return a.span.File.Span(e).Text() }
+
+func (a *assignment) field() string { return a.text(a.Lhs[0]) }
+
+// guard puts an if statement in the assignment's place, or in that of an else block which has nothing more.
+func (a *assignment) guard(c *edit.Change, condition, body string) {
+	replaced := a.span
+	for _, n := range syntax.Around(a.span) {
+		branch, ok := n.(*ast.IfStmt)
+		if ok && branch.Else != nil && strings.Trim(a.span.File.Span(branch.Else).Text(), "{} \t\r\n") == a.span.Text() {
+			replaced = a.span.File.Span(branch.Else)
+		}
+	}
+	c.Replace(replaced, fmt.Sprintf("if %s {\n%s\n}", condition, body))
 }

@@ -63,7 +63,17 @@ func (k Kit) Guards(leaks []Leak) *Guards {
 
 // For offers the fix for the surest leak of an attribute.
 func (g *Guards) For(first Leak) hints.Offer {
-	return func(r *hints.Remedies) { g.offer(r, first) }
+	return func(r *hints.Remedies) {
+		// Guards on single fields come first, unless they leave something else in the same save unknown.
+		unguarded := func(l Leak) bool { return l.Save == first.Save && !l.IsOwn() && !g.guard(l).Applicable() }
+		if slices.ContainsFunc(g.leaks, unguarded) {
+			g.offerForEarlySave(r, first)
+			g.offer(r, first)
+			return
+		}
+		g.offer(r, first)
+		g.offerForEarlySave(r, first)
+	}
 }
 
 func (g *Guards) offer(r *hints.Remedies, first Leak) {

@@ -28,7 +28,8 @@ Where a branch skips the assignment, the finding is at that branch, and covers a
 		Bad:  fmt.Sprintf(unknownExample, ""),
 		Good: fmt.Sprintf(unknownExample, "if plan.Endpoint.IsUnknown() {\n\t\t\tplan.Endpoint = types.StringNull()\n\t\t}\n\t\t"),
 		Fix: `In Create, sets each such attribute to null just before the save, if it is unknown. In Update, takes it from the prior state.
-Where ´UseStateForUnknown´ would then pin the null against a later update, it becomes ´UseNonNullStateForUnknown´.`,
+Where ´UseStateForUnknown´ would then pin the null against a later update, it becomes ´UseNonNullStateForUnknown´.
+For a save that only a failing Create leaves behind, it can also save just what Read and Delete need, or null for every unknown at any depth.`,
 	},
 	Check: func(p *Pass) {
 		leaks := unknownLeaks(p)
@@ -80,7 +81,11 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 
 // unknownLeaks returns the leaks of all methods, the surest first.
 func unknownLeaks(p *Pass) (leaks []fixes.Leak) {
-	for _, m := range flow.Present(p.Flow.Create, p.Flow.Update, p.Flow.Read) {
+	methods := flow.Present(p.Flow.Create, p.Flow.Update, p.Flow.Read)
+	if p.Type.Kind == schemaindex.Ephemeral {
+		methods = p.Flow.Methods(flow.Querying)
+	}
+	for _, m := range methods {
 		for _, v := range m.Left() {
 			if verdict := staysUnknown(v).Replayed(); verdict.Holds() {
 				leaks = append(leaks, fixes.Leak{Value: v, Verdict: verdict, OnSuccess: m.May(v, v.IsUnknown(), flow.Succeeds)})

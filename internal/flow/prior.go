@@ -1,0 +1,71 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// This file tells where a method still has an attribute's prior value: the plan's, or in Read the state's.
+
+// priorSource returns where the method finds the values that it must keep.
+func (m *Method) priorSource() Source {
+	if m.Phase == Reading {
+		return State
+	}
+	return Plan
+}
+
+// priorIs is that an attribute's prior value is a string, number or bool. A run on all paths does not know that the plan
+// has what the configuration has.
+func priorIs(attr *schemaindex.Attribute, value any) Circumstance {
+	return question(func(m *Method) cond.Cond {
+		return m.logic().Equal(m.run.Input(m.priorSource(), attr).Content(), interp.FromGo(value, nil))
+	})
+}
+
+// ReplacesOnlyPrior reports whether the field that a statement assigns has an attribute's prior value until then,
+// whichever method runs it.
+func (a *Analysis) ReplacesOnlyPrior(statement workspace.Span, attr *schemaindex.Attribute) bool {
+	runs := false
+	for _, m := range a.methods {
+		for _, o := range m.run.Overwrites {
+			if o.Site != statement || m == a.ReadAfterImport {
+				continue
+			}
+			if slices.ContainsFunc(m.replacedBy(o), func(in Input) bool { return !m.isPrior(in, attr) }) {
+				return false
+			}
+			runs = true
+		}
+	}
+	return runs
+}
+
+// LeavesPriorAlone reports whether no assignment replaces an attribute's prior value in a model that the method has read.
+func (m *Method) LeavesPriorAlone(attr *schemaindex.Attribute) bool {
+	return !slices.ContainsFunc(m.run.Overwrites, func(o runner.Overwrite) bool {
+		return slices.ContainsFunc(m.replacedBy(o), func(in Input) bool { return m.isPrior(in, attr) })
+	})
+}
+
+func (m *Method) isPrior(in Input, attr *schemaindex.Attribute) bool {
+	// The configuration differs from the plan only in what is Computed.
+	return in.Attribute == attr && !in.Element && (in.Source == m.priorSource() || in.Source == Config && attr.Computed.IsFalse())
+}
+
+// replacedBy returns what an assignment may replace, with the zero Input for all that Terraform did not send.
+func (m *Method) replacedBy(o runner.Overwrite) (inputs []Input) {
+	m.logic().Under(o.When, func() {
+		inputs = each(m.logic().Alts(o.Old), func(alt interp.Alt) Input {
+			v, _ := alt.Value.(*framework.Value)
+			return inputOf(runner.InputOf(v))
+		})
+	})
+	return inputs
+}

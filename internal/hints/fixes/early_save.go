@@ -1,0 +1,98 @@
+package fixes
+
+import (
+	"fmt"
+	"go/ast"
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// This file mends a whole save of Create's, which has unknown values only if Create goes on to fail. Terraform then
+// marks the resource as tainted, so only Read and Delete ever see that state.
+
+// offerForEarlySave offers the fixes for all that a leak's save leaves unknown, at any depth.
+func (g *Guards) offerForEarlySave(r *hints.Remedies, l Leak) {
+	onSuccess := func(other Leak) bool { return other.Save == l.Save && other.OnSuccess }
+	if l.Method != g.kit.Flow.Create || slices.ContainsFunc(g.leaks, onSuccess) {
+		return
+	}
+	if needed := neededToDelete(g.kit); len(needed) > 0 && len(needed) <= maxSavedAlone {
+		r.Add("Save only "+strings.ReplaceAll(schemaindex.Listed(needed...), `"`, "")+" until Create is done", hints.Unsafe, saveOnly(g.kit, l, needed))
+	}
+	r.Add("Save null for all that is still unknown", hints.Unsafe, nullAllUnknown(l.Save))
+}
+
+// maxSavedAlone is how many attributes are worth a call of SetAttribute each.
+const maxSavedAlone = 3
+
+// neededToDelete returns the top-level attributes that Read or Delete looks into, or nil if that is not known.
+func neededToDelete(k Kit) (needed []*schemaindex.Attribute) {
+	if k.Flow.Read == nil || k.Flow.Delete == nil || k.Type.Identity != nil {
+		return nil
+	}
+	for _, attr := range k.Type.Schema.Root.Children {
+		needs := func(m *flow.Method) bool {
+			return slices.ContainsFunc(append(slices.Collect(attr.Descendants()), attr), func(at *schemaindex.Attribute) bool { return m.Considers(at, flow.State) })
+		}
+		if needs(k.Flow.Read) || needs(k.Flow.Delete) {
+			needed = append(needed, attr)
+		}
+	}
+	return needed
+}
+
+// saveOnly turns the save of a whole model into one of some attributes, which leaves the others null.
+func saveOnly(k Kit, l Leak, needed []*schemaindex.Attribute) *edit.Change {
+	c, m, fn := new(edit.Change), l.Method, functionAround(l.Save)
+	statement := edit.StatementAt(l.Save)
+	if m.May(l.IsLastSave(), flow.Succeeds) || statement.Text() != fn.report(c, l.Save.Text()) {
+		return nil
+	}
+	var saves []string
+	for _, attr := range needed[0].Parent.Children {
+		model, steps := savedModel(k, m, l.Save, attr)
+		leaks := func(v flow.Value) bool { return v.Save == l.Save && v.Attribute.Within(attr) && m.May(v, v.IsUnknown()) }
+		switch {
+		case len(steps) != 1:
+			return nil
+		case !slices.Contains(needed, attr):
+			if !steps[0].IsValue {
+				return nil // the field may not take a null
+			}
+		case slices.ContainsFunc(m.Left(), leaks):
+			return nil
+		default:
+			call := fmt.Sprintf("%s.SetAttribute(%s, %s, %s.%s)", syntax.ReceiverOf(l.Save).Text(), fn.param(c, "Context"), rootPath(c, l.Save.File, attr), model, steps[0].Name)
+			saves = append(saves, fn.report(c, call))
+		}
+	}
+	return c.Replace(statement, strings.Join(saves, "\n"))
+}
+
+// nullAllUnknown follows a save with a pass over the state. It leaves the model alone, so later code sees no change.
+func nullAllUnknown(save workspace.Span) *edit.Change {
+	c, state := new(edit.Change), variableIn(syntax.ReceiverOf(save))
+	statements := edit.StatementsFrom(save)
+	if state == "" || len(statements) == 0 {
+		return nil
+	}
+	switch statements[0].(type) {
+	case *ast.ExprStmt, *ast.AssignStmt:
+	default:
+		return nil // what follows it may not run
+	}
+	return c.InsertAfter(save, fmt.Sprintf(`// The state may not hold an unknown value, even if Create fails. Transform fails only if its function does.
+%[1]s.Raw, _ = %[2]s.Transform(%[1]s.Raw, func(_ *%[2]s.AttributePath, v %[2]s.Value) (%[2]s.Value, error) {
+if !v.IsKnown() {
+return %[2]s.NewValue(v.Type(), nil), nil
+}
+return v, nil
+})`, state, c.Import(save.File, "github.com/hashicorp/terraform-plugin-go/tftypes")))
+}

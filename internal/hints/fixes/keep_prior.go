@@ -1,0 +1,144 @@
+package fixes
+
+import (
+	"fmt"
+	"go/ast"
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
+)
+
+// This file makes a method save an argument's prior value, which is the plan's, or in Read the state's.
+
+// keepIfBlank keeps the prior value where both it and the new one are null, empty or zero. It does so at the
+// assignments if it can, and else just before the saves.
+func keepIfBlank(k Kit, breach Breach, attr *schemaindex.Attribute, values []flow.Value) *edit.Change {
+	kind := attr.Type.Kind
+	if kind == schemaindex.Number || kind.Zero() == nil && !kind.IsCollection() || slices.ContainsFunc(values, func(v flow.Value) bool { return v.Attribute != attr }) {
+		return nil
+	}
+	// prior spells the test that the prior value is the blank one which the method loses, or that it is not.
+	prior := func(value string, same bool) string {
+		switch {
+		case breach == Filled && same:
+			return value + ".IsNull()"
+		case breach == Filled:
+			return "!" + value + ".IsNull()"
+		case attr.Computed.IsFalse():
+			return zeroTest(kind, unwrapped(kind, value), same)
+		case same:
+			return "!" + value + ".IsUnknown() && " + zeroTest(kind, unwrapped(kind, value), same)
+		}
+		return value + ".IsUnknown() || " + zeroTest(kind, unwrapped(kind, value), same)
+	}
+	c := new(edit.Change)
+	for _, v := range values {
+		a := assignmentOf(k, v)
+		if a == nil || !a.guardUnlessBlank(c, v, prior(a.field(), false)) {
+			return restoreAtSaves(k, values, func(old, saved string) string {
+				return prior(old, true) + " && " + zeroTest(kind, unwrapped(kind, saved), true)
+			})
+		}
+	}
+	return c
+}
+
+// unwrapped spells the Go value in a framework value, which is zero or empty for a null.
+func unwrapped(kind schemaindex.TypeKind, value string) string {
+	if kind.IsCollection() {
+		return value + ".Elements()"
+	}
+	return value + ".Value" + string(kind) + "()"
+}
+
+// zeroTest spells the test that a Go value is zero or empty, or that it is not.
+func zeroTest(kind schemaindex.TypeKind, value string, is bool) string {
+	switch {
+	case kind == schemaindex.Bool && is:
+		return "!" + value
+	case kind == schemaindex.Bool:
+		return value
+	case kind.IsCollection() && is:
+		return "len(" + value + ") == 0"
+	case kind.IsCollection():
+		return "len(" + value + ") > 0"
+	case is:
+		return fmt.Sprintf("%s == %#v", value, kind.Zero())
+	}
+	return fmt.Sprintf("%s != %#v", value, kind.Zero())
+}
+
+// guardUnlessBlank lets the assignment run only if its value is not blank, or else another test holds. It reports
+// whether it can.
+func (a *assignment) guardUnlessBlank(c *edit.Change, v flow.Value, otherwise string) bool {
+	kind, right := v.Attribute.Type.Kind, a.Rhs[0]
+	constructor := syntax.CallAt(v.Constructor())
+	isConstructor := constructor != nil && a.span.File.Span(right) == v.Constructor()
+	switch {
+	case isConstructor && (v.AlwaysNull() && len(a.Lhs) == 1 || v.AlwaysEmpty() && !takesVariable(constructor)):
+		a.guard(c, otherwise, a.span.Text())
+	case isConstructor && v.NeverNull() && takesVariable(constructor):
+		a.guard(c, zeroTest(kind, a.text(constructor.Args[len(constructor.Args)-1]), false)+" || "+otherwise, a.span.Text())
+	case len(a.Lhs) > 1:
+		return false
+	case isPlainRead(right):
+		a.guard(c, zeroTest(kind, unwrapped(kind, a.text(right)), false)+" || "+otherwise, a.span.Text())
+	case syntax.Has(a.Lhs[0], func(n ast.Node) bool { return syntax.IsName(n, "value") }):
+		return false
+	default:
+		test := fmt.Sprintf("value := %s; %s || %s", a.text(right), zeroTest(kind, unwrapped(kind, "value"), false), otherwise)
+		a.guard(c, test, a.field()+" = value")
+		return !hasBareLiteral(right)
+	}
+	return true
+}
+
+func takesVariable(call *ast.CallExpr) bool {
+	return len(call.Args) > 0 && isPlainRead(call.Args[len(call.Args)-1])
+}
+
+// isPlainRead reports whether an expression is a variable, or fields and getters of one, and so can be repeated.
+func isPlainRead(e ast.Expr) bool {
+	switch e := e.(type) {
+	case *ast.Ident:
+		return e.Name != "nil"
+	case *ast.SelectorExpr:
+		return isPlainRead(e.X)
+	case *ast.CallExpr:
+		receiver, _ := syntax.MethodCall(e)
+		return receiver != nil && len(e.Args) == 0 && isPlainRead(receiver)
+	}
+	return false
+}
+
+// hasBareLiteral reports whether an expression has a composite literal outside parentheses, which an if statement cannot.
+func hasBareLiteral(e ast.Expr) bool {
+	switch e := e.(type) {
+	case *ast.CallExpr:
+		return hasBareLiteral(e.Fun)
+	case *ast.SelectorExpr:
+		return hasBareLiteral(e.X)
+	}
+	_, isLiteral := e.(*ast.CompositeLit)
+	return isLiteral
+}
+
+// keepConfigured keeps the prior value wherever there is one.
+func keepConfigured(k Kit, breach Breach, attr *schemaindex.Attribute, values []flow.Value) *edit.Change {
+	refreshes := k.Flow.Read == nil || slices.ContainsFunc(k.Flow.Read.Values(attr), func(v flow.Value) bool { return !v.From(flow.State) && !v.AlwaysNull() })
+	if breach == Respelled && refreshes {
+		return new(edit.Change).Refuse("Read must still see a change made outside Terraform, so %q needs a custom type with semantic equality", attr.Path())
+	}
+	return restoreAtSaves(k, values, func(old, _ string) string {
+		switch {
+		case !attr.Computed.IsFalse():
+			return fmt.Sprintf("!%[1]s.IsNull() && !%[1]s.IsUnknown()", old)
+		case breach == Dropped:
+			return ""
+		}
+		return "!" + old + ".IsNull()"
+	})
+}

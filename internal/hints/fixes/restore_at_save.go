@@ -1,0 +1,129 @@
+package fixes
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// restoreAtSaves puts the prior value back into the model just before each save of the values, where a test of it and
+// of the value that would be saved holds. An empty test always does.
+func restoreAtSaves(k Kit, values []flow.Value, test func(old, saved string) string) *edit.Change {
+	c := new(edit.Change)
+	var done []workspace.Span
+	for _, v := range values {
+		if slices.Contains(done, v.Save) {
+			continue
+		}
+		if slices.ContainsFunc(done, func(other workspace.Span) bool { return inSameBlock(v.Save, other) }) {
+			return c.Refuse("%s saves the model several times", v.Method.Name)
+		}
+		done = append(done, v.Save)
+		restoreAtSave(k, c, v, test)
+	}
+	return c
+}
+
+func inSameBlock(a, b workspace.Span) bool {
+	first, second := edit.StatementsFrom(a), edit.StatementsFrom(b)
+	return a.File == b.File && len(first) > 0 && len(second) > 0 && first[len(first)-1].Pos() == second[len(second)-1].Pos()
+}
+
+func restoreAtSave(k Kit, c *edit.Change, v flow.Value, test func(old, saved string) string) {
+	attr, fn := v.Attribute, functionAround(v.Save)
+	model, steps := savedModel(k, v.Method, v.Save, attr)
+	switch {
+	case attr.HoldingCollection() != nil:
+		c.Refuse("the elements of %q cannot be matched with the prior ones", attr.HoldingCollection().Path())
+		return
+	case len(steps) == 0 || !steps[len(steps)-1].IsValue || !takesRequest(v.Method, fn) || !evaluatedFirst(v.Save, model):
+		c.Refuse("%s does not save a model that has %q as a framework value", v.Method.Name, attr.Path())
+		return
+	}
+	saved, wrap := reach(model, steps)
+	old, fetch := priorValue(k, c, v, model, steps)
+	restore := saved + " = " + old
+	if condition := test(old, saved); condition != "" {
+		restore = fmt.Sprintf("if %s {\n%s\n}", condition, restore)
+	}
+	c.InsertBefore(v.Save, wrap(fetch+restore))
+}
+
+// savedModel returns the variable that a save is given, and the fields that lead from it to an attribute.
+func savedModel(k Kit, m *flow.Method, save workspace.Span, attr *schemaindex.Attribute) (model string, steps []flow.Step) {
+	for _, w := range m.Writes() {
+		model = variableIn(w.Argument)
+		if w.Site == save && w.Function == "Set" && model != "" && (fieldsInReach(save, model, w.GoType()) || comesFromFunction(k, save, model, w.GoType())) {
+			return model, w.GoType().Route(attr)
+		}
+	}
+	return "", nil
+}
+
+// comesFromFunction reports whether a variable is declared as the result of a function whose signature names its type.
+func comesFromFunction(k Kit, at workspace.Span, variable string, model flow.GoType) bool {
+	declaration, ok := edit.NodeAt(edit.DeclarationOf(at, variable)).(*ast.AssignStmt)
+	if !ok || len(declaration.Rhs) != 1 {
+		return false
+	}
+	call, ok := declaration.Rhs[0].(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	var function *workspace.Decl
+	if pkg, name := syntax.Imported(at.File, call.Fun); pkg != "" {
+		function = k.View.Lookup(pkg, "", name)
+	} else if _, method := syntax.MethodCall(call); method != "" {
+		function = k.View.Lookup(k.Type.GoPackage, k.Type.GoName, method)
+	} else {
+		function = k.View.Lookup(at.File.PkgPath, "", at.File.Span(call.Fun).Text())
+	}
+	if function == nil {
+		return false
+	}
+	header, ok := function.Syntax().Node.(*ast.FuncDecl)
+	return ok && header.Type.Results != nil && syntax.Has(header.Type.Results, func(n ast.Node) bool { return syntax.IsName(n, model.StructName()) })
+}
+
+// priorValue spells an attribute's prior value at a save, with the statements that must fetch it first, if any.
+func priorValue(k Kit, c *edit.Change, v flow.Value, saved string, steps []flow.Step) (value, fetch string) {
+	m, fn := v.Method, functionAround(v.Save)
+	model, read := modelReadIn(m, v.Save)
+	if model != "" && model != saved && sameVariable(read.Site, v.Save, model) && !isAssigned(fn, model) && m.LeavesPriorAlone(v.Attribute) {
+		if route := read.Model.Route(v.Attribute); len(route) == 1 && route[0].IsValue && !route[0].Pointer {
+			return model + "." + route[0].Name, ""
+		}
+	}
+	value = "prior"
+	for _, step := range steps {
+		value += step.Name
+	}
+	if strings.Contains(fn.File.Span(fn.Body).Text(), value) {
+		c.Refuse("the name %s is taken", value)
+	}
+	source := ".Plan"
+	if m == k.Flow.Read {
+		source = ".State"
+	}
+	file := v.Save.File
+	get := fmt.Sprintf("%s%s.GetAttribute(%s, %s, &%s)", fn.param(c, m.Name+"Request"), source, fn.param(c, "Context"), rootPath(c, file, v.Attribute), value)
+	return value, fmt.Sprintf("var %s %s\n%s\n", value, c.ValueType(file, v.Attribute.Type), fn.report(c, get))
+}
+
+// isAssigned reports whether a function gives a variable a new value as a whole.
+func isAssigned(fn function, variable string) bool {
+	return syntax.Has(fn.Body, func(n ast.Node) bool {
+		s, ok := n.(*ast.AssignStmt)
+		return ok && s.Tok == token.ASSIGN && slices.ContainsFunc(s.Lhs, func(target ast.Expr) bool {
+			return strings.TrimPrefix(fn.File.Span(target).Text(), "*") == variable
+		})
+	})
+}

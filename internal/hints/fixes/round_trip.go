@@ -1,0 +1,48 @@
+package fixes
+
+import (
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+// A Breach is a way in which an argument does not survive an apply or a refresh.
+type Breach uint8
+
+// The breaches.
+const (
+	Filled    Breach = iota // it was null, and is not
+	Blanked                 // it was empty or zero, and is null
+	Dropped                 // it is null, whatever it was
+	Replaced                // it has another value, whatever it was
+	Respelled               // it has the same value, written in another way
+)
+
+// MendRoundTrip offers the fixes for an argument, given the values that take its place in all methods.
+func (k Kit) MendRoundTrip(breach Breach, attr *schemaindex.Attribute, values []flow.Value) hints.Offer {
+	return func(r *hints.Remedies) {
+		// Neither ModifyPlan nor ImportState starts from a model of the prior values.
+		saved := slices.DeleteFunc(slices.Clone(values), func(v flow.Value) bool { return v.Method == k.Flow.ModifyPlan || v.Method == k.Flow.Import })
+		add := func(title string, c *edit.Change) { r.Add(title, hints.Unsafe, c) }
+		switch breach {
+		case Filled:
+			if !slices.ContainsFunc(saved, flow.Value.IsMadeUp) {
+				add("Keep it null when the API has nothing", keepIfBlank(k, breach, attr, saved))
+			}
+			add("Guard the assignment", guardAssignments(k, unlessNull, saved))
+			add(makeComputed(k, attr, values))
+		case Blanked:
+			add("Keep the prior value when both are empty", keepIfBlank(k, breach, attr, saved))
+			add("Store it empty", storeEmpty(k, attr, saved))
+			add("Forbid the empty value", forbidEmpty(k, attr, saved))
+		default:
+			if attr.Computed.IsTrue() && breach != Respelled {
+				add("Guard the assignment", guardAssignments(k, ifUnknown, saved))
+			}
+			add("Keep the configured value", keepConfigured(k, breach, attr, saved))
+		}
+	}
+}
