@@ -82,7 +82,7 @@ func (in *Instance) function(provider string) {
 	}
 	slices.SortStableFunc(root.Children, func(a, b *schemaindex.Attribute) int { return strings.Compare(a.Name, b.Name) })
 	root.Nesting, root.Type = schemaindex.SingleNested, objectOf(root)
-	if f.Gap == nil {
+	if f.Gap == nil || f.LacksReturn && f.Gap.Attribute == f.Return {
 		t.Schema.Root.Open, t.Schema.Root.Type.Open = false, false
 	}
 }

@@ -61,6 +61,9 @@ func (e *Entry) Read(ctx context.Context, view *workspace.View) *Instance {
 		t.IdentityUpgradersOpen = in.Attempt("UpgradeIdentity", Budget, in.adoption) != nil || t.IdentityUpgradersOpen
 		in.Attempt("MoveState", Budget, in.movers)
 	}
+	if in.Value != nil && e.Kind == schemaindex.Ephemeral {
+		in.Attempt("Renew", Budget, func() { t.Renews = in.serves("Renew") })
+	}
 	if in.Value != nil {
 		t.ConfigValidatorsOpen = in.Attempt("ConfigValidators", Budget, in.configValidators) != nil
 	}

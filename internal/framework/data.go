@@ -56,7 +56,7 @@ func (h *Host) dataCall(c *interp.Call) interp.Value {
 	}
 	raw := h.Field(c.Receiver, "Raw")
 	if c.Name == "Get" || c.Name == "GetAttribute" {
-		h.Log.Reads = append(h.Log.Reads, data)
+		h.Log.Reads = append(h.Log.Reads, newRead(h.event(c), c, data))
 	}
 	switch c.Name {
 	case "Get":

@@ -4,6 +4,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // FunctionPkg is the framework's package for provider-defined functions.
@@ -40,6 +41,12 @@ type Miscount struct {
 	Event
 	Function string // "Get" or "GetArgument"
 	Asked    int    // how many targets Get is given, or the position that GetArgument is
+}
+
+// A Target is the argument of Get or GetArgument that a parameter is read into.
+type Target struct {
+	Parameter *schemaindex.Attribute
+	Arg       workspace.Span
 }
 
 // functionCall answers the calls of package function. A FuncError stands for diagnostics, whose origin its Text has.
@@ -99,6 +106,7 @@ func (h *Host) readArguments(c *interp.Call) interp.Value {
 	}
 	for i, target := range targets {
 		parameter, value := args.Parameters[int(position)+i], args.Values[int(position)+i]
+		h.Log.Targets = append(h.Log.Targets, Target{parameter, c.ArgSite(first + i)})
 		diags = h.Append(diags, h.readCall(c, first+i, false, func() {
 			h.bindType(c, target, parameter, value)
 			h.read(c, value, target)

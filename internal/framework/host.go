@@ -82,6 +82,8 @@ func (h *Host) Answer(c *interp.Call) (interp.Value, bool) {
 		result = h.privateCall(c)
 	case c.Pkg == TfsdkPkg:
 		result = h.dataCall(c)
+	case c.Pkg == basetypesPkg && decodesScalar(c):
+		result = decodeScalar(c)
 	case c.Pkg == basetypesPkg && c.Recv != "":
 		result = h.valueMethod(c)
 	case c.Pkg == basetypesPkg || c.Pkg == typesPkg:

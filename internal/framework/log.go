@@ -24,9 +24,10 @@ type Log struct {
 	Writes           []Write
 	Diags            []*Diag
 	Paths            []*schemaindex.PathUse
+	Targets          []Target
 	Miscounts        []Miscount
 	PrivateUses      []PrivateUse
-	Reads            []*Data // those that Get or GetAttribute is called on
+	Reads            []Read
 	BadPaths         []Event // the calls that are given one which matches nothing, each at its own Site
 
 	Streamed interp.Taint // the diagnostics in the results of a list resource
@@ -70,6 +71,20 @@ type Conversion struct {
 	Element   bool
 	Read      bool
 	From      Input // what is read, if Terraform sent it
+}
+
+// A Read is a call of Get or GetAttribute.
+type Read struct {
+	Event
+	Data  *Data
+	Model *interp.Type // that Get reads into; nil for GetAttribute
+}
+
+func newRead(at Event, c *interp.Call, data *Data) Read {
+	if c.Name != "Get" {
+		return Read{Event: at, Data: data}
+	}
+	return Read{at, data, c.Arg(1).GoType().Deref()}
 }
 
 // An Unrepresentable is an unknown or null value that is read into a Go type which cannot hold it. When says where it is so.

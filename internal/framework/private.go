@@ -17,7 +17,8 @@ type PrivateUse struct {
 	Function      string
 	Key           interp.Value
 	KeyArg, Value workspace.Span
-	Text          interp.Value // the string whose bytes SetKey is given; nil when they are not just that
+	Bytes         interp.Value // that SetKey is given
+	Text          interp.Value // the known string whose bytes they are, or nil
 
 	Reserved, Malformed cond.Cond // where the framework refuses the key, and the value
 }
@@ -27,7 +28,7 @@ func (h *Host) privateCall(c *interp.Call) interp.Value {
 	use := PrivateUse{Event: h.event(c), Function: c.Name, Key: h.Resolve(c.Arg(1)), KeyArg: c.ArgSite(1)}
 	use.Reserved = h.whereText(use.Key, func(key string) bool { return strings.HasPrefix(key, ".") })
 	if c.Name == "SetKey" {
-		h.Log.SetsPrivate, use.Value = true, c.ArgSite(2)
+		h.Log.SetsPrivate, use.Value, use.Bytes = true, c.ArgSite(2), c.Arg(2)
 	}
 	if bytes, ok := c.Arg(2).(*interp.Undetermined); ok && bytes.Text != nil {
 		use.Text = bytes.Text

@@ -7,6 +7,9 @@ import (
 // hasType returns where a type assertion succeeds.
 func (m *Machine) hasType(v Value, t *Type) cond.Cond {
 	return m.Where(m.Force(v), func(v Value) cond.Cond {
+		if m.Foreign != nil && m.Foreign(v, t) {
+			return cond.False
+		}
 		if is[Nil](v) && (v.GoType() == nil || m.Underlying(v.GoType()).Kind() == InterfaceKind) {
 			return cond.False
 		}

@@ -6,11 +6,9 @@ import (
 
 	"golang.org/x/mod/semver"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
-
-// demandsIdentitySince is the version of the framework from which a Read that leaves the identity null is an error.
-const demandsIdentitySince = "v1.16.1"
 
 // A history is the versions of a resource's state, or of its identity.
 type history struct {
@@ -126,7 +124,7 @@ func (c comparison) compareIdentities() {
 		}
 	case old != nil:
 		c.add(Breaking, nil, c.now.Decl, "no longer has an identity to import it by")
-	case now != nil && c.now.ReadIgnoresIdentity && semver.Compare(c.after.Framework, demandsIdentitySince) >= 0:
+	case now != nil && c.now.ReadIgnoresIdentity && semver.Compare(c.after.Framework, lifecycle.DemandsIdentitySince) >= 0:
 		c.add(Breaking, nil, now.Root.Literal, "now has an identity that Read does not set, so existing objects cannot be refreshed")
 	case now != nil:
 		c.add(Compatible, nil, now.Root.Literal, "now has an identity to import it by")

@@ -1,6 +1,12 @@
 package schemaindex
 
-import "github.com/tfpf-ls/tfpf-ls/internal/workspace"
+import (
+	"slices"
+
+	"golang.org/x/mod/semver"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
 
 // Functions is what a provider's Functions method lists.
 type Functions struct {
@@ -47,3 +53,16 @@ type Parameter struct {
 
 // Address returns the function as "function.NAME".
 func (f *Function) Address() string { return "function." + f.Name }
+
+// AllParameters returns the parameters in order, with the variadic one last.
+func (f *Function) AllParameters() []*Parameter {
+	if f.Variadic == nil {
+		return f.Parameters
+	}
+	return append(slices.Clip(f.Parameters), f.Variadic)
+}
+
+// DemandsParameterNames reports whether a version of the framework refuses a parameter without a name. Older ones make one up.
+func DemandsParameterNames(framework string) bool {
+	return !semver.IsValid(framework) || semver.Compare(framework, "v1.7.0") >= 0
+}

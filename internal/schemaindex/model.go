@@ -104,6 +104,7 @@ type Type struct {
 	IdentityUpgradersOpen bool
 	MutableIdentity       Fact // Read and Update may change the identity
 	Imports, Moves        Fact // Terraform can call its ImportState, and its MoveState
+	Renews                Fact // likewise, the Renew of an ephemeral resource
 
 	ConfigValidators     []*Call
 	ConfigValidatorsOpen bool // reading them was given up
@@ -114,6 +115,9 @@ type Type struct {
 	Refs     []Ref
 	// ReadIgnoresIdentity says that Read certainly leaves the identity as it finds it.
 	ReadIgnoresIdentity bool
+	// Provides has, for the provider block, the data that its Configure hands to each kind. Expects is for the other kinds.
+	Provides map[Kind]Provided
+	Expects  Expected
 	// Unfollowed names what was too complex to follow, such as "Create". The rules are silent about it.
 	Unfollowed []string
 }

@@ -54,7 +54,7 @@ func (r *Run) adopted(name string, t *interp.Type) interp.Value {
 	switch name {
 	case "req." + names.Request:
 		if adopter.HasSchema.IsFalse() {
-			return interp.Nil{Type: t}
+			return interp.Nil{Type: t, Tag: adopter.Adopter}
 		}
 		if len(adopter.root.Children) == 0 {
 			return &interp.Undetermined{Type: t, Site: r.Span}

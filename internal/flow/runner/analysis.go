@@ -81,6 +81,7 @@ func Analyze(in *extract.Instance) *Analysis {
 	a.Ask("Update", a.derive)
 	a.collectRefs()
 	a.noteUpgrade()
+	a.noteProviderData()
 	return a
 }
 

@@ -32,7 +32,9 @@ func newDraft(r *Run) *draft {
 	d.Budget = Budget.Conditions
 	d.model = lifecycle.NewModel(&d.Space, runFacts{r}, r.a.View.FrameworkVersion())
 	if r.Phase == Planning && r.call != nil {
-		d.model.StopAt(func(owner *schemaindex.Attribute, c *schemaindex.Call) bool { return owner == r.Owner && c.Span.FirstLine() == r.Span })
+		d.model.StopAt(func(owner *schemaindex.Attribute, c *schemaindex.Call) bool {
+			return owner == r.Owner && c.Span.FirstLine() == r.Span
+		})
 	}
 	return d
 }

@@ -29,5 +29,5 @@ func (r *Run) KeepsIdentity() (keeps cond.Cond) {
 // ReadsIdentity reports whether the run reads the identity that it is given, and so may find that there is none.
 func (r *Run) ReadsIdentity() bool {
 	identity := r.a.typ.Identity
-	return identity != nil && slices.ContainsFunc(r.Reads, func(d *framework.Data) bool { return d.Root == identity.Root })
+	return identity != nil && slices.ContainsFunc(r.Reads, func(read framework.Read) bool { return read.Data.Root == identity.Root })
 }

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
@@ -58,7 +59,7 @@ func (r *Run) initial(name string, t *interp.Type) interp.Value {
 			return r.data(name, t, identity.Root, r.givenIdentity())
 		}
 	case "req.ProviderData":
-		return interp.Nil{}
+		return cmp.Or[interp.Value](r.foreign, interp.Nil{})
 	case "req.ID":
 		r.id = r.a.NewSource(importID{})
 		return &interp.Undetermined{Type: t, Taint: r.id, Site: r.Span, NonEmpty: r.a.typ.Identity == nil}
@@ -77,7 +78,8 @@ func (r *Run) initial(name string, t *interp.Type) interp.Value {
 		}
 		_, expression := framework.PathTo(r.Owner, r.element)
 		return expression
-	case "resp.Diagnostics", "resp.RequiresReplace", "resp.Deferred", "resp.RenewAt":
+	case "resp.Diagnostics", "resp.RequiresReplace", "resp.Deferred", "resp.RenewAt",
+		"resp.ResourceData", "resp.DataSourceData", "resp.EphemeralResourceData", "resp.ActionData", "resp.ListResourceData":
 		return nil
 	}
 	return &interp.Undetermined{Type: t, Site: r.Span}

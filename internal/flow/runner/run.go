@@ -68,6 +68,7 @@ type Run struct {
 	outcomes    map[string][]Outcome
 	adoption    *adoption    // set in the phase Upgrading
 	identity    interp.Value // what the request and the response start with
+	foreign     interp.Value // the provider data that Configure is given, if that is not nil
 	prior       interp.Value // the request's state, when it is what an import left
 	element     bool         // the validator or modifier is that of Owner's elements
 	onChange    bool         // it is the function of a RequiresReplaceIf, which is called only where an update changes Owner

@@ -192,7 +192,11 @@ func run(t *testing.T, trials []trial) {
 			if steps := tr.steps(label); len(steps) > 0 {
 				t.Run(tr.name+"@"+label, func(t *testing.T) {
 					t.Parallel()
-					binary.Start(t, module).Apply(steps...)
+					session := binary.Start(t, module)
+					if state, stored := tr.configs["0.tfstate"]; stored {
+						session.Write("terraform.tfstate", state)
+					}
+					session.Apply(steps...)
 				})
 			}
 		}

@@ -24,7 +24,7 @@ The target of a conversion must be a pointer that is not nil, and a bare ´nil´
 	},
 	Check: func(p *Pass) {
 		for _, m := range p.Flow.TypeMismatches() {
-			if m.Member == "" { // the others are a matter for attr-types-mismatch
+			if m.Member == "" && !m.IsOfParameter() { // the others are a matter for attr-types-mismatch and invalid-function
 				reportTypeMismatch(p, m)
 			}
 		}

@@ -65,6 +65,10 @@ var otherEndings = map[string]string{
 	"perpetual-diff":            unsettled,
 	"set-nested-default":        unsettled,
 
+	"bad-private-state":      "Restricted Resource Private State Namespace",
+	"bad-upgrader":           "Plugin did not respond",
+	"provider-data-mismatch": "Plugin did not respond",
+
 	"attribute-not-sent":  nothing,
 	"dropped-diagnostics": nothing,
 	"impossible-check":    nothing,

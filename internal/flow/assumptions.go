@@ -1,0 +1,12 @@
+package flow
+
+// What usually holds of the parts of a provider beside its attributes. docs/guesses.md has the reasons.
+var (
+	VersionWasReleased = usually("some release stored that version")
+	NoIdentityIsStored = usually("no identity is stored, as after an import by ID or with a Terraform before 1.12")
+	LookupNeedsIt      = usually("the API does not find the object without it")
+	ClientIsNeeded     = usually("a call to the API needs what Configure should have stored")
+	APIRespells        = usually("the API spells the value in another way than it was sent")
+	TextIsPlain        = usually("the argument is not meant to be JSON")
+	OutlastsRenewal    = usually("the apply lasts until the time of renewal")
+)

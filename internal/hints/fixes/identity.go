@@ -1,0 +1,82 @@
+package fixes
+
+import (
+	"fmt"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+// SaveCreated ends Create with a save of the model into which it read the plan.
+func SaveCreated(create *flow.Method) hints.Offer {
+	return unsafe("Save the plan", func() *edit.Change { return saveAtEnd(create) })
+}
+
+// SetIdentity ends a method with setting the identity from the attributes of the same names in the state that it leaves.
+func (k Kit) SetIdentity(m *flow.Method) hints.Offer {
+	return unsafe("Set the identity", func() *edit.Change {
+		c, fn := new(edit.Change), functionAround(m.Span)
+		if !servesOnly(k, m.Span) {
+			return c.Refuse("other types share %s", m.Name)
+		}
+		ctx, resp := fn.namedParam(c, "Context", "ctx"), fn.namedParam(c, "Response", "resp")
+		var statements []string
+		for _, part := range k.Type.Identity.Root.Children {
+			attr := k.identitySource(c, part)
+			if attr == nil {
+				return c
+			}
+			at, value := rootPath(c, fn.File, attr), savedField(m, attr)
+			if value == "" {
+				value = fn.freeName(c, attr.Name)
+				statements = append(statements, fmt.Sprintf("var %s %s", value, c.ValueType(fn.File, attr.Type)),
+					fmt.Sprintf("%s.Diagnostics.Append(%[1]s.State.GetAttribute(%s, %s, &%s)...)", resp, ctx, at, value))
+			}
+			statements = append(statements, fmt.Sprintf("%s.Diagnostics.Append(%[1]s.Identity.SetAttribute(%s, %s, %s)...)", resp, ctx, at, value))
+		}
+		return fn.appendStatements(c, strings.Join(statements, "\n"))
+	})
+}
+
+// identitySource returns the attribute that a part of the identity can be copied from. If there is none, it refuses the change.
+func (k Kit) identitySource(c *edit.Change, part *schemaindex.Attribute) *schemaindex.Attribute {
+	attr := k.Type.Schema.Root.Child(part.Name)
+	switch {
+	case attr == nil || attr.Type == nil || part.Type == nil || attr.Type.String() != part.Type.String():
+		c.Refuse("the resource has no attribute like the identity's %q", part.Name)
+	case attr.Configurable().IsTrue() && !lifecycle.InPlace(attr).IsFalse() && !k.Type.MutableIdentity.IsTrue():
+		c.Refuse("%q can change in place, and an identity may not", attr.Name)
+	default:
+		return attr
+	}
+	return nil
+}
+
+// savedField spells an attribute's field in the model that a method's last statement saves, or returns "".
+func savedField(m *flow.Method, attr *schemaindex.Attribute) string {
+	for _, w := range slices.Backward(m.Writes()) {
+		model, route := variableIn(w.Argument), w.GoType().Route(attr)
+		if w.Target == "resp.State" && w.Function == "Set" && model != "" && len(route) == 1 && sameVariable(w.Site, m.LastStatement(), model) {
+			return model + "." + route[0].Name
+		}
+	}
+	return ""
+}
+
+// freeName returns a name for a new variable that holds an attribute.
+func (fn function) freeName(c *edit.Change, attribute string) string {
+	first, rest, _ := strings.Cut(attribute, "_")
+	for _, name := range [...]string{first + edit.FieldName(rest), first + edit.FieldName(rest) + "Value"} {
+		if token.IsIdentifier(name) && !fn.mentions(name) && !slices.Contains([]string{"ctx", "resp", "path", "types"}, name) {
+			return name
+		}
+	}
+	c.Abandon()
+	return "_"
+}
