@@ -124,6 +124,22 @@ func (m *Method) Unrepresentables() []Unrepresentable {
 	})
 }
 
+// Converted returns the input that the call converts, which is the value itself or holds it.
+func (u Unrepresentable) Converted() Input {
+	for _, c := range u.Method.run.Conversions {
+		in, isInput := c.From.(*runner.Input)
+		if isInput && c.Read && c.Site == u.Site && in.Source == u.Input.Source && u.Input.Attribute.Within(in.Attribute) {
+			return inputOf(in)
+		}
+	}
+	return u.Input
+}
+
+// IsPending reports whether the value is unknown only until the configuration's is known.
+func (u Unrepresentable) IsPending() bool {
+	return !u.Null && u.Method.Given(u).Always(u.Input.IsPending())
+}
+
 // An Untyped is a zero List, Set, Map or Object in a conversion.
 type Untyped struct {
 	Event

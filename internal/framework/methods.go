@@ -237,10 +237,14 @@ func (h *Host) rawMethod(c *interp.Call) interp.Value {
 			return h.Derive(nil, c.Site)
 		case c.Name == "IsFullyKnown":
 			h.Log.Uses = append(h.Log.Uses, Use{Event: h.event(c), Method: c.Name, Value: v})
-			if v.Input != nil && v.Input.WhollyKnown() {
-				return interp.Bool{Cond: cond.True}
+			if v.Input == nil {
+				return h.Derive(nil, c.Site)
 			}
-			return h.Derive(nil, c.Site)
+			known, exact := v.Input.WhollyKnown()
+			if !exact {
+				known = h.And(known, h.Truth(h.Derive(nil, c.Site)))
+			}
+			return interp.Bool{Cond: known}
 		}
 		result := h.Derive(nil, c.Site, receiver, interp.Tuple(c.Args))
 		if c.Name != "Equal" {

@@ -31,8 +31,8 @@ type Value struct {
 type Input interface {
 	Null() cond.Cond
 	Unknown() cond.Cond
-	// WhollyKnown reports whether nothing in it is ever unknown, at any depth.
-	WhollyKnown() bool
+	// WhollyKnown returns where nothing in it is unknown, at any depth. Unless that is exact, it only may be so there.
+	WhollyKnown() (where cond.Cond, exact bool)
 	Content() interp.Value
 	Taint() interp.Taint
 	// Place returns its attribute, and whether it is an element of that.

@@ -2,6 +2,7 @@ package schemaindex
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,6 +23,12 @@ func (a *Attribute) Holder(test func(*Attribute) bool) *Attribute {
 		}
 	}
 	return nil
+}
+
+// NeedsEachElement reports whether no valid configuration has a null or unknown element in a. No block can be either,
+// and the framework takes an object that is null or unknown to lack its required attributes.
+func (a *Attribute) NeedsEachElement() bool {
+	return a.Block || slices.ContainsFunc(a.Children, (*Attribute).MustBeSet)
 }
 
 // InLineage reports whether a, or an attribute above it, passes a test.

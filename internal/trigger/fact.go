@@ -1,7 +1,6 @@
 package trigger
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
@@ -64,8 +63,7 @@ func (f Fact) settled() schemaindex.Fact {
 		return schemaindex.True
 	case f.Kind <= IsAdded && a.Configurable().IsFalse(),
 		f.Kind == IsEmpty && (a.Block || a.MayBeEmpty().IsFalse()),
-		// No block can be null, and the framework takes an object that is null or unknown to lack its required attributes.
-		(f.Kind == ElementIsNull || f.Kind == ElementIsPending) && (a.Block || slices.ContainsFunc(a.Children, (*schemaindex.Attribute).MustBeSet)),
+		(f.Kind == ElementIsNull || f.Kind == ElementIsPending) && a.NeedsEachElement(),
 		f.Kind == ElementIsNull && a.Constraints().Accepts([]schemaindex.Arg{{Value: schemaindex.Null{}}}).IsFalse():
 		return schemaindex.False
 	}

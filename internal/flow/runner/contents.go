@@ -3,6 +3,7 @@ package runner
 import (
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -56,10 +57,23 @@ func (a *Analysis) typeOf(v interp.Value, declared *schemaindex.DataType) (t *sc
 // TypeOf returns the type of a value, looking through pointers to variables that were declared without one.
 func (a *Analysis) TypeOf(v interp.Value) *interp.Type { return a.instance.TypeOfSource(v) }
 
-// WhollyKnown implements framework.Input. Terraform waits for the whole configuration before it calls any method
-// but those that validate, plan or configure the provider.
-func (in *Input) WhollyKnown() bool {
-	r := in.run
-	early := r.Phase == Validating || r.Phase == Planning || r.a.typ.Kind == schemaindex.ProviderBlock
-	return in.Source >= State || in.Source == Config && !early
+// WhollyKnown implements framework.Input.
+func (in *Input) WhollyKnown() (where cond.Cond, exact bool) {
+	if in.Source >= State {
+		return cond.True, true
+	}
+	return in.run.reveal(in.pendingWithin()).Not(), in.Source == Config
+}
+
+// pendingWithin returns where the configuration has a pending value at or below the attribute.
+func (in *Input) pendingWithin() cond.Cond {
+	r, a := in.run, in.Attribute
+	pending := in.pending()
+	if !in.Element && a.Type != nil && a.Type.Kind.IsCollection() {
+		pending = r.draft.Or(pending, r.input(Config, a, true).pending())
+	}
+	for _, child := range a.Children {
+		pending = r.draft.Or(pending, r.Input(Config, child).pendingWithin())
+	}
+	return pending
 }

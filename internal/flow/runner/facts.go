@@ -121,12 +121,18 @@ func (in *Input) above() bool {
 	return r.Owner.Within(in.Attribute) && (r.Owner != in.Attribute || r.element && !in.Element) && in.Source != State
 }
 
+// isEarly reports whether Terraform makes the call before the whole configuration is known. It does so to validate,
+// to plan, and to configure the provider.
+func (r *Run) isEarly() bool {
+	return r.Phase == Validating || r.Phase == Planning || r.a.typ.Kind == schemaindex.ProviderBlock
+}
+
 func (in *Input) pending() cond.Cond {
-	a, phase := in.Attribute, in.run.Phase
+	a := in.Attribute
 	switch {
-	case phase != Validating && phase != Planning, a.IsRoot(), in.above(), !a.Configurable().IsTrue():
+	case !in.run.isEarly(), a.IsRoot(), in.above(), !a.Configurable().IsTrue():
 		return cond.False
-	case a.Block && a.Nesting == schemaindex.SingleNested, in.Element && a.Nesting != schemaindex.NotNested:
+	case a.Block && a.Nesting == schemaindex.SingleNested, in.Element && a.NeedsEachElement():
 		return cond.False
 	}
 	return in.ask(lifecycle.IsPending, cond.Input)

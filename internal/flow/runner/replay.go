@@ -88,7 +88,7 @@ func (c Candidate) Replay(slack Slack) (replay Replay) {
 	}
 
 	own, how := stage{r, trigger.After, c.Configs[trigger.Before] != nil}, manner{destroying: c.Holds(trigger.Fact{Kind: trigger.Destroys}), loose: slack == Everywhere}
-	if r.Phase <= Planning && c.Configs[trigger.After].HasPending() {
+	if r.isEarly() && c.Configs[trigger.After].HasPending() {
 		replay.OnceKnown = c.replay(own, rehearsed.nulls, how)
 		if replay.OnceKnown == nil {
 			return replay

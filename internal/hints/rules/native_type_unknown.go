@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 )
 
@@ -17,12 +18,14 @@ var _ = register(Rule{
 		Summary: "A native Go type must hold a value that is unknown or null.",
 		Error:   "Value Conversion Error",
 		Why: `No native type holds an unknown value, and only a pointer, slice or map holds a null. In Create and Update, an unconfigured Computed
-attribute is unknown. In ´ValidateConfig´, ´ModifyPlan´, validators and plan modifiers, any argument may be: a variable, another
-resource's attribute, or a ´dynamic´ block. After an import, whatever it did not set is null.
+attribute is unknown. In ´ValidateConfig´, ´ModifyPlan´, validators, plan modifiers and the provider's ´Configure´, any argument
+or element may be: a variable, another resource's attribute, or a ´dynamic´ block. After an import, whatever it did not set is null.
+´ModifyPlan´ has no plan on destroy, and no state on create.
 A null is a hint where ´ModifyPlan´ may fill the object in first.`,
 		Bad:  fmt.Sprintf(nativeExample, "[]string"),
 		Good: fmt.Sprintf(nativeExample, "types.List"),
-		Fix:  "Changes the field to a framework type, where no code uses the field yet.",
+		Fix:  `Changes the field to a framework type, where no code uses the field yet. Otherwise it reads only the attributes that the method uses,
+returns while the value is unknown or there is no object, or puts a guard around ´As´ or ´ElementsAs´.`,
 	},
 	Check: func(p *Pass) {
 		for _, m := range p.Flow.Methods() {
@@ -67,7 +70,8 @@ func reportUnrepresentable(p *Pass, u flow.Unrepresentable) {
 	switch field := u.GoType.Field; {
 	case attr.IsRoot():
 		f = p.ReportIf(verdict, call, nil, "%s reads the %s into %s, but there is none %s, so the conversion fails", m.Name, u.Input.Source, u.GoType,
-			map[bool]string{true: "on create", false: "on destroy"}[u.Input.Source == flow.State])
+			map[bool]string{true: "on create", false: "on destroy"}[u.Input.Source == flow.State]).
+			Offer(fixes.ReturnWithoutObject(u))
 	case field == nil:
 		f = p.ReportIf(verdict, call, attr, "%s cannot hold %s, so the conversion fails", u.GoType, describeUnrepresentable(u))
 	default:
@@ -76,6 +80,9 @@ func reportUnrepresentable(p *Pass, u flow.Unrepresentable) {
 		if attr.Type != nil {
 			f.Offer(p.Fixes.RetypeField(field, attr))
 		}
+	}
+	if !attr.IsRoot() {
+		f.Offer(p.Fixes.ReadOnlyUsed(u)).Offer(fixes.ReturnWhileUnknown(u)).Offer(fixes.GuardConversion(u))
 	}
 	f.Occurs(hints.Occurrence{Span: call, Via: m.Name}).Relate(attr.Key, "the attribute")
 }
@@ -93,7 +100,7 @@ func describeUnrepresentable(u flow.Unrepresentable) string {
 	switch {
 	case in.Source == flow.Imported:
 		return what + ", which is null after an import"
-	case !u.Null && (m.Phase == flow.Validating || m.Phase == flow.Planning):
+	case !u.Null && (m.Phase == flow.Validating || m.Phase == flow.Planning || u.IsPending()):
 		return fmt.Sprintf("%s, which may be unknown in %s", what, m.Name)
 	case in.Attribute.Configurable().IsFalse():
 		return fmt.Sprintf("%s, which is %s in the %s that %s reads", what, state, in.Source, m.Name)

@@ -1,0 +1,111 @@
+package fixes
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
+)
+
+// GuardConversion keeps a call of As or ElementsAs from a value that its target cannot hold.
+func GuardConversion(u flow.Unrepresentable) hints.Offer {
+	title := "Convert it only when it is known"
+	if u.Null {
+		title = "Convert it only when it is set"
+	}
+	return unsafe(title, func() *edit.Change {
+		c, rest := new(edit.Change), edit.StatementsFrom(u.Site)
+		value, target := variableIn(syntax.ReceiverOf(u.Site)), targetOf(u)
+		if value == "" || target == "" || len(rest) == 0 || u.Input.Attribute != u.Converted().Attribute {
+			return nil
+		}
+		obstacles := obstaclesTo(c, u, value)
+		switch {
+		case !evaluatedFirst(u.Site, value):
+			return c.Refuse("a guard would run before the test that protects the value")
+		case u.IsPending() && u.Method.Phase > flow.Planning:
+			return c.Refuse("a provider that is not configured cannot refresh")
+		case u.IsPending():
+			return skipDependants(c, u, rest, target, obstacles)
+		case !onlyStores(rest[0]):
+			return c.Refuse("later code needs what the statement declares")
+		}
+		// The argument is not configured, and the zero that the target keeps says just that.
+		return skipOn(c, u, rest[:1], obstacles)
+	})
+}
+
+// targetOf returns the variable that As or ElementsAs fills, or "".
+func targetOf(u flow.Unrepresentable) string {
+	if !slices.Contains([]string{"As", "ElementsAs"}, methodCalled(u)) || len(syntax.CallAt(u.Site).Args) != 3 {
+		return ""
+	}
+	return variableIn(u.Site.File.Span(syntax.CallAt(u.Site).Args[1]))
+}
+
+// obstaclesTo spells a test for each way in which a conversion fails on its own value or on an element of it.
+func obstaclesTo(c *edit.Change, u flow.Unrepresentable, value string) (tests []string) {
+	file, converted := u.Site.File, u.Converted()
+	for _, other := range failingBeside(u, func(other flow.Unrepresentable) bool { return other.Site == u.Site && other.Input.Attribute == converted.Attribute }) {
+		test := value + ".IsUnknown()"
+		switch {
+		case other.Null:
+			test = value + ".IsNull()"
+		case other.Input.Element == converted.Element:
+		case converted.Attribute.Type == nil || converted.Attribute.Type.Kind == schemaindex.Map:
+			c.Abandon()
+		default:
+			test = fmt.Sprintf("%s.ContainsFunc(%s.Elements(), %s.IsUnknown)", c.Import(file, "slices"), value, c.Framework(file, "attr", "Value"))
+		}
+		if !slices.Contains(tests, test) {
+			tests = append(tests, test)
+		}
+	}
+	return tests
+}
+
+// skipDependants passes over a conversion and all that relies on its result, until the value is known.
+func skipDependants(c *edit.Change, u flow.Unrepresentable, rest []ast.Stmt, target string, obstacles []string) *edit.Change {
+	file, fn := u.Site.File, functionAround(u.Site)
+	derived, end := map[string]bool{target: true}, 0
+	for i, s := range rest {
+		if i == 0 || mentionsAny(s, derived) {
+			end = i
+			for _, name := range assignedBy(s) {
+				derived[name] = true
+			}
+		}
+	}
+	declaration, last := edit.DeclarationOf(u.Site, target), file.Span(rest[end])
+	switch {
+	case fn.Signature.Results == nil && last == file.Span(fn.Body.List[len(fn.Body.List)-1]):
+		return c.InsertBefore(u.Site, fmt.Sprintf("if %s {\nreturn\n}", strings.Join(obstacles, " || ")))
+	case u.Method.Phase != flow.Validating:
+		return c.Refuse("the rest of the plan would be made without the value")
+	case !declaration.IsValid() || !slices.Contains(edit.StatementsFrom(declaration), rest[0]) || setsForOthers(file, rest[:end+1], rest[end+1:]):
+		return c.Refuse("later code needs what the conversion gives")
+	case slices.ContainsFunc(rest[:end+1], func(s ast.Stmt) bool { _, returns := s.(*ast.ReturnStmt); return returns }):
+		return c.Refuse("the function has no result to give for an unknown value")
+	}
+	return skipOn(c, u, rest[:end+1], obstacles)
+}
+
+// skipOn puts a run of statements under the condition that none of some tests holds.
+func skipOn(c *edit.Change, u flow.Unrepresentable, run []ast.Stmt, tests []string) *edit.Change {
+	file := u.Site.File
+	return c.InsertBefore(file.Span(run[0]), "if !"+strings.Join(tests, " && !")+" {").InsertAfter(file.Span(run[len(run)-1]), "}")
+}
+
+// onlyStores reports whether a statement is a call, or an assignment to variables that exist.
+func onlyStores(s ast.Stmt) bool {
+	assignment, assigns := s.(*ast.AssignStmt)
+	_, calls := s.(*ast.ExprStmt)
+	return calls || assigns && assignment.Tok == token.ASSIGN
+}

@@ -1,0 +1,111 @@
+package fixes
+
+import (
+	"fmt"
+	"go/ast"
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
+)
+
+// This file keeps a method from reading its request while that holds what the model cannot. Each edit depends only on
+// the function, so the findings of one read share it.
+
+// ReturnWithoutObject ends ModifyPlan before it reads the plan of a destroy, or the state of a create.
+func ReturnWithoutObject(u flow.Unrepresentable) hints.Offer {
+	field, occasion := "Plan", "destroy"
+	if u.Input.Source == flow.State {
+		field, occasion = "State", "create"
+	}
+	return unsafe("Return on "+occasion, func() *edit.Change {
+		c, first := new(edit.Change), failingBeside(u, func(other flow.Unrepresentable) bool {
+			return other.Input.Attribute.IsRoot() && (other.Input.Source == flow.State) == (u.Input.Source == flow.State)
+		})[0]
+		fn := functionAround(first.Site)
+		return c.InsertBefore(first.Site, fmt.Sprintf("if %s.%s.Raw.IsNull() {\n%s\n}", fn.param(c, "Request"), field, fn.bareReturn(c)))
+	})
+}
+
+// ReturnWhileUnknown ends validation or planning before it reads an argument that is not known yet.
+// Terraform calls the method again once it is.
+func ReturnWhileUnknown(u flow.Unrepresentable) hints.Offer {
+	return unsafe(fmt.Sprintf("Return from %s while it is unknown", u.Method.Name), func() *edit.Change {
+		if !readsRequest(u) || !u.IsPending() || u.Method.Phase > flow.Planning { // a provider that is not configured cannot refresh
+			return nil
+		}
+		failing := failingBeside(u, func(other flow.Unrepresentable) bool { return readsRequest(other) && other.IsPending() })
+		c, fn := new(edit.Change), functionAround(failing[0].Site)
+		switch {
+		case u.Method.Phase == flow.Validating && u.Converted().Attribute.IsRoot() && slices.ContainsFunc(failing, liesInCollection):
+			return c.InsertBefore(fn.place, fmt.Sprintf("%s\nif !%s.Config.Raw.IsFullyKnown() {\n%s\n}\n", calledAgain, fn.param(c, "Request"), fn.bareReturn(c)))
+		case liesInCollection(u): // to wait for the whole collection would change plans that work today
+			return c.Refuse("the value lies in a collection, so no single path leads to it")
+		}
+		var paths []string
+		for _, other := range slices.DeleteFunc(failing, liesInCollection) {
+			if path := rootPath(c, fn.File, other.Input.Attribute); !slices.Contains(paths, path) {
+				paths = append(paths, path)
+			}
+		}
+		return c.InsertBefore(fn.place, calledAgain+"\n"+fn.returnIfAnyUnknown(c, paths)+"\n")
+	})
+}
+
+const calledAgain = "// The model cannot hold an unknown value here. Terraform calls this again once it is known."
+
+// returnIfAnyUnknown spells statements that return if the configuration has an unknown value at one of some paths.
+func (fn function) returnIfAnyUnknown(c *edit.Change, paths []string) string {
+	value := fn.freshName("value")
+	test := func(path string) string {
+		read := fmt.Sprintf("%s.Config.GetAttribute(%s, %s, &%s)", fn.param(c, "Request"), fn.param(c, "Context"), path, value)
+		return fmt.Sprintf("var %s %s\n%s\nif %s.HasError() || %[1]s.IsUnknown() {\n%[5]s\n}",
+			value, c.Framework(fn.File, "attr", "Value"), fn.report(c, read), fn.diagnostics(c), fn.bareReturn(c))
+	}
+	if len(paths) == 1 {
+		return test(paths[0])
+	}
+	at := fn.freshName("at")
+	return fmt.Sprintf("for _, %s := range []%s{\n%s,\n} {\n%s\n}", at, c.Framework(fn.File, "path", "Path"), strings.Join(paths, ",\n"), test(at))
+}
+
+// freshName returns a name like the given one that the function does not use.
+func (fn function) freshName(like string) string {
+	name := like
+	for n := 2; fn.Body != nil && (mentionsAny(fn.Body, map[string]bool{name: true}) || mentionsAny(fn.Signature, map[string]bool{name: true})); n++ {
+		name = fmt.Sprint(like, n)
+	}
+	return name
+}
+
+// failingBeside returns, in order, the values that pass a test among those that the same function cannot convert.
+func failingBeside(u flow.Unrepresentable, test func(flow.Unrepresentable) bool) []flow.Unrepresentable {
+	body := functionAround(u.Site).Body
+	return slices.DeleteFunc(u.Method.Unrepresentables(), func(other flow.Unrepresentable) bool {
+		return !other.Site.SameDecl(u.Site) || !sameBlock(functionAround(other.Site).Body, body) || !test(other)
+	})
+}
+
+func sameBlock(a, b *ast.BlockStmt) bool { return a == b || a != nil && b != nil && a.Pos() == b.Pos() }
+
+// readsRequest reports whether the conversion is a Get or a GetAttribute.
+func readsRequest(u flow.Unrepresentable) bool {
+	return strings.HasPrefix(methodCalled(u), "Get")
+}
+
+func methodCalled(u flow.Unrepresentable) string {
+	call := syntax.CallAt(u.Site)
+	if call == nil {
+		return ""
+	}
+	_, method := syntax.MethodCall(call)
+	return method
+}
+
+func liesInCollection(u flow.Unrepresentable) bool {
+	return u.Input.Element || u.Input.Attribute.Holder((*schemaindex.Attribute).IsCollection) != nil
+}
