@@ -11,6 +11,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // This file keeps a method from reading its request while that holds what the model cannot. Each edit depends only on
@@ -27,7 +28,7 @@ func ReturnWithoutObject(u flow.Unrepresentable) hints.Offer {
 			return other.Input.Attribute.IsRoot() && (other.Input.Source == flow.State) == (u.Input.Source == flow.State)
 		})[0]
 		fn := functionAround(first.Site)
-		return c.InsertBefore(first.Site, fmt.Sprintf("if %s.%s.Raw.IsNull() {\n%s\n}", fn.param(c, "Request"), field, fn.bareReturn(c)))
+		return c.InsertBefore(withDeclarations(first.Site), fmt.Sprintf("if %s.%s.Raw.IsNull() {\n%s\n}\n", fn.param(c, "Request"), field, fn.bareReturn(c)))
 	})
 }
 
@@ -42,7 +43,7 @@ func ReturnWhileUnknown(u flow.Unrepresentable) hints.Offer {
 		c, fn := new(edit.Change), functionAround(failing[0].Site)
 		switch {
 		case u.Method.Phase == flow.Validating && u.Converted().Attribute.IsRoot() && slices.ContainsFunc(failing, liesInCollection):
-			return c.InsertBefore(fn.place, fmt.Sprintf("%s\nif !%s.Config.Raw.IsFullyKnown() {\n%s\n}\n", calledAgain, fn.param(c, "Request"), fn.bareReturn(c)))
+			return c.InsertBefore(withDeclarations(fn.place), fmt.Sprintf("%s\nif !%s.Config.Raw.IsFullyKnown() {\n%s\n}\n", calledAgain, fn.param(c, "Request"), fn.bareReturn(c)))
 		case liesInCollection(u): // to wait for the whole collection would change plans that work today
 			return c.Refuse("the value lies in a collection, so no single path leads to it")
 		}
@@ -52,7 +53,7 @@ func ReturnWhileUnknown(u flow.Unrepresentable) hints.Offer {
 				paths = append(paths, path)
 			}
 		}
-		return c.InsertBefore(fn.place, calledAgain+"\n"+fn.returnIfAnyUnknown(c, paths)+"\n")
+		return c.InsertBefore(withDeclarations(fn.place), calledAgain+"\n"+fn.returnIfAnyUnknown(c, paths)+"\n")
 	})
 }
 
@@ -80,6 +81,26 @@ func (fn function) freshName(like string) string {
 		name = fmt.Sprint(like, n)
 	}
 	return name
+}
+
+// withDeclarations returns the statement that holds a place, or the first of the declarations that lead up to it.
+func withDeclarations(place workspace.Span) workspace.Span {
+	statement := edit.StatementAt(place)
+	for _, n := range place.File.Enclosing(place) {
+		if block, ok := n.(*ast.BlockStmt); ok {
+			i := slices.IndexFunc(block.List, func(s ast.Stmt) bool { return place.File.Span(s) == statement })
+			for ; i > 0 && isDeclaration(block.List[i-1]); i-- {
+				statement = place.File.Span(block.List[i-1])
+			}
+			break
+		}
+	}
+	return statement
+}
+
+func isDeclaration(s ast.Stmt) bool {
+	_, declares := s.(*ast.DeclStmt)
+	return declares
 }
 
 // failingBeside returns, in order, the values that pass a test among those that the same function cannot convert.

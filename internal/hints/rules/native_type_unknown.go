@@ -9,6 +9,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
 var _ = register(Rule{
@@ -21,7 +22,8 @@ var _ = register(Rule{
 attribute is unknown. In ´ValidateConfig´, ´ModifyPlan´, validators, plan modifiers and the provider's ´Configure´, any argument
 or element may be: a variable, another resource's attribute, or a ´dynamic´ block. After an import, whatever it did not set is null.
 ´ModifyPlan´ has no plan on destroy, and no state on create.
-A null is a hint where ´ModifyPlan´ may fill the object in first.`,
+A null is a hint where ´ModifyPlan´ may fill the object in first. An unknown in the provider's ´Configure´ is a warning, since
+Terraform passes one on, but tells users to give a provider only known values.`,
 		Bad:  fmt.Sprintf(nativeExample, "[]string"),
 		Good: fmt.Sprintf(nativeExample, "types.List"),
 		Fix:  `Changes the field to a framework type, where no code uses the field yet. Otherwise it reads only the attributes that the method uses,
@@ -80,6 +82,9 @@ func reportUnrepresentable(p *Pass, u flow.Unrepresentable) {
 		if attr.Type != nil {
 			f.Offer(p.Fixes.RetypeField(field, attr))
 		}
+	}
+	if u.IsPending() && p.Type.Kind == schemaindex.ProviderBlock && m.Phase != flow.Validating {
+		f.AtMost(hints.Warning)
 	}
 	if !attr.IsRoot() {
 		f.Offer(p.Fixes.ReadOnlyUsed(u)).Offer(fixes.ReturnWhileUnknown(u)).Offer(fixes.GuardConversion(u))
