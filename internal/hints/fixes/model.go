@@ -11,18 +11,22 @@ import (
 )
 
 // mentioned reports whether code that may concern this type may use a field.
-// Tests and files behind build constraints are never run, so any of them may concern it.
 func mentioned(k Kit, field workspace.Span) bool {
-	name := field.Text()
-	uses := func(d *workspace.Decl) bool { return namesField(d, name) }
-	home := field.File.DeclAt(int(field.Start))
+	return k.Flow.NamesField(field) || len(possibleUsers(k, field)) > 0
+}
+
+// possibleUsers returns the declarations that have a field's name and may concern this type.
+// Tests and files behind build constraints are never run, so any of them may concern it.
+func possibleUsers(k Kit, field workspace.Span) []*workspace.Decl {
+	name, home := field.Text(), field.File.DeclAt(int(field.Start))
+	var users []*workspace.Decl
 	for _, d := range k.View.Mentions(field.File.PkgPath, name) {
-		concerned := k.Flow.Reaches(d) || d.File() == field.File || d.Recv == k.Type.GoName || slices.Contains(home.Names, d.Recv)
-		if concerned && d != home && uses(d) {
-			return true
+		if d != home && (k.Flow.Reaches(d) || d.File() == field.File || d.Recv == k.Type.GoName || slices.Contains(home.Names, d.Recv)) {
+			users = append(users, d)
 		}
 	}
-	return k.Flow.NamesField(field) || slices.ContainsFunc(k.View.MentionsOutsideBuild(field.File.PkgPath, name), uses)
+	users = append(users, k.View.MentionsOutsideBuild(field.File.PkgPath, name)...)
+	return slices.DeleteFunc(users, func(d *workspace.Decl) bool { return !namesField(d, name) })
 }
 
 // namesField reports whether a declaration selects a name or has it as a key, or may do so behind a syntax error.
@@ -111,10 +115,14 @@ func editUnusedField(k Kit, b *schemaindex.Binding, field, name workspace.Span) 
 
 // RetypeField gives a model's field, which may be nil, its attribute's framework type.
 func (k Kit) RetypeField(field *schemaindex.ModelField, attr *schemaindex.Attribute) hints.Offer {
-	return unsafe("Change the type to "+attr.Type.ValueTypeName(), func() *edit.Change { return retypeField(k, field, attr) })
+	return unsafe("Change the type to "+attr.Type.ValueTypeName(), func() *edit.Change {
+		return retypeField(k, field, attr, func(k Kit, b *schemaindex.Binding, part workspace.Span) *edit.Change {
+			return editUnusedField(k, b, part, field.NameSpan)
+		})
+	})
 }
 
-func retypeField(k Kit, field *schemaindex.ModelField, attr *schemaindex.Attribute) *edit.Change {
+func retypeField(k Kit, field *schemaindex.ModelField, attr *schemaindex.Attribute, start func(Kit, *schemaindex.Binding, workspace.Span) *edit.Change) *edit.Change {
 	if field == nil || attr.Type == nil || !declaredAlone(field.NameSpan) {
 		return nil
 	}
@@ -123,7 +131,7 @@ func retypeField(k Kit, field *schemaindex.ModelField, attr *schemaindex.Attribu
 	}
 	for _, b := range k.Type.Bindings {
 		if own := b.Model.Field(attr.Name); b.Object == attr.Parent && own != nil && own.Span == field.Span {
-			c := editUnusedField(k, b, field.Span, field.NameSpan)
+			c := start(k, b, field.Span)
 			return c.Replace(field.TypeSpan, c.ValueType(field.TypeSpan.File, attr.Type))
 		}
 	}

@@ -26,7 +26,7 @@ A null is a hint where ´ModifyPlan´ may fill the object in first. An unknown i
 Terraform passes one on, but tells users to give a provider only known values.`,
 		Bad:  fmt.Sprintf(nativeExample, "[]string"),
 		Good: fmt.Sprintf(nativeExample, "types.List"),
-		Fix:  `Changes the field to a framework type, where no code uses the field yet. Otherwise it reads only the attributes that the method uses,
+		Fix:  `Changes the field to a framework type, if it is a scalar or no code uses it yet. Otherwise it reads only the attributes that the method uses,
 returns while the value is unknown or there is no object, or puts a guard around ´As´ or ´ElementsAs´.`,
 	},
 	Check: func(p *Pass) {
@@ -80,7 +80,7 @@ func reportUnrepresentable(p *Pass, u flow.Unrepresentable) {
 		f = p.ReportIf(verdict, field.TypeSpan.FirstLine(), attr, "%s cannot hold %s, so the conversion fails", u.GoType, describeUnrepresentable(u)).
 			Relate(call, "%s reads it here", m.Name)
 		if attr.Type != nil {
-			f.Offer(p.Fixes.RetypeField(field, attr))
+			f.Offer(p.Fixes.RetypeField(field, attr)).Offer(p.Fixes.RetypeWithUses(field, attr))
 		}
 	}
 	if u.IsPending() && p.Type.Kind == schemaindex.ProviderBlock && m.Phase != flow.Validating {
