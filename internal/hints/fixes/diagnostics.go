@@ -2,6 +2,7 @@ package fixes
 
 import (
 	"go/ast"
+	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
@@ -34,6 +35,27 @@ func appendDiagnostics(k Kit, d flow.Diagnostic) *edit.Change {
 		return c.InsertAfter(statement, fn.report(c, name)+stop)
 	}
 	return c.Replace(statement, fn.report(c, d.Site.Text())+stop)
+}
+
+// RaiseOnResponse moves one error to the response, from a local variable that has other uses too.
+func RaiseOnResponse(d flow.Diagnostic) hints.Offer {
+	return unsafe("Raise it on the response", func() *edit.Change {
+		c, fn, variable := new(edit.Change), functionAround(d.Site), collectorOf(d)
+		if d.Asker() != d.Site || !variable.IsValid() || fn.Parameter("Response") == "" {
+			return nil
+		}
+		// Code further on may count on finding the error in the variable.
+		rest := edit.StatementsFrom(d.Site)
+		if len(rest) < 2 || !jumps(rest[len(rest)-1]) || slices.ContainsFunc(rest[1:], func(s ast.Stmt) bool { return mentionsAny(s, map[string]bool{variable.Text(): true}) }) {
+			return nil
+		}
+		uses := usesOf(variable.Text(), edit.DeclarationOf(variable, variable.Text()), fn)
+		isPassed := func(use workspace.Span) bool { _, passed := parentOf(use).(*ast.CallExpr); return passed }
+		if !slices.ContainsFunc(uses, isPassed) {
+			return nil // the variable might be left without a use
+		}
+		return c.Replace(variable, fn.diagnostics(c))
+	})
 }
 
 // reliesOnFailing reports whether a conversion fails for a whole value that is null or unknown. Such a configuration

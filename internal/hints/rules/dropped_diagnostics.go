@@ -80,7 +80,7 @@ func reportDroppedError(p *Pass, d flow.Diagnostic, fate flow.Fate) {
 	}
 	f := p.ReportIf(verdict, d.Asker().FirstLine(), nil, "this error never reaches the response, so %s", consequence).
 		Relate(d.Site.FirstLine(), "it is raised here").
-		Offer(fixes.AddToResponse(d)).Offer(p.Fixes.PassByPointer(d))
+		Offer(fixes.AddToResponse(d)).Offer(fixes.RaiseOnResponse(d)).Offer(p.Fixes.PassByPointer(d))
 	f.Aliases = append(f.Aliases, d.Site)
 	for _, caller := range slices.Backward(d.Callers) {
 		f.Relate(caller.FirstLine(), "it is called from here")
