@@ -3,6 +3,7 @@ package flow
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
@@ -17,6 +18,9 @@ var (
 	secretName     = regexp.MustCompile(`(^|_)(password|passphrase|secret|token|credentials?|private_key|api_key|access_key)s?$`)
 	uploadName     = regexp.MustCompile(`(^|_)(source|file|path|url|content|pem)(_|$)`)
 	triggerName    = regexp.MustCompile(`(^|_)(version|trigger)$`)
+	addressName    = regexp.MustCompile(`(^|_)(address|dns|domain|endpoint|fqdn|host|hostname|link|path|slug|uri|url)s?(_|$)`)
+	namingName     = regexp.MustCompile(`(^|_)(domain|host|hostname|name|slug|subdomain|title)$`)
+	labelsName     = regexp.MustCompile(`^(annotations|labels|tags)$`)
 	counterName    = regexp.MustCompile(`^(version|revision)$`)
 )
 
@@ -52,3 +56,36 @@ func SeemsSecretVersion(attr *schemaindex.Attribute) bool {
 
 // SeemsTimeouts guesses that an attribute only says how long to wait: the API never sees it, and the code only copies it.
 func SeemsTimeouts(attr *schemaindex.Attribute) bool { return attr.Name == "timeouts" }
+
+// SeemsElementID guesses that the API gives each element of a collection its own value of an attribute, as with "id" or
+// the "rule_id" of "rules".
+func SeemsElementID(attr *schemaindex.Attribute) bool {
+	what := identifierName.ReplaceAllString(attr.Name, "")
+	return what != attr.Name && strings.Contains(attr.Parent.Name, strings.TrimSuffix(what, "y"))
+}
+
+// Likeliest orders arguments by a guess at how likely the API is to derive an attribute from each. That decides what is
+// offered first, and never whether there is a finding.
+func Likeliest(attr *schemaindex.Attribute, arguments []*schemaindex.Attribute) []*schemaindex.Attribute {
+	words, description := strings.Split(attr.Name, "_"), attr.Description.Value+attr.MarkdownDescription.Value
+	likelihood := func(argument *schemaindex.Attribute) (sum int) {
+		sharesWord := slices.ContainsFunc(strings.Split(argument.Name, "_"), func(word string) bool { return slices.Contains(words, word) })
+		for _, sign := range [...]struct {
+			weight int
+			holds  bool
+		}{
+			{8, strings.Contains(description, "`"+argument.Name+"`") || strings.Contains(argument.Name, "_") && strings.Contains(description, argument.Name)},
+			{4, sharesWord},
+			{3, addressName.MatchString(attr.Name) && namingName.MatchString(argument.Name)},
+			{2, argument.Parent == attr.Parent},
+			{1, argument.Required.IsTrue()},
+			{-3, SeemsFreeText(argument) || labelsName.MatchString(argument.Name)},
+		} {
+			if sign.holds {
+				sum += sign.weight
+			}
+		}
+		return sum
+	}
+	return slices.SortedStableFunc(slices.Values(arguments), func(a, b *schemaindex.Attribute) int { return likelihood(b) - likelihood(a) })
+}

@@ -87,6 +87,7 @@ var (
 	FailureMatters    = usually("the code needs what a call that fails unnoticed should have given it")
 	NameIsTrue        = usually("the API treats the attribute as its name suggests")
 	RefusalIsUnmeant  = usually("the change was meant to force replacement, as others do")
+	ModifierIsRight   = usually("the API changes a value where a modifier of the provider's plans an unknown")
 	ObjectDrifts      = usually("the object changes outside Terraform")
 	APIFillsItIn      = usually("the API gives the attribute a value")
 	APIEchoes         = usually("the API returns what it was sent")

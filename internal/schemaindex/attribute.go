@@ -55,7 +55,7 @@ type Attribute struct {
 	// These come from running the type's methods, and are filled in by package flow.
 	ModifyPlan  workspace.Span // where the resource's ModifyPlan may change its planned value
 	MayReplace  workspace.Span // where ModifyPlan may make a change to it force replacement
-	DerivedFrom []*Attribute   // the arguments that reach the value which Update gives it, likeliest first
+	DerivedFrom []*Attribute   // the arguments that reach the value which Update gives it
 	Demanded    bool           // it is optional, but the provider's own validation refuses a configuration without it
 	Refresh     Refresh
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
-	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -109,7 +108,7 @@ func parentOf(span workspace.Span) ast.Node {
 
 func isDiagnosticsType(file *workspace.File, t ast.Expr) bool {
 	pkg, name := syntax.Imported(file, t)
-	return pkg == framework.DiagPkg && name == "Diagnostics"
+	return pkg == workspace.FrameworkModule+"/diag" && name == "Diagnostics"
 }
 
 // usesOf returns the identifiers in a function's body that mean the variable of a declaration.

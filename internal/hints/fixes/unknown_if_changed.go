@@ -46,6 +46,9 @@ func watchFix(k Kit, attr *schemaindex.Attribute, watched []*schemaindex.Attribu
 	if keeper != nil && attr.Modifier(schemaindex.Replacing|schemaindex.MayChangePlan) == nil {
 		return fmt.Sprintf("Replace UseStateForUnknown with UnknownIfChanged(%s)", list), replaceModifier(c, attr, keeper, call)
 	}
+	if len(attr.Modifiers.List) == 0 {
+		return fmt.Sprintf("Add UnknownIfChanged(%s)", list), appendModifier(c, attr, call)
+	}
 	return fmt.Sprintf("Add UnknownIfChanged(%s) as the last plan modifier", list), appendModifier(c, attr, call)
 }
 
@@ -108,16 +111,38 @@ var anyElement = map[schemaindex.Nesting]string{
 // none is given.
 func (k Kit) PlanAsUnknown(attr *schemaindex.Attribute, arguments []*schemaindex.Attribute) hints.Offer {
 	return func(r *hints.Remedies) {
-		if !copesWithUnknown(k.Flow.Update, attr, arguments) {
-			return
-		}
-		if keeper := attr.Modifier(schemaindex.Keeping | schemaindex.UnknownIfChanged); len(arguments) == 0 {
+		switch keeper := attr.Modifier(schemaindex.Keeping | schemaindex.UnknownIfChanged); {
+		case !copesWithUnknown(k.Flow.Update, attr, arguments) || k.Flow.ModifyPlan.CopiesState(attr):
+		case len(arguments) > 0:
+			title, change := watchFix(k, attr, arguments)
+			r.Add(title, hints.Unsafe, unlessShared(k, attr, change))
+		case keeper != nil && !k.Flow.CopiesState(attr):
 			r.Add("Remove "+keeper.Name, hints.Unsafe, unlessShared(k, attr, removeModifier(attr, keeper)))
-			return
 		}
-		title, change := watchFix(k, attr, arguments)
-		r.Add(title, hints.Unsafe, unlessShared(k, attr, change))
 	}
+}
+
+// WatchOneOf offers a fix for each argument that an attribute may follow.
+func (k Kit) WatchOneOf(attr *schemaindex.Attribute, arguments []*schemaindex.Attribute) hints.Offer {
+	return func(r *hints.Remedies) {
+		for i := range arguments {
+			k.PlanAsUnknown(attr, arguments[i:i+1])(r)
+		}
+	}
+}
+
+// KeepFirst stops UseStateForUnknown from undoing an earlier modifier. UnknownIfChanged keeps the value without it.
+func KeepFirst(attr *schemaindex.Attribute, earlier *schemaindex.Call) hints.Offer {
+	keeper := attr.Modifier(schemaindex.Keeping)
+	if earlier.Effect&schemaindex.UnknownIfChanged != 0 {
+		return unsafe("Remove "+keeper.Name, func() *edit.Change { return removeModifier(attr, keeper) })
+	}
+	return unsafe("List "+keeper.Name+" first", func() *edit.Change {
+		if !listsModifier(attr, earlier) {
+			return nil
+		}
+		return removeModifier(attr, keeper).InsertElementBefore(earlier.Entry, keeper.Entry.Text())
+	})
 }
 
 // Watch makes an attribute unknown whenever an argument changes, which only its author can know to be right.

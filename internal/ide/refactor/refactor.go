@@ -2,9 +2,7 @@
 package refactor
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
@@ -14,14 +12,19 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// At returns the changes on offer at a selection: UnknownIfChanged for any UseStateForUnknown, since often only the
+// At returns the changes on offer at a selection: the ways to keep a Computed attribute's value, since often only the
 // author knows the API, and a map for a set of objects.
 func At(s *workspace.Snapshot, helpers string, types []*schemaindex.Type, at workspace.Span) (offers hints.Remedies) {
 	for _, t := range types {
 		kit := fixes.NewKit(s.NewView(), helpers, t, nil)
 		for attr := range t.Attributes() {
 			onName := sharesLine(at, attr.Key)
-			if keeper := attr.Modifier(schemaindex.KeepsState | schemaindex.UnknownIfChanged); keeper != nil && (onName || sharesLine(at, keeper.Entry)) {
+			keeper := attr.Modifier(schemaindex.Keeping | schemaindex.UnknownIfChanged)
+			isPlain := onName && t.Kind == schemaindex.Resource && keeper == nil && isLeftUnknown(attr)
+			if isPlain {
+				kit.KeepStored(hints.EditorOnly, attr.Holder(canBeAdded) != nil, attr)(&offers)
+			}
+			if isPlain || keeper != nil && (onName || sharesLine(at, keeper.Entry)) {
 				for _, input := range likelyInputs(attr) {
 					kit.Watch(attr, input)(&offers)
 				}
@@ -37,6 +40,18 @@ func At(s *workspace.Snapshot, helpers string, types []*schemaindex.Type, at wor
 	return offers
 }
 
+// isLeftUnknown reports whether an update makes an attribute unknown where a modifier could keep it. None runs below an
+// unknown parent, and in a set none can tell which element's value is the one to keep.
+func isLeftUnknown(attr *schemaindex.Attribute) bool {
+	return attr.Computed.IsTrue() && attr.HasDefault.IsFalse() && !attr.Modifiers.Open && attr.Modifier(schemaindex.MayChangePlan) == nil &&
+		attr.HoldingSet() == nil && (attr.Parent.IsRoot() || attr.Parent.Configurable().IsTrue())
+}
+
+// canBeAdded reports whether an update can give an attribute an object that has no stored values.
+func canBeAdded(attr *schemaindex.Attribute) bool {
+	return !attr.IsRoot() && (attr.IsCollection() || !attr.MustBeSet() && !attr.HasDefault.IsTrue())
+}
+
 // sharesLine reports whether a selection starts on the line where a span does.
 func sharesLine(at, span workspace.Span) bool {
 	if !span.IsValid() || at.File != span.File {
@@ -47,25 +62,11 @@ func sharesLine(at, span workspace.Span) bool {
 }
 
 // likelyInputs returns the arguments that a Computed attribute most likely follows: those that reach it in Update,
-// and then its nearest neighbours that change in place, by the words that their names share and then the Required.
+// and then its nearest neighbours that change in place.
 func likelyInputs(attr *schemaindex.Attribute) []*schemaindex.Attribute {
-	words := strings.Split(attr.Name, "_")
-	score := func(a *schemaindex.Attribute) (n int) {
-		for word := range strings.SplitSeq(a.Name, "_") {
-			if slices.Contains(words, word) {
-				n += 2
-			}
-		}
-		if a.Required.IsTrue() {
-			n++
-		}
-		return n
-	}
-	candidates := slices.Clone(attr.DerivedFrom)
+	candidates := flow.Likeliest(attr, attr.DerivedFrom)
 	for at := range attr.Lineage() {
-		siblings := slices.Clone(at.Parent.Children)
-		slices.SortStableFunc(siblings, func(a, b *schemaindex.Attribute) int { return cmp.Compare(score(b), score(a)) })
-		candidates = append(candidates, siblings...)
+		candidates = append(candidates, flow.Likeliest(attr, at.Parent.Children)...)
 	}
 	var inputs []*schemaindex.Attribute
 	for _, a := range candidates {
