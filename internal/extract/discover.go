@@ -48,6 +48,7 @@ type discovery struct {
 	catalog      Catalog
 	constructors map[*workspace.Decl]bool // and whether a provider's list has it
 	seen         map[string]bool
+	meta         interp.Value // what the SDK's provider has been given to share
 	unstarted    *interp.Stop // why an init function was given up, which leaves every list in doubt
 }
 
@@ -91,6 +92,9 @@ func newHost(ctx context.Context, view *workspace.View) *framework.Host {
 
 // deferConstructors keeps a list of thousands of types from making them all.
 func (d *discovery) deferConstructors(c *interp.Call) (interp.Value, bool) {
+	if result, ok := d.sharedBySDK(c); ok {
+		return result, true
+	}
 	_, isConstructor := d.constructors[c.Decl]
 	switch {
 	case isConstructor:
@@ -214,6 +218,9 @@ func (d *discovery) list(provider *schemaindex.Provider, kind schemaindex.Kind, 
 	for _, e := range d.Elems(list) {
 		if e.Cell.Expr.IsValid() && d.Must(e.When) {
 			provider.Registers[kind] = e.Cell.Expr
+		}
+		if e.Many {
+			provider.Open[kind] = gapAt(d.BlameCond(e.When).Or(decl.Span))
 		}
 		registered := schemaindex.True
 		if !d.Must(e.When) {

@@ -31,10 +31,24 @@ var methodNames = strings.Fields(`Metadata Schema ListResourceConfigSchema Ident
 	RawV5Schemas RawV6Schemas Definition Run`)
 
 // Read evaluates the type's name and schemas. It leaves Provider and Registered to the caller, since they may
-// change while the rest stays valid.
+// change while the rest stays valid. What reflection works out from Go types alone is costly, and seldom needed where
+// a schema spells out its children, so only a schema that is incomplete without it is read again.
 func (e *Entry) Read(ctx context.Context, view *workspace.View) *Instance {
+	in := e.read(ctx, view, true)
+	if schema := in.Model.Schema; in.SkippedTypeWalk && (len(schema.Gaps) > 0 || !schema.Root.Type.Complete()) {
+		in = e.read(ctx, view, false)
+		in.SkipsTypeWalks = true
+	}
+	if e.Witness != nil && in.Model.Name == "" && in.needsWrapper() {
+		in.allowForWrapper()
+	}
+	return in
+}
+
+func (e *Entry) read(ctx context.Context, view *workspace.View, skipsTypeWalks bool) *Instance {
 	t := &schemaindex.Type{Kind: e.Kind, Methods: map[string]workspace.Span{}}
 	in := &Instance{Host: newHost(ctx, view), Model: t, Own: map[*schemaindex.Call]interp.Value{}, Adopters: map[*schemaindex.Adopter]interp.Value{}}
+	in.SkipsTypeWalks = skipsTypeWalks
 	stop := in.Attempt("its constructor or Metadata", Budget, func() {
 		in.identify(in.Import(e.value))
 		if api := APIs[e.Kind]; in.Value != nil && (e.Witness == nil || e.Witness.Recv == "") {
@@ -181,7 +195,7 @@ func typeName(h *framework.Host, v interp.Value, prefix string) interp.Value {
 func (in *Instance) schema(method, field string) (schema *schemaindex.Schema) {
 	stop := in.Attempt(method, Budget, func() {
 		response := Exchange(in.Host, in.Method(in.Value, method), nil)
-		switch at := in.Model.Methods[method].Or(in.Blame(in.Value)).Or(in.Model.Constructor); {
+		switch at := in.Model.Methods[method].Or(in.Blame(in.Value)).Or(in.Model.Constructor).Or(in.Model.Decl); {
 		case response == nil:
 			schema = undetermined(&interp.Stop{Site: at, Reason: "its " + method + " method cannot be read"})
 		case in.Path == cond.False:

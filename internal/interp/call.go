@@ -284,6 +284,7 @@ func (f *frame) bindParams(params *ast.FieldList, c *Call) {
 			cells[i] = m.NewCell(t, m.Rest(c, i, t))
 		} else {
 			cells[i] = m.NewCell(t, m.single(c.Arg(i)))
+			cells[i].Expr = m.passedAt(c, i)
 		}
 	}
 	// Only now, because the receiver or a parameter may have the name of a package that a later one's type uses.

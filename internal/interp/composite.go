@@ -235,7 +235,7 @@ func (f *frame) mapLiteral(e *ast.CompositeLit, t, u *Type) Value {
 		}
 		key, v := m.Resolve(f.element(kv.Key, u.Key)), f.element(kv.Value, u.Elem)
 		m.Each(m.coerce(key, u.Key), func(key Value) Value {
-			c := m.entry(dict, key, f.span(kv.Key)).Cell
+			c := m.entry(dict, key, f.keySite(kv.Key)).Cell
 			m.Store(c, v, f.span(kv))
 			c.Expr = f.span(kv.Value)
 			return key

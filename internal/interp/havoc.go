@@ -44,7 +44,9 @@ func (m *Machine) havoc(v Value, by *Undetermined) {
 	case Pointer:
 		m.havocCell(v.Cell, by)
 	case mirror:
-		m.havocCell(v.cell, by)
+		if v.cell != nil {
+			m.havocCell(v.cell, by)
+		}
 	case Tuple:
 		for _, part := range v {
 			m.havoc(part, by)

@@ -35,13 +35,24 @@ func (f *frame) forLoop(s *ast.ForStmt, t *target) {
 		}
 		before, began := m.Path, m.clock
 		f.iterate(s.Body, t)
-		if m.Path != before && (s.Post == nil || !m.Optimistic) {
+		if m.Path != before && (s.Post == nil || !m.Optimistic && m.trials.depth == 0) {
 			f.goRound(s, t, began)
 			return
 		}
 		f.renew()
-		f.exec(s.Post, "")
+		f.count(s)
 	}
+}
+
+// count ends a turn of a loop whose length is known. In reflection its own counter stays known, even within a loop of
+// undetermined length, since it picks the fields of each element.
+func (f *frame) count(s *ast.ForStmt) {
+	m := f.m
+	if m.trials.reflecting > 0 && s.Init != nil {
+		defer func(before int) { m.repeating = before }(m.repeating)
+		m.repeating = 0
+	}
+	f.exec(s.Post, "")
 }
 
 // renew gives the next iteration its own copy of the loop's variables.

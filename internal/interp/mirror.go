@@ -24,11 +24,18 @@ type mirror struct {
 func (mirror) GoType() *Type { return reflectValue }
 
 // Parts implements Native.
-func (of mirror) Parts() (Taint, []Value) { return nil, []Value{Pointer{of.cell}} }
+func (of mirror) Parts() (Taint, []Value) {
+	if of.cell == nil {
+		return nil, nil
+	}
+	return nil, []Value{Pointer{of.cell}}
+}
 
 // Copy implements Portable.
 func (of mirror) Copy(value func(Value) Value, _ func(*Call) *Call) Value {
-	of.cell = value(Pointer{of.cell}).(Pointer).Cell
+	if of.cell != nil {
+		of.cell = value(Pointer{of.cell}).(Pointer).Cell
+	}
 	return of
 }
 
@@ -40,12 +47,19 @@ func (m *Machine) mirrorOf(v Value) mirror {
 	t := v.GoType()
 	switch v := v.(type) {
 	case Nil:
-		if t == nil || m.Underlying(t).Kind() == InterfaceKind {
+		if t == nil || m.shape(t).Kind() == InterfaceKind {
 			return mirror{}
 		}
 	case *Undetermined:
-		if m.Underlying(t).Kind() == InterfaceKind || m.Underlying(t) == nil && !v.NonNil || t.Identical(reflectType) {
+		if t == nil {
+			t = m.DeclaredType(v)
+		}
+		if m.shape(t).Kind() == InterfaceKind || m.shape(t) == nil && !v.NonNil || t.Identical(reflectType) {
 			t = nil
+		}
+	case Pointer:
+		if t.elem() == nil {
+			t = m.DeclaredType(v)
 		}
 	case *Const:
 		if v.Type == nil && v.Value.Kind() != constant.String && !v.Site.IsValid() {
@@ -161,9 +175,9 @@ func (m *Machine) kindMethod(c *Call, of mirror, held Value) Value {
 			return mirror{}
 		}
 	case c.Name == "Index" && kind == reflect.Slice:
-		return m.mirrorsAt(m.elements(held, c.Arg(0), c.Site), mirror{typ: m.Underlying(of.typ).Elem, addressable: true, sealed: of.hidden()})
+		return m.mirrorsAt(m.elements(held, c.Arg(0), workspace.Span{}), mirror{typ: m.shape(of.typ).Elem, addressable: true, sealed: of.hidden()})
 	case kind == reflect.Map:
-		return m.mapMethod(c, held, m.Underlying(of.typ))
+		return m.mapMethod(c, held, m.shape(of.typ))
 	}
 	return nil
 }
@@ -177,15 +191,18 @@ func (m *Machine) as(v Value, t *Type, site workspace.Span) Value {
 }
 
 func (m *Machine) isZero(v Value, t *Type, site workspace.Span) Value {
-	if m.kindOf(t) == reflect.Invalid {
-		return m.Derive(basic["bool"], site, v)
+	if m.Underlying(t) == nil {
+		t = m.shape(t)
+		if t == nil || t.Kind() == StructKind {
+			return m.Derive(basic["bool"], site, v)
+		}
 	}
 	return m.binary(token.EQL, v, m.Zero(t, site), site)
 }
 
 // elem returns the mirror of what a pointer points at or an interface holds.
 func (m *Machine) elem(of mirror) Value {
-	u := m.Underlying(of.typ)
+	u := m.shape(of.typ)
 	return m.Each(m.Load(of.cell), func(held Value) Value {
 		if u.Kind() == InterfaceKind {
 			inner := m.mirrorOf(held)

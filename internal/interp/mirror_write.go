@@ -17,7 +17,7 @@ func (m *Machine) set(c *Call, of mirror) Value {
 	} else {
 		v = m.as(v, of.typ, c.Site)
 	}
-	m.Store(of.cell, v, c.Site)
+	m.Store(of.cell, v, m.trials.site.Or(c.Site))
 	of.cell.Expr = workspace.Span{}
 	return Tuple{}
 }

@@ -56,7 +56,7 @@ func (f *frame) store(lhs ast.Expr, v Value, site, expr workspace.Span) {
 	m := f.m
 	var to place
 	if e, ok := ast.Unparen(lhs).(*ast.IndexExpr); ok {
-		to = m.indexPlace(f.eval(e.X), m.Resolve(f.eval(e.Index)), f.span(e.Index))
+		to = m.indexPlace(f.eval(e.X), m.Resolve(f.eval(e.Index)), f.keySite(e.Index))
 	} else {
 		to = f.place(lhs)
 	}
@@ -67,6 +67,28 @@ func (f *frame) store(lhs ast.Expr, v Value, site, expr workspace.Span) {
 			l.cell.Expr = expr
 		})
 	}
+}
+
+// keySite returns where the key of a new entry is chosen. For a parameter, that is where the caller passes it.
+func (f *frame) keySite(key ast.Expr) workspace.Span {
+	if id, ok := key.(*ast.Ident); ok {
+		if s := f.scope.find(id.Name); s != nil && s.cell != nil && s.cell.Expr.IsValid() && !s.cell.Site.IsValid() {
+			return s.cell.Expr
+		}
+	}
+	return f.span(key)
+}
+
+// passedAt returns where the main module passes an argument that is a known string, or no place.
+func (m *Machine) passedAt(c *Call, i int) workspace.Span {
+	if len(m.stack) == 0 || c.expr == nil || len(c.expr.Args) != len(c.Args) || i >= len(c.Args) {
+		return workspace.Span{}
+	}
+	caller := m.stack[len(m.stack)-1]
+	if _, known := AsString(c.Args[i]); !known || !caller.file.Local || caller.file != c.Site.File {
+		return workspace.Span{}
+	}
+	return caller.keySite(c.expr.Args[i])
 }
 
 // indexPlace returns the place to which container[key] is assigned.

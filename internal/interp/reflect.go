@@ -31,6 +31,9 @@ func (m *Machine) reflection(c *Call) (Value, bool) {
 	}
 	var answer func(c *Call, first Value) Value
 	first := c.Receiver
+	if first != nil && first.GoType().Identical(PointerTo(reflectValue)) {
+		first = m.Deref(first)
+	}
 	switch {
 	case first == nil && c.Pkg == reflectPkg && c.Name != "DeepEqual":
 		answer, first = m.reflectFunction, c.Arg(0)

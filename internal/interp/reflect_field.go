@@ -79,7 +79,7 @@ func (m *Machine) structFields(t *Type, site workspace.Span) Value {
 // fieldByName returns no field if a struct type has none with the name. That is not sure if it embeds a type without source.
 func (m *Machine) fieldByName(t *Type, name Value) (field indexedField, sure bool) {
 	wanted, known := AsString(name)
-	own := m.Underlying(t).Fields
+	own := m.shape(t).Fields
 	if i := slices.IndexFunc(own, func(f *Field) bool { return f.Name == wanted }); i >= 0 {
 		return indexedField{own[i], []int{i}}, true
 	}
@@ -97,7 +97,7 @@ func (m *Machine) fieldByName(t *Type, name Value) (field indexedField, sure boo
 func (m *Machine) visibleFields(t *Type) (visible []indexedField, complete bool) {
 	type shallowest struct{ depth, count int }
 	names := map[string]shallowest{}
-	complete = m.Underlying(t).Kind() == StructKind
+	complete = m.shape(t).Kind() == StructKind
 	var walk func(s *Type, index []int, outer []*Type)
 	walk = func(s *Type, index []int, outer []*Type) {
 		defer m.Descend().Ascend()
@@ -115,17 +115,17 @@ func (m *Machine) visibleFields(t *Type) (visible []indexedField, complete bool)
 				names[field.Name] = shallowest{best.depth, best.count + 1}
 			}
 			if field.Embedded {
-				walk(m.Underlying(field.Type.Deref()), index, append(outer, s))
+				walk(m.shape(field.Type.Deref()), index, append(outer, s))
 			}
 		}
 	}
-	walk(m.Underlying(t), nil, nil)
+	walk(m.shape(t), nil, nil)
 	return slices.DeleteFunc(visible, func(f indexedField) bool { return names[f.Name] != shallowest{len(f.index), 1} }), complete
 }
 
 // fieldMirror returns the mirror of a struct's own or promoted field.
 func (m *Machine) fieldMirror(c *Call, of mirror, index []int) Value {
-	fields := m.Underlying(of.typ).Fields
+	fields := m.shape(of.typ).Fields
 	if index[0] < 0 || index[0] >= len(fields) {
 		return nil
 	}

@@ -70,6 +70,14 @@ func (t *Type) parts() []*Type {
 	return t.Args
 }
 
+// shape is like Underlying, but also reads the declaration of a type whose package is opaque, such as an API client.
+func (m *Machine) shape(t *Type) *Type {
+	if u := m.Underlying(t); u != nil || t == nil || m.View.Package(t.Pkg) != nil {
+		return u
+	}
+	return m.DeclaredShape(t)
+}
+
 var reflectKinds = map[Kind]reflect.Kind{
 	PointerKind: reflect.Pointer, SliceKind: reflect.Slice, MapKind: reflect.Map, StructKind: reflect.Struct,
 	FuncKind: reflect.Func, InterfaceKind: reflect.Interface,
@@ -77,7 +85,7 @@ var reflectKinds = map[Kind]reflect.Kind{
 
 // kindOf returns reflect.Invalid for a type without source.
 func (m *Machine) kindOf(t *Type) reflect.Kind {
-	u := m.Underlying(t)
+	u := m.shape(t)
 	for kind := reflect.Bool; u.Kind() == Basic && kind <= reflect.String; kind++ {
 		if kind.String() == u.Name {
 			return kind
@@ -92,7 +100,7 @@ func kindConst(kind reflect.Kind) *Const {
 
 // typeMethod answers a method of reflect.Type.
 func (m *Machine) typeMethod(c *Call, t *Type) Value {
-	switch u := m.Underlying(t); {
+	switch u := m.shape(t); {
 	case c.Name == "Name":
 		return String(t.reflectName())
 	case c.Name == "PkgPath":
@@ -143,7 +151,7 @@ func (m *Machine) typeString(t *Type, site workspace.Span) Value {
 
 // relation answers Implements, AssignableTo and ConvertibleTo.
 func (m *Machine) relation(method string, from, to *Type) Value {
-	source, target := m.Underlying(from), m.Underlying(to)
+	source, target := m.shape(from), m.shape(to)
 	holds := false
 	switch {
 	case from.Identical(to):

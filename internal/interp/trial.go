@@ -11,25 +11,24 @@ import (
 
 // Reflection that is half understood is worse than none: every kind becomes possible for every field. So unless the
 // machine is optimistic, a function that reflects runs on trial. If it meets what the machine cannot work out, or
-// costs too much, all that it did is taken back, and it counts as a function without source.
+// costs too much, all that it did is taken back, and it counts as a function without source. Trials nest, so a mapper
+// whose helper fails on one field loses only that field.
 
-// trialShare is the part of the remaining budget that one trial may spend.
-const trialShare = 8
+// trialShare is the part of the remaining budget that a trial may spend if it is the outermost, or recursive.
+// Of the budget of conditions it has less, since a mapper that needs many is walking what nobody knows.
+const trialShare, trialShareOfConditions = 8, 40
 
-// maxRounds is how often reflection may have one function running at once, under conditions that are not decided.
-const maxRounds = 8
+// How often reflection may have one function running at once, under conditions that are not decided.
+const (
+	maxRounds        = 8
+	maxRoundsOnTrial = 2
+)
 
 type trials struct {
-	running    bool
-	reflecting int // how many of the running functions reflect, on trial or not
+	depth      int            // how many are running
+	site       workspace.Span // the call that began the outermost
+	reflecting int            // how many of the running functions reflect, on trial or not
 	failed     map[trialKey]bool
-}
-
-func (t *trials) note(key trialKey, passed bool) {
-	if t.failed == nil {
-		t.failed = map[trialKey]bool{}
-	}
-	t.failed[key] = !passed
 }
 
 // A trialKey is a function with the types that it is given.
@@ -41,7 +40,11 @@ type trialKey struct {
 func keyOfTrial(c *Call) trialKey {
 	types := slices.Clone(c.TypeArgs)
 	for _, arg := range c.Args {
-		types = append(types, arg.GoType())
+		if of, isMirror := arg.(mirror); isMirror {
+			types = append(types, of.typ)
+		} else {
+			types = append(types, arg.GoType())
+		}
 	}
 	return trialKey{c.Decl, TypeArgs(types)}
 }
@@ -51,18 +54,28 @@ func (m *Machine) attemptReflection(c *Call, f *frame, signature *ast.FuncType) 
 	m.trials.reflecting++
 	defer func() { m.trials.reflecting-- }()
 	switch {
-	case !m.trials.running && walksType(c, signature):
+	case m.SkipsTypeWalks && m.trials.depth == 0 && walksType(c, signature):
 		m.SkippedTypeWalk = true
 		return nil, false
-	case m.Optimistic || m.trials.running:
+	case m.Optimistic:
 		return m.attempt(c, f, signature)
 	}
 	key := keyOfTrial(c)
-	if m.trials.failed[key] || m.External != nil && m.Checkpoint == nil {
+	if m.trials.failed[key] || m.Frugal || m.External != nil && m.Checkpoint == nil {
 		return nil, false
 	}
-	result, ok = m.tryOut(c, func() Value { return m.enter(c, f, signature) })
-	m.trials.note(key, ok)
+	allowed := Budget{Steps: m.steps, Conditions: m.Budget}
+	if m.trials.depth == 0 || slices.ContainsFunc(m.stack, func(running *frame) bool { return running.body == f.body }) {
+		allowed.Steps /= trialShare
+	}
+	if m.trials.depth == 0 {
+		allowed.Conditions /= trialShareOfConditions
+	}
+	result, ok = m.tryOut(c, allowed, func() Value { return m.enter(c, f, signature) })
+	if m.trials.failed == nil {
+		m.trials.failed = map[trialKey]bool{}
+	}
+	m.trials.failed[key] = !ok
 	return result, ok
 }
 
@@ -79,36 +92,42 @@ func (m *Machine) descendsValue(c *Call, rounds int) bool {
 		of, isMirror := arg.(mirror)
 		return of.vague || isMirror && of.cell != nil && of.typ == nil || is[*Undetermined](arg) && !IsContext(arg)
 	}
-	if m.trials.reflecting > 0 && rounds < maxRounds && (m.trials.running || !slices.ContainsFunc(c.Args, unseen)) {
-		return true
+	if m.trials.depth == 0 {
+		return m.trials.reflecting > 0 && rounds < maxRounds && !slices.ContainsFunc(c.Args, unseen)
 	}
-	m.failTrial()
-	return false
+	if rounds >= maxRoundsOnTrial {
+		m.failTrial()
+	}
+	return true
 }
 
-// failTrial ends the trial that is running, if one is.
+// failTrial ends the innermost trial, if one is running.
 func (m *Machine) failTrial() {
-	if m.trials.running && m.Path != cond.False {
+	if m.trials.depth > 0 && m.Path != cond.False {
 		m.Abandon("reflection cannot be followed")
 	}
 }
 
-// tryOut makes a call on trial.
-func (m *Machine) tryOut(c *Call, call func() Value) (result Value, ok bool) {
-	steps, chores, conditions := m.steps, m.chores, m.Budget
+// tryOut makes a call on trial, with part of the budget. What a failed one has spent is charged only to the trials
+// around it, so it never costs a method its run.
+func (m *Machine) tryOut(c *Call, allowed Budget, call func() Value) (result Value, ok bool) {
+	steps, chores, conditions, outer := m.steps, m.chores, m.Budget, m.trials
 	undo := m.checkpoint(Tuple{c.Receiver, Tuple(c.Args)})
-	m.trials.running, m.steps, m.Budget = true, steps/trialShare, conditions/trialShare
+	m.trials.depth, m.trials.site = outer.depth+1, outer.site.Or(c.Site)
+	m.steps, m.Budget = allowed.Steps, allowed.Conditions
 	defer func() {
-		m.trials.running = false
+		m.trials.depth, m.trials.site = outer.depth, outer.site
+		m.steps, m.Budget = m.steps+steps-allowed.Steps, m.Budget+conditions-allowed.Conditions
 		if ok {
-			m.steps, m.Budget = m.steps+steps-steps/trialShare, m.Budget+conditions-conditions/trialShare
 			return
 		}
 		cause := recover()
 		if _, stopped := cause.(*Stop); !stopped && cause != any(cond.ErrTooComplex) {
 			panic(cause)
 		}
-		m.steps, m.chores, m.Budget = steps, chores, conditions
+		if outer.depth == 0 {
+			m.steps, m.chores, m.Budget = steps, chores, conditions
+		}
 		undo()
 		m.Spend(0) // it may have been cancelled
 	}()
@@ -212,7 +231,7 @@ func (s *snapshot) value(v Value) {
 // escapes ends a trial if a call without source is given a mirror to work on.
 func (m *Machine) escapes(c *Call, manner Manner) {
 	isMirror := func(v Value) bool { return v.GoType().Identical(reflectValue) }
-	if m.trials.running && !manner.has(Logs|ReadsOnly) && slices.ContainsFunc(c.Args, isMirror) {
+	if m.trials.depth > 0 && c.Decl == nil && !manner.has(Logs|ReadsOnly) && slices.ContainsFunc(c.Args, isMirror) {
 		m.failTrial()
 	}
 }

@@ -16,7 +16,7 @@ func TestATrialThatFailsLeavesNoTrace(t *testing.T) {
 		followed bool
 	}{
 		"all is known":          {"_ = v.Kind()", true},
-		"a type without source": {"_ = reflect.TypeFor[time.Time]().NumField()", false},
+		"a type without source": {"_ = reflect.TypeFor[elsewhere.Thing]().NumField()", false},
 		"a mirror escapes":      {"elsewhere.Walk(v)", false},
 		"too long":              {"for range 50_000 { _ = v.Kind() }", false},
 	} {
@@ -24,7 +24,7 @@ func TestATrialThatFailsLeavesNoTrace(t *testing.T) {
 			t.Parallel()
 			dir := testprovider.Files{"go.mod": "module m\n\ngo 1.22\n", "m.go": `package m
 
-import ("reflect"; "time"; "example.com/elsewhere")
+import ("reflect"; "example.com/elsewhere")
 
 type T struct { N int; Seen map[string]bool }
 
@@ -43,11 +43,7 @@ func Main() int {
 	return t.N + len(t.Seen)
 }
 `}.Write(t)
-			s, err := workspace.Load(t.Context(), dir, workspace.Options{})
-			if err != nil {
-				t.Fatal(err)
-			}
-			m, calls := interp.New(t.Context(), s.NewView()), ""
+			m, calls := machineFor(t, dir), ""
 			m.External = func(x *interp.External) { calls += x.Name }
 			m.Checkpoint = func() func() {
 				before := calls
@@ -64,4 +60,50 @@ func Main() int {
 			}
 		})
 	}
+}
+
+func TestATrialWithinAnotherLosesOnlyItsField(t *testing.T) {
+	t.Parallel()
+	m := machineFor(t, testprovider.Files{"go.mod": "module m\n\ngo 1.22\n", "m.go": `package m
+
+import ("reflect"; "example.com/elsewhere")
+
+type T struct { Before int; Odd elsewhere.Thing; After int }
+
+func fill(field reflect.Value) {
+	if field.Kind() == reflect.Int {
+		field.SetInt(1)
+	}
+}
+
+func fillAll(t any) {
+	v := reflect.ValueOf(t).Elem()
+	for i := 0; i < v.NumField(); i++ {
+		fill(v.Field(i))
+		if elsewhere.Failed() {
+			panic("")
+		}
+	}
+}
+
+func Main() int {
+	var t T
+	fillAll(&t)
+	return t.Before + t.After
+}
+`}.Write(t))
+	var got any
+	stop := m.Run(interp.Budget{Steps: 100_000, Conditions: 100_000}, func() { got = interp.AsGo(m.Call(m.Lookup("m", "Main"))) })
+	if stop != nil || got != int64(2) {
+		t.Errorf("got %v and the stop %v, want 2", got, stop)
+	}
+}
+
+func machineFor(t *testing.T, dir string) *interp.Machine {
+	t.Helper()
+	s, err := workspace.Load(t.Context(), dir, workspace.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return interp.New(t.Context(), s.NewView())
 }

@@ -1,6 +1,8 @@
 package runner
 
 import (
+	"slices"
+
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
@@ -111,11 +113,37 @@ func (r *Run) left(field string) []Outcome {
 		}
 		a.walk(cell, top, true, &outcomes)
 	})
+	for i, o := range outcomes {
+		outcomes[i].Save = r.saveOf(o)
+	}
 	if r.outcomes == nil {
 		r.outcomes = map[string][]Outcome{}
 	}
 	r.outcomes[field] = outcomes
 	return outcomes
+}
+
+// saveOf returns the call that put an outcome in the response. That is the last write, unless this only sets another
+// attribute after a save of the whole.
+func (r *Run) saveOf(o Outcome) workspace.Span {
+	var data *framework.Data
+	for _, w := range slices.Backward(r.Writes) {
+		if data == nil && w.Site != o.Save || data != nil && w.Data != data {
+			continue
+		}
+		data = w.Data
+		switch {
+		case w.Attribute != nil && !o.Attribute.Within(w.Attribute) && !w.Attribute.Within(o.Attribute):
+		case w.Site == o.Save:
+			return o.Save
+		case !r.a.Possible(o.When, w.When):
+		case w.Method == "Set" && r.a.Implies(o.When, w.When):
+			return w.Site
+		default:
+			return o.Save
+		}
+	}
+	return o.Save
 }
 
 // Outcomes takes a value that was written to an attribute apart.

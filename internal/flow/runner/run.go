@@ -170,7 +170,7 @@ func (a *Analysis) execute(r *Run, within func(work func()) bool) bool {
 		}
 	}
 	defer r.watchHazards()()
-	a.Replaced = r.noteOverwrite
+	a.Replaced, a.Checkpoint = r.noteOverwrite, r.checkpoint
 	gaveUp := a.GaveUp
 	a.Frugal = r.frugal
 	r.exhausted = !within(func() {
@@ -181,7 +181,7 @@ func (a *Analysis) execute(r *Run, within func(work func()) bool) bool {
 		}
 	})
 	h.Log, a.Asked, a.External, a.Panicked, a.Touched = &framework.Log{}, nil, nil, nil, nil
-	a.Replaced, a.Frugal = nil, false
+	a.Replaced, a.Checkpoint, a.Frugal = nil, nil, false
 	r.Approximate = a.GaveUp > gaveUp || r.frugal
 	return !r.exhausted && interp.StructOf(r.response) != nil
 }
