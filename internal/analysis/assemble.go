@@ -38,6 +38,7 @@ func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, pro
 		}
 	}
 	completeTriggers(findings, report.Types)
+	report.Problems = append(report.Problems, r.widenFixes(findings, report.Types)...)
 	report.Problems = append(report.Problems, r.syntaxErrors()...)
 	report.Unfollowed = slices.Concat(catalog.Unfollowed, unfollowed)
 	report.unfinished = r.unfinishedCode()
@@ -60,6 +61,17 @@ func completeTriggers(findings []*hints.Finding, types []*schemaindex.Type) {
 			findings[i].Trigger = f.Trigger.Completed(t, types)
 		}
 	}
+}
+
+// widenFixes adds the fixes that need all the types, to copies of the findings that want them.
+func (r *run) widenFixes(findings []*hints.Finding, types []*schemaindex.Type) (problems []string) {
+	var module result
+	for i, f := range findings {
+		if f.HasWideOffer() && !r.partial && r.opts.wantsFixes(f) {
+			module.guard("the fixes for "+f.Rule+" in "+f.Type, func() { findings[i] = f.Widened(r.snapshot.NewView(), types) })
+		}
+	}
+	return module.problems
 }
 
 // types returns the results, sorted by address, each with a type that says how it is registered now.

@@ -148,7 +148,7 @@ func (c converter) held(cell *interp.Cell, t *schemaindex.DataType, attribute *s
 	var alts []interp.Alt
 	for _, alt := range c.Held(cell) {
 		c.Under(alt.When, func() {
-			if v, ok := alt.Value.(*Value); ok && v.Zero && (v.Kind.IsCollection() || v.Kind == schemaindex.Object) {
+			if v := c.Base(alt.Value); v != nil && v.Zero && v.Kind.HasParts() && c.encodesAsBase(alt.Value) {
 				c.Log.Untyped = append(c.Log.Untyped, Untyped{Event{c.at.Site, c.Path, c.at.Time}, reached, v, field, !c.embedded, alt.Site, attribute})
 			}
 			for _, converted := range c.Alts(c.fromGo(alt.Value, t, attribute)) {
@@ -161,6 +161,12 @@ func (c converter) held(cell *interp.Cell, t *schemaindex.DataType, attribute *s
 		return merged, workspace.Span{}
 	}
 	return merged, alts[0].Site
+}
+
+// encodesAsBase reports whether a framework value is a base value, or leaves its encoding to the one that it embeds.
+func (c converter) encodesAsBase(v interp.Value) bool {
+	s, custom := v.(*interp.Struct)
+	return !custom || !c.declaresOwn(s.Type, "ToTerraformValue")
 }
 
 // elements converts the elements of a slice or the entries of a map.

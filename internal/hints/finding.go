@@ -43,6 +43,7 @@ type Finding struct {
 
 	Remedies // empty unless somebody asked for them
 	offers   []Offer
+	wide     WideOffer
 }
 
 // Related is another place that explains a finding.

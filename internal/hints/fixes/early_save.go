@@ -58,7 +58,9 @@ func saveOnly(k Kit, l Leak, needed []*schemaindex.Attribute) *edit.Change {
 	var saves []string
 	for _, attr := range needed[0].Parent.Children {
 		model, steps := savedModel(k, m, l.Save, attr)
-		leaks := func(v flow.Value) bool { return v.Save == l.Save && v.Attribute.Within(attr) && m.May(v, v.IsUnknown()) }
+		leaks := func(v flow.Value) bool {
+			return v.Save == l.Save && v.Attribute.Within(attr) && m.May(v, v.IsUnknown())
+		}
 		switch {
 		case len(steps) != 1:
 			return nil

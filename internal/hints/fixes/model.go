@@ -92,6 +92,8 @@ func fillsByPosition(literal *ast.CompositeLit, depth int) bool {
 	})
 }
 
+const positional = "code fills the model by position, or converts another struct to it"
+
 // editModel starts a change to the fields of a model, at a part of it.
 func editModel(k Kit, b *schemaindex.Binding, part workspace.Span) *edit.Change {
 	c := new(edit.Change)
@@ -99,7 +101,7 @@ func editModel(k Kit, b *schemaindex.Binding, part workspace.Span) *edit.Change 
 	case !ownsModel(k, b, part):
 		c.Refuse(sharedModel)
 	case remembered(k.layoutDependent, b.Model, func() bool { return dependsOnLayout(k, b.Model) }):
-		c.Refuse("code fills the model by position, or converts another struct to it")
+		c.Refuse(positional)
 	}
 	return c
 }

@@ -42,14 +42,20 @@ func retag(k Kit, b *schemaindex.Binding, field *schemaindex.ModelField, tag str
 	return c.Abandon()
 }
 
-// addModelField is withheld where the new field would go wrong by being left alone.
 func addModelField(k Kit, b *schemaindex.Binding, attr *schemaindex.Attribute) *edit.Change {
-	name := edit.FieldName(attr.Name)
-	taken := slices.ContainsFunc(b.Model.Fields, func(f *schemaindex.ModelField) bool { return f.Name == name })
-	staysUnknown := k.Type.Kind == schemaindex.Resource && !attr.Computed.IsFalse() && !attr.HasDefault.IsTrue()
-	if taken || staysUnknown || attr.Type == nil || attr.Type.Kind.HasParts() && !b.Read {
+	if !canBeLeftAlone(k.Type, b, attr) {
 		return nil
 	}
-	c := editModel(k, b, b.Model.Body)
-	return c.AddStructField(b.Model.Body, fmt.Sprintf("%s %s `tfsdk:%q`", name, c.ValueType(b.Model.Body.File, attr.Type), attr.Name))
+	return declareField(editModel(k, b, b.Model.Body), b.Model, attr)
+}
+
+// canBeLeftAlone reports whether a new field for an attribute would work although no code assigns it.
+func canBeLeftAlone(t *schemaindex.Type, b *schemaindex.Binding, attr *schemaindex.Attribute) bool {
+	taken := slices.ContainsFunc(b.Model.Fields, func(f *schemaindex.ModelField) bool { return f.Name == edit.FieldName(attr.Name) })
+	staysUnknown := t.Kind == schemaindex.Resource && !attr.Computed.IsFalse() && !attr.HasDefault.IsTrue()
+	return !taken && !staysUnknown && attr.Type != nil && (b.Read || !attr.Type.Kind.HasParts())
+}
+
+func declareField(c *edit.Change, model *schemaindex.Model, attr *schemaindex.Attribute) *edit.Change {
+	return c.AddStructField(model.Body, fmt.Sprintf("%s %s `tfsdk:%q`", edit.FieldName(attr.Name), c.ValueType(model.Body.File, attr.Type), attr.Name))
 }

@@ -28,8 +28,24 @@ func NullForZeroDefault(attr *schemaindex.Attribute) hints.Offer {
 }
 
 // NullForZero gives a zero value of an attribute a typed null.
-func NullForZero(u flow.Untyped, attr *schemaindex.Attribute) hints.Offer {
-	return offer("Use a typed null", hints.Safe, func() *edit.Change { return typedNull(u, attr) })
+func (k Kit) NullForZero(u flow.Untyped, attr *schemaindex.Attribute) hints.Offer {
+	return offer("Use a typed null", hints.Safe, func() *edit.Change { return typedNull(k, u, attr) })
+}
+
+// KeepGiven fills a field that a fresh model leaves out from the model of the plan or the state, since an optional
+// argument may not become null.
+func KeepGiven(u flow.Untyped, attr *schemaindex.Attribute) hints.Offer {
+	return unsafe("Keep the value that it was given", func() *edit.Change {
+		model, read := modelReadIn(u.Method, u.Zeroed)
+		if model == "" || u.Field == nil || !u.Direct || u.Assigned.IsValid() || !attr.Optional.IsTrue() || !attr.Computed.IsFalse() {
+			return nil
+		}
+		route := read.Model.Route(attr)
+		if len(route) != 1 || route[0].Name != u.Field.Name || read.Site.End > u.Zeroed.Start || !sameVariable(read.Site, u.Zeroed, model) {
+			return nil
+		}
+		return new(edit.Change).SetField(u.Zeroed, u.Field.Name, model+"."+u.Field.Name)
+	})
 }
 
 func replaceWithNull(expression workspace.Span, t *schemaindex.DataType) *edit.Change {
@@ -37,12 +53,12 @@ func replaceWithNull(expression workspace.Span, t *schemaindex.DataType) *edit.C
 	return c.ReplaceExpression(expression, c.Null(expression.File, t))
 }
 
-func typedNull(u flow.Untyped, attr *schemaindex.Attribute) *edit.Change {
+func typedNull(k Kit, u flow.Untyped, attr *schemaindex.Attribute) *edit.Change {
 	c, site := new(edit.Change), u.Zeroed
-	if attr.Type == nil || attr.Type.Kind != u.Kind || attr.Type.Custom != nil {
+	if attr.Type == nil || attr.Type.Kind != u.Kind {
 		return nil
 	}
-	null := c.Null(site.File, attr.Type)
+	null := spellNull(k, c, site.File, attr)
 	switch node := edit.NodeAt(site).(type) {
 	case *ast.CompositeLit:
 		if u.Assigned.Contains(site) && len(node.Elts) == 0 {
@@ -57,4 +73,17 @@ func typedNull(u flow.Untyped, attr *schemaindex.Attribute) *edit.Change {
 		}
 	}
 	return nil
+}
+
+// spellNull is like [edit.Change.Null], and also spells that of a custom value which embeds its base value directly.
+func spellNull(k Kit, c *edit.Change, file *workspace.File, attr *schemaindex.Attribute) string {
+	if attr.Type.Custom == nil {
+		return c.Null(file, attr.Type)
+	}
+	base, field := *attr.Type, k.Flow.BaseField(attr)
+	base.Custom = nil
+	if field == "" {
+		c.Abandon()
+	}
+	return fmt.Sprintf("%s{%s: %s}", c.GoType(file, attr.Type.Custom.Value), field, c.Null(file, &base))
 }

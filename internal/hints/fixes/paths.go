@@ -1,6 +1,7 @@
 package fixes
 
 import (
+	"cmp"
 	"go/ast"
 	"maps"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -77,7 +79,7 @@ func stepFunction(step *schemaindex.Step) workspace.Span {
 // the name may be right.
 func offerNearestName(r *hints.Remedies, t *schemaindex.Type, use *schemaindex.PathUse) {
 	bad := use.Bad
-	if name := NearestName(t, use); name != "" && bad.Span == bad.Use && t.WrittenFor(bad.Span) {
+	if name := cmp.Or(NearestName(t, use), onlyCandidate(t, use)); name != "" && bad.Span == bad.Use && t.WrittenFor(bad.Span) {
 		r.Add("Change it to "+name, hints.Unsafe, new(edit.Change).Replace(bad.Span, strconv.Quote(name)))
 	}
 }
@@ -103,6 +105,36 @@ func NearestName(t *schemaindex.Type, use *schemaindex.PathUse) string {
 		}
 	}
 	return best
+}
+
+// onlyCandidate returns the one name that is the bad one with words added or left off at an end, or "".
+func onlyCandidate(t *schemaindex.Type, use *schemaindex.PathUse) string {
+	extends := func(long, short string) bool {
+		return strings.HasPrefix(long, short+"_") || strings.HasSuffix(long, "_"+short)
+	}
+	candidates := slices.DeleteFunc(slices.Clone(use.At.Children), func(child *schemaindex.Attribute) bool {
+		return !extends(child.Name, use.Bad.Name) && !extends(use.Bad.Name, child.Name)
+	})
+	if len(candidates) != 1 || !resolvesWith(t, use, use.Relative, schemaindex.Step{Name: candidates[0].Name}) {
+		return ""
+	}
+	return candidates[0].Name
+}
+
+// StartFromPath has a plan modifier build its expressions on Path, which is whole, and not on PathExpression.
+func StartFromPath(use *schemaindex.PathUse) hints.Offer {
+	return unsafe("Start from Path.Expression()", func() *edit.Change {
+		c, fn := new(edit.Change), functionAround(use.Call)
+		if fn.Body == nil {
+			return nil
+		}
+		for n := range ast.Preorder(fn.Body) {
+			if field, ok := n.(*ast.SelectorExpr); ok && field.Sel.Name == "PathExpression" && syntax.IsName(field.X, fn.Parameter("Request")) {
+				c.Replace(fn.File.Span(field.Sel), "Path.Expression()")
+			}
+		}
+		return c
+	})
 }
 
 func sameLetters(a, b string) bool {

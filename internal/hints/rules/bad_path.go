@@ -38,7 +38,7 @@ A diagnostic's path is a hint where it cannot have been meant for an argument, o
 	Optional:   true,
 	Validators: []validator.String{stringvalidator.ConflictsWith(path.MatchRoot("disk_size"))},
 },`,
-		Fix: "Reaches a sibling through `AtParent`, or corrects a name to the nearest one that exists.",
+		Fix: "Reaches a sibling through `AtParent`, corrects a name to the nearest one that exists, or starts from `req.Path.Expression()`.",
 	},
 	Check: func(p *Pass) {
 		var lesser []*schemaindex.PathUse
@@ -146,7 +146,10 @@ func reportBadPath(p *Pass, use *schemaindex.PathUse, verdict flow.Verdict, cons
 	if use.Owner != nil {
 		f.Relate(use.Owner.Key, "the attribute that has it")
 	}
-	if use.Bad.Kind == schemaindex.NameStep && !use.Beheaded {
+	if use.Beheaded {
+		return f.Offer(fixes.StartFromPath(use))
+	}
+	if use.Bad.Kind == schemaindex.NameStep {
 		f.Offer(p.Fixes.CorrectPath(use))
 	}
 	return f

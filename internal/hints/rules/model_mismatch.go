@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -26,7 +27,8 @@ var _ = register(Rule{
 only if it is not nil. A model is matched with the schemas that it is converted to or from, whatever its name, so one that serves a resource and a data source is checked against both.`,
 		Bad:  fmt.Sprintf(modelExample, "types.Int64 ´tfsdk:\"disksize\"´"),
 		Good: fmt.Sprintf(modelExample, "types.Int64 ´tfsdk:\"disk_size\"´"),
-		Fix:  "Respells the tag, or adds or removes the field. It does not add or remove one in a model that other code shares, or fills by position.",
+		Fix: `Respells the tag, or adds or removes the field, unless code fills the model by position. Where schemas share the model, those that lack the
+attribute get it too: a data source or an ephemeral resource as Computed, and a ´PriorSchema´ as Optional. A resource gets none.`,
 	},
 	Check: func(p *Pass) {
 		for _, b := range p.Type.Bindings {
@@ -98,7 +100,7 @@ func checkModel(p *Pass, b *schemaindex.Binding) {
 			report(span, "", "%s.%s has no tfsdk tag", name, field.Name).Offer(p.Fixes.Retag(b, field, "-"))
 		case !b.Object.Open:
 			report(span, field.Tag, "%s.%s has the tag %q, but %s has no such attribute", name, field.Name, field.Tag, describeObject(p, b.Object)).
-				Relate(nameSpan(b.Object), "its attributes are here").Offer(p.Fixes.RemoveField(b, field))
+				Relate(nameSpan(b.Object), "its attributes are here").Offer(p.Fixes.RemoveField(b, field)).OfferWide(fixes.AddSharedAttribute(p.Type, b, field))
 		}
 	}
 	for _, attr := range missing {
@@ -110,7 +112,7 @@ func checkModel(p *Pass, b *schemaindex.Binding) {
 		}
 		f := report(nameSpan(attr), attr.Name, "%s has no field for %q", name, attr.Path()).Relate(model.Decl, "the model")
 		f.Cause = model.Decl
-		f.Offer(p.Fixes.AddField(b, attr))
+		f.Offer(p.Fixes.AddField(b, attr)).OfferWide(fixes.AddSharedField(p.Type, b, attr))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 )
 
 var _ = register(Rule{
@@ -20,7 +21,7 @@ No value but a null is read into ´any´. A Dynamic attribute is read only into 
 The target of a conversion must be a pointer that is not nil, and a bare ´nil´ cannot be written.`,
 		Bad:  fmt.Sprintf(modelExample, "types.Int32 ´tfsdk:\"disk_size\"´"),
 		Good: fmt.Sprintf(modelExample, "types.Int64 ´tfsdk:\"disk_size\"´"),
-		Fix:  "Changes the field's type, where no code uses the field yet.",
+		Fix:  "Changes the field's type, where no code uses the field yet. Passes the target's address, types a `nil`, or wraps a value in `types.DynamicValue`.",
 	},
 	Check: func(p *Pass) {
 		for _, m := range p.Flow.TypeMismatches() {
@@ -47,7 +48,7 @@ func reportTypeMismatch(p *Pass, m flow.TypeMismatch) {
 		span = field.TypeSpan.FirstLine()
 	}
 	p.ReportIf(verdict, span, attr, "%s, so converting it fails", describeMisfit(m, strconv.Quote(attr.Path()))).
-		Relate(attr.Key, "the attribute").Relate(site.FirstLine(), "it is converted here").Offer(p.Fixes.RetypeField(m.GoType.Field, attr))
+		Relate(attr.Key, "the attribute").Relate(site.FirstLine(), "it is converted here").Offer(p.Fixes.RetypeField(m.GoType.Field, attr)).Offer(p.Fixes.WrapDynamic(m, site))
 }
 
 // describeMisfit names the innermost Go type that fails, and the one that would do for what has the given name.
@@ -62,10 +63,10 @@ func reportBadArgument(p *Pass, bad flow.BadArgument) {
 	verdict := p.Flow.Failing(bad.Method.Reaches(bad, flow.Returns), bad.Site)
 	switch span := bad.Argument.FirstLine(); {
 	case bad.GoType.Undetermined():
-		p.ReportIf(verdict, span, nil, "nil has no type, so %s fails: write a typed null, such as types.StringNull()", bad.Function)
+		p.ReportIf(verdict, span, nil, "nil has no type, so %s fails: write a typed null, such as types.StringNull()", bad.Function).Offer(fixes.NullForNil(bad))
 	case bad.GoType.IsPointer():
-		p.ReportIf(verdict, span, nil, "this %s is nil, so %s has nowhere to put the value and fails: pass its address", bad.GoType, bad.Function)
+		p.ReportIf(verdict, span, nil, "this %s is nil, so %s has nowhere to put the value and fails: pass its address", bad.GoType, bad.Function).Offer(fixes.PassAddress(bad))
 	default:
-		p.ReportIf(verdict, span, nil, "%s needs a pointer and is given a %s, so it fails: pass its address", bad.Function, bad.GoType)
+		p.ReportIf(verdict, span, nil, "%s needs a pointer and is given a %s, so it fails: pass its address", bad.Function, bad.GoType).Offer(fixes.PassAddress(bad))
 	}
 }

@@ -18,11 +18,11 @@ var _ = register(Rule{
 		Summary: "A zero List, Set, Map or Object is saved, or used as a Default.",
 		Error:   "Value Conversion Error",
 		Why: `The zero value of these types has no element or attribute types, so it matches no attribute. It is what a field holds when a
-fresh model leaves it out. A zero String, Bool or number is a valid null. It is a hint when the field is set under a condition
-that may always hold.`,
+fresh model leaves it out. The same goes for a custom value that embeds one, such as ´timeouts.Value´. A zero String, Bool or number is a valid null.
+It is a hint when the field is set under a condition that may always hold, and a warning when Read sets it only in a loop over a reply.`,
 		Bad:  fmt.Sprintf(untypedExample, ""),
 		Good: fmt.Sprintf(untypedExample, ", Tags: types.ListNull(types.StringType)"),
-		Fix:  "Gives it a null of the attribute's type.",
+		Fix:  "Copies an optional argument from the model that the method has read, or gives the field a null of the attribute's type.",
 	},
 	Check: func(p *Pass) {
 		for _, m := range p.Flow.Methods() {
@@ -59,6 +59,9 @@ func convertsZero(u flow.Untyped) flow.Verdict {
 	if m.Given(flow.Succeeds).Forces(u).IsProven() || u.IsSpelledOut() { // it is wrong whenever that line runs
 		return verdict
 	}
+	if m.Name == "Read" && (u.Attribute == nil || !u.Attribute.Required.IsTrue()) && u.FollowsEmptyReply() {
+		return verdict.Assuming(flow.ListLacksIt)
+	}
 	wheneverConverted := m.Given(u.IsConverted, flow.Succeeds).Forces(u).IsProven()
 	return verdict.AssumingIf(!wheneverConverted || u.MayBeFilledIn(), flow.NoCaseAssignsIt)
 }
@@ -68,10 +71,14 @@ func reportUntyped(p *Pass, u flow.Untyped) {
 	if u.Field != nil {
 		what, attr = u.Field.Name, cmp.Or(attr, attributeOfField(p.Type, u.Field.NameSpan))
 	}
-	f := p.ReportIf(convertsZero(u), u.Zeroed.FirstLine(), attr, "%s is a zero types.%s, which has no element types, so converting it fails", what, u.Kind).
+	goType := "types." + string(u.Kind)
+	if attr != nil && attr.Type != nil && attr.Type.Custom != nil && attr.Type.Custom.Value.Name != "" {
+		goType = attr.Type.ValueTypeName()
+	}
+	f := p.ReportIf(convertsZero(u), u.Zeroed.FirstLine(), attr, "%s is a zero %s, which has no element types, so converting it fails", what, goType).
 		Occurs(hints.Occurrence{Via: u.Method.Name}).Relate(u.Site.FirstLine(), "%s converts it here", u.Method.Name)
 	if attr != nil {
-		f.Relate(attr.Key, "the attribute").Offer(fixes.NullForZero(u, attr))
+		f.Relate(attr.Key, "the attribute").Offer(fixes.KeepGiven(u, attr)).Offer(p.Fixes.NullForZero(u, attr))
 	} else if u.Field != nil {
 		f.Attribute = u.Field.Tag
 	}
