@@ -21,6 +21,7 @@ var (
 	addressName    = regexp.MustCompile(`(^|_)(address|dns|domain|endpoint|fqdn|host|hostname|link|path|slug|uri|url)s?(_|$)`)
 	namingName     = regexp.MustCompile(`(^|_)(domain|host|hostname|name|slug|subdomain|title)$`)
 	labelsName     = regexp.MustCompile(`^(annotations|labels|tags)$`)
+	statusName     = regexp.MustCompile(`^((lifecycle|provisioning)_)?(phase|state|status)$`)
 	counterName    = regexp.MustCompile(`^(version|revision)$`)
 )
 
@@ -56,6 +57,11 @@ func SeemsSecretVersion(attr *schemaindex.Attribute) bool {
 
 // SeemsTimeouts guesses that an attribute only says how long to wait: the API never sees it, and the code only copies it.
 func SeemsTimeouts(attr *schemaindex.Attribute) bool { return attr.Name == "timeouts" }
+
+// SeemsStatus guesses that the API changes an attribute as the object goes through its life, and in some updates.
+func SeemsStatus(attr *schemaindex.Attribute) bool {
+	return attr.Parent.IsRoot() && statusName.MatchString(attr.Name) && attr.Type != nil && attr.Type.Kind == schemaindex.String
+}
 
 // SeemsElementID guesses that the API gives each element of a collection its own value of an attribute, as with "id" or
 // the "rule_id" of "rules".

@@ -99,3 +99,13 @@ var TimePasses = usually("the time has changed between the plan and the apply")
 
 // Compared returns the top-level arguments whose plan is compared with their state on the way into the scenario.
 func (s Scenario) Compared() []*schemaindex.Attribute { return s.method.logic().Compared(s.paths()) }
+
+// TrustsValidation reports whether a replayed verdict takes validation that was not understood to accept its trigger.
+func (v Verdict) TrustsValidation() bool { return slices.Contains(v.assumed, validationAccepts) }
+
+// DependsOnOthers reports whether a top-level attribute that does not hold the given one helps to decide the scenario.
+func (s Scenario) DependsOnOthers(attr *schemaindex.Attribute) bool {
+	return slices.ContainsFunc(s.method.analysis.typ.Schema.Root.Children, func(other *schemaindex.Attribute) bool {
+		return !attr.Within(other) && s.DependsOn(other)
+	})
+}

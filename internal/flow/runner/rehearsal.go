@@ -57,7 +57,7 @@ func (c Candidate) rehearse(replay *Replay, loose bool) (nulls map[*schemaindex.
 				a.replays.nulls[run] = run.nullsLeft()
 			}
 			nulls = a.replays.nulls[run]
-		case st.hasState && a.Implies(run.Succeeds(), run.demandsReplacement()):
+		case st.hasState && a.Implies(run.Succeeds(), run.replacementIsGranted()):
 			replay.Refused, replay.StoppedBy = true, "replacement"
 		case run.Phase == Validating && run.Succeeds() != cond.True:
 			replay.Unchecked, replay.Blind = append(replay.Unchecked, run.Span), replay.Blind || run.Approximate

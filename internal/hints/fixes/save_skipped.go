@@ -8,6 +8,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 )
@@ -45,4 +46,38 @@ func afterRead(statements []ast.Stmt) ast.Stmt {
 		return jumps(s) && syntax.Has(s, func(n ast.Node) bool { return syntax.IsName(n, "HasError") })
 	}
 	return statements[max(0, slices.IndexFunc(statements[:min(4, len(statements))], testsRead))]
+}
+
+// SaveTimeouts ends an Update that has nothing else to do with a copy of the planned timeouts to the state. The copy
+// takes the place of the error, if that is all that Update gives.
+func (k Kit) SaveTimeouts(timeouts *schemaindex.Attribute) hints.Offer {
+	return unsafe("Save the planned timeouts", func() *edit.Change {
+		c, update := new(edit.Change), k.Flow.Update
+		fn := functionAround(update.Span)
+		if fn.mentions("planned") || !k.Type.WrittenFor(update.Span) || !timeouts.Type.Complete() {
+			return nil
+		}
+		ctx, req, resp := fn.namedParam(c, "Context", "ctx"), fn.namedParam(c, "Request", "req"), fn.namedParam(c, "Response", "resp")
+		save := fmt.Sprintf("var planned %s\n%s.Diagnostics.Append(%s.Plan.GetAttribute(%s, %s, &planned)...)\n%[2]s.Diagnostics.Append(%[2]s.State.SetAttribute(%[4]s, %[5]s, planned)...)",
+			c.ValueType(fn.File, timeouts.Type), resp, req, ctx, rootPath(c, fn.File, timeouts))
+		if update.May(flow.Succeeds) {
+			return fn.appendStatements(c, save)
+		}
+		reachesUpdate := func(attr *schemaindex.Attribute) bool {
+			return attr != timeouts && !attr.Configurable().IsFalse() && !lifecycle.InPlace(attr).IsFalse()
+		}
+		errors := update.Errors()
+		if len(errors) != 1 || slices.ContainsFunc(k.Type.Schema.Root.Children, reachesUpdate) {
+			return c.Refuse("other changes may need the error")
+		}
+		raising := edit.StatementAt(errors[0].SiteIn(update.Span))
+		isLocal := func(n ast.Node) bool {
+			id, ok := n.(*ast.Ident)
+			return ok && id.Name != ctx && functionAround(raising).hides(id.Name)
+		}
+		if !raising.IsValid() || syntax.Has(edit.NodeAt(raising), isLocal) {
+			return nil // a variable may be left unused
+		}
+		return c.Replace(raising, save)
+	})
 }

@@ -29,8 +29,12 @@ is stored. It is a hint if a later modifier or ´ModifyPlan´ may put the value 
 			}
 			planning := m.Given(flow.Not(flow.Destroying), flow.Reached(attr), flow.Succeeds)
 			report := func(verdict flow.Verdict, unset bool, format string, fix hints.Offer) {
+				verdict = verdict.AssumingIf(!m.HasLastWord(attr), flow.CodeLeavesPlan).Replayed()
+				if verdict.TrustsValidation() && m.Given(v).DependsOnOthers(attr) {
+					verdict = flow.Advice // validation often rules out the very combination
+				}
 				c := hints.Occurrence{Span: v.Site(), Message: fmt.Sprintf(format, planner(m), attr.Path())}
-				if f, first := p.ReportCase([2]any{attr, unset}, verdict.AssumingIf(!m.HasLastWord(attr), flow.CodeLeavesPlan), attr, c); first {
+				if f, first := p.ReportCase([2]any{attr, unset}, verdict, attr, c); first {
 					f.Relate(nameSpan(attr), "the attribute").Offer(fix)
 				}
 			}

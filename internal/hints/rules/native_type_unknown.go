@@ -26,7 +26,7 @@ A null is a hint where ´ModifyPlan´ may fill the object in first. An unknown i
 Terraform passes one on, but tells users to give a provider only known values.`,
 		Bad:  fmt.Sprintf(nativeExample, "[]string"),
 		Good: fmt.Sprintf(nativeExample, "types.List"),
-		Fix:  `Changes the field to a framework type, if it is a scalar or no code uses it yet. Otherwise it reads only the attributes that the method uses,
+		Fix: `Changes the field to a framework type, if it is a scalar or no code uses it yet. Otherwise it reads only the attributes that the method uses,
 returns while the value is unknown or there is no object, or puts a guard around ´As´ or ´ElementsAs´.`,
 	},
 	Check: func(p *Pass) {

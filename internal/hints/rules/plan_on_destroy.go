@@ -25,14 +25,19 @@ of it, and then the resource cannot be destroyed.`,
 		if modify == nil {
 			return
 		}
-		destroy := modify.Given(flow.Destroying)
+		destroy := modify.Given(flow.Destroying, flow.Succeeds)
 		for _, v := range destroy.Values(p.Type.Schema.Root) {
-			if v.IsOwn() && v.Save.IsValid() {
-				verdict := destroy.Reaches(v, flow.Not(v.IsNull()), flow.Succeeds)
-				c := hints.Occurrence{Span: v.Save.FirstLine(), Message: "ModifyPlan writes to the plan of a destroy, which must stay null, so the resource cannot be destroyed"}
-				if f, first := p.ReportCase(modify, verdict, nil, c); first {
-					f.Offer(fixes.ReturnBeforePlanning(modify))
-				}
+			if !v.IsOwn() || !v.Save.IsValid() {
+				continue
+			}
+			// A test that is not understood was written for a plan that has values, and seldom passes on the zeros of a destroy.
+			verdict := destroy.Shows(v, flow.Not(v.IsNull())).Replayed()
+			if !verdict.SurerThan(flow.Advice) {
+				continue
+			}
+			c := hints.Occurrence{Span: v.Save.FirstLine(), Message: "ModifyPlan writes to the plan of a destroy, which must stay null, so the resource cannot be destroyed"}
+			if f, first := p.ReportCase(modify, verdict, nil, c); first {
+				f.Offer(fixes.ReturnBeforePlanning(modify))
 			}
 		}
 	},

@@ -43,7 +43,7 @@ elements keep their Computed values without it.`,
 	},
 },`,
 		Fix: `Removes ´UseStateForUnknown´. For a Default, it makes the set a list, unless code was written for the set, or a method fills it from
-the API, whose order may differ. By hand: use a map, or apply the default in Create and Update instead.`,
+the API, whose order may differ. The editor also offers a map. By hand: apply the default in Create and Update instead.`,
 	},
 	Check: func(p *Pass) {
 		for set := range p.Type.Attributes() {
@@ -93,7 +93,7 @@ func checkDefaultsInSet(p *Pass, set *schemaindex.Attribute) {
 	default:
 		return
 	}
-	f.Occurs(hints.Occurrence{Span: f.Span}).Relate(set.Key, "the set").Offer(p.Fixes.OrderElements(set))
+	f.Occurs(hints.Occurrence{Span: f.Span}).Relate(set.Key, "the set").Offer(p.Fixes.OrderElements(set)).Offer(p.Fixes.SetToMap(set))
 	for _, other := range others {
 		message := fmt.Sprintf("%q is Computed beside a Default in the elements of the set %q, so it is planned as null or as its default whatever it should be", other.Path(), set.Path())
 		f.Occurs(hints.Occurrence{Span: fieldSpan(other, "Default"), Attribute: other.Path(), Message: message})
@@ -146,7 +146,7 @@ func checkKeepersInSet(p *Pass, set *schemaindex.Attribute) {
 		AssumingIf(lifecycle.CodeMayPlan(attr) || !changesInPlace(set, nil).IsTrue(), flow.CodeLeavesPlan).
 		Assuming(flow.APIFillsItIn.Saying(attr.Key, "Update gives the changed element another %q", attr.Path()))
 	f := p.ReportIf(verdict, keeper.Entry, attr, message, attr.Path(), keeper.Name).Occurs(hints.Occurrence{Span: keeper.Entry}).
-		Relate(set.Key, "the set").Offer(p.Fixes.StopKeeping(kept...))
+		Relate(set.Key, "the set").Offer(p.Fixes.StopKeeping(kept...)).Offer(p.Fixes.SetToMap(set))
 	for _, other := range kept[1:] {
 		m := other.Modifier(schemaindex.Keeping)
 		f.Occurs(hints.Occurrence{Span: m.Entry, Attribute: other.Path(), Message: fmt.Sprintf(message, other.Path(), m.Name)}).

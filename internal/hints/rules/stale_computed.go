@@ -31,10 +31,11 @@ For a value that Update takes from the API's reply, the first of these that appl
 2. It is a warning if its name is that of a modification time or a version.
 3. It is a warning if a modifier was to make it unknown, and ´UseStateForUnknown´ undoes that.
 4. It is a warning if it is the id of a list's element. Modifiers go by position, so an element that is inserted gets its neighbour's.
-5. It is fine if it is another id or a creation time, or the call took nothing that changes in place.
-6. It is a warning if it is the whole answer to a call that took one changed argument.
-7. It is fine if it has ´UnknownIfChanged´, or the provider's own code plans it: the author has said what it follows.
-8. It is a hint, which names the three [likeliest](../guesses.md) arguments.
+5. It is a hint if its name is that of a status, unless the author has said when it is unknown.
+6. It is fine if it is another id or a creation time, or the call took nothing that changes in place.
+7. It is a warning if it is the whole answer to a call that took one changed argument.
+8. It is fine if it has ´UnknownIfChanged´, or the provider's own code plans it: the author has said what it follows.
+9. It is a hint, which names the three [likeliest](../guesses.md) arguments.
 
 In all but the second case, an assignment under a condition that may never hold is a hint.`,
 		Bad:  fmt.Sprintf(staleExample, "PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()}"),
@@ -43,7 +44,7 @@ In all but the second case, an assignment under a condition that may never hold 
 fix generates it into your module, once. A difference that an argument's own plan modifiers suppress is no change to it. To learn
 that, it runs them once more, so they must be safe to repeat, also in what they write to the private state. It cannot see what ´ModifyPlan´
 does, so the fix is refused when that may change the argument. Where only the API knows which argument counts, there is one fix for each
-of the three likeliest. For a value that changes in every update, or an element's id, it removes ´UseStateForUnknown´. One that is listed too late is moved to the front.`,
+of the three likeliest. For a value that changes in every update, a status or an element's id, it removes ´UseStateForUnknown´. One that is listed too late is moved to the front.`,
 	},
 	Check: func(p *Pass) {
 		if p.Flow.Update == nil {
@@ -114,6 +115,7 @@ type staleCause uint8
 
 const (
 	mayFollow   staleCause = iota + 1 // the API may derive it from any of the arguments
+	movesOn                           // it is a status, which the API changes by itself
 	follows                           // it changes with each of the arguments
 	ofNeighbour                       // it identifies the element that was in this position
 	alwaysNew                         // it changes in every update
@@ -142,8 +144,8 @@ func (k *keeping) derivedByProvider(v flow.Value) staleness {
 	switch origin := v.Origin(); {
 	case origin.HasClock():
 		return staleness{verdict: k.update.Forces(v), cause: alwaysNew}
-	case (origin.HasReply() || v.IsPartOfResult()) && flow.SeemsStable(k.attr):
-		return staleness{} // the arguments may only serve to pick an id out of the reply
+	case (origin.HasReply() || v.IsPartOfResult()) && flow.SeemsStable(k.attr), origin.HasReply() && v.IsPartOfResult():
+		return staleness{} // the arguments may only serve to pick it out of the reply
 	default:
 		return k.following(v, k.changingIn(origin, v))
 	}
@@ -169,6 +171,8 @@ func (k *keeping) answeredByAPI(v flow.Value) staleness {
 		s := k.following(v, ofElement)
 		s.cause, s.verdict = ofNeighbour, s.verdict.Assuming(flow.NameIsTrue.Saying(v.Site(), "Update gives the changed element another %q", attr.Path()))
 		return s
+	case flow.SeemsStatus(attr) && !settled:
+		return staleness{verdict: k.update.Reaches(v).Assuming(flow.APIDerivesIt), cause: movesOn} // most updates end as they began
 	case flow.SeemsStable(attr) || len(sent) == 0:
 		return staleness{}
 	case v.IsWholeReply() && len(sent) == 1:
@@ -271,6 +275,8 @@ func (k *keeping) consequence(cause staleCause, arguments []*schemaindex.Attribu
 	switch cause {
 	case alwaysNew:
 		return "changes in every update, so Terraform reports an inconsistent result"
+	case movesOn:
+		return "Update takes it from the API, so the result is inconsistent whenever the status has moved on"
 	case ofNeighbour:
 		return fmt.Sprintf("by position, so inserting into %q or reordering it gives an inconsistent result", k.attr.Parent.Path())
 	case mayFollow:

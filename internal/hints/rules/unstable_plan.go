@@ -92,13 +92,14 @@ func mayReplace(attr *schemaindex.Attribute) bool {
 	})
 }
 
-// changedThoughKnown returns the read-only attributes that Update gives new values, and that only the framework's marking
-// makes unknown. It also reports whether they are likely to change in an update that is started for one other attribute.
+// changedThoughKnown returns the read-only attributes that Update gives new values unasked, and that only the framework's
+// marking makes unknown. It also reports whether they are likely to change in an update that is started for one other attribute.
 func changedThoughKnown(p *Pass, started *schemaindex.Attribute) (changed []*schemaindex.Attribute, surely bool) {
 	var possibly []*schemaindex.Attribute
 	marked := lifecycle.Of(p.Type, p.View.FrameworkVersion()).Plan(lifecycle.Situation{OtherChange: true})
 	for _, attr := range p.Type.Schema.Root.Children {
-		if !attr.Configurable().IsFalse() || marked.Value(attr) != lifecycle.Unknown {
+		sparesKnown := slices.ContainsFunc(p.Flow.Update.UsesOf(attr), func(use flow.Use) bool { return use.Name == "IsUnknown" })
+		if !attr.Configurable().IsFalse() || marked.Value(attr) != lifecycle.Unknown || sparesKnown {
 			continue
 		}
 		values := p.Flow.Update.Values(attr)

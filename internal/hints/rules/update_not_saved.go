@@ -35,7 +35,7 @@ It is a warning when Update removes the resource, which the framework answers wi
 		Good: fmt.Sprintf(updateExample, ", PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()}"),
 		Fix: `Saves the plan, where Update has read it and sent it. Otherwise adds ´RequiresReplace´, unless Update compares the argument
 with the state and refuses the change, or other schemas share its declaration. An argument that the API is never sent is saved
-before any path can skip it. In place of a removal, it reports an error.`,
+before any path can skip it, and ´timeouts´ are saved rather than made to replace. In place of a removal, it reports an error.`,
 	},
 	Check: func(p *Pass) {
 		update := p.Flow.Update
@@ -59,7 +59,11 @@ before any path can skip it. In place of a removal, it reports an error.`,
 		for _, attr := range stale {
 			f.Relate(attr.Key, "%q can change in place", attr.Path())
 		}
-		f.Offer(p.Fixes.ReplaceOnChange(stale...))
+		if others := slices.DeleteFunc(slices.Clone(stale), flow.SeemsTimeouts); len(others) > 0 {
+			f.Offer(p.Fixes.ReplaceOnChange(others...))
+		} else {
+			f.Offer(p.Fixes.SaveTimeouts(stale[0]))
+		}
 	},
 })
 

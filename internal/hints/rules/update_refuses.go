@@ -65,7 +65,10 @@ func reportRefused(p *Pass, attrs []*schemaindex.Attribute, why string, fails fu
 	for _, attr := range attrs {
 		if flow.SeemsTimeouts(attr) {
 			unmeant := flow.NameIsTrue.Saying(attr.Key, "a change to the timeouts was meant to be saved")
-			reportInPlace(p, fails(attr).Assuming(unmeant), []*schemaindex.Attribute{attr}, why)
+			f := reportInPlace(p, fails(attr).Assuming(unmeant), []*schemaindex.Attribute{attr}, why)
+			if !p.Flow.Update.May(flow.Succeeds) {
+				f.Offer(p.Fixes.SaveTimeouts(attr))
+			}
 		} else if attr.Literal.IsValid() && attr.Literal.File.Local {
 			others = append(others, attr)
 		}
