@@ -80,7 +80,9 @@ func init() {
 	key = "name"
 }
 
-func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) { _ = key }
+func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	_, resp.State.Raw = key, req.Plan.Raw
+}
 
 func (r *thing) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	var name types.String

@@ -18,6 +18,11 @@ func (a *Analysis) Storing(adopter *schemaindex.Adopter) *Method {
 	return newMethod(a, a.runs.Stored(adopter))
 }
 
+// Converts reports whether an adopter, which need not ever be called, builds a new state and does not just pass on the stored one.
+func (a *Analysis) Converts(adopter *schemaindex.Adopter) bool {
+	return slices.ContainsFunc(a.methods, func(m *Method) bool { return m.Adopter() == adopter && len(m.run.Writes) > 0 })
+}
+
 // An UndecodedRead is an adopter's use of the stored state or identity, which is nil for want of a schema to decode it with.
 type UndecodedRead struct {
 	Event

@@ -20,7 +20,8 @@ var _ = register(Rule{
 today's version, and drops whatever today's schema lacks. The same holds for an identity.
 
 The source does not show which versions were released. A gap above a version that has an upgrader is a warning. One below them all is a hint,
-since the resource may have begun at a later version: ´tfpf-ls diff´ tells for two releases.`,
+since the resource may have begun at a later version: ´tfpf-ls diff´ tells for two releases. An upgrader that never runs is a warning if it
+converts attributes that would be lost.`,
 		Bad:  fmt.Sprintf(upgraderVersionExample, 0),
 		Good: fmt.Sprintf(upgraderVersionExample, 1),
 		Fix: `Raises the version past the upgrader. A resource without any upgrader gets one that keeps the attributes which are still there,
@@ -89,16 +90,21 @@ const maxMissingVersions = 9
 
 func reportIdleUpgrader(p *Pass, upgrader *schemaindex.Adopter) {
 	target, verdict := p.Type.Target(upgrader.Kind), flow.Advice
-	isNext := upgrader.Version == target.Version
-	if isNext && upgrader.Schema != nil && !target.Root.Open && slices.ContainsFunc(upgrader.Schema.Root.Children, func(old *schemaindex.Attribute) bool {
-		now := target.Root.Child(old.Name)
-		return now == nil || schemaindex.Differ(old.Type, now.Type, false) != nil
-	}) {
+	isNeeded := upgrader.Version == target.Version && p.Flow.Converts(upgrader) && losesAttributes(upgrader.Schema, target)
+	if isNeeded {
 		verdict = p.Flow.Storing(upgrader).Reaches().Assuming(flow.VersionWasReleased)
 	}
 	f := p.ReportIf(verdict, upgrader.Key, nil, "%s never runs, since the schema's own version is %d", upgrader, target.Version).
 		Relate(fieldSpan(target.Root, "Version"), "the schema")
-	if isNext && verdict.SurerThan(flow.Advice) {
+	if isNeeded {
 		f.Offer(fixes.RaiseVersion(target))
 	}
+}
+
+// losesAttributes reports whether an older schema, which may be nil, has an attribute that a newer one lacks, or has with another type.
+func losesAttributes(older, newer *schemaindex.Schema) bool {
+	return older != nil && !newer.Root.Open && slices.ContainsFunc(older.Root.Children, func(old *schemaindex.Attribute) bool {
+		now := newer.Root.Child(old.Name)
+		return now == nil || schemaindex.Differ(old.Type, now.Type, false) != nil
+	})
 }
