@@ -77,6 +77,11 @@ func (v Value) hasNoEcho() Circumstance {
 	})
 }
 
+// ReplyIsWhole is that the reply has all the optional parts that decide whether the method leaves the value.
+func (v Value) ReplyIsWhole() Circumstance {
+	return v.wherever(func(v Value) cond.Cond { return v.Method.logic().All(v.Method.presenceTests(v.outcome.When)...) })
+}
+
 // presenceTests returns, for each part of a reply that a condition tests for nil or for elements, where it is there.
 func (m *Method) presenceTests(c cond.Cond) (tests []cond.Cond) {
 	for atom, holds := range m.logic().Atoms(c) {

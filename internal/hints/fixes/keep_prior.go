@@ -20,6 +20,9 @@ func keepIfBlank(k Kit, breach Breach, attr *schemaindex.Attribute, values []flo
 	if kind == schemaindex.Number || kind.Zero() == nil && !kind.IsCollection() || slices.ContainsFunc(values, func(v flow.Value) bool { return v.Attribute != attr }) {
 		return nil
 	}
+	if slices.ContainsFunc(values, func(v flow.Value) bool { return isSavedFromSlice(k, v) }) {
+		return keepEmptySlice(k, attr, values)
+	}
 	// prior spells the test that the prior value is the blank one which the method loses, or that it is not.
 	prior := func(value string, same bool) string {
 		switch {
@@ -44,6 +47,33 @@ func keepIfBlank(k Kit, breach Breach, attr *schemaindex.Attribute, values []flo
 		}
 	}
 	return c
+}
+
+func isSavedFromSlice(k Kit, v flow.Value) bool {
+	_, steps := savedModel(k, v.Method, v.Save, v.Attribute)
+	return len(steps) > 0 && steps[len(steps)-1].Slice
+}
+
+// keepEmptySlice is keepIfBlank for a field that is a Go slice, where nil stands for null.
+func keepEmptySlice(k Kit, attr *schemaindex.Attribute, values []flow.Value) *edit.Change {
+	if !attr.Computed.IsFalse() || attr.HoldingCollection() != nil {
+		return nil
+	}
+	return atEachSave(values, func(c *edit.Change, v flow.Value) {
+		model, steps := savedModel(k, v.Method, v.Save, attr)
+		if !isSavedFromSlice(k, v) || !takesRequest(v.Method, functionAround(v.Save)) || !evaluatedFirst(v.Save, model) {
+			c.Abandon()
+			return
+		}
+		saved, wrap := reach(model, steps)
+		old := untouchedField(v, model)
+		if old != "" {
+			c.InsertBefore(v.Save, wrap(fmt.Sprintf("if len(%[1]s) == 0 && len(%[2]s) == 0 {\n%[2]s = %[1]s\n}", old, saved)))
+			return
+		}
+		old, fetch := fetchPrior(c, v, steps)
+		c.InsertBefore(v.Save, wrap(fmt.Sprintf("%sif len(%s.Elements()) == 0 && len(%s) == 0 {\n%s\n}", fetch, old, saved, getPrior(c, v, saved))))
+	})
 }
 
 // unwrapped spells the Go value in a framework value, which is zero or empty for a null.
@@ -128,8 +158,7 @@ func hasBareLiteral(e ast.Expr) bool {
 
 // keepConfigured keeps the prior value wherever there is one.
 func keepConfigured(k Kit, breach Breach, attr *schemaindex.Attribute, values []flow.Value) *edit.Change {
-	refreshes := k.Flow.Read == nil || slices.ContainsFunc(k.Flow.Read.Values(attr), func(v flow.Value) bool { return !v.From(flow.State) && !v.AlwaysNull() })
-	if breach == Respelled && refreshes {
+	if breach == Respelled && (k.Flow.Read == nil || isRefreshed(k, attr)) {
 		return new(edit.Change).Refuse("Read must still see a change made outside Terraform, so %q needs a custom type with semantic equality", attr.Path())
 	}
 	return restoreAtSaves(k, values, func(old, _ string) string {

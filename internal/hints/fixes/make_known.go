@@ -67,12 +67,12 @@ func (g *Guards) For(first Leak) hints.Offer {
 		// Guards on single fields come first, unless they leave something else in the same save unknown.
 		unguarded := func(l Leak) bool { return l.Save == first.Save && !l.IsOwn() && !g.guard(l).Applicable() }
 		if slices.ContainsFunc(g.leaks, unguarded) {
-			g.offerForEarlySave(r, first)
+			g.offerForWholeSave(r, first)
 			g.offer(r, first)
 			return
 		}
 		g.offer(r, first)
-		g.offerForEarlySave(r, first)
+		g.offerForWholeSave(r, first)
 	}
 }
 

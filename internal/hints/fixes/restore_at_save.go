@@ -17,6 +17,11 @@ import (
 // restoreAtSaves puts the prior value back into the model just before each save of the values, where a test of it and
 // of the value that would be saved holds. An empty test always does.
 func restoreAtSaves(k Kit, values []flow.Value, test func(old, saved string) string) *edit.Change {
+	return atEachSave(values, func(c *edit.Change, v flow.Value) { restoreAtSave(k, c, v, test) })
+}
+
+// atEachSave makes one change out of an edit for each save of the values.
+func atEachSave(values []flow.Value, mend func(*edit.Change, flow.Value)) *edit.Change {
 	c := new(edit.Change)
 	var done []workspace.Span
 	for _, v := range values {
@@ -27,7 +32,7 @@ func restoreAtSaves(k Kit, values []flow.Value, test func(old, saved string) str
 			return c.Refuse("%s saves the model several times", v.Method.Name)
 		}
 		done = append(done, v.Save)
-		restoreAtSave(k, c, v, test)
+		mend(c, v)
 	}
 	return c
 }
@@ -49,7 +54,10 @@ func restoreAtSave(k Kit, c *edit.Change, v flow.Value, test func(old, saved str
 		return
 	}
 	saved, wrap := reach(model, steps)
-	old, fetch := priorValue(k, c, v, model, steps)
+	old, fetch := untouchedField(v, model), ""
+	if old == "" {
+		old, fetch = fetchPrior(c, v, steps)
+	}
 	restore := saved + " = " + old
 	if condition := test(old, saved); condition != "" {
 		restore = fmt.Sprintf("if %s {\n%s\n}", condition, restore)
@@ -93,29 +101,42 @@ func comesFromFunction(k Kit, at workspace.Span, variable string, model flow.GoT
 	return ok && header.Type.Results != nil && syntax.Has(header.Type.Results, func(n ast.Node) bool { return syntax.IsName(n, model.StructName()) })
 }
 
-// priorValue spells an attribute's prior value at a save, with the statements that must fetch it first, if any.
-func priorValue(k Kit, c *edit.Change, v flow.Value, saved string, steps []flow.Step) (value, fetch string) {
-	m, fn := v.Method, functionAround(v.Save)
+// untouchedField spells the field that still has a top-level attribute's prior value at a save, in another model than
+// the saved one and of the same type. It returns "" if there is none.
+func untouchedField(v flow.Value, saved string) string {
+	m := v.Method
 	model, read := modelReadIn(m, v.Save)
-	if model != "" && model != saved && sameVariable(read.Site, v.Save, model) && !isAssigned(fn, model) && m.LeavesPriorAlone(v.Attribute) {
-		if route := read.Model.Route(v.Attribute); len(route) == 1 && route[0].IsValue && !route[0].Pointer {
-			return model + "." + route[0].Name, ""
-		}
+	if model == "" || model == saved || !sameVariable(read.Site, v.Save, model) || isAssigned(functionAround(v.Save), model) || !m.LeavesPriorAlone(v.Attribute) {
+		return ""
 	}
-	value = "prior"
+	sameType := func(w flow.Write) bool { return w.Site == v.Save && w.GoType().StructName() == read.Model.StructName() }
+	route := read.Model.Route(v.Attribute)
+	if len(route) != 1 || route[0].Pointer || !slices.ContainsFunc(m.Writes(), sameType) {
+		return ""
+	}
+	return model + "." + route[0].Name
+}
+
+// fetchPrior spells a new variable, and the statements that read an attribute's prior value into it at a save.
+func fetchPrior(c *edit.Change, v flow.Value, steps []flow.Step) (variable, fetch string) {
+	variable = "prior"
 	for _, step := range steps {
-		value += step.Name
+		variable += step.Name
 	}
-	if strings.Contains(fn.File.Span(fn.Body).Text(), value) {
-		c.Refuse("the name %s is taken", value)
+	if fn := functionAround(v.Save); strings.Contains(fn.File.Span(fn.Body).Text(), variable) {
+		c.Refuse("the name %s is taken", variable)
 	}
-	source := ".Plan"
-	if m == k.Flow.Read {
-		source = ".State"
+	return variable, fmt.Sprintf("var %s %s\n%s\n", variable, c.ValueType(v.Save.File, v.Attribute.Type), getPrior(c, v, variable))
+}
+
+// getPrior spells the statement that reads an attribute's prior value into a target at a save.
+func getPrior(c *edit.Change, v flow.Value, target string) string {
+	fn, source := functionAround(v.Save), "Plan"
+	if v.Method.Phase == flow.Reading {
+		source = "State"
 	}
-	file := v.Save.File
-	get := fmt.Sprintf("%s%s.GetAttribute(%s, %s, &%s)", fn.param(c, m.Name+"Request"), source, fn.param(c, "Context"), rootPath(c, file, v.Attribute), value)
-	return value, fmt.Sprintf("var %s %s\n%s\n", value, c.ValueType(file, v.Attribute.Type), fn.report(c, get))
+	request, path := fn.param(c, v.Method.Name+"Request"), rootPath(c, v.Save.File, v.Attribute)
+	return fn.report(c, fmt.Sprintf("%s.%s.GetAttribute(%s, %s, &%s)", request, source, fn.param(c, "Context"), path, target))
 }
 
 // isAssigned reports whether a function gives a variable a new value as a whole.

@@ -65,7 +65,8 @@ func overwriteIn(p *Pass, trip flow.RoundTrip) breach {
 	}
 	if mustStayNull(attr) && !attr.Type.Kind.HasParts() {
 		if d := trip.FillsUnset(); d.Holds() {
-			return breach{d.Values, d.AssumingIf(apiMayDemand(p, attr), flow.APIAcceptsIt), neverNull, fixes.Filled}
+			mayBeDemanded := apiMayDemand(p, attr) || filledWithSibling(trip, d)
+			return breach{d.Values, d.AssumingIf(mayBeDemanded, flow.APIAcceptsIt), neverNull, fixes.Filled}
 		}
 	}
 	for _, v := range trip.Values() {
@@ -81,6 +82,21 @@ func overwriteIn(p *Pass, trip flow.RoundTrip) breach {
 }
 
 const neverNull = "never leaves %q null, even when it is not configured"
+
+// filledWithSibling reports whether a nested argument is one of several in its object that are all copied from the reply
+// alike. The author would have met such a failure at once, unless the API demands them. It never demands a flag or a note.
+func filledWithSibling(trip flow.RoundTrip, filled flow.Deviation) bool {
+	mayBeDemanded := func(attr *schemaindex.Attribute) bool {
+		return mustStayNull(attr) && !attr.Type.Kind.HasParts() && attr.Type.Kind != schemaindex.Bool && !flow.SeemsFreeText(attr)
+	}
+	attr := trip.Attribute
+	if attr.Parent.IsRoot() || !mayBeDemanded(attr) || slices.ContainsFunc(filled.Values, flow.Value.IsMadeUp) {
+		return false
+	}
+	return slices.ContainsFunc(attr.Parent.Children, func(sibling *schemaindex.Attribute) bool {
+		return sibling != attr && sibling.Type != nil && mayBeDemanded(sibling) && flow.RoundTrip{Method: trip.Method, Attribute: sibling}.FillsUnset().Holds()
+	})
+}
 
 // importedEmpty tells whether an import makes a collection that must stay null empty, and Read keeps it so.
 func importedEmpty(p *Pass, trip flow.RoundTrip) breach {

@@ -29,7 +29,7 @@ Where a branch skips the assignment, the finding is at that branch, and covers a
 		Good: fmt.Sprintf(unknownExample, "if plan.Endpoint.IsUnknown() {\n\t\t\tplan.Endpoint = types.StringNull()\n\t\t}\n\t\t"),
 		Fix: `In Create, sets each such attribute to null just before the save, if it is unknown. In Update, takes it from the prior state.
 Where ´UseStateForUnknown´ would then pin the null against a later update, it becomes ´UseNonNullStateForUnknown´.
-For a save that only a failing Create leaves behind, it can also save just what Read and Delete need, or null for every unknown at any depth.`,
+Create can also save null for every unknown at any depth, or, where only a failure leaves the save behind, just what Read and Delete need.`,
 	},
 	Check: func(p *Pass) {
 		leaks := unknownLeaks(p)
@@ -87,7 +87,11 @@ func unknownLeaks(p *Pass) (leaks []fixes.Leak) {
 	}
 	for _, m := range methods {
 		for _, v := range m.Left() {
-			if verdict := staysUnknown(v).Replayed(); verdict.Holds() {
+			verdict := staysUnknown(v)
+			if verdict.Holds() && needsGapInReply(v) {
+				verdict = verdict.Assuming(flow.CheckIsNeeded)
+			}
+			if verdict := verdict.Replayed(); verdict.Holds() {
 				leaks = append(leaks, fixes.Leak{Value: v, Verdict: verdict, OnSuccess: m.May(v, v.IsUnknown(), flow.Succeeds)})
 			}
 		}
@@ -140,6 +144,13 @@ func staysUnknown(v flow.Value) flow.Verdict {
 		return wheneverSaved
 	}
 	return flow.Verdict{}
+}
+
+// needsGapInReply reports whether a planned unknown in a configured object survives only where the method succeeds with
+// a reply that lacks something. An API that returns what it was sent has that object.
+func needsGapInReply(v flow.Value) bool {
+	leaks := v.Method.Given(v, v.IsUnknown())
+	return !v.IsOwn() && !v.Attribute.Parent.IsRoot() && !leaks.May(flow.Fails) && !leaks.May(v.ReplyIsWhole())
 }
 
 func describeLeak(l fixes.Leak, attrs ...*schemaindex.Attribute) string {

@@ -14,19 +14,39 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// This file mends a whole save of Create's, which has unknown values only if Create goes on to fail. Terraform then
-// marks the resource as tainted, so only Read and Delete ever see that state.
+// This file mends whole saves of Create's, where make_known.go mends single fields.
 
-// offerForEarlySave offers the fixes for all that a leak's save leaves unknown, at any depth.
-func (g *Guards) offerForEarlySave(r *hints.Remedies, l Leak) {
-	onSuccess := func(other Leak) bool { return other.Save == l.Save && other.OnSuccess }
-	if l.Method != g.kit.Flow.Create || slices.ContainsFunc(g.leaks, onSuccess) {
+// offerForWholeSave offers the fixes for all that a leak's save leaves unknown, at any depth.
+func (g *Guards) offerForWholeSave(r *hints.Remedies, l Leak) {
+	if l.Method != g.kit.Flow.Create {
 		return
 	}
-	if needed := neededToDelete(g.kit); len(needed) > 0 && len(needed) <= maxSavedAlone {
+	// If Create fails, Terraform marks the resource as tainted, so only Read and Delete ever see the state.
+	onSuccess := func(other Leak) bool { return other.Save == l.Save && other.OnSuccess }
+	if needed := neededToDelete(g.kit); len(needed) > 0 && len(needed) <= maxSavedAlone && !slices.ContainsFunc(g.leaks, onSuccess) {
 		r.Add("Save only "+strings.ReplaceAll(schemaindex.Listed(needed...), `"`, "")+" until Create is done", hints.Unsafe, saveOnly(g.kit, l, needed))
 	}
-	r.Add("Save null for all that is still unknown", hints.Unsafe, nullAllUnknown(l.Save))
+	// Otherwise the null stays until Read replaces it.
+	if !slices.ContainsFunc(g.leaks, func(other Leak) bool { return onSuccess(other) && !isRefreshed(g.kit, other.Attribute) }) {
+		r.Add("Save null for all that is still unknown", hints.Unsafe, g.nullInSavesOf(l.Attribute))
+	}
+}
+
+// isRefreshed reports whether Read may give an attribute a value.
+func isRefreshed(k Kit, attr *schemaindex.Attribute) bool {
+	return k.Flow.Read != nil && slices.ContainsFunc(k.Flow.Read.Values(attr), func(v flow.Value) bool { return !v.From(flow.State) && !v.AlwaysNull() })
+}
+
+// nullInSavesOf mends each save in which Create leaves an attribute unknown.
+func (g *Guards) nullInSavesOf(attr *schemaindex.Attribute) *edit.Change {
+	c, done := new(edit.Change), map[workspace.Span]bool{}
+	for _, l := range g.leaks {
+		if l.Attribute == attr && l.Method == g.kit.Flow.Create && !done[l.Save] {
+			done[l.Save] = true
+			nullAllUnknown(c, l.Save)
+		}
+	}
+	return c
 }
 
 // maxSavedAlone is how many attributes are worth a call of SetAttribute each.
@@ -79,18 +99,17 @@ func saveOnly(k Kit, l Leak, needed []*schemaindex.Attribute) *edit.Change {
 }
 
 // nullAllUnknown follows a save with a pass over the state. It leaves the model alone, so later code sees no change.
-func nullAllUnknown(save workspace.Span) *edit.Change {
-	c, state := new(edit.Change), variableIn(syntax.ReceiverOf(save))
-	statements := edit.StatementsFrom(save)
+func nullAllUnknown(c *edit.Change, save workspace.Span) *edit.Change {
+	state, statements := variableIn(syntax.ReceiverOf(save)), edit.StatementsFrom(save)
 	if state == "" || len(statements) == 0 {
-		return nil
+		return c.Abandon()
 	}
 	switch statements[0].(type) {
 	case *ast.ExprStmt, *ast.AssignStmt:
 	default:
-		return nil // what follows it may not run
+		return c.Abandon() // what follows it may not run
 	}
-	return c.InsertAfter(save, fmt.Sprintf(`// The state may not hold an unknown value, even if Create fails. Transform fails only if its function does.
+	return c.InsertAfter(save, fmt.Sprintf(`// The state may not hold an unknown value. Transform fails only if its function does.
 %[1]s.Raw, _ = %[2]s.Transform(%[1]s.Raw, func(_ *%[2]s.AttributePath, v %[2]s.Value) (%[2]s.Value, error) {
 if !v.IsKnown() {
 return %[2]s.NewValue(v.Type(), nil), nil
