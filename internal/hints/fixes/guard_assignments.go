@@ -29,7 +29,7 @@ func guardAssignments(k Kit, guard string, values []flow.Value) *edit.Change {
 			return c.Refuse("an import leaves %q null too, so Read would never fill it in", v.Attribute.Path())
 		}
 		a := assignmentOf(k, v)
-		if a == nil || len(a.Lhs) > 1 || v.Method.Given(v).DependsOn(v.Attribute) {
+		if a == nil || isShared(k, v) || len(a.Lhs) > 1 || v.Method.Given(v).DependsOn(v.Attribute) {
 			return c.Refuse("%s does not simply assign to a field of the model that it read", v.Method.Name)
 		}
 		a.guard(c, fmt.Sprintf(guard, a.field()), a.span.Text())
@@ -60,10 +60,15 @@ func assignmentOf(k Kit, v flow.Value) *assignment {
 		return nil
 	}
 	_, toField := statement.Lhs[0].(*ast.SelectorExpr)
-	if !toField || !k.Flow.ReplacesOnlyPrior(v.Assigned, v.Attribute) || !v.Assigned.SameDecl(v.Method.Span) && !servesOnly(k, v.Assigned) {
+	if !toField || !k.Flow.ReplacesOnlyPrior(v.Assigned, v.Attribute) {
 		return nil
 	}
 	return &assignment{statement, v.Assigned}
+}
+
+// isShared reports whether another type may run the statement that gives a value.
+func isShared(k Kit, v flow.Value) bool {
+	return v.Assigned.IsValid() && !v.Assigned.SameDecl(v.Method.Span) && !servesOnly(k, v.Assigned)
 }
 
 func (a *assignment) text(e ast.Expr) string { return a.span.File.Span(e).Text() }

@@ -9,6 +9,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // This file makes a method save an argument's prior value, which is the plan's, or in Read the state's.
@@ -23,30 +24,37 @@ func keepIfBlank(k Kit, breach Breach, attr *schemaindex.Attribute, values []flo
 	if slices.ContainsFunc(values, func(v flow.Value) bool { return isSavedFromSlice(k, v) }) {
 		return keepEmptySlice(k, attr, values)
 	}
-	// prior spells the test that the prior value is the blank one which the method loses, or that it is not.
-	prior := func(value string, same bool) string {
-		switch {
-		case breach == Filled && same:
-			return value + ".IsNull()"
-		case breach == Filled:
-			return "!" + value + ".IsNull()"
-		case attr.Computed.IsFalse():
-			return zeroTest(kind, unwrapped(kind, value), same)
-		case same:
-			return "!" + value + ".IsUnknown() && " + zeroTest(kind, unwrapped(kind, value), same)
-		}
-		return value + ".IsUnknown() || " + zeroTest(kind, unwrapped(kind, value), same)
-	}
 	c := new(edit.Change)
 	for _, v := range values {
-		a := assignmentOf(k, v)
-		if a == nil || !a.guardUnlessBlank(c, v, prior(a.field(), false)) {
-			return restoreAtSaves(k, values, func(old, saved string) string {
-				return prior(old, true) + " && " + zeroTest(kind, unwrapped(kind, saved), true)
+		// Another type may run the assignment with anything in the field, but loses nothing if a blank in it is kept.
+		a, shared := assignmentOf(k, v), isShared(k, v)
+		if a == nil || shared && (breach == Filled || attr.Type.Custom != nil) || !a.guardUnlessBlank(c, v, priorTest(c, breach, v, a.span.File, a.field(), shared).no) {
+			return restoreAtSaves(k, values, func(c *edit.Change, v flow.Value, old, saved string) string {
+				return priorTest(c, breach, v, v.Save.File, old, false).yes + " && " + zeroTest(kind, unwrapped(kind, saved), true)
 			})
 		}
 	}
 	return c
+}
+
+// A twoWayTest is a Go condition, and its opposite.
+type twoWayTest struct{ yes, no string }
+
+// priorTest spells the test that a prior value is the blank one which a breach loses. Where it is not exact, it may let
+// a null pass for an empty value.
+func priorTest(c *edit.Change, breach Breach, v flow.Value, file *workspace.File, prior string, exact bool) twoWayTest {
+	kind := v.Attribute.Type.Kind
+	blank := twoWayTest{zeroTest(kind, unwrapped(kind, prior), true), zeroTest(kind, unwrapped(kind, prior), false)}
+	switch {
+	case breach == Filled:
+		return twoWayTest{prior + ".IsNull()", "!" + prior + ".IsNull()"}
+	case !exact && v.Attribute.Computed.IsFalse():
+		return blank
+	case kind.IsCollection() || v.Attribute.Type.Custom != nil:
+		return twoWayTest{fmt.Sprintf("!%[1]s.IsNull() && !%[1]s.IsUnknown() && %s", prior, blank.yes), fmt.Sprintf("%[1]s.IsNull() || %[1]s.IsUnknown() || %s", prior, blank.no)}
+	}
+	isZero := fmt.Sprintf("%s.Equal(%s(%#v))", prior, c.Framework(file, "types", string(kind)+"Value"), kind.Zero())
+	return twoWayTest{isZero, "!" + isZero}
 }
 
 func isSavedFromSlice(k Kit, v flow.Value) bool {
@@ -66,7 +74,7 @@ func keepEmptySlice(k Kit, attr *schemaindex.Attribute, values []flow.Value) *ed
 			return
 		}
 		saved, wrap := reach(model, steps)
-		old := untouchedField(v, model)
+		old := priorField(c, v, model)
 		if old != "" {
 			c.InsertBefore(v.Save, wrap(fmt.Sprintf("if len(%[1]s) == 0 && len(%[2]s) == 0 {\n%[2]s = %[1]s\n}", old, saved)))
 			return
@@ -119,8 +127,8 @@ func (a *assignment) guardUnlessBlank(c *edit.Change, v flow.Value, otherwise st
 	case syntax.Has(a.Lhs[0], func(n ast.Node) bool { return syntax.IsName(n, "value") }):
 		return false
 	default:
-		test := fmt.Sprintf("value := %s; %s || %s", a.text(right), zeroTest(kind, unwrapped(kind, "value"), false), otherwise)
-		a.guard(c, test, a.field()+" = value")
+		condition := fmt.Sprintf("value := %s; %s || %s", a.text(right), zeroTest(kind, unwrapped(kind, "value"), false), otherwise)
+		a.guard(c, condition, a.field()+" = value")
 		return !hasBareLiteral(right)
 	}
 	return true
@@ -161,11 +169,11 @@ func keepConfigured(k Kit, breach Breach, attr *schemaindex.Attribute, values []
 	if breach == Respelled && (k.Flow.Read == nil || isRefreshed(k, attr)) {
 		return new(edit.Change).Refuse("Read must still see a change made outside Terraform, so %q needs a custom type with semantic equality", attr.Path())
 	}
-	return restoreAtSaves(k, values, func(old, _ string) string {
+	return restoreAtSaves(k, values, func(_ *edit.Change, v flow.Value, old, _ string) string {
 		switch {
-		case !attr.Computed.IsFalse():
+		case !attr.Computed.IsFalse() && v.Method.Phase != flow.Reading:
 			return fmt.Sprintf("!%[1]s.IsNull() && !%[1]s.IsUnknown()", old)
-		case breach == Dropped:
+		case breach == Dropped && attr.Computed.IsFalse():
 			return ""
 		}
 		return "!" + old + ".IsNull()"

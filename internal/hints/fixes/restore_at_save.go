@@ -14,9 +14,11 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// restoreAtSaves puts the prior value back into the model just before each save of the values, where a test of it and
-// of the value that would be saved holds. An empty test always does.
-func restoreAtSaves(k Kit, values []flow.Value, test func(old, saved string) string) *edit.Change {
+// A restoreTest spells a condition on a prior value and on the one that would be saved. An empty one always holds.
+type restoreTest func(c *edit.Change, v flow.Value, old, saved string) string
+
+// restoreAtSaves puts the prior value back into the model just before each save of the values, where a test holds.
+func restoreAtSaves(k Kit, values []flow.Value, test restoreTest) *edit.Change {
 	return atEachSave(values, func(c *edit.Change, v flow.Value) { restoreAtSave(k, c, v, test) })
 }
 
@@ -42,7 +44,7 @@ func inSameBlock(a, b workspace.Span) bool {
 	return a.File == b.File && len(first) > 0 && len(second) > 0 && first[len(first)-1].Pos() == second[len(second)-1].Pos()
 }
 
-func restoreAtSave(k Kit, c *edit.Change, v flow.Value, test func(old, saved string) string) {
+func restoreAtSave(k Kit, c *edit.Change, v flow.Value, test restoreTest) {
 	attr, fn := v.Attribute, functionAround(v.Save)
 	model, steps := savedModel(k, v.Method, v.Save, attr)
 	switch {
@@ -54,12 +56,12 @@ func restoreAtSave(k Kit, c *edit.Change, v flow.Value, test func(old, saved str
 		return
 	}
 	saved, wrap := reach(model, steps)
-	old, fetch := untouchedField(v, model), ""
+	old, fetch := priorField(c, v, model), ""
 	if old == "" {
 		old, fetch = fetchPrior(c, v, steps)
 	}
 	restore := saved + " = " + old
-	if condition := test(old, saved); condition != "" {
+	if condition := test(c, v, old, saved); condition != "" {
 		restore = fmt.Sprintf("if %s {\n%s\n}", condition, restore)
 	}
 	c.InsertBefore(v.Save, wrap(fetch+restore))
@@ -101,12 +103,12 @@ func comesFromFunction(k Kit, at workspace.Span, variable string, model flow.GoT
 	return ok && header.Type.Results != nil && syntax.Has(header.Type.Results, func(n ast.Node) bool { return syntax.IsName(n, model.StructName()) })
 }
 
-// untouchedField spells the field that still has a top-level attribute's prior value at a save, in another model than
-// the saved one and of the same type. It returns "" if there is none.
-func untouchedField(v flow.Value, saved string) string {
+// priorField spells a top-level attribute's prior value at a save, in the Go type of the saved model's field: a field of
+// the model that the method read, or a copy that is taken before that changes. It returns "" if there is neither.
+func priorField(c *edit.Change, v flow.Value, saved string) string {
 	m := v.Method
 	model, read := modelReadIn(m, v.Save)
-	if model == "" || model == saved || !sameVariable(read.Site, v.Save, model) || isAssigned(functionAround(v.Save), model) || !m.LeavesPriorAlone(v.Attribute) {
+	if model == "" || !sameVariable(read.Site, v.Save, model) {
 		return ""
 	}
 	sameType := func(w flow.Write) bool { return w.Site == v.Save && w.GoType().StructName() == read.Model.StructName() }
@@ -114,18 +116,50 @@ func untouchedField(v flow.Value, saved string) string {
 	if len(route) != 1 || route[0].Pointer || !slices.ContainsFunc(m.Writes(), sameType) {
 		return ""
 	}
-	return model + "." + route[0].Name
+	field := model + "." + route[0].Name
+	if model != saved && !isAssigned(functionAround(v.Save), model) && m.LeavesPriorAlone(v.Attribute) {
+		return field
+	}
+	check := checkOfRead(read.Site, v.Save)
+	if !check.IsValid() || !fieldsInReach(read.Site, model, read.Model) {
+		return ""
+	}
+	variable := priorName(c, v, route)
+	c.InsertAfter(check, variable+" := "+field)
+	return variable
+}
+
+// checkOfRead returns the if statement that returns straight after a failed read, in a block that goes on to a save.
+func checkOfRead(read, save workspace.Span) workspace.Span {
+	statements := edit.StatementsFrom(read)
+	for _, statement := range statements[:min(len(statements), 3)] { // the read, the report of its diagnostics, and their test
+		check, ok := statement.(*ast.IfStmt)
+		if !ok {
+			continue
+		}
+		span, last := read.File.Span(check), read.File.Span(statements[len(statements)-1])
+		if _, method := syntax.MethodCall(check.Cond); method == "HasError" && span.End <= save.Start && save.End <= last.End {
+			return span
+		}
+	}
+	return workspace.Span{}
+}
+
+// priorName names a new variable for an attribute's prior value.
+func priorName(c *edit.Change, v flow.Value, steps []flow.Step) string {
+	name := "prior"
+	for _, step := range steps {
+		name += step.Name
+	}
+	if syntax.Has(functionAround(v.Save).Body, func(n ast.Node) bool { return syntax.IsName(n, name) }) {
+		c.Refuse("the name %s is taken", name)
+	}
+	return name
 }
 
 // fetchPrior spells a new variable, and the statements that read an attribute's prior value into it at a save.
 func fetchPrior(c *edit.Change, v flow.Value, steps []flow.Step) (variable, fetch string) {
-	variable = "prior"
-	for _, step := range steps {
-		variable += step.Name
-	}
-	if fn := functionAround(v.Save); strings.Contains(fn.File.Span(fn.Body).Text(), variable) {
-		c.Refuse("the name %s is taken", variable)
-	}
+	variable = priorName(c, v, steps)
 	return variable, fmt.Sprintf("var %s %s\n%s\n", variable, c.ValueType(v.Save.File, v.Attribute.Type), getPrior(c, v, variable))
 }
 

@@ -29,7 +29,7 @@ func (k Kit) MendRoundTrip(breach Breach, attr *schemaindex.Attribute, values []
 		add := func(title string, c *edit.Change) { r.Add(title, hints.Unsafe, c) }
 		switch breach {
 		case Filled:
-			if !slices.ContainsFunc(saved, flow.Value.IsMadeUp) {
+			if mayComeBackBlank(attr, saved) {
 				add("Keep it null when the API has nothing", keepIfBlank(k, breach, attr, saved))
 			}
 			add("Guard the assignment", guardAssignments(k, unlessNull, saved))
@@ -45,4 +45,16 @@ func (k Kit) MendRoundTrip(breach Breach, attr *schemaindex.Attribute, values []
 			add("Keep the configured value", keepConfigured(k, breach, attr, saved))
 		}
 	}
+}
+
+// mayComeBackBlank reports whether what fills in an argument may be just "", 0, false or empty. A value that the code
+// works out is not, and a custom string type seldom has an empty value.
+func mayComeBackBlank(attr *schemaindex.Attribute, values []flow.Value) bool {
+	if attr.Type.Kind.IsCollection() {
+		return !slices.ContainsFunc(values, flow.Value.IsMadeUp)
+	}
+	workedOut := func(v flow.Value) bool {
+		return v.IsMadeUp() || v.Constant() == nil && !v.Origin().HasReply() && !v.Origin().Has(attr) && !v.IsPartOfResult()
+	}
+	return attr.Type.Custom == nil && !slices.ContainsFunc(values, workedOut)
 }
