@@ -21,7 +21,8 @@ which may accept it.`,
 		Bad:  fmt.Sprintf(validatorExample, ""),
 		Good: fmt.Sprintf(validatorExample, "if config.Name.IsUnknown() {\n\t\treturn\n\t}\n\t"),
 		Fix: `Skips the check while the value is unknown: by a return where the check ends the function, and otherwise by a condition, so that
-later checks and later rounds of a loop still run. It is refused where the check cannot be parted from the others.`,
+later checks and later rounds of a loop still run. Where the check cannot be parted from the others, it withholds only the error,
+unless later code counts on that error.`,
 	},
 	Check: func(p *Pass) {
 		for _, m := range p.Flow.Methods(flow.Validating) {
@@ -52,6 +53,7 @@ func reportRejection(p *Pass, m *flow.Method, r flow.Rejection) {
 	message := fmt.Sprintf("%s raises an error while %q is unknown, so it rejects a value from a variable or another resource", m.Name, attr.Path())
 	f, first := p.ReportCase(at, r.Verdict(), attr, hints.Occurrence{Span: at, Attribute: attr.Path(), Message: message})
 	if first {
-		f.Relate(r.Error.SiteIn(at).FirstLine(), "the error").Offer(fixes.SkipWhileUnknown(r.Use, r.Test(), r.Error))
+		f.Relate(r.Error.SiteIn(at).FirstLine(), "the error").
+			Offer(fixes.SkipWhileUnknown(r.Use, r.Test(), r.Error)).Offer(fixes.WithholdError(r.Use, r.Test(), r.Error))
 	}
 }
