@@ -25,7 +25,11 @@ var claims = map[string][]string{
 
 // foretells reports whether a finding is about a failure.
 func (r *resource) foretells(finding *hints.Finding, f failure) bool {
-	isBlamed := func(o hints.Occurrence) bool { return slices.ContainsFunc(f.attributes, r.at(o.Attribute).isShownAs) }
+	isBlamed := func(o hints.Occurrence) bool {
+		a := r.at(o.Attribute)
+		replacesForIt := func(at *attribute) bool { return at.replaces() && slices.ContainsFunc(f.attributes, at.isShownAs) }
+		return slices.ContainsFunc(f.attributes, a.isShownAs) || f.title == replaced && a.within(replacesForIt)
+	}
 	return slices.Contains(claims[finding.Rule], f.title) && slices.ContainsFunc(finding.AllOccurrences(), isBlamed)
 }
 

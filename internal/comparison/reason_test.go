@@ -24,7 +24,6 @@ var reasons = []struct {
 	{"another value", inconsistent, incident.savesAnotherValue},
 	{"stored null", leftUnknown, incident.hasNothingToKeep},
 	{"stored null", replaced, incident.hasNothingToKeep},
-	{"unknown child", replaced, incident.replacesForUnknownChild},
 	{"unknown in a set", replaced, incident.replacesForUnknownInSet},
 	{"unknown in a default", replaced, incident.replacesForUnknownInDefault},
 	{"pending parent", planChanged, incident.replacesOncePendingIsKnown},
@@ -51,13 +50,15 @@ func (in incident) savesAnotherValue() bool {
 	return either(in.actions.Update(), a.update, a.create).saves == lifecycle.SavedNew
 }
 
-// hasNothingToKeep looks into a set too, since OpenTofu names only the set for an attribute inside one.
+// hasNothingToKeep looks below a set and a replacing parent too, since OpenTofu names only those. In a set, only an
+// element that stores no computed value is marked unknown at all.
 func (in incident) hasNothingToKeep() bool {
 	keepsNothing := func(a *attribute) bool {
-		return in.storesNull(a) && in.isUnknown(a) && slices.ContainsFunc(a.modifiers, keepsOnlyNonNull)
+		replacesSet := in.title == replaced && a.parent.within((*attribute).isSet)
+		return in.storesNull(a) && in.isUnknown(a) && (replacesSet || slices.ContainsFunc(a.modifiers, keepsOnlyNonNull))
 	}
 	a := in.blamed()
-	return keepsNothing(a) || a.isSet() && a.hasBelow(keepsNothing)
+	return keepsNothing(a) || (a.isSet() || a.replaces()) && a.hasBelow(keepsNothing)
 }
 
 func (in incident) storesNull(a *attribute) bool {
@@ -66,11 +67,6 @@ func (in incident) storesNull(a *attribute) bool {
 
 func keepsOnlyNonNull(modifier string) bool {
 	return modifier == "UseNonNullStateForUnknown" || modifier == "UseStateForUnknown" && !keepsNull()
-}
-
-func (in incident) replacesForUnknownChild() bool {
-	a := in.blamed()
-	return a.replaces() && a.hasBelow(in.isUnknown)
 }
 
 // replacesForUnknownInSet finds an inner collection, or a member of one. The set's strings are for computed-requires-replace.
