@@ -222,6 +222,10 @@ func (v Value) ReformatsJSON() Verdict {
 		return Verdict{}
 	}
 	configured := m.Given(Set(attr), Succeeds, v.ParentIsThere())
+	isPlainText := func(other Value) bool { return other.IsOwn() && !other.IsConstant() && !other.isEncoded() }
+	if slices.ContainsFunc(configured.Values(attr), isPlainText) {
+		return Verdict{} // the encoder is a last resort, for a reply that is no text
+	}
 	logic, concerns := m.logic(), m.logic().Concerns(attr)
 	ofText := func(atom cond.Atom) bool {
 		op, operand, _ := interp.Comparison(atom)

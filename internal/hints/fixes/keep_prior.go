@@ -24,14 +24,35 @@ func keepIfBlank(k Kit, breach Breach, attr *schemaindex.Attribute, values []flo
 	if slices.ContainsFunc(values, func(v flow.Value) bool { return isSavedFromSlice(k, v) }) {
 		return keepEmptySlice(k, attr, values)
 	}
+	if c := keepAtAssignments(k, breach, values); c != nil {
+		return c
+	}
+	return restoreAtSaves(k, values, func(c *edit.Change, v flow.Value, old, saved string) string {
+		return priorTest(c, breach, v, v.Save.File, old, false).yes + " && " + zeroTest(kind, unwrapped(kind, saved), true)
+	})
+}
+
+// keepAtAssignments guards each assignment that gives one of the values, or else undoes it. It returns nil if it cannot.
+func keepAtAssignments(k Kit, breach Breach, values []flow.Value) *edit.Change {
 	c := new(edit.Change)
+	var done []workspace.Span
 	for _, v := range values {
 		// Another type may run the assignment with anything in the field, but loses nothing if a blank in it is kept.
 		a, shared := assignmentOf(k, v), isShared(k, v)
-		if a == nil || shared && (breach == Filled || attr.Type.Custom != nil) || !a.guardUnlessBlank(c, v, priorTest(c, breach, v, a.span.File, a.field(), shared).no) {
-			return restoreAtSaves(k, values, func(c *edit.Change, v flow.Value, old, saved string) string {
-				return priorTest(c, breach, v, v.Save.File, old, false).yes + " && " + zeroTest(kind, unwrapped(kind, saved), true)
-			})
+		switch {
+		case a == nil || shared && (breach == Filled || v.Attribute.Type.Custom != nil):
+			return nil
+		case slices.Contains(done, a.span):
+			continue
+		case slices.ContainsFunc(done, func(other workspace.Span) bool { return inSameBlock(a.span, other) }):
+			return nil
+		}
+		done = append(done, a.span)
+		prior := func(value string) twoWayTest { return priorTest(c, breach, v, a.span.File, value, shared) }
+		if !a.guardUnlessBlank(c, v, prior(a.field()).no) {
+			kind, old := v.Attribute.Type.Kind, priorName(c, a.span, a.Lhs[0].(*ast.SelectorExpr).Sel.Name)
+			c.InsertBefore(a.span, old+" := "+a.field())
+			c.InsertAfter(a.span, fmt.Sprintf("if %s && %s {\n%s = %s\n}", prior(old).yes, zeroTest(kind, unwrapped(kind, a.field()), true), a.field(), old))
 		}
 	}
 	return c
@@ -124,12 +145,11 @@ func (a *assignment) guardUnlessBlank(c *edit.Change, v flow.Value, otherwise st
 		return false
 	case isPlainRead(right):
 		a.guard(c, zeroTest(kind, unwrapped(kind, a.text(right)), false)+" || "+otherwise, a.span.Text())
-	case syntax.Has(a.Lhs[0], func(n ast.Node) bool { return syntax.IsName(n, "value") }):
+	case hasBareLiteral(right) || syntax.Has(a.Lhs[0], func(n ast.Node) bool { return syntax.IsName(n, "value") }):
 		return false
 	default:
 		condition := fmt.Sprintf("value := %s; %s || %s", a.text(right), zeroTest(kind, unwrapped(kind, "value"), false), otherwise)
 		a.guard(c, condition, a.field()+" = value")
-		return !hasBareLiteral(right)
 	}
 	return true
 }
