@@ -20,6 +20,9 @@ func (m *Machine) attempt(c *Call, f *frame, signature *ast.FuncType) (result Va
 	if len(m.stack) == 0 {
 		return m.enter(c, f, signature), true
 	}
+	if m.isWording(c, signature) {
+		return m.attemptWording(c, f, signature)
+	}
 	if m.isDearPlumbing(c) {
 		return nil, false
 	}
