@@ -26,12 +26,13 @@ type Analysis struct {
 	// Replays, if set, is told how each trigger fares, for somebody who is looking into a finding.
 	Replays *strings.Builder
 
-	methods []*Method // those above, validators, modifiers, upgraders and the rest
-	replays map[*runner.Run]*Method
-	bare    map[Phase]*Method
-	guarded map[string][]guardedUse // see guardedFields
-	runs    *runner.Analysis
-	typ     *schemaindex.Type
+	methods  []*Method // those above, validators, modifiers, upgraders and the rest
+	replays  map[*runner.Run]*Method
+	sendings map[*Method]sendingIndex
+	bare     map[Phase]*Method
+	guarded  map[string][]guardedUse // see guardedFields
+	runs     *runner.Analysis
+	typ      *schemaindex.Type
 }
 
 // None returns the analysis of a type whose methods were not run.
@@ -41,7 +42,7 @@ func None(in *extract.Instance) *Analysis { return newAnalysis(runner.None(in), 
 func Analyze(in *extract.Instance) *Analysis { return newAnalysis(runner.Analyze(in), in.Model) }
 
 func newAnalysis(runs *runner.Analysis, t *schemaindex.Type) *Analysis {
-	a := &Analysis{runs: runs, typ: t, replays: map[*runner.Run]*Method{}, bare: map[Phase]*Method{}}
+	a := &Analysis{runs: runs, typ: t, replays: map[*runner.Run]*Method{}, bare: map[Phase]*Method{}, sendings: map[*Method]sendingIndex{}}
 	of := map[*runner.Run]*Method{}
 	for _, r := range runs.Runs {
 		of[r] = newMethod(a, r)

@@ -87,11 +87,24 @@ func (m *Method) Sendings() []Sending {
 	return all
 }
 
+type sendingIndex map[*schemaindex.Attribute][]Sending
+
 // SendingsOf returns the Sendings of an attribute's own value, from the plan or the configuration.
 func (m *Method) SendingsOf(attr *schemaindex.Attribute) []Sending {
-	return where(m.Sendings(), func(s Sending) bool {
-		return slices.ContainsFunc(s.Takes.Inputs(), func(in Input) bool { return in.Attribute == attr && in.Source <= Plan })
-	})
+	index := m.analysis.sendings[m]
+	if index == nil {
+		index = sendingIndex{}
+		for _, s := range m.Sendings() {
+			for _, in := range m.logic().Inputs(s.Takes.taint) {
+				known := index[in.Attribute]
+				if in.Source <= Plan && (len(known) == 0 || known[len(known)-1].slot != s.slot) {
+					index[in.Attribute] = append(known, s)
+				}
+			}
+		}
+		m.analysis.sendings[m] = index
+	}
+	return slices.Clone(index[attr])
 }
 
 // Field returns the field of the request.

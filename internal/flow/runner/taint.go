@@ -50,9 +50,12 @@ func (a *Analysis) Arguments(t interp.Taint) (arguments []*schemaindex.Attribute
 
 // Carries reports whether a taint has an attribute's value from one of the sources, alone or within its parent's.
 func (a *Analysis) Carries(t interp.Taint, attribute *schemaindex.Attribute, sources ...Source) bool {
-	return slices.ContainsFunc(a.Inputs(t), func(in *Input) bool {
-		return attribute.Within(in.Attribute) && slices.Contains(sources, in.Source)
-	})
+	for source := range a.Sources(t) {
+		if in, ok := source.(*Input); ok && attribute.Within(in.Attribute) && slices.Contains(sources, in.Source) {
+			return true
+		}
+	}
+	return false
 }
 
 // Sent returns all that reaches the API.
