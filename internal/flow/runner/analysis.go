@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/extract"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -39,6 +41,7 @@ type Analysis struct {
 	strict   bool                            // validation was given up, so it may demand any attribute
 	updates  schemaindex.Fact                // Terraform ever calls Update
 	inPlace  map[*schemaindex.Attribute]schemaindex.Fact
+	refusals map[*framework.Diag]cond.Cond // where the request alone has Update raise each
 	bound    map[bindingKey]*schemaindex.Binding
 	models   map[string]*schemaindex.Model
 }

@@ -16,6 +16,9 @@ func (a *Analysis) RefusesChange(attribute *schemaindex.Attribute) bool {
 	if a.Update == nil {
 		return false
 	}
+	if a.refusals == nil {
+		a.refusals = map[*framework.Diag]cond.Cond{}
+	}
 	beyondRequest := func(atom cond.Atom) bool {
 		u, undetermined := atom.About.(*interp.Undetermined)
 		return atom.Class == cond.Failure || undetermined && (len(a.Inputs(u.Taint)) == 0 || len(a.Replies(u.Taint)) > 0)
@@ -24,7 +27,11 @@ func (a *Analysis) RefusesChange(attribute *schemaindex.Attribute) bool {
 		if !d.Raised || !a.Update.Delivers(d) {
 			return false
 		}
-		raised := a.Forced(d.When, cond.True, beyondRequest)
+		raised, known := a.refusals[d]
+		if !known {
+			raised = a.Forced(d.When, cond.True, beyondRequest)
+			a.refusals[d] = raised
+		}
 		for atom, holds := range a.Atoms(raised) {
 			switch about := atom.About.(type) {
 			case fact:

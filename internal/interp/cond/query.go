@@ -4,16 +4,22 @@ import "iter"
 
 // Forget returns the formula that holds where c does for some choice of the atoms that match.
 func (s *Space) Forget(c Cond, match func(Atom) bool) Cond {
-	done := map[Cond]Cond{False: False, True: True}
+	done, matches := map[Cond]Cond{False: False, True: True}, map[int32]bool{}
 	var forget func(Cond) Cond
 	forget = func(c Cond) Cond {
 		result, ok := done[c]
 		if !ok {
 			atom, low, high := s.split(c)
-			if match(s.atoms[atom]) {
-				result = s.Or(forget(low), forget(high))
-			} else {
-				result = s.branch(atom, forget(low), forget(high))
+			if _, asked := matches[atom]; !asked {
+				matches[atom] = match(s.atoms[atom])
+			}
+			switch without := forget(low); {
+			case !matches[atom]:
+				result = s.branch(atom, without, forget(high))
+			case without == True:
+				result = True
+			default:
+				result = s.Or(without, forget(high))
 			}
 			done[c] = result
 		}
