@@ -7,6 +7,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -20,6 +21,8 @@ type Crash struct {
 	Source Event
 	// Evidence is the code that shows that such a value can be nil, where the cause needs any.
 	Evidence workspace.Span
+	// Argument is the one that an UnsentField stands for, or whose text a ShortSplit takes apart.
+	Argument *schemaindex.Attribute
 
 	hazard runner.Hazard
 	value  interp.Value // the one at fault, of those that the operand may have
@@ -34,9 +37,14 @@ const (
 	NoValue                   // it is null or unknown, and a method of the framework's refuses that
 	KnownShort                // the code that was followed leaves it without that element
 	ShortSplit                // it is the parts of a text that may lack the separator
+	EmptyReply                // it is the list that a query gave, which may have nothing
+	TestedNil                 // the way to the operation has found it to be nil
+	NilError                  // it is an error, which is nil on some of the ways to the operation
 	FailedResult              // it is a result of a call that failed
 	NilResult                 // it is a result that the function may leave nil without an error
 	NilField                  // it is a pointer in a reply, which other code tests
+	NilBody                   // it is the body of a reply, which other code uses only for some statuses
+	UnsentField               // it is a pointer in a reply, which the request leaves nil when an argument is not configured
 )
 
 // Crashes returns the method's crashes, in order.
@@ -77,6 +85,10 @@ func (c Crash) causes() []Crash {
 		return c.shortages()
 	case !undetermined:
 		return c.because(KnownNil, cond.True)
+	case u.Error:
+		return c.nilError(u)
+	case c.isFoundNil(u):
+		return c.because(TestedNil, c.withoutSurprises(u))
 	case u.Part:
 		return c.nilField(u)
 	}
@@ -98,7 +110,7 @@ func (c Crash) in(m *Method) cond.Cond {
 			continue
 		}
 		for _, other := range m.crashesOf(h) {
-			if other.Cause == c.Cause || c.Cause == ShortSplit && other.Cause == KnownShort { // a replay may know the text
+			if other.Cause == c.Cause || c.Source.Site.IsValid() && !other.Source.Site.IsValid() { // a replay may know the value
 				some = m.logic().Or(some, other.when)
 			}
 		}
@@ -157,3 +169,28 @@ func (c Crash) expressions() (operand, operation workspace.Span) {
 
 // WritesToMap reports whether the operation assigns to an entry of a map.
 func (c Crash) WritesToMap() bool { return c.hazard.Kind == interp.MapWrite }
+
+// Handover returns the call by which the function that has got an error hands it to the helper that crashes on it, or
+// the zero Span.
+func (c Crash) Handover() (call workspace.Span) {
+	if u, ok := c.value.(*interp.Undetermined); ok && u.Error && !c.Site.SameDecl(c.Source.Site) {
+		for _, caller := range where(c.Callers, c.Source.Site.SameDecl) {
+			call = caller
+		}
+	}
+	return call
+}
+
+// Pointee returns the struct that a nil pointer would point at. It has no Name if that is undetermined or generic.
+func (c Crash) Pointee() schemaindex.GoType {
+	if t := c.value.GoType(); t.Kind() == interp.PointerKind && len(t.Elem.Args) == 0 && c.Method.logic().Underlying(t.Elem).Kind() == interp.StructKind {
+		return schemaindex.GoType{Package: t.Elem.Pkg, Name: t.Elem.Name}
+	}
+	return schemaindex.GoType{}
+}
+
+// FollowsOneCall reports whether the method has made just one call to the API before the crash. In Read, that is the
+// one that looks for the object itself.
+func (c Crash) FollowsOneCall() bool {
+	return len(where(c.Method.Calls(), func(call Call) bool { return call.time <= c.time })) == 1
+}

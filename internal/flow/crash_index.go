@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
@@ -15,15 +16,57 @@ import (
 var splitters = library{"strings": {"Split", "SplitN", "SplitAfter", "SplitAfterN", "Fields"}}
 
 func (c Crash) shortages() []Crash {
+	logic := c.Method.logic()
 	index, fixed := interp.AsInt(c.hazard.Index)
 	u, undetermined := c.value.(*interp.Undetermined)
 	switch {
 	case !undetermined && (fixed || len(c.lengths()) == 0): // a run does not relate an undetermined index to a length
 		return c.because(KnownShort, c.lacks(index))
 	case undetermined && index > 0 && !u.Part && splitters.has(u.Call) && !c.textIsChecked(u.Call):
+		c.Argument = c.splitArgument(u.Call)
 		return c.because(ShortSplit, c.goesOnUnmeasured())
+	case undetermined && fixed && c.afterFailure(u) != cond.False:
+		return c.because(FailedResult, logic.And(c.afterFailure(u), c.mayBeEmpty(u)))
+	case undetermined && fixed && index == 0 && c.isAnswerToQuery(u):
+		return c.because(EmptyReply, c.mayBeEmpty(u))
 	}
 	return nil
+}
+
+// afterFailure returns where the operation is reached although the call that gave a list has failed.
+func (c Crash) afterFailure(list *interp.Undetermined) cond.Cond {
+	if err := c.callError(); err != nil && list.Call.Remote && c.IsFirstResult() {
+		failed, tested := err.Failed()
+		return c.Method.logic().All(cond.Of(tested), failed, c.hazard.Reached)
+	}
+	return cond.False
+}
+
+// isAnswerToQuery reports whether a list is what a call to the API gives, and not a property of an object that it gives:
+// the method takes nothing else from the reply.
+func (c Crash) isAnswerToQuery(list *interp.Undetermined) bool {
+	m := c.Method
+	if !list.Call.Remote || list.Call.GivenUp || list.IsInElement() || m.Name != "Read" || c.callError() != nil && m.isMadeFrom(list, c.callError()) {
+		return false
+	}
+	return !slices.ContainsFunc(m.Left(), func(v Value) bool {
+		return v.IsOwn() && slices.ContainsFunc(v.replyParts(), func(part *interp.Undetermined) bool {
+			return part.Call == list.Call && !m.isMadeFrom(part, list)
+		})
+	})
+}
+
+// mayBeEmpty returns where a list in a reply may have no elements. A test of anything else in the reply, such as a
+// count, may rule that out.
+func (c Crash) mayBeEmpty(list *interp.Undetermined) cond.Cond {
+	logic := c.Method.logic()
+	for atom := range logic.Atoms(c.hazard.Reached) {
+		u, ok := atom.About.(*interp.Undetermined)
+		if ok && u.Call == list.Call && u != list && !interp.AsksIfNil(atom) && !u.Error && !strings.HasPrefix(u.Name, "StatusCode") {
+			return cond.False
+		}
+	}
+	return logic.And(c.goesOnUnmeasured(), cond.Of(!c.Method.asksAbout(list, c.hazard.Reached)))
 }
 
 // lacks returns where a slice certainly has no element at an index. Of a length that is undetermined, a run knows only
@@ -114,10 +157,9 @@ func (c Crash) SplitsImportID() bool {
 	return imported != nil && c.text().Meets(imported.ImportID())
 }
 
-// SplitArgument returns the argument whose text is split, if that is all there is to it and no validator limits it.
-func (c Crash) SplitArgument() *schemaindex.Attribute {
-	u, _ := c.value.(*interp.Undetermined)
-	for _, alt := range c.Method.logic().Alts(u.Call.Arg(0)) {
+// splitArgument returns the argument whose text is split, if that is all there is to it and no validator limits it.
+func (c Crash) splitArgument(split *interp.External) *schemaindex.Attribute {
+	for _, alt := range c.Method.logic().Alts(split.Arg(0)) {
 		if text, ok := alt.Value.(*interp.Undetermined); ok && text.Free {
 			if in, isInput := text.Tag.(*runner.Input); isInput && in.Source < State && len(in.Attribute.ElementValidators.List) == 0 {
 				return in.Attribute

@@ -5,15 +5,14 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
-	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// This file tells where a pointer may be nil that comes from code without source.
+// This file tells where a result of code without source may be nil.
 
 // nilResults returns the crashes on a result that comes with an error.
 func (c Crash) nilResults(u *interp.Undetermined) []Crash {
 	logic, err := c.Method.logic(), c.callError()
-	if err == nil || !u.Call.Remote {
+	if err == nil || !u.Call.Remote || !slices.Contains(u.Call.Results, c.value) {
 		return nil
 	}
 	failed, tested := err.Failed()
@@ -28,10 +27,10 @@ func (c Crash) nilResults(u *interp.Undetermined) []Crash {
 	return c.because(NilResult, logic.And(cond.Of(c.Evidence.IsValid()), mayBeNil(u)))
 }
 
-// callError returns the error that comes with the value, or nil.
+// callError returns the error of the call that gave the value, or nil.
 func (c Crash) callError() *interp.Undetermined {
 	u, ok := c.value.(*interp.Undetermined)
-	if !ok || u.Call == nil || !slices.Contains(u.Call.Results, c.value) {
+	if !ok || u.Call == nil || len(u.Call.Results) == 0 {
 		return nil
 	}
 	if err, ok := u.Call.Results[len(u.Call.Results)-1].(*interp.Undetermined); ok && err.Error && err != u {
@@ -63,28 +62,74 @@ func (c Crash) isPointer(u *interp.Undetermined) bool {
 	return t.Kind() == interp.PointerKind || t == nil && tested
 }
 
-// nilField returns the crash on a pointer in a reply, if the type's code elsewhere uses that field only after a test.
-func (c Crash) nilField(u *interp.Undetermined) []Crash {
-	a := c.Method.analysis
-	if !u.Call.Remote || u.Pointee || u.IsElement() || len(a.guardedFields()[u.Name]) == 0 || !a.runs.Possible(mayBeNil(u), c.hazard.Reached) {
-		return nil
-	}
-	for _, use := range a.guardedFields()[u.Name] {
-		if use.site != c.Site && (use.value == u || a.sameField(use.value, u)) && c.isPointer(u) {
-			c.Evidence = use.site
-			return c.because(NilField, mayBeNil(u))
-		}
-	}
-	return nil
+// isFoundNil reports whether the operation is made only where a test has found the value to be nil.
+func (c Crash) isFoundNil(u *interp.Undetermined) bool {
+	isNil, tested := u.TestedNil()
+	return tested && c.Method.logic().Implies(c.hazard.Reached, isNil)
 }
 
-// IsTestedElsewhere reports whether the method asks of this very value, and not only of the same field, if it is nil.
-func (c Crash) IsTestedElsewhere() bool {
-	u, ok := c.value.(*interp.Undetermined)
-	if ok {
-		_, ok = u.TestedNil()
+// nilError returns the crash on calling the Error method of a nil error.
+func (c Crash) nilError(err *interp.Undetermined) []Crash {
+	switch _, tested := err.TestedNil(); {
+	case !tested:
+		return nil
+	case c.isFoundNil(err):
+		return c.because(TestedNil, c.withoutSurprises(err))
 	}
-	return ok
+	logic, when := c.Method.logic(), c.withoutSurprises(err)
+	for atom, holds := range logic.Atoms(c.hazard.Reached) {
+		if u, ok := atom.About.(*interp.Undetermined); ok && u.Call == err.Call && !u.Error && interp.AsksIfNil(atom) {
+			when = logic.And(when, holds) // a call that succeeds gives its result
+		}
+	}
+	return c.because(NilError, when)
+}
+
+// withoutSurprises returns where a value is nil, and so passes no test on the way to the operation.
+func (c Crash) withoutSurprises(u *interp.Undetermined) cond.Cond {
+	return c.Method.logic().And(mayBeNil(u), c.Method.passesNoTest(u, c.hazard.Reached))
+}
+
+// passesNoTest returns where the answer is no to all that a condition asks about a value, or about what a function
+// without source makes of it. So it is with an error that is nil, and with one that the code does not expect.
+func (m *Method) passesNoTest(u *interp.Undetermined, asking cond.Cond) cond.Cond {
+	none := cond.True
+	for atom, holds := range m.logic().Atoms(asking) {
+		if m.isTestOf(u, atom) {
+			none = m.logic().And(none, holds.Not())
+		}
+	}
+	return none
+}
+
+// isTestOf reports whether an atom asks more about a value than whether it is nil.
+func (m *Method) isTestOf(u *interp.Undetermined, atom cond.Atom) bool {
+	about, ok := atom.About.(*interp.Undetermined)
+	if !ok || about == u {
+		return ok && !interp.AsksIfNil(atom)
+	}
+	return atom.Class == cond.Opaque && m.isMadeFrom(about, u)
+}
+
+// maxDerivations is how many calls may lie between a value and what is made from it.
+const maxDerivations = 3
+
+// isMadeFrom reports whether a value is a part of another, or comes from calls that stay local and are given it.
+func (m *Method) isMadeFrom(made, from *interp.Undetermined) bool {
+	var visit func(v interp.Value, depth int) bool
+	visit = func(v interp.Value, depth int) bool {
+		return v != nil && slices.ContainsFunc(m.logic().Alts(v), func(alt interp.Alt) bool {
+			u, ok := alt.Value.(*interp.Undetermined)
+			for part := u; part != nil; part = part.Whole() {
+				if part == from {
+					return true
+				}
+			}
+			deeper := func(given interp.Value) bool { return visit(given, depth+1) }
+			return ok && depth < maxDerivations && u.Call != nil && !u.Call.Remote && (deeper(u.Call.Receiver) || slices.ContainsFunc(u.Call.Args, deeper))
+		})
+	}
+	return visit(made, 0)
 }
 
 func mayBeNil(u *interp.Undetermined) cond.Cond {
@@ -92,38 +137,4 @@ func mayBeNil(u *interp.Undetermined) cond.Cond {
 		return isNil
 	}
 	return cond.True
-}
-
-// A guardedUse is a use of a pointer in a reply that is made only where that is not nil.
-type guardedUse struct {
-	value *interp.Undetermined
-	site  workspace.Span
-}
-
-// guardedFields returns the guarded uses in all methods, by the name of the field.
-func (a *Analysis) guardedFields() map[string][]guardedUse {
-	if a.guarded != nil {
-		return a.guarded
-	}
-	guarded, seen := map[string][]guardedUse{}, map[workspace.Span]bool{}
-	for _, m := range a.methods {
-		for _, h := range m.run.Hazards {
-			u, ok := h.Operand.(*interp.Undetermined)
-			if !ok || h.Kind != interp.Dereference || !u.Part || seen[h.Site] {
-				continue
-			}
-			if isNil, tested := u.TestedNil(); tested && !a.runs.Possible(h.Reached, isNil) {
-				guarded[u.Name], seen[h.Site] = append(guarded[u.Name], guardedUse{u, h.Site}), true
-			}
-		}
-	}
-	a.guarded = guarded
-	return guarded
-}
-
-// sameField reports whether two values were selected by one field of one declared struct.
-func (a *Analysis) sameField(u, other *interp.Undetermined) bool {
-	x, _ := a.runs.MemberOf(u)
-	y, _ := a.runs.MemberOf(other)
-	return x.Field != nil && y.Field != nil && x.Field.NameSpan == y.Field.NameSpan
 }

@@ -5,6 +5,9 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/trigger"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // This file tells what a crash depends on. A value is often nil on just those paths that a test which the run cannot
@@ -24,8 +27,7 @@ func (c Crash) IsChosen() bool { return c.Method.Given(converting, c.IsReached()
 // despite tells whether the crash can be brought about however some atoms go, unless the method then raises an error
 // or removes the resource. That it is merely possible counts for nothing.
 func (c Crash) despite(against func(cond.Atom) bool, given ...Circumstance) Verdict {
-	removals := where(c.Method.Writes(), func(w Write) bool { return w.Function == "RemoveResource" })
-	goesOn := AnyOf[Circumstance](c, AllOf(Succeeds, Not(AnyOf(removals...))))
+	goesOn := AnyOf[Circumstance](c, AllOf(Succeeds, Not(AnyOf(c.Method.Removals()...))))
 	return c.Method.Given(converting, goesOn).Given(given...).judge(claim{outcome: []Circumstance{c}, beyondControl: against})
 }
 
@@ -39,10 +41,30 @@ func (c Crash) WithAnyReply() Verdict {
 
 // WhenNothingMatches tells whether the crash follows once no element of a reply is the one that the code looks for.
 func (c Crash) WhenNothingMatches() Verdict {
+	if !c.followsSearch() {
+		return Verdict{}
+	}
 	return c.despite(func(atom cond.Atom) bool {
 		u := c.testedReply(atom)
 		return atom.Class == cond.Opaque && (u == nil || !u.IsInElement() && !interp.AsksIfEmpty(atom))
-	}, Not(someCallFails))
+	}, NoCallFails)
+}
+
+// followsSearch reports whether an empty reply leads to the crash, or a comparison of a reply with the request does.
+// One that only needs two parts of a reply to disagree is not expected.
+func (c Crash) followsSearch() bool {
+	logic, empty := c.Method.logic(), c.when
+	for atom, holds := range logic.Atoms(c.when) {
+		switch u := c.testedReply(atom); {
+		case u != nil && interp.AsksIfEmpty(atom):
+			empty = logic.And(empty, holds)
+		case u != nil && u.IsInElement() && slices.ContainsFunc(c.Method.analysis.typ.Schema.Root.Children, func(attr *schemaindex.Attribute) bool {
+			return logic.Concerns(attr)(atom)
+		}):
+			return true
+		}
+	}
+	return empty != cond.False
 }
 
 // testedReply returns the value from the API that an atom asks about, or nil.
@@ -66,28 +88,38 @@ func (c Crash) IsUnderstood() bool {
 		case u.Call == nil:
 			return c.Method.Approximate && interp.AsksIfNil(atom)
 		}
-		return u.Call.GivenUp
+		wrapsError := !u.Call.Remote && slices.ContainsFunc(u.Call.Args, c.Method.logic().IsError)
+		return u.Call.GivenUp || wrapsError && interp.AsksIfNil(atom)
 	}) != cond.False
+}
+
+// MayBeRefused reports whether the trigger of a replayed verdict leaves out an attribute that the crash needs to be
+// left out, and that has a validator whose answer is undetermined. Such a one usually demands it in some cases.
+func (c Crash) MayBeRefused(v Verdict) bool {
+	if v.Trigger == nil {
+		return false
+	}
+	isUnchecked := func(place workspace.Span) bool {
+		return slices.ContainsFunc(v.Trigger.Assumes, func(a trigger.Assumption) bool { return a.OfExample && a.Span == place })
+	}
+	crashes := c.Method.Given(converting, c)
+	return slices.ContainsFunc(c.Method.analysis.Methods(Validating), func(validator *Method) bool {
+		attr := validator.Owner
+		return attr != nil && isUnchecked(validator.Span) && validator.May(Unset(attr), Fails) && !crashes.May(Set(attr)) && crashes.May(Unset(attr))
+	})
 }
 
 // NeedsNoFailure reports whether the crash can happen while all calls succeed and no error is raised.
 func (c Crash) NeedsNoFailure() bool {
-	return c.Method.May(c, converting, Not(someCallFails), Not(AnyOf(c.Method.Errors()...)))
+	return c.Method.May(c, converting, NoCallFails, Not(AnyOf(c.Method.Errors()...)))
 }
 
 // FollowsAnyFailure reports whether the crash follows from a failure that the code has no particular test for, as
 // when the server cannot be reached.
 func (c Crash) FollowsAnyFailure() bool {
 	logic, err := c.Method.logic(), c.callError()
-	ordinary, isError := c.Source.when, func(v interp.Value) bool { return v == interp.Value(err) }
-	for atom, holds := range logic.Atoms(c.when) {
-		u, ok := atom.About.(*interp.Undetermined)
-		if ok && atom.Class == cond.Opaque && (u == err || u.Call != nil && !u.Part && slices.ContainsFunc(u.Call.Args, isError)) {
-			ordinary = logic.And(ordinary, holds.Not())
-		}
-	}
-	isNil := mayBeNil(c.value.(*interp.Undetermined))
-	return logic.Forced(c.when, logic.And(ordinary, isNil), cond.Opaque.Has) != cond.False
+	ordinary := logic.All(c.Source.when, c.Method.passesNoTest(err, c.when), mayBeNil(c.value.(*interp.Undetermined)))
+	return logic.Forced(c.when, ordinary, cond.Opaque.Has) != cond.False
 }
 
 // NeedsLaterSuccess reports whether the way from the call that failed to the operation depends on how another call ends.
@@ -102,9 +134,30 @@ func (c Crash) NeedsLaterSuccess() bool {
 	return logic.Forced(c.when, logic.And(source.When, failed), isOther) == cond.False
 }
 
+// MayFindNothing reports whether the call that gave the value looks for something that the request names, and the method
+// has no other way to learn from that call that there is no such thing.
+func (c Crash) MayFindNothing() bool {
+	m, err := c.Method, c.callError()
+	if len(m.origin(c.value.(*interp.Undetermined).Call.Takes).Inputs()) == 0 {
+		return false
+	}
+	return err == nil || !m.May(AnyOf(m.Removals()...), paths(mayBeNil(err).Not()))
+}
+
+// ErrorBefore returns an error that the method has raised whenever it gets to the crash.
+func (c Crash) ErrorBefore() (Diagnostic, bool) {
+	for _, err := range slices.Backward(c.Method.Errors()) {
+		if err.time <= c.time && c.Method.Given(converting, c).Always(err) {
+			return err, true
+		}
+	}
+	return Diagnostic{}, false
+}
+
 // What a crash assumes, besides what any verdict does. docs/guesses.md has the reasons.
 var (
 	FailureLeavesNil  = usually("a call that fails gives nil for its result")
+	ServerRefuses     = usually("the server answers with a status other than success")
 	LookupFails       = usually("the lookup finds nothing")
 	TextIsMalformed   = usually("the text lacks the separator")
 	CallsAreUnrelated = perhaps("another call succeeds although that one has failed")

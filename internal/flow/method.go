@@ -3,6 +3,7 @@ package flow
 import (
 	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -39,6 +40,7 @@ type Method struct {
 	left        []Value
 	byAttribute map[*schemaindex.Attribute][]Value
 	uses        []Use
+	pointers    map[*interp.Undetermined]*schemaindex.Attribute // see argumentsByPointer
 	sendings    []Sending
 }
 

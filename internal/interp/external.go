@@ -38,6 +38,9 @@ func (m *Machine) external(c *Call, resultTypes []*Type) Value {
 	m.escapes(c, manner)
 	x := &External{Call: c, When: m.Path, Time: m.clock, Logs: manner.has(Logs), Remote: remote(c, manner, receiver), GivenUp: m.givenUp[c.Decl], manner: manner}
 	x.succeeds = x.Remote && m.allGoesWell
+	if receiver != nil && receiver.Error && c.Name == "Error" {
+		m.Risk(Hazard{Kind: Dereference, Site: c.NameSite(), Operand: receiver})
+	}
 	callbacks := m.callbacks(c)
 	if receiver != nil && len(c.Args)+len(callbacks) == 0 && !x.Remote && len(resultTypes) <= 1 && c.Name != "" {
 		return m.getter(x, receiver, resultTypes)

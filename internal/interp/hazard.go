@@ -83,3 +83,6 @@ func (u *Undetermined) IsInElement() bool {
 
 // RangesOver returns the element that u is the index of in a range statement, or nil.
 func (u *Undetermined) RangesOver() *Elem { return u.position }
+
+// IsError reports whether a value may be an error that is undetermined.
+func (m *Machine) IsError(v Value) bool { return m.isError(v) }

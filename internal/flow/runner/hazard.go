@@ -11,7 +11,7 @@ type Hazard struct {
 	interp.Hazard
 	Reached cond.Cond
 	Time    int
-	Callers []workspace.Span // outermost first; nil where the operand is wholly undetermined
+	Callers []workspace.Span // outermost first; nil where the operand is wholly undetermined, and no error
 }
 
 // A Measurement is a call of len.
@@ -25,7 +25,7 @@ func (r *Run) watchHazards() (stop func()) {
 	a := r.a
 	a.Risked = func(h interp.Hazard) {
 		hazard := Hazard{Hazard: h, Reached: a.Path, Time: a.Now()}
-		if _, undetermined := h.Operand.(*interp.Undetermined); !undetermined {
+		if u, undetermined := h.Operand.(*interp.Undetermined); !undetermined || u.Error {
 			hazard.Callers = a.Callers()
 		}
 		r.Hazards = append(r.Hazards, hazard)

@@ -53,7 +53,9 @@ func targetOf(u flow.Unrepresentable) string {
 // obstaclesTo spells a test for each way in which a conversion fails on its own value or on an element of it.
 func obstaclesTo(c *edit.Change, u flow.Unrepresentable, value string) (tests []string) {
 	file, converted := u.Site.File, u.Converted()
-	for _, other := range failingBeside(u, func(other flow.Unrepresentable) bool { return other.Site == u.Site && other.Input.Attribute == converted.Attribute }) {
+	for _, other := range failingBeside(u, func(other flow.Unrepresentable) bool {
+		return other.Site == u.Site && other.Input.Attribute == converted.Attribute
+	}) {
 		test := value + ".IsUnknown()"
 		switch {
 		case other.Null:

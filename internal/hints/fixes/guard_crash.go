@@ -18,13 +18,29 @@ const authorDecides = "only the author can say what should happen instead"
 
 // GuardCrash keeps an operation from meeting the value on which it panics. It changes nothing for any other value.
 func GuardCrash(crash flow.Crash) hints.Offer {
-	switch crash.Cause {
-	case flow.NoValue:
-		return unsafe("Count null and unknown as zero", func() *edit.Change { return countAsZero(crash) })
-	case flow.ShortSplit:
-		return unsafe("Report an error for too few parts", func() *edit.Change { return refuseShortSplit(crash) })
+	return func(r *hints.Remedies) { remedyFor(crash)(r) }
+}
+
+func remedyFor(crash flow.Crash) hints.Offer {
+	if err, raised := crash.ErrorBefore(); raised && err.SiteIn(crash.Site).SameDecl(crash.Site) && crash.Cause != flow.FailedResult {
+		return ReturnAfterError(err, err.SiteIn(crash.Site), crash.Site)
 	}
-	return unsafe("Guard it", func() *edit.Change { return guardOperand(crash) })
+	title, build := "Guard it", guardOperand
+	switch in := crash.Input(); {
+	case crash.Cause == flow.NoValue:
+		title, build = "Count null and unknown as zero", countAsZero
+	case crash.Cause == flow.ShortSplit:
+		title, build = "Report an error for too few parts", refuseShortSplit
+	case wrapperOf(crash) != nil:
+		title, build = "Make it null when it is nil", wrapPointer
+	case in.Source == flow.Imported && in.Attribute.Required.IsTrue() && crash.Cause == flow.KnownNil:
+		title, build = "Allocate it when it is nil", allocate
+	case crash.Cause == flow.NilBody:
+		title, build = "Report an error when it is nil", refuseNilBody
+	case isNotFound(crash):
+		title, build = "Handle not finding it", handleNotFound
+	}
+	return unsafe(title, func() *edit.Change { return build(crash) })
 }
 
 func countAsZero(crash flow.Crash) *edit.Change {
@@ -44,15 +60,10 @@ func refuseShortSplit(crash flow.Crash) *edit.Change {
 		return c.Refuse("the parts have no name where they are used")
 	}
 	rest := edit.StatementsFrom(crash.Site)
-	if slices.ContainsFunc(crash.Method.Errors(), func(err flow.Diagnostic) bool {
-		return split.Start < err.Site.Start && err.Site.Start < crash.Site.Start && err.Site.SameDecl(split)
-	}) {
-		return c.Refuse("the code has an error of its own for that, and lacks only the return")
-	}
 	needed := highestIndex(fn.File, rest, parts) + 1
 	summary := "Invalid import ID"
 	if !crash.SplitsImportID() {
-		summary = "Invalid " + crash.SplitArgument().Name
+		summary = "Invalid " + crash.Argument.Name
 	}
 	detail := fmt.Sprintf(`%s.Sprintf("Expected %d parts, separated by %%q.", %s)`, c.Import(fn.File, "fmt"), needed, fn.File.Span(call.Args[1]).Text())
 	return c.InsertBefore(crash.Site, fmt.Sprintf("if len(%s) < %d {\n%s.AddError(%q, %s)\n%s\n}", parts, needed, fn.diagnostics(c), summary, detail, fn.bareReturn(c)))
@@ -83,7 +94,7 @@ func presenceOf(crash flow.Crash) (p presence, ok bool) {
 	switch index, fixed := crash.FixedIndex(); {
 	case crash.WritesToMap() || !isRepeatable(crash.Operand()):
 		return p, false
-	case crash.Cause != flow.KnownShort:
+	case crash.Cause != flow.KnownShort && crash.Cause != flow.EmptyReply && !fixed:
 		return presence{operand + " != nil", operand + " == nil"}, true
 	case fixed && index == 0:
 		return presence{"len(" + operand + ") > 0", "len(" + operand + ") == 0"}, true

@@ -52,7 +52,9 @@ func (k Kit) ReadOnlyUsed(u flow.Unrepresentable) hints.Offer {
 
 // cannotHold reports whether the conversion that fails on one value fails on an attribute, or on something in it.
 func cannotHold(u flow.Unrepresentable, attr *schemaindex.Attribute) bool {
-	return len(failingBeside(u, func(other flow.Unrepresentable) bool { return other.Site == u.Site && other.Input.Attribute.Within(attr) })) > 0
+	return len(failingBeside(u, func(other flow.Unrepresentable) bool {
+		return other.Site == u.Site && other.Input.Attribute.Within(attr)
+	})) > 0
 }
 
 // fieldsSelected returns the names that the function selects from one of its own variables. Whole says that the variable

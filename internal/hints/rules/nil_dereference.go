@@ -1,14 +1,15 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -22,16 +23,22 @@ var _ = register(Rule{
 
 - A model's pointer or slice stands for an attribute that is not configured, or that an import has left null.
 - ´Length´ is called on a null or unknown collection.
+- A variable is nil for some configuration, or after some call has failed.
 - The result or the HTTP response of a failed call is used. A response is nil when the server cannot be reached.
-- Read uses the result of a lookup that gives nil, and no error, when it finds nothing. Elsewhere that is a hint.
+- ´err.Error()´ is called where the error is nil, as under ´if err != nil || status != 200´.
+- Read uses what a search or a query gives, with no test that it has found anything.
 - The ID of an import or an argument is split, and a later part is used with no test of the length.
 - Read takes the state's elements by the positions of the API's.
+- A reply's pointer is used that stands for an argument which was not sent, or under the test of its neighbour.
+- A reply's body is used with no test of the status, although the type's other methods make one.
 
-It is a hint where a pointer in a reply is used without the test that the type's code makes of that field elsewhere.`,
+It is a hint where a pointer in a reply merely lacks the test that the type's code makes of that field elsewhere, and where an
+empty answer is less likely: outside Read, or when the call reports a missing object as an error.`,
 		Bad:  fmt.Sprintf(nilExample, ""),
 		Good: fmt.Sprintf(nilExample, "config.Limits != nil && "),
-		Fix: `Adds a test for nil to a condition, puts one around an assignment or a check, refuses an import ID with too few parts, or has
-´Length´ count a null as zero. It is refused where only the author can say what should happen instead.`,
+		Fix: `Adds a test for nil to a condition or around an assignment, returns after the error, or has ´Length´ count a null as zero.
+It removes a resource that Read does not find, refuses an import ID with too few parts, allocates a Required object after an import, and
+turns ´StringValue(*p)´ into ´StringPointerValue(p)´. It is refused where only the author can say what should happen instead.`,
 	},
 	Check: func(p *Pass) {
 		for _, m := range p.Flow.Methods() {
@@ -83,15 +90,22 @@ func keyOf(c flow.Crash) crashKey {
 
 // reportCrash reports whether there was anything to report.
 func reportCrash(p *Pass, c flow.Crash) bool {
-	verdict, attr, problem := explainCrash(p, c)
-	if !verdict.Holds() || !c.IsUnderstood() {
+	if c.IsOfUndecoded() || !c.IsUnderstood() { // bad-upgrader has the first
 		return false
 	}
-	at := c.Operation().FirstLine()
-	message := fmt.Sprintf("%.60s %s, so %s panics", c.Operand().FirstLine().Text(), problem, c.Method.Name)
-	f, first := p.ReportCase(keyOf(c), verdict, attr, hints.Occurrence{Span: at, Via: c.Method.Name, Message: message})
+	verdict, problem := explainCrash(c)
+	verdict = verdict.Replayed()
+	if !verdict.Holds() || c.MayBeRefused(verdict) {
+		return false
+	}
+	at, subject := c.Operation().FirstLine(), c.Operand().FirstLine().Text()
+	if call := c.Handover(); call.IsValid() {
+		at, subject = call.FirstLine(), "the error that this is given"
+	}
+	message := fmt.Sprintf("%.60s %s, so %s panics", subject, problem, c.Method.Name)
+	f, first := p.ReportCase(keyOf(c), verdict, cmp.Or(c.Input().Attribute, c.Argument), hints.Occurrence{Span: at, Via: c.Method.Name, Message: message})
 	if first {
-		f.Relate(c.Source.Site.FirstLine(), "it comes from this call").Offer(fixes.GuardCrash(c))
+		f.Relate(c.Operation().FirstLine(), "it is used here").Relate(c.Source.Site.FirstLine(), "it comes from this call").Offer(fixes.GuardCrash(c))
 		if c.Evidence.IsValid() && c.Evidence.File.Local {
 			f.Relate(c.Evidence.FirstLine(), "this shows that it can be nil")
 		}
@@ -99,35 +113,68 @@ func reportCrash(p *Pass, c flow.Crash) bool {
 			f.Relate(c.Callers[len(c.Callers)-1].FirstLine(), "called from here")
 		}
 	}
-	return f.Rule != ""
+	return true
 }
 
 // explainCrash tells how surely a crash happens, and ends a sentence about its operand.
-func explainCrash(p *Pass, c flow.Crash) (_ flow.Verdict, _ *schemaindex.Attribute, problem string) {
-	m := c.Method
-	looksUp := m.Name == "Read"
-	switch in := c.Input(); {
-	case in.Attribute != nil:
-		return absentInput(c, in), in.Attribute, describeAbsence(c, in)
-	case c.Cause == flow.ShortSplit && c.SplitsImportID():
-		return c.Happens().Assuming(flow.TextIsMalformed), nil, "has too few parts when the ID of an import lacks the separator"
-	case c.Cause == flow.ShortSplit && c.SplitArgument() != nil:
-		return c.Happens().Assuming(flow.TextIsMalformed), c.SplitArgument(), fmt.Sprintf("has too few parts when %q lacks the separator", c.SplitArgument().Path())
-	case c.Cause == flow.FailedResult && !isMissingReturn(c) && (c.IsFirstResult() || c.FollowsAnyFailure()):
-		leavesNil := flow.FailureLeavesNil.Saying(c.Source.Site, "the call gives nil when it fails")
-		return c.Happens().Assuming(leavesNil).AssumingIf(c.NeedsLaterSuccess(), flow.CallsAreUnrelated), nil, "may be nil when its call fails"
-	case c.Cause == flow.NilResult:
-		return c.Happens().Assuming(flow.LookupFails).AssumingIf(!looksUp, flow.ReplyLacksIt), nil, "is nil when the lookup finds nothing"
-	case c.Cause == flow.NilField:
-		return c.Happens().AssumingIf(!c.IsTestedElsewhere(), flow.ReplyLacksIt).Assuming(flow.BranchIsTaken), nil, "is tested for nil elsewhere but not here, and may be nil"
-	case c.Cause != flow.KnownNil:
-		return flow.Verdict{}, nil, ""
-	case !c.NeedsNoFailure():
-		return unlessDoubtful(c.IsCertain()), nil, "is nil after a failure"
-	case c.IsCertain().Holds() || !looksUp:
-		return unlessDoubtful(c.IsCertain()), nil, "is nil here"
+func explainCrash(c flow.Crash) (_ flow.Verdict, problem string) {
+	if in := c.Input(); in.Attribute != nil {
+		return absentInput(c, in), describeAbsence(c, in)
 	}
-	return unlessDoubtful(c.WhenNothingMatches().Assuming(flow.LookupFails)), nil, "is nil when nothing is found"
+	switch c.Cause {
+	case flow.KnownNil:
+		return explainKnownNil(c)
+	case flow.TestedNil:
+		return unlessDoubtful(c.Happens()), "is always nil here"
+	case flow.NilError:
+		return unlessDoubtful(c.Happens()), "may be nil here"
+	case flow.ShortSplit:
+		return explainShortSplit(c)
+	case flow.FailedResult:
+		return afterFailedCall(c), "may be nil when its call fails"
+	case flow.NilResult:
+		return c.Happens().Assuming(flow.LookupFails).AssumingIf(c.Method.Name != "Read", flow.ReplyLacksIt), "is nil when the lookup finds nothing"
+	case flow.EmptyReply:
+		return c.Happens().Assuming(flow.LookupFails).AssumingIf(!c.MayFindNothing(), flow.ReplyLacksIt), "has no elements when the lookup finds nothing"
+	case flow.NilField:
+		return c.Happens().Assuming(flow.BranchIsTaken).AssumingIf(!c.HasWrongGuard(), flow.ReplyLacksIt), "is tested for nil elsewhere but not here, and may be nil"
+	case flow.NilBody:
+		return c.Happens().Assuming(flow.ServerRefuses), "is nil when the server refuses, and the status is not tested"
+	case flow.UnsentField:
+		return c.Happens().Assuming(flow.APIEchoes), fmt.Sprintf("is nil when %q is not configured", c.Argument.Path())
+	}
+	return flow.Verdict{}, ""
+}
+
+func explainKnownNil(c flow.Crash) (_ flow.Verdict, problem string) {
+	switch certain := c.IsCertain(); {
+	case !c.NeedsNoFailure():
+		return unlessDoubtful(certain), "is nil after a failure"
+	case certain.Holds() || c.Method.Name != "Read":
+		return unlessDoubtful(certain), "is nil here"
+	}
+	return unlessDoubtful(c.WhenNothingMatches().Assuming(flow.LookupFails)), "is nil when nothing is found"
+}
+
+func explainShortSplit(c flow.Crash) (_ flow.Verdict, problem string) {
+	text := "the ID of an import"
+	switch {
+	case c.SplitsImportID():
+	case c.Argument != nil:
+		text = strconv.Quote(c.Argument.Path())
+	default:
+		return flow.Verdict{}, ""
+	}
+	return c.Happens().Assuming(flow.TextIsMalformed), "has too few parts when " + text + " lacks the separator"
+}
+
+// afterFailedCall knows that a response is there for any failure that the code has recognised.
+func afterFailedCall(c flow.Crash) flow.Verdict {
+	if isMissingReturn(c) || !c.IsFirstResult() && !c.FollowsAnyFailure() {
+		return flow.Verdict{}
+	}
+	leavesNil := flow.FailureLeavesNil.Saying(c.Source.Site, "the call gives nil when it fails")
+	return c.Happens().Assuming(leavesNil).AssumingIf(c.NeedsLaterSuccess(), flow.CallsAreUnrelated)
 }
 
 // unlessDoubtful drops what would be a hint. A nil that only approximated code leads to is seldom real.
