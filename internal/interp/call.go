@@ -129,6 +129,9 @@ func (m *Machine) dispatch(fn Value, c Call) Value {
 		case *Func:
 			c.Func = fn
 		case *Undetermined:
+			if t := m.conversionOfInput(fn, c.Args); t != nil {
+				return m.convert(c.Args[0], t, c.Site)
+			}
 			c.Func = fn.constant
 			if c.Func == nil {
 				c.Func = &Func{Receiver: fn}

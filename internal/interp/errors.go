@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 )
 
 // The results of a function without source have no types, yet it matters which of them is an error: only that one
@@ -132,4 +134,13 @@ func leaves(block *ast.BlockStmt) bool {
 func isPredeclared(e ast.Expr, name string) bool {
 	id, ok := e.(*ast.Ident)
 	return ok && id.Name == name
+}
+
+// joinErrors answers errors.Join, whose result is nil where all its arguments are.
+func (m *Machine) joinErrors(c *Call) Value {
+	failed := cond.False
+	for _, e := range m.Elems(m.Rest(c, 0, SliceOf(basic["error"]))) {
+		failed = m.Or(failed, m.And(e.When, m.IsNil(m.Load(e.Cell)).Not()))
+	}
+	return m.Either(failed, m.external(c, nil), Nil{})
 }

@@ -171,8 +171,42 @@ func (f *frame) variable(name *ast.Ident, t *Type, v Value, infer bool) *Cell {
 
 // Resolve returns the constant of an irrelevant package that v is, reading that package. Other values are returned as they are.
 func (m *Machine) Resolve(v Value) Value {
+	if !m.Optimistic {
+		return v
+	}
+	return m.readConstant(v)
+}
+
+// resolveAgainst is like Resolve in any run, for a constant that is compared with an input or a known string. That
+// tells which configurations take a branch, and which of them a validator refuses.
+func (m *Machine) resolveAgainst(v, other Value) Value {
+	if isInputOrString(other) {
+		return m.readConstant(v)
+	}
+	return v
+}
+
+// conversionOfInput returns the string type of an opaque package that fn names, if it is applied to an input or a known
+// string. Any other such conversion is taken for a call, which spares reading the package.
+func (m *Machine) conversionOfInput(fn *Undetermined, args []Value) *Type {
+	if fn.constant == nil || len(args) != 1 || !slices.ContainsFunc(m.Alts(args[0]), func(alt Alt) bool { return isInputOrString(alt.Value) }) {
+		return nil
+	}
+	if t := NamedType(fn.constant.Pkg, fn.constant.Name); m.shape(t) == basic["string"] {
+		return t
+	}
+	return nil
+}
+
+func isInputOrString(v Value) bool {
+	_, known := AsString(v)
+	u, undetermined := v.(*Undetermined)
+	return known || undetermined && u.Free
+}
+
+func (m *Machine) readConstant(v Value) Value {
 	u, ok := v.(*Undetermined)
-	if !ok || u.constant == nil || !m.Optimistic {
+	if !ok || u.constant == nil {
 		return v
 	}
 	d := m.View.LookupAnywhere(u.constant.Pkg, u.constant.Name)

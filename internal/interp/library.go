@@ -49,6 +49,7 @@ var libraryModels = []libraryModel{
 	{packages: "fmt", functions: "Print Printf Println", manner: ReadsOnly | Logs},
 	{packages: "log log/slog github.com/rs/zerolog/log", manner: Logs},
 	{packages: "errors fmt github.com/cockroachdb/errors github.com/pkg/errors golang.org/x/xerrors", functions: "New Errorf", manner: ReadsOnly | Logs | MakesError},
+	{packages: "errors", functions: "Join", manner: ReadsOnly | Logs | MakesError}, // unless all are nil: see joinErrors
 
 	{packages: "bytes reflect github.com/google/go-cmp/cmp google.golang.org/protobuf/proto", functions: "Equal DeepEqual", manner: ReadsOnly | Respells},
 	{packages: encodings, functions: "Marshal MarshalIndent", methods: "Encode Marshal", manner: ReadsOnly},

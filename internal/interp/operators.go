@@ -72,6 +72,7 @@ func (m *Machine) compare(op token.Token, x, y Value) cond.Cond {
 	}
 	return m.Where(x, func(x Value) cond.Cond {
 		return m.Where(y, func(y Value) cond.Cond {
+			x, y := m.resolveAgainst(x, y), m.resolveAgainst(y, x)
 			if is[Nil](x) || is[*Const](x) && !is[*Const](y) {
 				return m.compareOne(mirrored[op], y, x)
 			}

@@ -72,6 +72,8 @@ func (m *Machine) standard(c *Call) (Value, bool) {
 			m.Overwrite(Pointer{e.Cell}, c.Site, m.TaintOf(c.Arg(0)))
 		}
 		return m.Derive(nil, c.Site, c.Args...), true
+	case member{"errors", "Join"}:
+		return m.joinErrors(c), true
 	case member{"os", "Exit"}, member{"log", "Fatal"}, member{"log", "Fatalf"}, member{"log", "Panicf"}:
 		m.Path = cond.False
 		return Tuple{}, true

@@ -22,6 +22,10 @@ import (
 
 type Number interface{ ~int }
 
+type Tier string
+
+const Gold Tier = "gold"
+
 func Merge[K comparable, V any, M ~map[K]V](all ...M) M {
 	merged := make(M)
 	for i := range all {
@@ -91,6 +95,8 @@ func TestUtilities(t *testing.T) {
 		{`kit.Deref(kit.String("a"))`, "a"},
 		{`kit.Double(2)`, int64(4)},
 		{`kit.OnOneSystem()`, "every other"},
+		{`kit.Tier("gold") == kit.Gold`, true},
+		{`"iron" == string(kit.Gold)`, false},
 		{`kit.NewRequest("a").Name`, nil},
 		{`kit.Count()`, nil},
 		{`kit.Fetch("a")`, nil},

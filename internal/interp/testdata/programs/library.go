@@ -34,6 +34,10 @@ var Library = Group{
 		}
 		return Results{g.Wait() == first, ran}
 	},
+	"joined errors are nil only if all are": func() Results {
+		none, some := []error{nil, nil}, []error{nil, errors.New("a")}
+		return Results{errors.Join() == nil, errors.Join(none...) == nil, errors.Join(some...) == nil, errors.Join(some[1], nil) == nil}
+	},
 	"errgroup with a context": func() Results {
 		g, _ := errgroup.WithContext(context.Background())
 		name := ""
