@@ -3,6 +3,7 @@ package flow
 import (
 	"go/ast"
 	"slices"
+	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
@@ -42,7 +43,7 @@ func (m *Method) Patches(s Sending) (evidence Sending, ok bool) {
 		}
 		for _, attr := range other.Takes.Arguments() {
 			stays := AllOf(Set(attr), Not(Changed(attr)), Succeeds)
-			if !attr.HoldsWriteOnly() && m.May(other.call(), stays) && !m.May(AnyOf(m.SendingsOf(attr)...), stays) {
+			if !attr.HoldsWriteOnly() && !m.May(AnyOf(m.SendingsOf(attr)...), stays) && m.May(other.call(), stays) {
 				return other, true
 			}
 		}
@@ -113,12 +114,24 @@ func (m *Method) OnlySends(attr *schemaindex.Attribute, site workspace.Span) boo
 		if !ok || !slices.ContainsFunc(m.UsesOf(attr), func(u Use) bool { return site.File.Span(branch.Cond).Contains(u.Site) }) {
 			continue
 		}
-		if branch.Else != nil || syntax.Has(branch.Body, func(n ast.Node) bool { inner, ok := n.(*ast.IfStmt); return ok && inner.Else != nil }) {
+		if syntax.Has(branch, hasElse) || syntax.Has(branch.Body, func(n ast.Node) bool { return appendsBeside(n, site) }) {
 			return false
 		}
 		allowed = site.File.Span(branch)
 	}
-	return !slices.ContainsFunc(m.UsesOf(attr), func(u Use) bool { return !allowed.Contains(u.Site) && u.Before(m.lastCall()) })
+	last := m.lastCall()
+	return !slices.ContainsFunc(m.UsesOf(attr), func(u Use) bool { return !allowed.Contains(u.Site) && u.Before(last) })
+}
+
+func hasElse(n ast.Node) bool {
+	branch, ok := n.(*ast.IfStmt)
+	return ok && branch.Else != nil
+}
+
+// appendsBeside reports whether a node outside a place adds to a list, which may be the mask of the fields to update.
+func appendsBeside(n ast.Node, place workspace.Span) bool {
+	call, ok := n.(*ast.CallExpr)
+	return ok && syntax.IsName(call.Fun, "append") && !place.Contains(place.File.Span(call))
 }
 
 func (m *Method) lastCall() Event {
@@ -146,23 +159,51 @@ func (r Misreading) in(m *Method) cond.Cond {
 	return some
 }
 
-// Misreadings returns the uses of an argument's field that come before a call to the API, and meet a zero value or one
-// from a reply.
-func (m *Method) Misreadings(attr *schemaindex.Attribute) (all []Misreading) {
-	fields := where(m.analysis.typ.Refs, func(ref schemaindex.Ref) bool { return ref.Kind == schemaindex.FieldUse && ref.Attribute == attr })
-	for _, use := range m.run.OwnUses {
-		event := m.event(use.Event)
-		isOfField := func(ref schemaindex.Ref) bool {
-			return ref.Span.File == use.Name.File && ref.Span.End+1 == use.Name.Start
+// Misreadings returns, for each attribute, the first use of its field that comes before a call to the API, and meets a
+// zero value or one from a reply.
+func (m *Method) Misreadings() map[*schemaindex.Attribute]Misreading {
+	type end struct {
+		file   *workspace.File
+		offset int32
+	}
+	all, last, suspects := map[*schemaindex.Attribute]Misreading{}, m.lastCall(), map[end]Misreading{}
+	for _, use := range slices.Backward(m.run.OwnUses) {
+		event, field := m.event(use.Event), end{use.Name.File, use.Name.Start - 1} // before the dot
+		switch {
+		case !event.Before(last):
+		case use.Value.Zero:
+			suspects[field] = Misreading{Event: event, Unfilled: true}
+		case m.origin(m.logic().TaintOf(use.Value)).HasReply():
+			suspects[field] = Misreading{Event: event, Overwritten: use.Value.Site}
 		}
-		if !event.Before(m.lastCall()) || !slices.ContainsFunc(fields, isOfField) {
-			continue
-		}
-		if use.Value.Zero {
-			all = append(all, Misreading{Event: event, Unfilled: true})
-		} else if m.origin(m.logic().TaintOf(use.Value)).HasReply() {
-			all = append(all, Misreading{Event: event, Overwritten: use.Value.Site})
+	}
+	for _, ref := range m.analysis.typ.Refs {
+		r, isSuspect := suspects[end{ref.Span.File, ref.Span.End}]
+		if first, found := all[ref.Attribute]; isSuspect && ref.Kind == schemaindex.FieldUse && (!found || r.Before(first.Event)) {
+			all[ref.Attribute] = r
 		}
 	}
 	return all
+}
+
+// SparesUnknown returns a test, in the function that makes a sending, which keeps another unknown argument out of the
+// same request.
+func (m *Method) SparesUnknown(s Sending) (test Use, ok bool) {
+	for _, use := range m.Uses() {
+		if use.Name != "IsUnknown" || use.Input.Attribute == nil || use.Input.Source != Plan || !use.Site.SameDecl(s.Site) || use.Input.Attribute.Nesting != schemaindex.NotNested {
+			continue
+		}
+		others, unknown := m.SendingsOf(use.Input.Attribute), use.Input.IsUnknown()
+		isBeside := func(other Sending) bool { return other.slot.Holder == s.slot.Holder && other.IsIndirect() }
+		if slices.ContainsFunc(others, isBeside) && m.May(s, unknown) && !m.May(AnyOf(others...), unknown) {
+			return use, true
+		}
+	}
+	return Use{}, false
+}
+
+// IsReworked reports whether the standard library has made the field's value, as filepath.Base does of a path.
+func (s Sending) IsReworked() bool {
+	u, ok := s.slot.Value.(*interp.Undetermined)
+	return ok && u.Call != nil && u.Call.Pkg != "" && !strings.Contains(u.Call.Pkg, ".")
 }

@@ -22,6 +22,7 @@ var (
 	namingName     = regexp.MustCompile(`(^|_)(domain|host|hostname|name|slug|subdomain|title)$`)
 	labelsName     = regexp.MustCompile(`^(annotations|labels|tags)$`)
 	statusName     = regexp.MustCompile(`^((lifecycle|provisioning)_)?(phase|state|status)$`)
+	lockName       = regexp.MustCompile(`(^|_)(etag|digest|if_match|lock_version)$`)
 	counterName    = regexp.MustCompile(`^(version|revision)$`)
 )
 
@@ -54,6 +55,9 @@ func SeemsUpload(attr *schemaindex.Attribute) bool {
 func SeemsSecretVersion(attr *schemaindex.Attribute) bool {
 	return triggerName.MatchString(attr.Name) && slices.ContainsFunc(attr.Parent.Children, (*schemaindex.Attribute).HoldsWriteOnly)
 }
+
+// SeemsLock guesses that an attribute only guards an update against one that was made meanwhile.
+func SeemsLock(attr *schemaindex.Attribute) bool { return lockName.MatchString(attr.Name) }
 
 // SeemsTimeouts guesses that an attribute only says how long to wait: the API never sees it, and the code only copies it.
 func SeemsTimeouts(attr *schemaindex.Attribute) bool { return attr.Name == "timeouts" }

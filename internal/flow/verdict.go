@@ -94,6 +94,7 @@ var (
 	APIKeepsOmitted   = usually("the API keeps a value that a request leaves out")
 	ConfigIsGenerated = usually("the configuration is generated from the import, with -generate-config-out")
 	ZeroIsInvalid     = usually("the API refuses a value that the attribute's validators refuse")
+	ZeroIsAValue      = usually("the API tells a zero from a field that is left out")
 	validationAccepts = usually("the provider's own validation, which is too complex to follow, accepts the configuration")
 )
 
@@ -107,6 +108,7 @@ var (
 	APIDerivesIt    = perhaps("the API works a value out from what it was sent")
 	APIAcceptsIt    = perhaps("the API accepts the request")
 	APIStoresIt     = perhaps("the API keeps a value that Read does not take from it")
+	ValidatorsAllow = perhaps("a validator that is not understood lets the argument be left out")
 	APIReturnsIt    = perhaps("the API can tell the attribute's value")
 	CheckIsNeeded   = perhaps("what the code checks for does happen")
 	ZeroDoesHarm    = perhaps("the zero value of a result does harm")

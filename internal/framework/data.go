@@ -13,6 +13,8 @@ type Data struct {
 	Name string // such as "req.Plan"
 	// Blank returns the value of an attribute that nothing has set, in data that started as null.
 	Blank func(*schemaindex.Attribute) *Value
+	// MayBeNull says that the data, which is undetermined, may be null as a whole. Get then fails.
+	MayBeNull bool
 }
 
 // GoType implements interp.Value.
@@ -60,10 +62,14 @@ func (h *Host) dataCall(c *interp.Call) interp.Value {
 	}
 	switch c.Name {
 	case "Get":
-		return h.readCall(c, 1, true, func() {
+		diags := h.readCall(c, 1, true, func() {
 			h.bindType(c, c.Arg(1), data.Root, raw)
 			h.read(c, raw, c.Arg(1))
 		})
+		if u, isUntouched := raw.(*interp.Undetermined); isUntouched && data.MayBeNull {
+			return h.Append(diags, h.failure(c, h.And(h.Path, h.Truth(u))), c.Site)
+		}
+		return diags
 	case "GetAttribute":
 		return h.readCall(c, 2, true, func() {
 			h.Each(c.Arg(1), func(path interp.Value) interp.Value {

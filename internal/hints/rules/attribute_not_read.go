@@ -114,7 +114,8 @@ func checkUnassigned(p *Pass, attr *schemaindex.Attribute) {
 	case len(assigned) > 0:
 		f = p.ReportIf(isNull.Assuming(flow.APIFillsItIn), nameSpan(attr), attr, "Read leaves %q out, so a refresh loses the value that %s gave it", attr.Path(), assigned[0].Method.Name)
 		f.Relate(assigned[0].Site(), "it is set here")
-	case mayBeReturned(attr) && !p.Flow.MayAssign(attr):
+	case mayBeReturned(attr) && !flow.SeemsLock(attr) && !p.Flow.MayAssign(attr):
+		isNull = isNull.AssumingIf(!isReturned && slices.ContainsFunc(values, flow.Value.IsCopiedOnPurpose), flow.Unintended)
 		f = p.ReportIf(isNull.Assuming(flow.APIFillsItIn), nameSpan(attr), attr, "nothing assigns the Computed %q, so it is always null", attr.Path())
 	default:
 		return
@@ -140,9 +141,18 @@ func checkUnrefreshed(p *Pass, attr *schemaindex.Attribute) {
 	kept := read.Values(attr)
 	misses := read.Reaches(flow.Succeeds, flow.HoldsValue(attr), flow.AnyOf(kept...)).Assuming(flow.ObjectDrifts, returned.Assumption()).
 		AssumingIf(slices.ContainsFunc(kept, flow.Value.IsCopiedOnPurpose), flow.Unintended).
+		AssumingIf(isReworked(p.Flow.Create, attr), flow.APIReturnsIt).
 		AssumingIf(attr.Type == nil || attr.Type.Kind.HasParts(), flow.APIReturnsIt) // it may add elements, or reorder them
 	f := p.ReportIf(misses, nameSpan(attr), attr, "Read never refreshes %q, although the reply has %s, so Terraform does not see a change", attr.Path(), returned.Field)
-	offerReturned(p, f, attr, returned)
+	if !isReworked(p.Flow.Create, attr) {
+		offerReturned(p, f, attr, returned)
+	}
+}
+
+// isReworked reports whether the API gets something that is made from an argument, and not the argument itself.
+func isReworked(m *flow.Method, attr *schemaindex.Attribute) bool {
+	sendings := m.SendingsOf(attr)
+	return len(sendings) > 0 && every(sendings, flow.Sending.IsReworked)
 }
 
 // checkReadFromOther finds an argument that Read takes from the field in which only a sibling is sent.

@@ -24,7 +24,7 @@ thing and the API another, or the apply fails as inconsistent. The rule finds an
   what is left out: Update sends another field only when it has changed, or skips the call.
 
 It is a hint if no method looks at the argument, or if Read does not take it from the API and it may be an option of one call.
-The version argument of a write-only secret need not be sent.`,
+The version argument of a write-only secret need not be sent, nor an ´etag´ in Create.`,
 		Bad:  fmt.Sprintf(notSentExample, ""),
 		Good: fmt.Sprintf(notSentExample, ", plan.Zone.ValueString()"),
 		Fix:  "Adds `RequiresReplace` to what Update ignores, unless other schemas share the declaration; if the API can change the argument, send it instead. Sends what Create ignores as Update does, if its request has the field.",

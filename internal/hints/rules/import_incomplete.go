@@ -21,13 +21,15 @@ attribute asks the API about ´""´. One that parses the id, or falls back to it
 - Read never gets to its save, because of a test that the imported state cannot pass.
 - An argument that forces replacement has no value, so that the next apply destroys the object.
 - A Required attribute, or a Computed one that Create sets, stays null. That is a hint unless the reply has a field for it.
-- Two arguments that conflict are both filled, so that ´-generate-config-out´ writes an invalid configuration.
+- An argument that every other refresh fills in stays null.
+- Two arguments that conflict are both filled, so that ´-generate-config-out´ writes an invalid configuration. That is a hint unless
+  they are forms of one field.
 - The identity is built from an attribute that is still null.
 
 Secrets are left alone, since the API cannot return them.`,
 		Bad:  fmt.Sprintf(importExample, "id"),
 		Good: fmt.Sprintf(importExample, "name"),
-		Fix:  "Assigns the attribute from the reply's field, or lets it force replacement only once the state has a value. Otherwise set what Read needs from the parts of the import ID.",
+		Fix:  "Assigns the attribute from the reply's field, or lets it force replacement only once the state has a value. Takes what Read looks the object up by from the import ID, split at `/` if that is several attributes.",
 	},
 	Check: func(p *Pass) {
 		read := p.Flow.ReadAfterImport
@@ -63,6 +65,7 @@ func checkLookup(p *Pass, read *flow.Method) bool {
 			f.Relate(use.Site.FirstLine(), "Read needs %q here", use.Input.Attribute.Path())
 		}
 	}
+	f.Offer(p.Fixes.ImportBy(missing))
 	return true
 }
 

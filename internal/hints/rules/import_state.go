@@ -50,7 +50,27 @@ func checkImportedState(p *Pass, read *flow.Method) {
 			checkLostReplacing(p, attr, stays)
 		case attr.Required.IsTrue():
 			checkLostRequired(p, attr, stays)
+		default:
+			checkLostOptional(p, attr, stays)
 		}
+	}
+}
+
+// checkLostOptional finds an argument that any other refresh takes from the API, whether or not it is configured.
+func checkLostOptional(p *Pass, attr *schemaindex.Attribute, stays flow.Verdict) {
+	if p.Flow.Read == nil {
+		return
+	}
+	unset := p.Flow.Read.Given(flow.Unset(attr))
+	for _, other := range p.Type.Schema.Root.Children {
+		if other.Required.IsTrue() {
+			unset = unset.Given(flow.Set(other))
+		}
+	}
+	values := slices.DeleteFunc(unset.Values(attr), func(v flow.Value) bool { return !v.Save.IsValid() })
+	if len(values) > 0 && every(values, func(v flow.Value) bool { return v.IsOwn() && v.IsFromAPI() }) {
+		reportLost(p, stays.Assuming(flow.APIFillsItIn), attr, "Read fills %q in on every refresh but the one of an import, so the first plan is not empty").
+			Relate(values[0].Site(), "a refresh sets it here")
 	}
 }
 
@@ -137,11 +157,26 @@ func checkImportedConflicts(p *Pass, read *flow.Method) {
 		if filled(pair[0]) && filled(pair[1]) && !slices.Contains(reported, pair[0]) && !slices.Contains(reported, pair[1]) {
 			reported = append(reported, pair[:]...)
 			first, second := read.Values(pair[0]), read.Values(pair[1])
-			both := read.Reaches(flow.Succeeds, flow.AnyOf(first...), flow.AnyOf(second...)).Assuming(flow.ConfigIsGenerated)
+			both := read.Reaches(flow.Succeeds, flow.AnyOf(first...), flow.AnyOf(second...)).Assuming(flow.ConfigIsGenerated).
+				AssumingIf(!shareField(p, first, second), flow.Unintended)
 			f := p.ReportIf(both, nameSpan(pair[0]), pair[0], "an import fills both %q and %q, which conflict, so the configuration that Terraform generates is invalid", pair[0].Path(), pair[1].Path())
 			quietly(f).Relate(first[0].Site(), "one is filled here").Relate(second[0].Site(), "and the other here")
 		}
 	}
+}
+
+// shareField reports whether two attributes are forms of one string or number of a reply, so that one of them would do.
+func shareField(p *Pass, first, second []flow.Value) bool {
+	var fields []flow.ClientField
+	for _, v := range first {
+		fields = append(fields, v.ReadFrom()...)
+	}
+	return slices.ContainsFunc(second, func(v flow.Value) bool {
+		return slices.ContainsFunc(v.ReadFrom(), func(f flow.ClientField) bool {
+			scalar, _ := p.Flow.Scalar(f)
+			return scalar != "" && slices.Contains(fields, f)
+		})
+	})
 }
 
 // conflictingPairs returns the arguments that the framework's validators do not let a configuration set together.

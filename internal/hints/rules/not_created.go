@@ -12,15 +12,13 @@ import (
 
 // checkMisread finds the arguments whose field a method uses only while it holds something else, and returns them.
 func checkMisread(p *Pass, m *flow.Method) (misread []*schemaindex.Attribute) {
+	readings := m.Misreadings()
 	for attr := range p.Type.Attributes() {
-		if !isOwnArgument(attr) || slices.ContainsFunc(misread, attr.Within) || m.Phase == flow.Updating && !lifecycle.InPlace(attr).IsTrue() || !m.Ignores(attr) {
+		r, isMisread := readings[attr]
+		if !isMisread || !isOwnArgument(attr) || slices.ContainsFunc(misread, attr.Within) || m.Phase == flow.Updating && !lifecycle.InPlace(attr).IsTrue() || !m.Ignores(attr) {
 			continue
 		}
-		readings := m.Misreadings(attr)
-		if len(readings) == 0 {
-			continue
-		}
-		r, wanted := readings[0], flow.HoldsValue(attr)
+		wanted := flow.HoldsValue(attr)
 		if m.Phase == flow.Updating {
 			wanted = flow.AllOf(wanted, flow.Changed(attr))
 		}
@@ -43,10 +41,10 @@ func checkNotCreated(p *Pass, reported []*schemaindex.Attribute) {
 		return // it only takes over what exists
 	}
 	for attr := range p.Type.Attributes() {
-		if !isOwnArgument(attr) || slices.ContainsFunc(reported, attr.Within) || attr.Path() == "id" || attr.HasOneValue() || flow.SeemsTimeouts(attr) || !create.Ignores(attr) {
+		if !isOwnArgument(attr) || slices.ContainsFunc(reported, attr.Within) || attr.Path() == "id" || attr.HasOneValue() || flow.SeemsTimeouts(attr) || flow.SeemsLock(attr) {
 			continue
 		}
-		if !update.Sends(attr) && !update.CallsFor(attr) || p.Flow.ChecksAtPlan(attr) {
+		if !create.Ignores(attr) || !update.Sends(attr) && !update.CallsFor(attr) || p.Flow.ChecksAtPlan(attr) {
 			continue
 		}
 		reported = append(reported, attr)

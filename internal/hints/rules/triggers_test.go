@@ -61,6 +61,7 @@ const (
 var otherEndings = map[string]string{
 	"computed-requires-replace": replaced,
 	"config-overwritten":        unsettled,
+	"import-incomplete":         replaced,
 	"null-vs-empty":             unsettled,
 	"perpetual-diff":            unsettled,
 	"set-nested-default":        unsettled,

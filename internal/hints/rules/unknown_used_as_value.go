@@ -20,7 +20,8 @@ without ´UseStateForUnknown´ is unknown, so the API is asked about the object 
 elements of an unknown set plans a number that apply then contradicts.
 
 ´ValueStringPointer´ and its relatives give nil for a null, but point at a zero for an unknown. So an Optional and Computed argument that
-is left out is sent as ´""´, ´0´ or ´false´. That is a warning if the argument's own validators refuse that value, and else a hint.`,
+is left out is sent as ´""´, ´0´ or ´false´. That is a warning if the argument's own validators refuse that value, if it is Update that
+sends it after Create left the field out, or if the same function tests ´IsUnknown´ for another field of the request. Else it is a hint.`,
 		Bad:  fmt.Sprintf(unwrapExample, "plan"),
 		Good: fmt.Sprintf(unwrapExample, "state"),
 		Fix:  "Adds `UseStateForUnknown` to an identifier, and tests `IsUnknown` before it takes a pointer. Otherwise read the value from the state.",
@@ -98,7 +99,8 @@ func checkPointersToZero(p *Pass, m *flow.Method) {
 			if !s.IsIndirect() || !s.Site.Contains(use.Site) || !slices.Contains(s.Takes.Blanks(), flow.Blank{Input: use.Input, OfUnknown: true}) {
 				continue
 			}
-			sent := m.Reaches(s, use.Input.IsUnknown(), flow.Reached(attr), flow.Succeeds).Assuming(harmOfZero(attr))
+			sent := m.Reaches(s, use.Input.IsUnknown(), flow.Reached(attr), flow.Succeeds).Assuming(harmOfZero(p, s, attr)).
+				AssumingIf(slices.ContainsFunc(attr.Constraints(), isForeign), flow.ValidatorsAllow)
 			message := fmt.Sprintf("%q is unknown when it is not configured, so %s sends a zero for it in the place of nothing", attr.Path(), m.Name)
 			f, first := p.ReportCase(attr, sent, attr, hints.Occurrence{Span: use.Site.FirstLine(), Via: m.Name, Message: message})
 			if first {
@@ -109,7 +111,7 @@ func checkPointersToZero(p *Pass, m *flow.Method) {
 }
 
 // harmOfZero returns what must be assumed for the zero value of an argument to do harm in a request.
-func harmOfZero(attr *schemaindex.Attribute) flow.Assumption {
+func harmOfZero(p *Pass, s flow.Sending, attr *schemaindex.Attribute) flow.Assumption {
 	var zero any = ""
 	if attr.Type != nil && attr.Type.Kind.IsNumber() {
 		zero = int64(0)
@@ -117,8 +119,20 @@ func harmOfZero(attr *schemaindex.Attribute) flow.Assumption {
 	if attr.Constraints().Accepts(zero).IsFalse() {
 		return flow.ZeroIsInvalid
 	}
+	if flow.SeemsFreeText(attr) {
+		return flow.APIRejectsIt
+	}
+	if create := p.Flow.Create; create != nil && s.Method != create && len(create.SentIn(attr)) > 0 &&
+		!create.May(flow.AnyOf(create.SendingsOf(attr)...), create.Input(flow.Plan, attr).IsUnknown()) {
+		return flow.ZeroIsAValue.Saying(s.Site.FirstLine(), "the zero replaces the value that the API chose when Create left the field out")
+	}
+	if evidence, ok := s.Method.SparesUnknown(s); ok && attr.Type != nil && attr.Type.Kind != schemaindex.Bool {
+		return flow.ZeroIsAValue.Saying(evidence.Site.FirstLine(), "the API tells a zero from a field that is left out, as %s expects here", s.Method.Name)
+	}
 	return flow.APIRejectsIt
 }
+
+func isForeign(c schemaindex.Constraint) bool { return c.Kind == schemaindex.Opaque }
 
 // checkPlannedFromUnknown finds a modifier that plans a known value, which another attribute's value decides, while that is unknown.
 func checkPlannedFromUnknown(p *Pass, m *flow.Method) {
