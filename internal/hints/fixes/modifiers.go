@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
@@ -39,16 +40,11 @@ func replaceOnChange(k Kit, attrs ...*schemaindex.Attribute) *edit.Change {
 		if k.Flow.RefusesChange(attr) {
 			return new(edit.Change).Refuse("a change to %q is refused on purpose, and replacing would destroy the resource instead", attr.Path())
 		}
-		for inner := range attr.Descendants() {
-			if !inner.Computed.IsFalse() && !inner.HasDefault.IsTrue() && inner.Modifier(schemaindex.Keeping) == nil {
-				return new(edit.Change).Refuse("%q is unknown in every update, so each would become a replacement", inner.Path())
-			}
-		}
 		name := "RequiresReplace"
-		if !attr.Computed.IsFalse() && !attr.HasDefault.IsTrue() && attr.Modifier(schemaindex.Keeping) == nil {
+		if isUnknownInUpdates(attr) {
 			name = "RequiresReplaceIfConfigured"
 		}
-		change := unlessShared(k, attr, addModifier(attr, name))
+		change := unlessShared(k, attr, addModifier(attr, name)).Include(keepChildren(k, attr))
 		if !change.Applicable() {
 			return change
 		}
@@ -58,6 +54,27 @@ func replaceOnChange(k Kit, attrs ...*schemaindex.Attribute) *edit.Change {
 		return merged
 	}
 	return nil
+}
+
+func isUnknownInUpdates(attr *schemaindex.Attribute) bool {
+	return !attr.Computed.IsFalse() && !attr.HasDefault.IsTrue() && attr.Modifier(schemaindex.Keeping) == nil
+}
+
+// keepChildren gives UseStateForUnknown to what would make a replacing parent differ in every update. Update must leave them alone.
+func keepChildren(k Kit, parent *schemaindex.Attribute) *edit.Change {
+	c := new(edit.Change)
+	for _, child := range parent.Children {
+		isAssigned := func(v flow.Value) bool { return !v.From(flow.State, flow.Plan) }
+		switch {
+		case !isUnknownInUpdates(child):
+			c.Include(keepChildren(k, child))
+		case !child.Computed.IsTrue() || child.HoldingSet() != nil || child.Nesting != schemaindex.NotNested || slices.ContainsFunc(k.Flow.Update.Values(child), isAssigned):
+			c.Refuse("%q is unknown in every update, so each would become a replacement", child.Path())
+		default:
+			c.Include(unlessShared(k, child, addModifier(child, "UseStateForUnknown")))
+		}
+	}
+	return c
 }
 
 // modifierKind returns the name of the attribute's interface in package planmodifier, such as "String".

@@ -34,7 +34,7 @@ It is a warning when Update removes the resource, which the framework answers wi
 		Bad:  fmt.Sprintf(updateExample, ""),
 		Good: fmt.Sprintf(updateExample, ", PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()}"),
 		Fix: `Saves the plan, where Update has read it and sent it. Otherwise adds ´RequiresReplace´, unless Update compares the argument
-with the state and refuses the change, or other schemas share its declaration. An argument that the API is never sent is saved
+with the state and refuses the change, or other schemas share its declaration. Its Computed children get ´UseStateForUnknown´. An argument that the API is never sent is saved
 before any path can skip it, and ´timeouts´ are saved rather than made to replace. In place of a removal, it reports an error.`,
 	},
 	Check: func(p *Pass) {
