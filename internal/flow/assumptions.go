@@ -8,6 +8,6 @@ var (
 	ClientIsNeeded     = usually("a call to the API needs what Configure should have stored")
 	APIRespells        = usually("the API spells the value in another way than it was sent")
 	TextIsPlain        = usually("the argument is not meant to be JSON")
-	ListLacksIt        = usually("a list in the reply has no element that leads to the assignment")
+	ListLacksIt        = usually("the reply no longer lists the object")
 	OutlastsRenewal    = usually("the apply lasts until the time of renewal")
 )

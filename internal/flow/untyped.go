@@ -2,16 +2,17 @@ package flow
 
 import "github.com/tfpf-ls/tfpf-ls/internal/interp"
 
-// FollowsEmptyReply reports whether the value stays zero whenever some list in a reply is empty, as when only a loop
-// over that list assigns it.
-func (u Untyped) FollowsEmptyReply() bool {
+// FollowsFailedSearch reports whether the value stays zero unless a loop over a list in a reply finds the element that it looks for.
+func (u Untyped) FollowsFailedSearch() bool {
 	m := u.Method
+	converted := m.Given(u.IsConverted, Succeeds, NoCallFails)
 	for atom, empty := range m.logic().Atoms(u.when) {
 		list, ok := atom.About.(*interp.Undetermined)
 		if !ok || !interp.AsksEmpty(atom) || list.Call == nil || !list.Call.Remote {
 			continue
 		}
-		if converted := m.Given(u.IsConverted, Succeeds, NoCallFails, paths(empty)); converted.May(u) && converted.Always(u) {
+		none, some := converted.Given(paths(empty)), converted.Given(paths(empty.Not()))
+		if none.May(u) && none.Always(u) && some.May(u) && !some.Always(u) {
 			return true
 		}
 	}

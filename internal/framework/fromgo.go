@@ -148,7 +148,7 @@ func (c converter) held(cell *interp.Cell, t *schemaindex.DataType, attribute *s
 	var alts []interp.Alt
 	for _, alt := range c.Held(cell) {
 		c.Under(alt.When, func() {
-			if v := c.Base(alt.Value); v != nil && v.Zero && v.Kind.HasParts() && c.encodesAsBase(alt.Value) {
+			if v := c.Base(alt.Value); v != nil && v.Zero && v.Kind.HasParts() && c.encodesAsBase(alt.Value) && !hasNoMembers(t) {
 				c.Log.Untyped = append(c.Log.Untyped, Untyped{Event{c.at.Site, c.Path, c.at.Time}, reached, v, field, !c.embedded, alt.Site, attribute})
 			}
 			for _, converted := range c.Alts(c.fromGo(alt.Value, t, attribute)) {
@@ -161,6 +161,11 @@ func (c converter) held(cell *interp.Cell, t *schemaindex.DataType, attribute *s
 		return merged, workspace.Span{}
 	}
 	return merged, alts[0].Site
+}
+
+// hasNoMembers reports whether a type may be that of an object without attributes, which a zero Object has too.
+func hasNoMembers(t *schemaindex.DataType) bool {
+	return t != nil && t.Kind == schemaindex.Object && len(t.Attrs) == 0
 }
 
 // encodesAsBase reports whether a framework value is a base value, or leaves its encoding to the one that it embeds.

@@ -8,13 +8,14 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 var _ = register(Rule{
 	Name:     "bad-upgrader",
 	Severity: hints.Error,
 	Doc: Doc{
-		Summary: "An upgrader or a mover reads a state that was not decoded, saves nothing, or drops what Read finds the object by.",
+		Summary: "An upgrader or a mover reads a state that was not decoded, saves nothing, or drops what the object is found by.",
 		Error:   "Missing Upgraded Resource",
 		Why: `The framework decodes the stored state only for an upgrader that has a ´PriorSchema´, or a mover that has a ´SourceSchema´. Without
 one the request's state is nil and reading it panics, so use ´RawState´. The response starts empty, and nothing is carried over:
@@ -76,24 +77,38 @@ func checkUpgraderSaves(p *Pass, m *flow.Method) {
 	}
 }
 
-// checkDroppedKeys reports the attributes that every older state has, that an adopter leaves null, and that Read sends as they are.
+// checkDroppedKeys reports the attributes that every older state has, that an adopter leaves null, and that the object is found by.
 func checkDroppedKeys(p *Pass, m *flow.Method) {
-	read := p.Flow.Read
+	isAlwaysStored := func(attr *schemaindex.Attribute) bool { return attr.Required.IsTrue() || attr.Computed.IsTrue() }
+	isKept := func(v flow.Value) bool { return !v.AlwaysNull() }
 	for _, old := range m.Adopter().Schema.Root.Children {
 		attr := p.Type.Schema.Root.Child(old.Name)
-		if attr == nil || !old.Optional.IsFalse() || !attr.Optional.IsFalse() || attr.Type == nil || attr.Type.Kind.HasParts() {
+		if attr == nil || !isAlwaysStored(old) || !isAlwaysStored(attr) || attr.Type == nil || attr.Type.Kind.HasParts() {
 			continue
 		}
-		values, calls := m.Values(attr), read.Calls()
-		isKept := func(v flow.Value) bool { return !v.AlwaysNull() }
-		if len(values) == 0 || slices.ContainsFunc(values, isKept) || len(calls) == 0 || !calls[0].Takes.Has(attr, flow.State) {
+		values := m.Values(attr)
+		if len(values) == 0 || slices.ContainsFunc(values, isKept) {
 			continue
 		}
-		if slices.ContainsFunc(read.UsesOf(attr), flow.Use.SeesNull) || read.Given(calls[0]).DependsOn(attr) {
-			continue // Read can do without
+		if use := lookupBy(p, attr); use.IsValid() {
+			p.ReportIf(m.Reaches(flow.Succeeds, values[0]).Assuming(flow.LookupNeedsIt), values[0].Site(), attr, "%s drops %q, by which the object is found", m.Adopter(), attr.Path()).
+				Relate(use.FirstLine(), "it is needed here").Offer(fixes.CarryOver(m, old, attr))
 		}
-		v := values[0]
-		p.ReportIf(m.Reaches(flow.Succeeds, v).Assuming(flow.LookupNeedsIt), v.Site(), attr, "%s drops %q, by which Read finds the object", m.Adopter(), attr.Path()).
-			Relate(calls[0].Site.FirstLine(), "Read sends it here").Offer(fixes.CarryOver(m, old, attr))
 	}
+}
+
+// lookupBy returns the first call of Read, if that sends an attribute without a test. For an identifier that Read does not
+// restore, it returns the attribute itself. Else it returns the zero Span.
+func lookupBy(p *Pass, attr *schemaindex.Attribute) workspace.Span {
+	read := p.Flow.Read
+	calls := read.Calls()
+	isRestored := func(v flow.Value) bool { return !v.From(flow.State) }
+	switch {
+	case slices.ContainsFunc(read.UsesOf(attr), flow.Use.SeesNull):
+	case len(calls) > 0 && calls[0].Takes.Has(attr, flow.State) && !read.Given(calls[0]).DependsOn(attr):
+		return calls[0].Site
+	case flow.SeemsIdentifier(attr) && !slices.ContainsFunc(read.Values(attr), isRestored):
+		return nameSpan(attr)
+	}
+	return workspace.Span{}
 }

@@ -27,15 +27,16 @@ the object that may have been made. Writing to ´req.Plan´ saves nothing.`,
 			return
 		}
 		writes := create.Writes()
-		saves := slices.DeleteFunc(slices.Clone(writes), func(w flow.Write) bool { return w.Target != "resp.State" })
+		removals := slices.DeleteFunc(slices.Clone(writes), func(w flow.Write) bool { return w.Function != "RemoveResource" })
+		save := slices.IndexFunc(writes, func(w flow.Write) bool { return w.Target == "resp.State" })
 		misdirected := slices.IndexFunc(writes, func(w flow.Write) bool { return w.Target == "req.Plan" && w.Function == "Set" })
 		// An error that is raised and lost is for dropped-diagnostics, and a removal needs an object that vanishes at once.
-		skips := []flow.Circumstance{flow.Succeeds, flow.SavesNothing, flow.Not(flow.AnyOf(create.Errors()...)), flow.Not(flow.AnyOf(saves...))}
+		skips := []flow.Circumstance{flow.Succeeds, flow.SavesNothing, flow.Not(flow.AnyOf(create.Errors()...)), flow.Not(flow.AnyOf(removals...))}
 		switch {
-		case len(saves) > 0:
+		case save >= 0:
 			if verdict := create.Shows(skips...); verdict.IsProven() {
 				p.ReportIf(verdict, create.Span, nil, "Create can return with neither a state nor an error, so the apply fails and the object is not tracked").
-					Relate(saves[0].Site.FirstLine(), "this save is skipped")
+					Relate(writes[save].Site.FirstLine(), "this save is skipped, or is made on a copy")
 			}
 		case misdirected >= 0:
 			w := writes[misdirected]

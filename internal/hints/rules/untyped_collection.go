@@ -19,7 +19,7 @@ var _ = register(Rule{
 		Error:   "Value Conversion Error",
 		Why: `The zero value of these types has no element or attribute types, so it matches no attribute. It is what a field holds when a
 fresh model leaves it out. The same goes for a custom value that embeds one, such as ´timeouts.Value´. A zero String, Bool or number is a valid null.
-It is a hint when the field is set under a condition that may always hold, and a warning when Read sets it only in a loop over a reply.`,
+It is a hint when the field is set under a condition that may always hold, and a warning when a resource's Read sets it only for an element that it looks for.`,
 		Bad:  fmt.Sprintf(untypedExample, ""),
 		Good: fmt.Sprintf(untypedExample, ", Tags: types.ListNull(types.StringType)"),
 		Fix:  "Copies an optional argument from the model that the method has read, or gives the field a null of the attribute's type.",
@@ -59,7 +59,7 @@ func convertsZero(u flow.Untyped) flow.Verdict {
 	if m.Given(flow.Succeeds).Forces(u).IsProven() || u.IsSpelledOut() { // it is wrong whenever that line runs
 		return verdict
 	}
-	if m.Name == "Read" && (u.Attribute == nil || !u.Attribute.Required.IsTrue()) && u.FollowsEmptyReply() {
+	if m.Phase == flow.Reading && u.Attribute != nil && u.Attribute.Parent.IsRoot() && u.FollowsFailedSearch() {
 		return verdict.Assuming(flow.ListLacksIt)
 	}
 	wheneverConverted := m.Given(u.IsConverted, flow.Succeeds).Forces(u).IsProven()
