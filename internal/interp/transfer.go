@@ -27,18 +27,27 @@ func (m *Machine) Export(v Value) Exported {
 }
 
 // Import returns a copy of an exported value for this machine to change.
-func (m *Machine) Import(e Exported) Value { return m.Export(e.value).value }
+func (m *Machine) Import(e Exported) Value { return m.Clone(e.value) }
+
+// Clone returns what exporting v and importing it again would.
+func (m *Machine) Clone(v Value) Value {
+	t := transfer{m: m, cells: map[*Cell]*Cell{}, maps: map[*Map]*Map{}}
+	return t.value(v)
+}
 
 type transfer struct {
 	m     *Machine
 	cells map[*Cell]*Cell
 	maps  map[*Map]*Map
-	key   hash.Hash
+	key   hash.Hash // nil for a clone
 	files []*workspace.File
 }
 
 // note adds to the key. A file is told by its address, which the copy keeps in use.
 func (t *transfer) note(what any, site workspace.Span) {
+	if t.key == nil {
+		return
+	}
 	_, _ = fmt.Fprintf(t.key, "%v@%p:%d;", what, site.File, site.Start)
 	t.involve(site.File)
 }

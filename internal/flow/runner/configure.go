@@ -40,7 +40,7 @@ func (a *Analysis) configure() bool {
 
 // configuredCopy returns a copy of the type's value, on which Configure has run with the provider's data.
 func (a *Analysis) configuredCopy() interp.Value {
-	copied := a.Machine.Import(a.Export(a.instance.Value))
+	copied := a.Clone(a.instance.Value)
 	extract.Exchange(a.instance.Host, a.Method(copied, "Configure"), func(request, _ interp.Value) {
 		a.SetField(request, "ProviderData", &interp.Undetermined{Client: true}, workspace.Span{})
 	})

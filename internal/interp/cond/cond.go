@@ -6,6 +6,7 @@ package cond
 
 import (
 	"errors"
+	"slices"
 )
 
 // A Cond is a formula in some Space. Its lowest bit negates it, and the others index a node.
@@ -102,7 +103,7 @@ func (s *Space) NewAtom(atom Atom) Cond {
 	if s.nodes == nil {
 		s.nodes, s.table, s.memo = make([]node, 1, 64), make([]int32, 128), make([]conjunction, 128)
 	}
-	s.atoms = append(s.atoms, atom)
+	s.atoms = append(withRoom(s.atoms), atom)
 	return s.branch(int32(len(s.atoms)-1), False, True)
 }
 
@@ -119,12 +120,20 @@ func (s *Space) branch(atom int32, low, high Cond) Cond {
 	index := *slot
 	if index == 0 {
 		index = int32(len(s.nodes))
-		*slot, s.nodes = index, append(s.nodes, n)
+		*slot, s.nodes = index, append(withRoom(s.nodes), n)
 		if 2*len(s.nodes) > len(s.table) {
 			s.grow()
 		}
 	}
 	return Cond(index<<1) ^ negated
+}
+
+// withRoom doubles the capacity of a full list, since append would copy a long one far more often.
+func withRoom[T any](list []T) []T {
+	if len(list) < cap(list) {
+		return list
+	}
+	return slices.Grow(list, len(list))
 }
 
 func (s *Space) slot(n node) *int32 {
