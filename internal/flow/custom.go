@@ -17,17 +17,19 @@ type CustomFlaws struct {
 	Null, Unknown Loss
 	// LooseEqual is the Equal of its values, if that accepts what only their semantic equality should.
 	LooseEqual workspace.Span
+	Respelled  string // a value that it takes for another, or ""
 }
 
 // CustomFlaws calls the methods of an attribute's custom type as the framework does.
-func (a *Analysis) CustomFlaws(attr *schemaindex.Attribute) CustomFlaws {
-	loses := func(method string, null bool) workspace.Span {
-		return a.runs.Probe(attr, func(p framework.Probe) workspace.Span { return p.Loses(method, null) })
+func (a *Analysis) CustomFlaws(attr *schemaindex.Attribute) (flaws CustomFlaws) {
+	loss := func(null bool) (l Loss) {
+		a.runs.Probe(attr, func(p framework.Probe) { l.FromTerraform = p.Loses("ValueFromTerraform", null) })
+		a.runs.Probe(attr, func(p framework.Probe) { l.FromBase = p.Loses("ValueFrom"+string(attr.Type.Kind), null) })
+		return l
 	}
-	loss := func(null bool) Loss {
-		return Loss{loses("ValueFromTerraform", null), loses("ValueFrom"+string(attr.Type.Kind), null)}
-	}
-	return CustomFlaws{loss(true), loss(false), a.runs.Probe(attr, framework.Probe.LooseEqual)}
+	flaws.Null, flaws.Unknown = loss(true), loss(false)
+	a.runs.Probe(attr, func(p framework.Probe) { flaws.LooseEqual, flaws.Respelled = p.LooseEqual() })
+	return flaws
 }
 
 // BaseField returns the name of the field in which the values of an attribute's custom type embed their base value, or "".

@@ -92,22 +92,25 @@ func (p Probe) Loses(method string, null bool) workspace.Span {
 var respellings = [...][2]string{{"A", "a"}, {"a ", "a"}, {"a.", "a"}, {"a/", "a"}, {"a-b", "a_b"}}
 
 // LooseEqual returns the declaration of the values' Equal, if it accepts what only their semantic equality should: two
-// spellings of one string, or whatever the same calls without source decide.
-func (p Probe) LooseEqual() workspace.Span {
+// spellings of one string, or whatever the same calls without source decide. The example is such a spelling, or "".
+func (p Probe) LooseEqual() (equal workspace.Span, example string) {
 	undetermined := func() interp.Value { return p.known(&interp.Undetermined{Type: interp.String("").GoType()}) }
 	x, y := undetermined(), undetermined()
 	if p.kind != schemaindex.String || x == nil || y == nil || !p.declaration(x, "Equal").IsValid() || p.h.Method(x, "StringSemanticEquals") == nil {
-		return workspace.Span{}
+		return workspace.Span{}, ""
 	}
 	byMeaning, exactly := p.externalCalls(x, "StringSemanticEquals", interp.Context(), y), p.externalCalls(x, "Equal", y)
 	confuses := func(pair [2]string) bool {
 		x, y := p.known(interp.String(pair[0])), p.known(interp.String(pair[1]))
 		return interp.AsGo(p.call(x, "Equal", y)) == true && interp.AsGo(p.call(x, "StringSemanticEquals", interp.Context(), y)) == true
 	}
-	if len(byMeaning) > 0 && slices.Equal(byMeaning, exactly) || slices.ContainsFunc(respellings[:], confuses) {
-		return p.declaration(x, "Equal")
+	if i := slices.IndexFunc(respellings[:], confuses); i >= 0 {
+		return p.declaration(x, "Equal"), respellings[i][0]
 	}
-	return workspace.Span{}
+	if len(byMeaning) > 0 && slices.Equal(byMeaning, exactly) {
+		return p.declaration(x, "Equal"), ""
+	}
+	return workspace.Span{}, ""
 }
 
 // known returns the custom value that holds a Go value.

@@ -98,7 +98,11 @@ func reportLooseEqual(p *Pass, attr *schemaindex.Attribute, flaws flow.CustomFla
 		configured := m.Given(flow.Reached(attr), flow.Set(attr))
 		for _, v := range configured.Values(attr) {
 			if v.IsOwn() && v.Origin().HasReply() {
-				ways = append(ways, configured.Reaches(flow.Succeeds, v).Assuming(flow.APIRespells.Saying(v.Site(), "the API spells %q in another way than it was sent", attr.Path())))
+				respells := flow.APIRespells.Saying(v.Site(), "the API spells %q in another way than it was sent", attr.Path())
+				if flaws.Respelled != "" {
+					ways = append(ways, configured.Reaches(flow.Succeeds, v, flow.Is(attr, flaws.Respelled)).Assuming(respells))
+				}
+				ways = append(ways, configured.Reaches(flow.Succeeds, v).Assuming(respells))
 			}
 		}
 	}
