@@ -22,7 +22,8 @@ func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, pro
 		report.Problems = append(report.Problems, problem)
 	}
 	var findings []*hints.Finding
-	for _, found := range r.types() {
+	results := r.types()
+	for _, found := range results {
 		report.Problems = append(report.Problems, found.problems...)
 		if found.typ == nil {
 			continue
@@ -37,6 +38,7 @@ func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, pro
 			report.involved[f] = append(report.involved[f], found.typ)
 		}
 	}
+	applyPrecedents(findings, results)
 	completeTriggers(findings, report.Types)
 	report.Problems = append(report.Problems, r.widenFixes(findings, report.Types)...)
 	report.Problems = append(report.Problems, r.syntaxErrors()...)

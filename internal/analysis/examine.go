@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"go/token"
+	"maps"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -22,6 +23,7 @@ type result struct {
 	typ        *schemaindex.Type // nil when reading it panicked
 	address    string
 	findings   []*hints.Finding
+	precedents map[hints.Precedent]workspace.Span
 	unfixed    []*hints.Finding  // those of them that have fixes which nobody asked for
 	broken     []*workspace.Decl // those it needed that have syntax errors
 	unfinished []workspace.Span  // the code that it met which parses and does not compile
@@ -67,6 +69,7 @@ func (r *result) check(instance *extract.Instance, view *workspace.View, opts Op
 	analysis := flow.None(instance)
 	r.guard("the methods of "+r.typ.Address(), func() { analysis = flow.Analyze(instance) })
 	r.thorough = r.typ.Determined() && len(r.typ.Unfollowed) == 0 && analysis.Thorough()
+	r.precedents = map[hints.Precedent]workspace.Span{}
 	kit := fixes.NewKit(view, opts.Helpers, r.typ, analysis)
 	for _, rule := range rules.All() {
 		if rule.Check == nil {
@@ -80,6 +83,7 @@ func (r *result) check(instance *extract.Instance, view *workspace.View, opts Op
 				found = found[:len(found)-1] // the rule may have been about to lower its severity
 			}
 			r.findings = append(r.findings, found...)
+			maps.Copy(r.precedents, pass.Precedents)
 		})
 		if !finished {
 			r.stopped = append(r.stopped, rule.Name)

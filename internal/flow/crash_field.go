@@ -23,7 +23,7 @@ func (c Crash) nilField(u *interp.Undetermined) []Crash {
 		c.Evidence = use.site
 		switch {
 		case use.site == c.Site:
-		case use.byStatus && use.method != m.Name && isBody(u) && !m.asksAbout(u.Whole(), c.hazard.Reached) && a.mayBePointer(u):
+		case use.byStatus && use.method != m.Name && isBody(u) && !hasStatusRead(u.Whole()) && !m.asksAbout(u.Whole(), c.hazard.Reached) && a.mayBePointer(u):
 			return c.because(NilBody, cond.True)
 		case !use.byStatus && (use.value == u || a.sameField(use.value, u)) && c.isPointer(u):
 			return c.because(NilField, mayBeNil(u))
@@ -73,7 +73,7 @@ func (a *Analysis) guardedFields() map[string][]guardedUse {
 				continue
 			}
 			isNil, tested := u.TestedNil()
-			byStatus := isBody(u) && m.followsStatus(h, u.Whole())
+			byStatus := isBody(u) && hasStatusRead(u.Whole()) && m.followsStatus(h, u.Whole())
 			if byStatus || tested && !a.runs.Possible(h.Reached, isNil) {
 				guarded[u.Name], seen[h.Site] = append(guarded[u.Name], guardedUse{u, h.Site, m.Name, byStatus}), true
 			}
@@ -99,11 +99,20 @@ func (a *Analysis) mayBePointer(u *interp.Undetermined) bool {
 // give no error when the server refuses.
 func isBody(u *interp.Undetermined) bool { return u.Whole() != nil && !u.Whole().Part }
 
-// followsStatus reports whether an operation is made only for some statuses of a reply. A status is known by
-// net/http's name for it.
+// isStatus knows a reply's status by net/http's name for it.
+func isStatus(u *interp.Undetermined) bool { return strings.HasPrefix(u.Name, "StatusCode") }
+
+// hasStatusRead reports whether any code has taken the status of a reply, or of the response in it.
+func hasStatusRead(reply *interp.Undetermined) bool {
+	return slices.ContainsFunc(reply.Selected(), func(part *interp.Undetermined) bool {
+		return isStatus(part) || slices.ContainsFunc(part.Selected(), isStatus)
+	})
+}
+
+// followsStatus reports whether an operation is made only for some statuses of a reply.
 func (m *Method) followsStatus(h runner.Hazard, reply *interp.Undetermined) bool {
 	for atom := range m.logic().Atoms(h.Reached) {
-		if u, ok := atom.About.(*interp.Undetermined); ok && u.Call == reply.Call && strings.HasPrefix(u.Name, "StatusCode") && m.isMadeFrom(u, reply) {
+		if u, ok := atom.About.(*interp.Undetermined); ok && u.Call == reply.Call && isStatus(u) && m.isMadeFrom(u, reply) {
 			return true
 		}
 	}

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
@@ -62,7 +61,7 @@ func (c Crash) mayBeEmpty(list *interp.Undetermined) cond.Cond {
 	logic := c.Method.logic()
 	for atom := range logic.Atoms(c.hazard.Reached) {
 		u, ok := atom.About.(*interp.Undetermined)
-		if ok && u.Call == list.Call && u != list && !interp.AsksIfNil(atom) && !u.Error && !strings.HasPrefix(u.Name, "StatusCode") {
+		if ok && u.Call == list.Call && u != list && !interp.AsksIfNil(atom) && !u.Error && !isStatus(u) {
 			return cond.False
 		}
 	}
@@ -116,11 +115,16 @@ func (c Crash) isMeasuredBy(measurement runner.Measurement) bool {
 // the code has raised an error because of it.
 func (c Crash) goesOnUnmeasured() cond.Cond {
 	logic, lengths := c.Method.logic(), c.lengths()
+	for _, length := range lengths {
+		if u, ok := length.(*interp.Undetermined); ok && dependsOn(logic, c.hazard.Reached, u) {
+			return cond.False
+		}
+	}
 	objects := cond.Of(len(lengths) == 0)
 	for _, err := range c.Method.Errors() {
 		for atom := range logic.Atoms(err.when) {
 			u, ok := atom.About.(*interp.Undetermined)
-			if ok && err.time <= c.time && slices.Contains(lengths, interp.Value(u)) && !dependsOn(logic, c.hazard.Reached, u) {
+			if ok && err.time <= c.time && slices.Contains(lengths, interp.Value(u)) {
 				objects = logic.Or(objects, err.when)
 			}
 		}

@@ -70,8 +70,8 @@ func (c Crash) isFoundNil(u *interp.Undetermined) bool {
 
 // nilError returns the crash on calling the Error method of a nil error.
 func (c Crash) nilError(err *interp.Undetermined) []Crash {
-	switch _, tested := err.TestedNil(); {
-	case !tested:
+	switch isNil, tested := err.TestedNil(); {
+	case !tested || !c.Method.logic().Possible(isNil, c.hazard.Reached):
 		return nil
 	case c.isFoundNil(err):
 		return c.because(TestedNil, c.withoutSurprises(err))

@@ -25,9 +25,9 @@ func (c Crash) Happens() Verdict { return c.Method.Given(converting).Reaches(c) 
 func (c Crash) IsChosen() bool { return c.Method.Given(converting, c.IsReached()).Shows(c).IsProven() }
 
 // despite tells whether the crash can be brought about however some atoms go, unless the method then raises an error
-// or removes the resource. That it is merely possible counts for nothing.
+// or removes the resource instead of getting there. That it is merely possible counts for nothing.
 func (c Crash) despite(against func(cond.Atom) bool, given ...Circumstance) Verdict {
-	goesOn := AnyOf[Circumstance](c, AllOf(Succeeds, Not(AnyOf(c.Method.Removals()...))))
+	goesOn := AnyOf[Circumstance](c, c.IsReached(), AllOf(Succeeds, Not(AnyOf(c.Method.Removals()...))))
 	return c.Method.Given(converting, goesOn).Given(given...).judge(claim{outcome: []Circumstance{c}, beyondControl: against})
 }
 
@@ -53,7 +53,7 @@ func (c Crash) WhenNothingMatches() Verdict {
 // followsSearch reports whether an empty reply leads to the crash, or a comparison of a reply with the request does.
 // One that only needs two parts of a reply to disagree is not expected.
 func (c Crash) followsSearch() bool {
-	logic, empty := c.Method.logic(), c.when
+	logic, empty := c.Method.logic(), cond.True
 	for atom, holds := range logic.Atoms(c.when) {
 		switch u := c.testedReply(atom); {
 		case u != nil && interp.AsksIfEmpty(atom):
@@ -64,7 +64,7 @@ func (c Crash) followsSearch() bool {
 			return true
 		}
 	}
-	return empty != cond.False
+	return c.despite(cond.Opaque.Has, NoCallFails, paths(empty)).Holds()
 }
 
 // testedReply returns the value from the API that an atom asks about, or nil.

@@ -39,12 +39,19 @@ type Finding struct {
 	Related []Related
 	Trigger *trigger.Trigger // nil for a hint, and for a mistake that needs no configuration
 
+	// Needs is what some type of the provider must be seen to do, or else the finding is only a hint. It may be "".
+	Needs Precedent
+
 	Occurrences []Occurrence // read them through AllOccurrences
 
 	Remedies // empty unless somebody asked for them
 	offers   []Offer
 	wide     WideOffer
 }
+
+// A Precedent is something that one type does, and that makes a finding about another surer. It reads as the note on
+// the place that does it.
+type Precedent string
 
 // Related is another place that explains a finding.
 type Related struct {

@@ -70,6 +70,16 @@ func AsksIfNil(atom cond.Atom) bool { return atom.Asked == isNil{} }
 // AsksIfEmpty reports whether an atom tells whether something has elements.
 func AsksIfEmpty(atom cond.Atom) bool { return atom.Asked == isEmpty{} }
 
+// Selected returns the parts of u that code has used, and has not replaced.
+func (u *Undetermined) Selected() (parts []*Undetermined) {
+	for _, p := range u.parts {
+		if selected, ok := p.cell.value.(*Undetermined); ok {
+			parts = append(parts, selected)
+		}
+	}
+	return parts
+}
+
 // IsElement reports whether u was selected by an index or a key.
 func (u *Undetermined) IsElement() bool { return strings.HasPrefix(u.step, "[") }
 

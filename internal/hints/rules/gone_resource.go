@@ -8,37 +8,41 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 var _ = register(Rule{
 	Name:     "gone-resource",
 	Severity: hints.Warning,
 	Doc: Doc{
-		Summary: "Read removes a resource that is gone, but also reports an error or saves it again.",
+		Summary: "Read does not remove a resource that is gone, or also reports an error or saves it again.",
 		Error:   "Read's own error, in every plan from then on",
 		Why: `When an object has been deleted elsewhere, Read should call ´RemoveResource´ and return, so that Terraform plans to create it again.
-With an error, Terraform stops and keeps the old state. A Read that looks its object up by an id and can never remove it is a hint.`,
+With an error, Terraform stops and keeps the old state. A Read that can never remove its resource gets a warning if Delete, or another
+resource's Read, tells a missing object from other failures. It is a hint if none does, or if Delete only resets settings.`,
 		Bad:  fmt.Sprintf(goneExample, ""),
 		Good: fmt.Sprintf(goneExample, "\n\t\treturn"),
-		Fix:  "Returns after `RemoveResource`, where the error comes later.",
+		Fix:  "Returns after `RemoveResource`, where the error comes later. Or adds the removal, under the test of the error that Delete or the package's other resources make.",
 	},
 	Check: func(p *Pass) {
 		read := p.Flow.Read
 		if read == nil || p.Type.Kind != schemaindex.Resource {
 			return
 		}
-		mayRemove := slices.ContainsFunc(read.Left(), func(v flow.Value) bool { return v.Attribute.IsRoot() && v.Undetermined() })
-		for _, w := range read.Writes() {
-			if w.Function == "RemoveResource" && w.Target == "resp.State" {
-				mayRemove = true
-				checkRemoval(p, w)
+		for _, removal := range read.Removals() {
+			checkRemoval(p, removal)
+			if lookup, ok := read.Lookup(); ok && read.May(removal, lookup.Failing(), flow.Succeeds) {
+				p.Precedents = map[hints.Precedent]workspace.Span{siblingRemoves: removal.Site}
 			}
 		}
-		if !mayRemove && slices.ContainsFunc(read.Calls(), looksUp) && read.May(flow.Fails) {
-			p.ReportIf(flow.Advice, read.Span, nil, "Read never removes the resource, so once it is deleted elsewhere every plan fails")
+		mayRemove := slices.ContainsFunc(read.Left(), func(v flow.Value) bool { return v.Attribute.IsRoot() && v.Undetermined() })
+		if !mayRemove && len(read.Removals()) == 0 && read.May(flow.Fails) {
+			checkNeverRemoved(p, read)
 		}
 	},
 })
+
+const siblingRemoves hints.Precedent = "another resource is removed here, so the API tells when an object is gone"
 
 const goneExample = `
 "name": schema.StringAttribute{Required: true},
@@ -56,6 +60,25 @@ func (r *thing) Read(ctx context.Context, _ resource.ReadRequest, resp *resource
 // looksUp reports whether a call is given one of the request's values as an argument of its own.
 func looksUp(call flow.Call) bool {
 	return slices.ContainsFunc(call.Arguments, func(argument flow.Origin) bool { return len(argument.Inputs()) > 0 })
+}
+
+// checkNeverRemoved warns where the provider's own code shows that the API tells a missing object from other failures.
+func checkNeverRemoved(p *Pass, read *flow.Method) {
+	const message = "Read never removes the resource, so once it is deleted elsewhere every plan fails"
+	lookup, found := read.Lookup()
+	if !found || read.Approximate || !p.Flow.DeletesObject() || read.May(lookup.Failing(), flow.Succeeds) {
+		if slices.ContainsFunc(read.Calls(), looksUp) {
+			p.ReportIf(flow.Advice, read.Span, nil, message)
+		}
+		return
+	}
+	gone := read.Reaches(lookup.Failing(), flow.Fails).Assuming(flow.ObjectDrifts.Saying(lookup.Site, "the object has been deleted elsewhere"))
+	forgiven := p.Flow.Delete.Forgiven()
+	f := p.ReportIf(gone, read.Span, nil, message).Relate(lookup.Site.FirstLine(), "any failure of this call is an error").
+		Relate(forgiven.FirstLine(), "Delete knows when this call finds nothing").Offer(p.Fixes.RemoveWhenGone(lookup, forgiven))
+	if !forgiven.IsValid() {
+		f.Needs = siblingRemoves
+	}
 }
 
 func checkRemoval(p *Pass, removal flow.Write) {

@@ -21,8 +21,9 @@ type Pass struct {
 
 	Types []*schemaindex.Type // for CheckModule
 
-	Findings []*hints.Finding
-	byKey    map[any]*hints.Finding
+	Findings   []*hints.Finding
+	Precedents map[hints.Precedent]workspace.Span // those that the type sets
+	byKey      map[any]*hints.Finding
 }
 
 // Report adds a finding about an attribute of the type, or about the whole type when attr is nil.
