@@ -97,15 +97,3 @@ func (k Kit) OrderElements(set *schemaindex.Attribute) hints.Offer {
 		k.SetToList(set)(r)
 	}
 }
-
-// FailInsteadOfRemoving makes Update report that the object is gone. The next refresh removes it.
-func FailInsteadOfRemoving(removal flow.Write) hints.Offer {
-	return unsafe("Report an error instead", func() *edit.Change {
-		c := new(edit.Change)
-		if edit.StatementAt(removal.Site) != removal.Site {
-			return nil
-		}
-		const report = `%s.AddError("Resource no longer exists", "It was deleted outside Terraform. Plan again to create it anew.")`
-		return c.ReplaceExpression(removal.Site, fmt.Sprintf(report, functionAround(removal.Site).diagnostics(c)))
-	})
-}

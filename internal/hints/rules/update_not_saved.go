@@ -6,7 +6,6 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -35,7 +34,7 @@ It is a warning when Update removes the resource, which the framework answers wi
 		Good: fmt.Sprintf(updateExample, ", PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()}"),
 		Fix: `Saves the plan, where Update has read it and sent it. Otherwise adds ´RequiresReplace´, unless Update compares the argument
 with the state and refuses the change, or other schemas share its declaration. Its Computed children get ´UseStateForUnknown´. An argument that the API is never sent is saved
-before any path can skip it, and ´timeouts´ are saved rather than made to replace. In place of a removal, it reports an error.`,
+before any path can skip it, and ´timeouts´ are saved rather than made to replace.`,
 	},
 	Check: func(p *Pass) {
 		update := p.Flow.Update
@@ -142,10 +141,8 @@ func checkRemovalInUpdate(p *Pass) {
 		// A helper that Read shares reads the object back, just after the API has updated it.
 		isReads := p.Flow.Read != nil && slices.ContainsFunc(p.Flow.Read.Writes(), func(other flow.Write) bool { return other.Site == w.Site })
 		verdict := update.Reaches(w, flow.AnyOf(gone...), flow.Succeeds).Assuming(flow.ObjectDrifts).AssumingIf(isReads, flow.CheckIsNeeded)
-		c := hints.Occurrence{Span: w.Site, Message: "Update removes the resource from the state without an error, so Terraform reports a missing resource state"}
-		if f, first := p.ReportCase(w.Site, verdict, nil, c); first && !isReads {
-			f.Offer(fixes.FailInsteadOfRemoving(w))
-		}
+		const message = "Update removes the resource from the state, which the framework rejects; report an error, and leave the removal to Read"
+		p.ReportCase(w.Site, verdict, nil, hints.Occurrence{Span: w.Site, Message: message})
 	}
 }
 
