@@ -28,15 +28,15 @@ the object that may have been made. Writing to ´req.Plan´ saves nothing.`,
 		}
 		writes := create.Writes()
 		removals := slices.DeleteFunc(slices.Clone(writes), func(w flow.Write) bool { return w.Function != "RemoveResource" })
-		save := slices.IndexFunc(writes, func(w flow.Write) bool { return w.Target == "resp.State" })
+		saves := slices.DeleteFunc(slices.Clone(writes), func(w flow.Write) bool { return w.Target != "resp.State" })
 		misdirected := slices.IndexFunc(writes, func(w flow.Write) bool { return w.Target == "req.Plan" && w.Function == "Set" })
 		// An error that is raised and lost is for dropped-diagnostics, and a removal needs an object that vanishes at once.
 		skips := []flow.Circumstance{flow.Succeeds, flow.SavesNothing, flow.Not(flow.AnyOf(create.Errors()...)), flow.Not(flow.AnyOf(removals...))}
 		switch {
-		case save >= 0:
+		case len(saves) > 0:
 			if verdict := create.Shows(skips...); verdict.IsProven() {
 				p.ReportIf(verdict, create.Span, nil, "Create can return with neither a state nor an error, so the apply fails and the object is not tracked").
-					Relate(writes[save].Site.FirstLine(), "this save is skipped, or is made on a copy")
+					Relate(saves[len(saves)-1].Site.FirstLine(), "this save is skipped, is given a nil model, or is made on a copy")
 			}
 		case misdirected >= 0:
 			w := writes[misdirected]
