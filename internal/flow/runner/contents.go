@@ -62,6 +62,9 @@ func (in *Input) WhollyKnown() (where cond.Cond, exact bool) {
 	if in.Source >= State {
 		return cond.True, true
 	}
+	if in.Source == Plan && in.run.moment == nil {
+		return cond.True, false // code goes on where a plan is not known too, and that formula would grow too large
+	}
 	return in.run.reveal(in.pendingWithin()).Not(), in.Source == Config
 }
 
