@@ -7,7 +7,6 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/trigger"
-	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // This file tells what a crash depends on. A value is often nil on just those paths that a test which the run cannot
@@ -93,19 +92,16 @@ func (c Crash) IsUnderstood() bool {
 	}) != cond.False
 }
 
-// MayBeRefused reports whether the trigger of a replayed verdict leaves out an attribute that the crash needs to be
-// left out, and that has a validator whose answer is undetermined. Such a one usually demands it in some cases.
+// MayBeRefused reports whether the crash needs an attribute to be left out whose own validator demands it in some cases,
+// and the trigger of a replayed verdict is not sure to pass validation as it is.
 func (c Crash) MayBeRefused(v Verdict) bool {
-	if v.Trigger == nil {
+	if v.Trigger == nil || !slices.ContainsFunc(v.Trigger.Assumes, func(a trigger.Assumption) bool { return a.OfExample }) {
 		return false
-	}
-	isUnchecked := func(place workspace.Span) bool {
-		return slices.ContainsFunc(v.Trigger.Assumes, func(a trigger.Assumption) bool { return a.OfExample && a.Span == place })
 	}
 	crashes := c.Method.Given(converting, c)
 	return slices.ContainsFunc(c.Method.analysis.Methods(Validating), func(validator *Method) bool {
 		attr := validator.Owner
-		return attr != nil && isUnchecked(validator.Span) && validator.May(Unset(attr), Fails) && !crashes.May(Set(attr)) && crashes.May(Unset(attr))
+		return attr != nil && validator.May(Unset(attr), Fails) && !crashes.May(Set(attr)) && crashes.May(Unset(attr))
 	})
 }
 
