@@ -29,6 +29,7 @@ type Guards struct {
 	own    map[*schemaindex.Attribute][]Leak // the surest first
 	single map[leakAt]*edit.Change
 	joint  map[guardScope]*jointGuard
+	whole  map[leakAt]*wholeSave // by save and method
 }
 
 // A leakAt is an attribute at one save of one method.
@@ -52,7 +53,7 @@ type jointGuard struct {
 
 // Guards returns the fixes for all of the type's leaks, given the surest first.
 func (k Kit) Guards(leaks []Leak) *Guards {
-	g := &Guards{k, leaks, map[*schemaindex.Attribute][]Leak{}, map[leakAt]*edit.Change{}, map[guardScope]*jointGuard{}}
+	g := &Guards{k, leaks, map[*schemaindex.Attribute][]Leak{}, map[leakAt]*edit.Change{}, map[guardScope]*jointGuard{}, map[leakAt]*wholeSave{}}
 	for _, l := range leaks {
 		if !l.IsOwn() {
 			g.own[l.Attribute] = append(g.own[l.Attribute], l)
@@ -65,8 +66,7 @@ func (k Kit) Guards(leaks []Leak) *Guards {
 func (g *Guards) For(first Leak) hints.Offer {
 	return func(r *hints.Remedies) {
 		// Guards on single fields come first, unless they leave something else in the same save unknown.
-		unguarded := func(l Leak) bool { return l.Save == first.Save && !l.IsOwn() && !g.guard(l).Applicable() }
-		if slices.ContainsFunc(g.leaks, unguarded) {
+		if g.wholeSaveOf(first).unguarded {
 			g.offerForWholeSave(r, first)
 			g.offer(r, first)
 			return

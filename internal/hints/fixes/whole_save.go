@@ -16,18 +16,48 @@ import (
 
 // This file mends whole saves of Create's, where make_known.go mends single fields.
 
-// offerForWholeSave offers the fixes for all that a leak's save leaves unknown, at any depth.
-func (g *Guards) offerForWholeSave(r *hints.Remedies, l Leak) {
-	if l.Method != g.kit.Flow.Create {
-		return
+// A wholeSave is what can be done about all the leaks of one save. Hundreds of findings may share it.
+type wholeSave struct {
+	unguarded bool // guards on single fields would leave something in it unknown
+	takesNull bool // a null may stand in for each of its unknown values
+	needed    []*schemaindex.Attribute
+	saveOnly  *edit.Change // saves just the needed attributes; it may be nil
+}
+
+// wholeSaveOf returns what can be done about a leak's save.
+func (g *Guards) wholeSaveOf(l Leak) *wholeSave {
+	key := leakAt{save: l.Save, method: l.Method}
+	if g.whole[key] != nil {
+		return g.whole[key]
+	}
+	isCreate, onSuccess := l.Method == g.kit.Flow.Create, false
+	whole := &wholeSave{takesNull: isCreate}
+	for _, other := range g.leaks {
+		if other.Save == l.Save {
+			onSuccess = onSuccess || other.OnSuccess
+			whole.unguarded = whole.unguarded || !other.IsOwn() && !g.guard(other).Applicable()
+			// After a success, the null stays until Read replaces it.
+			whole.takesNull = whole.takesNull && (!other.OnSuccess || isRefreshed(g.kit, other.Attribute))
+		}
 	}
 	// If Create fails, Terraform marks the resource as tainted, so only Read and Delete ever see the state.
-	onSuccess := func(other Leak) bool { return other.Save == l.Save && other.OnSuccess }
-	if needed := neededToDelete(g.kit); len(needed) > 0 && len(needed) <= maxSavedAlone && !slices.ContainsFunc(g.leaks, onSuccess) {
-		r.Add("Save only "+strings.ReplaceAll(schemaindex.Listed(needed...), `"`, "")+" until Create is done", hints.Unsafe, saveOnly(g.kit, l, needed))
+	if isCreate && !onSuccess {
+		whole.needed = neededToDelete(g.kit)
 	}
-	// Otherwise the null stays until Read replaces it.
-	if !slices.ContainsFunc(g.leaks, func(other Leak) bool { return onSuccess(other) && !isRefreshed(g.kit, other.Attribute) }) {
+	if len(whole.needed) > 0 && len(whole.needed) <= maxSavedAlone {
+		whole.saveOnly = saveOnly(g.kit, l, whole.needed)
+	}
+	g.whole[key] = whole
+	return whole
+}
+
+// offerForWholeSave offers the fixes for all that a leak's save leaves unknown, at any depth.
+func (g *Guards) offerForWholeSave(r *hints.Remedies, l Leak) {
+	whole := g.wholeSaveOf(l)
+	if whole.saveOnly != nil {
+		r.Add("Save only "+strings.ReplaceAll(schemaindex.Listed(whole.needed...), `"`, "")+" until Create is done", hints.Unsafe, whole.saveOnly)
+	}
+	if whole.takesNull {
 		r.Add("Save null for all that is still unknown", hints.Unsafe, g.nullInSavesOf(l.Attribute))
 	}
 }
