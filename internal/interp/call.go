@@ -264,7 +264,7 @@ func StructOf(v Value) *Struct {
 func (m *Machine) circling(c *Call, body *ast.BlockStmt) bool {
 	rounds := 0
 	for _, f := range m.stack {
-		if f.body == body && f.entry != m.Path {
+		if f.body == body && f.entry != m.Path && f.entry != m.Or(m.Path, f.panicked) {
 			rounds++
 		}
 	}

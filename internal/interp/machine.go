@@ -181,6 +181,11 @@ func (m *Machine) Under(c cond.Cond, work func()) {
 
 func (m *Machine) panics(site workspace.Span) {
 	m.mayPanic(site)
+	if m.Optimistic {
+		for _, f := range m.stack {
+			f.panicked = m.Or(f.panicked, m.Path)
+		}
+	}
 	m.Path = cond.False
 }
 

@@ -38,6 +38,7 @@ type frame struct {
 	stmt     ast.Stmt
 	results  []*Cell
 	returned cond.Cond
+	panicked cond.Cond // kept only by an optimistic machine, to which a test that panics is no branch
 	targets  []*target
 	deferred []deferredCall
 
