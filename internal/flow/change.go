@@ -27,6 +27,16 @@ func (m *Method) Ignores(attr *schemaindex.Attribute) bool {
 		!slices.ContainsFunc(m.Calls(), func(c Call) bool { return m.Given(c).DependsOn(attr) })
 }
 
+// SinglesOut reports whether the method is seen to handle an argument by itself, and not only as a part of a model that
+// it hands to code which was not followed.
+func (m *Method) SinglesOut(attr *schemaindex.Attribute) bool {
+	return len(m.SentIn(attr)) > 0 ||
+		slices.ContainsFunc(m.Uses(), func(u Use) bool { return u.Input.Attribute.Within(attr) && u.Input.Source <= Plan }) ||
+		slices.ContainsFunc(m.Calls(), func(c Call) bool {
+			return slices.ContainsFunc(c.Arguments, func(o Origin) bool { return len(o.Inputs()) == 1 && o.Has(attr, Plan, Config) })
+		})
+}
+
 // CallsFor reports whether an attribute alone can decide whether the method makes some call to the API.
 func (m *Method) CallsFor(attr *schemaindex.Attribute) bool {
 	return slices.ContainsFunc(m.Calls(), func(c Call) bool {

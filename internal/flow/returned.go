@@ -30,19 +30,26 @@ func (r Returned) Assumption() Assumption {
 func (m *Method) ReturnedIn(attr *schemaindex.Attribute) (found Returned, ok bool) {
 	a := m.analysis
 	elsewhere := a.fieldsOf(attr)
+	var searched []ClientField // one field of each struct
 	for _, sibling := range attr.Parent.Children {
 		for _, v := range where(m.Values(sibling), func(v Value) bool { return sibling != attr && v.IsOwn() }) {
 			for _, taken := range v.ReadFrom() {
-				if !ok {
+				if !ok && !slices.ContainsFunc(searched, taken.IsBeside) {
+					searched = append(searched, taken)
 					found.Field, ok = a.fieldBeside(taken, attr, elsewhere)
 				}
-				if ok && taken.member.Holder.Identical(found.Field.member.Holder) {
+				if ok && taken.IsBeside(found.Field) {
 					found.Beside = append(found.Beside, v)
 				}
 			}
 		}
 	}
-	return found, ok
+	return found, len(found.Beside) > 0
+}
+
+// IsBeside reports whether two fields are of the same struct type.
+func (f ClientField) IsBeside(other ClientField) bool {
+	return f.member.Holder.Identical(other.member.Holder)
 }
 
 // fieldsOf returns the fields in which Create and Update send an attribute and nothing else, or from which they read it.
@@ -72,7 +79,7 @@ func (m *Method) SentIn(attr *schemaindex.Attribute) (fields []ClientField) {
 func (a *Analysis) fieldBeside(taken ClientField, attr *schemaindex.Attribute, elsewhere []ClientField) (ClientField, bool) {
 	candidates := a.Siblings(taken)
 	if candidates == nil { // without source, a struct is known to have only the fields that the provider names
-		candidates = where(elsewhere, func(f ClientField) bool { return f.member.Holder.Identical(taken.member.Holder) })
+		candidates = where(elsewhere, taken.IsBeside)
 	}
 	for _, f := range candidates {
 		if f.JSON != "-" && (slices.ContainsFunc(elsewhere, f.Matches) && !namesAnother(f, attr) || f.IsNamedAfter(attr)) {
@@ -88,9 +95,11 @@ func namesAnother(f ClientField, attr *schemaindex.Attribute) bool {
 	return slices.ContainsFunc(attr.Parent.Children, func(other *schemaindex.Attribute) bool { return other != attr && f.IsNamedAfter(other) })
 }
 
+var withoutSeparators = strings.NewReplacer("_", "", "-", "")
+
 // IsNamedAfter reports whether the field has an attribute's name, in any style of writing.
 func (f ClientField) IsNamedAfter(attr *schemaindex.Attribute) bool {
-	plain := strings.NewReplacer("_", "", "-", "").Replace
+	plain := withoutSeparators.Replace
 	return strings.EqualFold(plain(f.JSON), plain(attr.Name)) || f.JSON == "" && strings.EqualFold(plain(f.Name), plain(attr.Name))
 }
 
@@ -189,7 +198,7 @@ func assignsField(n ast.Node, name string) bool {
 // attribute is sent in another field of the same request.
 func (m *Method) SentInsteadOf(v Value) *schemaindex.Attribute {
 	parts, own := v.replyParts(), m.SendingsOf(v.Attribute)
-	if len(parts) != 1 || len(own) == 0 {
+	if len(parts) != 1 || len(own) == 0 || len(v.ReadFrom()) == 0 {
 		return nil
 	}
 	reply, name := parts[0].Holder()

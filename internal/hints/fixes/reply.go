@@ -176,19 +176,31 @@ func KeepPrior(dropped flow.Value) hints.Offer {
 }
 
 // SpareImported makes RequiresReplace pass over a state that has no value yet, so that Update takes the configured one.
-func (k Kit) SpareImported(attr *schemaindex.Attribute) hints.Offer {
+func (k Kit) SpareImported(attrs ...*schemaindex.Attribute) hints.Offer {
 	return unsafe("Replace only once the state has a value", func() *edit.Change {
-		c, update, file := editOwnLiteral(attr), k.Flow.Update, attr.Literal.File
-		if update == nil || len(update.Values(attr)) == 0 || !every(update.Values(attr), func(v flow.Value) bool { return v.Echoes(flow.Plan) }) {
-			return c.Refuse("Update would have to save the configured value")
+		all := new(edit.Change)
+		for _, attr := range attrs {
+			c := k.spareImported(attr)
+			if !c.Applicable() {
+				return c
+			}
+			all.Include(c)
 		}
-		if !every(k.Flow.ReadAfterImport.Values(attr), flow.Value.AlwaysNull) || update.Considers(attr, flow.State) {
-			return nil
-		}
-		pkg := "resource/schema/" + strings.ToLower(modifierKind(attr)) + "planmodifier"
-		modifier := fmt.Sprintf("%s(\nfunc(_ %s.Context, req %s, resp *%s) {\nresp.RequiresReplace = !req.StateValue.IsNull() // it is null after an import\n},\n%q,\n%[5]q,\n)",
-			c.Framework(file, pkg, "RequiresReplaceIf"), c.Import(file, "context"), c.Framework(file, "resource/schema/planmodifier", modifierKind(attr)+"Request"),
-			c.Framework(file, pkg, "RequiresReplaceIfFuncResponse"), "Changing this forces replacement, except right after an import.")
-		return unlessShared(k, attr, replaceModifier(c, attr, attr.Modifier(schemaindex.Replacing), modifier))
+		return all
 	})
+}
+
+func (k Kit) spareImported(attr *schemaindex.Attribute) *edit.Change {
+	c, update, file := editOwnLiteral(attr), k.Flow.Update, attr.Literal.File
+	if update == nil || len(update.Values(attr)) == 0 || !every(update.Values(attr), func(v flow.Value) bool { return v.Echoes(flow.Plan) }) {
+		return c.Refuse("Update would have to save the configured value")
+	}
+	if !every(k.Flow.ReadAfterImport.Values(attr), flow.Value.AlwaysNull) || update.Considers(attr, flow.State) {
+		return nil
+	}
+	pkg := "resource/schema/" + strings.ToLower(modifierKind(attr)) + "planmodifier"
+	modifier := fmt.Sprintf("%s(\nfunc(_ %s.Context, req %s, resp *%s) {\nresp.RequiresReplace = !req.StateValue.IsNull() // it is null after an import\n},\n%q,\n%[5]q,\n)",
+		c.Framework(file, pkg, "RequiresReplaceIf"), c.Import(file, "context"), c.Framework(file, "resource/schema/planmodifier", modifierKind(attr)+"Request"),
+		c.Framework(file, pkg, "RequiresReplaceIfFuncResponse"), "Changing this forces replacement, except right after an import.")
+	return unlessShared(k, attr, replaceModifier(c, attr, attr.Modifier(schemaindex.Replacing), modifier))
 }

@@ -23,11 +23,12 @@ thing and the API another, or the apply fails as inconsistent. The rule finds an
 - Cannot be cleared or turned off, because a guard or ´omitempty´ leaves it out of Update's request. That takes a sign that the API keeps
   what is left out: Update sends another field only when it has changed, or skips the call.
 
-It is a hint if no method looks at the argument, or if Read does not take it from the API and it may be an option of one call.
+It is a hint if no method looks at the argument, or if Read does not take it from the API and it may be an option of one call. So it is
+if only a removal reaches Update, as under ´RequiresReplaceIfConfigured´.
 The version argument of a write-only secret need not be sent, nor an ´etag´ in Create.`,
 		Bad:  fmt.Sprintf(notSentExample, ""),
 		Good: fmt.Sprintf(notSentExample, ", plan.Zone.ValueString()"),
-		Fix:  "Adds `RequiresReplace` to what Update ignores, unless other schemas share the declaration; if the API can change the argument, send it instead. Sends what Create ignores as Update does, if its request has the field.",
+		Fix:  "Sends what Update ignores, if Update has a request of its own with that field. Else adds `RequiresReplace`, unless the argument is a secret or other schemas share the declaration. Sends what Create ignores as Update does, if its request has the field.",
 	},
 	Check: func(p *Pass) {
 		create, update := p.Flow.Create, p.Flow.Update
@@ -85,7 +86,7 @@ func (r *thing) Update(ctx context.Context, req resource.UpdateRequest, resp *re
 
 // needsSending reports whether an attribute is an argument of the provider's own, still in use, that changes in place.
 func needsSending(attr *schemaindex.Attribute) bool {
-	return attr.Nesting == schemaindex.NotNested && lifecycle.InPlace(attr).IsTrue() && !lifecycle.CodeMayPlan(attr) &&
+	return attr.Path() != "id" && attr.Nesting == schemaindex.NotNested && lifecycle.InPlace(attr).IsTrue() && !lifecycle.CodeMayPlan(attr) &&
 		attr.Deprecation == (schemaindex.Text{}) && attr.Literal.File.Local && !flow.SeemsSecretVersion(attr)
 }
 
@@ -109,8 +110,13 @@ func reportNeglected(p *Pass, neglected []*schemaindex.Attribute) {
 		attrs := neglected[:n]
 		changed := p.Flow.Update.Reaches(flow.Reached(attrs[0]), flow.Changed(attrs[0]), flow.Succeeds).
 			AssumingIf(!slices.ContainsFunc(attrs, func(attr *schemaindex.Attribute) bool { return mayBeStored(p, attr) }), flow.APIStoresIt)
-		f := p.ReportEach(changed, nameSpan(attrs[0]), attrs, "Create sends %s but Update never does, so a change does not reach the API").
-			Relate(p.Flow.Update.Span, "Update").Offer(p.Fixes.ReplaceOnChange(attrs...))
+		onlyRemoved := every(attrs, func(attr *schemaindex.Attribute) bool { return lifecycle.ForcesReplacement(attr).IsTrue() })
+		format := describeChange(attrs, "Create sends %s but Update never does, so a change does not reach the API",
+			"removing %s does not force replacement, and Update does not tell the API")
+		f := p.ReportEach(changed.AssumingIf(onlyRemoved, flow.Unintended), nameSpan(attrs[0]), attrs, format).Relate(p.Flow.Update.Span, "Update")
+		if !onlyRemoved {
+			f.Offer(p.Fixes.SendOrReplace(attrs))
+		}
 		for _, attr := range attrs {
 			f.Relate(attr.Key, "%q is not sent either", attr.Path())
 		}

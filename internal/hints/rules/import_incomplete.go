@@ -19,7 +19,7 @@ var _ = register(Rule{
 attribute asks the API about ´""´. One that parses the id, or falls back to it, is fine. The rule also finds an import after which:
 
 - Read never gets to its save, because of a test that the imported state cannot pass.
-- An argument that forces replacement has no value, so that the next apply destroys the object.
+- An argument that forces replacement has no value, so that the next apply destroys the object. Those that the reply lacks are one finding.
 - A Required attribute, or a Computed one that Create sets, stays null. That is a hint unless the reply has a field for it.
 - An argument that every other refresh fills in stays null.
 - Two arguments that conflict are both filled, so that ´-generate-config-out´ writes an invalid configuration. That is a hint unless

@@ -32,7 +32,7 @@ func checkImportSaves(p *Pass, read *flow.Method) bool {
 
 // checkImportedState finds the attributes that have a value after Create, and none after an import.
 func checkImportedState(p *Pass, read *flow.Method) {
-	var lost []*schemaindex.Attribute
+	var lost, unrecovered, skipped []*schemaindex.Attribute
 	for attr := range p.Type.Attributes() {
 		values := read.Values(attr)
 		if len(values) == 0 || !every(values, flow.Value.IsBlank) || slices.ContainsFunc(lost, attr.Within) || !mayBeReturned(attr) {
@@ -42,24 +42,42 @@ func checkImportedState(p *Pass, read *flow.Method) {
 			continue
 		}
 		lost = append(lost, attr)
-		stays := read.Reaches(flow.Succeeds, flow.AnyOf(values...)).Configuring(attr)
 		switch {
 		case attr.Configurable().IsFalse():
-			checkLostComputed(p, attr, stays)
+			checkLostComputed(p, attr, staysBlank(read, attr))
+		case replacesWhenAdded(p, attr) && belongsInImportID(read, attr):
+			unrecovered = append(unrecovered, attr)
 		case replacesWhenAdded(p, attr):
-			checkLostReplacing(p, attr, stays)
+			checkLostReplacing(p, attr, staysBlank(read, attr))
 		case attr.Required.IsTrue():
-			checkLostRequired(p, attr, stays)
-		default:
-			checkLostOptional(p, attr, stays)
+			checkLostRequired(p, attr, staysBlank(read, attr))
+		case len(alwaysRefreshed(p, attr)) > 0:
+			skipped = append(skipped, attr)
 		}
 	}
+	reportUnrecovered(p, unrecovered)
+	reportSkipped(p, skipped)
 }
 
-// checkLostOptional finds an argument that any other refresh takes from the API, whether or not it is configured.
-func checkLostOptional(p *Pass, attr *schemaindex.Attribute, stays flow.Verdict) {
-	if p.Flow.Read == nil {
+func staysBlank(read *flow.Method, attr *schemaindex.Attribute) flow.Verdict {
+	return read.Reaches(flow.Succeeds, flow.AnyOf(read.Values(attr)...)).Configuring(attr)
+}
+
+// reportSkipped takes the arguments that Read passes over after an import as one omission.
+func reportSkipped(p *Pass, attrs []*schemaindex.Attribute) {
+	if len(attrs) == 0 {
 		return
+	}
+	stays := staysBlank(p.Flow.ReadAfterImport, attrs[0]).Assuming(flow.APIFillsItIn)
+	f := p.ReportEach(stays, nameSpan(attrs[0]), attrs, "Read fills %s in on every refresh but the one of an import, so the first plan is not empty")
+	relateImport(p, f).Relate(alwaysRefreshed(p, attrs[0])[0].Site(), "a refresh sets it here")
+}
+
+// alwaysRefreshed returns the values of an argument that any other refresh takes from the API, whether or not it is
+// configured.
+func alwaysRefreshed(p *Pass, attr *schemaindex.Attribute) []flow.Value {
+	if p.Flow.Read == nil {
+		return nil
 	}
 	unset := p.Flow.Read.Given(flow.Unset(attr))
 	for _, other := range p.Type.Schema.Root.Children {
@@ -68,10 +86,10 @@ func checkLostOptional(p *Pass, attr *schemaindex.Attribute, stays flow.Verdict)
 		}
 	}
 	values := slices.DeleteFunc(unset.Values(attr), func(v flow.Value) bool { return !v.Save.IsValid() })
-	if len(values) > 0 && every(values, func(v flow.Value) bool { return v.IsOwn() && v.IsFromAPI() }) {
-		reportLost(p, stays.Assuming(flow.APIFillsItIn), attr, "Read fills %q in on every refresh but the one of an import, so the first plan is not empty").
-			Relate(values[0].Site(), "a refresh sets it here")
+	if !every(values, func(v flow.Value) bool { return v.IsOwn() && v.IsFromAPI() }) {
+		return nil
 	}
+	return values
 }
 
 // replacesWhenAdded reports whether a configured value forces replacement where the state has none.
@@ -80,17 +98,45 @@ func replacesWhenAdded(p *Pass, attr *schemaindex.Attribute) bool {
 	return lifecycle.ForcesReplacement(attr).IsTrue() && modifier != nil && modifier.IsFramework() && !p.Flow.SparesNull(attr, modifier)
 }
 
+// isAlwaysPlanned reports whether every configuration gives an argument a value.
+func isAlwaysPlanned(attr *schemaindex.Attribute) bool {
+	return attr.Parent.IsRoot() && (attr.Required.IsTrue() || attr.DefaultScalar() != nil)
+}
+
+// belongsInImportID reports whether an argument needs a value after an import, and the reply is not known to have it.
+func belongsInImportID(read *flow.Method, attr *schemaindex.Attribute) bool {
+	if !isAlwaysPlanned(attr) || flow.SeemsUpload(attr) {
+		return false
+	}
+	_, isReturned := read.ReturnedIn(attr)
+	return !isReturned
+}
+
+// reportUnrecovered takes the replacing arguments that only the import's ID could give as one omission.
+func reportUnrecovered(p *Pass, attrs []*schemaindex.Attribute) {
+	if len(attrs) == 0 {
+		return
+	}
+	f := relateImport(p, p.ReportEach(staysBlank(p.Flow.ReadAfterImport, attrs[0]), nameSpan(attrs[0]), attrs, replacedAfterImport))
+	for _, attr := range attrs[1:] {
+		f.Relate(attr.Key, "%q has no value either", attr.Path())
+	}
+	f.Offer(p.Fixes.SpareImported(attrs...))
+}
+
+const replacedAfterImport = "an import leaves %s without a value, which forces replacement, so the next apply destroys the imported object"
+
 // checkLostReplacing warns where no configuration avoids the replacement, or the API does tell the value.
 func checkLostReplacing(p *Pass, attr *schemaindex.Attribute, stays flow.Verdict) {
 	returned, isReturned := p.Flow.ReadAfterImport.ReturnedIn(attr)
-	unavoidable := attr.Parent.IsRoot() && (attr.Required.IsTrue() || attr.DefaultScalar() != nil)
+	unavoidable := isAlwaysPlanned(attr)
 	isProperty := p.Flow.Create != nil && len(p.Flow.Create.SentIn(attr)) > 0
 	if !unavoidable && !isProperty {
 		return // it may only say where the object is, and default to the provider's setting
 	}
-	isExpected := unavoidable && !flow.SeemsUpload(attr) || isReturned && (unavoidable || returned.Field.IsNamedAfter(attr))
-	f := reportLost(p, stays.AssumingIf(!isExpected, flow.APIReturnsIt), attr,
-		"%q has no value after an import and forces replacement, so the next apply destroys the imported object")
+	isExpected := isReturned && (unavoidable || returned.Field.IsNamedAfter(attr))
+	f := p.ReportIf(stays.AssumingIf(!isExpected, flow.APIReturnsIt), nameSpan(attr), attr, replacedAfterImport, schemaindex.Listed(attr))
+	relateImport(p, f)
 	offerReturned(p, f, attr, returned)
 	if unavoidable {
 		f.Offer(p.Fixes.SpareImported(attr))
@@ -133,7 +179,10 @@ func checkLostComputed(p *Pass, attr *schemaindex.Attribute, stays flow.Verdict)
 }
 
 func reportLost(p *Pass, verdict flow.Verdict, attr *schemaindex.Attribute, format string) *hints.Finding {
-	f := p.ReportIf(verdict, nameSpan(attr), attr, format, attr.Path())
+	return relateImport(p, p.ReportIf(verdict, nameSpan(attr), attr, format, attr.Path()))
+}
+
+func relateImport(p *Pass, f *hints.Finding) *hints.Finding {
 	return quietly(f).Relate(p.Flow.Import.Span, "ImportState does not set it").Relate(p.Flow.ReadAfterImport.Span, "nor does Read")
 }
 

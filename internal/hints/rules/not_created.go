@@ -52,7 +52,8 @@ func checkNotCreated(p *Pass, reported []*schemaindex.Attribute) {
 		if !isStored && !update.Sends(attr) {
 			continue // it only asks for something to be done again
 		}
-		verdict := create.Reaches(flow.HoldsValue(attr), flow.Succeeds).AssumingIf(!isStored, flow.APIStoresIt)
+		verdict := create.Reaches(flow.HoldsValue(attr), flow.Succeeds).AssumingIf(!isStored, flow.APIStoresIt).
+			AssumingIf(!update.SinglesOut(attr), flow.PathIsReal)
 		f := p.ReportIf(verdict, nameSpan(attr), attr, "Update sends %q but Create never does, so the configured value does not reach a new object", attr.Path()).Relate(create.Span, "Create")
 		for _, s := range update.SendingsOf(attr) {
 			f.Relate(s.Site.FirstLine(), "Update sends it here")
