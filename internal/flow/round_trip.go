@@ -51,13 +51,21 @@ func (t RoundTrip) FillsUnset() Deviation {
 	}
 	// Code may make up a value only where the reply has none, and the reply has none when none was sent.
 	for _, v := range t.Values() {
-		if v.IsOwn() && !v.AlwaysNull() && (v.IsConstant() || v.AlwaysEmpty()) {
+		if v.IsOwn() && !v.AlwaysNull() && (v.IsConstant() || v.AlwaysEmpty()) && !v.marksVariant(leftOut) {
 			if d := t.fills(leftOut.Given(v.hasNoEcho())); d.IsProven() {
 				return Deviation{d.Assuming(APIEchoes), d.Values}
 			}
 		}
 	}
 	return Deviation{}
+}
+
+// marksVariant reports whether a made-up value belongs to one of several objects that the code builds, one for each kind of
+// reply, of which another leaves it null. The reply is then taken to be of the kind that was sent.
+func (v Value) marksVariant(s Scenario) bool {
+	elsewhere := s.Given(Not(v.ParentIsThere()))
+	isNull := func(other Value) bool { return other.IsOwn() && !other.Element && elsewhere.May(other, other.IsNull()) }
+	return v.IsMadeUp() && !v.Attribute.Parent.IsRoot() && slices.ContainsFunc(v.Method.leftIn(v.Attribute), isNull)
 }
 
 func (t RoundTrip) fills(leftOut Scenario) Deviation {

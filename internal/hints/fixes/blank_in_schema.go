@@ -90,6 +90,8 @@ func makeComputed(k Kit, attr *schemaindex.Attribute, values []flow.Value) (titl
 		return title, c.Refuse("a Computed attribute makes the elements of a set hard to match")
 	case attr.InLineage(replaces):
 		return title, c.Refuse("a change to the planned value of %q would replace the resource", attr.Path())
+	case (attr.Sensitive.IsTrue() || flow.SeemsSecret(attr)) && slices.ContainsFunc(values, flow.Value.IsMadeUp):
+		return title, c.Refuse("the API would be sent a placeholder as the secret")
 	case attr.HoldsWriteOnly():
 		return title, c.Abandon()
 	}
@@ -111,7 +113,7 @@ func evidentDefault(k Kit, c *edit.Change, attr *schemaindex.Attribute, values [
 	kind, value := attr.Type.Kind, values[0].Constant()
 	sendsZero := k.Flow.Create != nil && !slices.ContainsFunc(k.Flow.Create.UsesOf(attr), flow.Use.SeesNull)
 	switch {
-	case attr.Type.Custom != nil || kind == schemaindex.Number:
+	case attr.Type.Custom != nil || kind == schemaindex.Number || value != nil && values[0].Kind() != kind:
 		return ""
 	case value != nil && !slices.ContainsFunc(values, func(v flow.Value) bool { return v.Constant() != value }):
 	case !sendsZero || kind.IsNumber() || slices.ContainsFunc(values, flow.Value.IsMadeUp):

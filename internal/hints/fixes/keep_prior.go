@@ -48,6 +48,12 @@ func keepAtAssignments(k Kit, breach Breach, values []flow.Value) *edit.Change {
 			return nil
 		}
 		done = append(done, a.span)
+		if breach == Filled && onlyBlanksNull(v) {
+			if !a.removeWithTest(c) {
+				return nil
+			}
+			continue
+		}
 		prior := func(value string) twoWayTest { return priorTest(c, breach, v, a.span.File, value, shared) }
 		if !a.guardUnlessBlank(c, v, prior(a.field()).no) {
 			kind, old := v.Attribute.Type.Kind, priorName(c, a.span, a.Lhs[0].(*ast.SelectorExpr).Sel.Name)
@@ -56,6 +62,39 @@ func keepAtAssignments(k Kit, breach Breach, values []flow.Value) *edit.Change {
 		}
 	}
 	return c
+}
+
+// onlyBlanksNull reports whether a value is "", 0, false or empty, and its assignment runs only for a null. A guard
+// would make that dead code.
+func onlyBlanksNull(v flow.Value) bool {
+	isBlank := v.AlwaysEmpty() || v.Constant() != nil && !v.IsMadeUp()
+	sameAssignment := func(other flow.Value) bool { return other.Assigned == v.Assigned }
+	return isBlank && !slices.ContainsFunc(v.Method.Given(flow.Set(v.Attribute)).Values(v.Attribute), sameAssignment)
+}
+
+// removeWithTest removes an if statement that only asks about the field, and only holds the assignment. It reports
+// whether there is one.
+func (a *assignment) removeWithTest(c *edit.Change) bool {
+	for _, n := range syntax.Around(a.span) {
+		branch, ok := n.(*ast.IfStmt)
+		if !ok || branch.Init != nil || branch.Else != nil || len(branch.Body.List) != 1 || a.span.File.Span(branch.Body.List[0]) != a.span {
+			continue
+		}
+		span := a.span.File.Span(branch)
+		if len(a.Lhs) == 1 && a.asksOnlyAboutField(branch.Cond) && edit.StatementAt(span) == span {
+			c.DeleteLines(span)
+			return true
+		}
+	}
+	return false
+}
+
+func (a *assignment) asksOnlyAboutField(condition ast.Expr) bool {
+	if either, ok := condition.(*ast.BinaryExpr); ok {
+		return a.asksOnlyAboutField(either.X) && a.asksOnlyAboutField(either.Y)
+	}
+	receiver, _ := syntax.MethodCall(condition)
+	return isPlainRead(condition) && syntax.Alike(receiver, a.Lhs[0])
 }
 
 // A twoWayTest is a Go condition, and its opposite.

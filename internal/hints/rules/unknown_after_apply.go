@@ -91,6 +91,9 @@ func unknownLeaks(p *Pass) (leaks []fixes.Leak) {
 			if verdict.Holds() && needsGapInReply(v) {
 				verdict = verdict.Assuming(flow.CheckIsNeeded)
 			}
+			if verdict.Holds() && mayHaveReturned(v) {
+				verdict = verdict.Assuming(flow.PathIsReal)
+			}
 			if verdict := verdict.Replayed(); verdict.Holds() {
 				leaks = append(leaks, fixes.Leak{Value: v, Verdict: verdict, OnSuccess: m.May(v, v.IsUnknown(), flow.Succeeds)})
 			}
@@ -151,6 +154,24 @@ func staysUnknown(v flow.Value) flow.Verdict {
 func needsGapInReply(v flow.Value) bool {
 	leaks := v.Method.Given(v, v.IsUnknown())
 	return !v.IsOwn() && !v.Attribute.Parent.IsRoot() && !leaks.May(flow.Fails) && !leaks.May(v.ReplyIsWhole())
+}
+
+// mayHaveReturned reports whether an unknown is saved only after an error, in a method that is approximate. What was
+// approximated is often a helper's diagnostics, and then the method seems to pass its test for errors although there is one.
+func mayHaveReturned(v flow.Value) bool {
+	m := v.Method
+	if !m.Approximate {
+		return false
+	}
+	writes := m.Writes()
+	save := slices.IndexFunc(writes, func(w flow.Write) bool { return w.Site == v.Save })
+	leaks := []flow.Circumstance{v, v.IsUnknown()}
+	for _, d := range m.Errors() {
+		if save >= 0 && d.Before(writes[save].Event) {
+			leaks = append(leaks, flow.Not(d))
+		}
+	}
+	return !m.May(leaks...)
 }
 
 func describeLeak(l fixes.Leak, attrs ...*schemaindex.Attribute) string {
