@@ -65,6 +65,24 @@ func (v Value) DiffersFrom(source Source) Circumstance {
 	})
 }
 
+// HasBlank is that the configuration or the state has "" or 0 for an attribute.
+func HasBlank(attr *schemaindex.Attribute) Circumstance {
+	return question(func(m *Method) cond.Cond {
+		if attr.Type == nil || attr.Type.Kind.HasParts() || attr.Type.Kind == schemaindex.Bool {
+			return cond.False
+		}
+		var blank any = int64(0)
+		if attr.Type.Kind == schemaindex.String {
+			blank = ""
+		}
+		logic, stored := m.logic(), m.run.Input(State, attr)
+		return logic.Or(Is(attr, blank).in(m), logic.And(stored.Null().Not(), logic.Equal(stored.Content(), interp.FromGo(blank, nil))))
+	})
+}
+
+// BlankIsConfigured is what a mistake rests on that no other value shows.
+var BlankIsConfigured = usually(`somebody sets the argument to "" or 0`)
+
 // Literal returns the string, number or bool that the method's own value always holds, in the form of
 // [schemaindex.Arg.Value]. It is nil for any other value.
 func (v Value) Literal() any {
@@ -94,8 +112,14 @@ func (s Scenario) MayForce(all ...Circumstance) bool {
 	return m.logic().Forced(AllOf(all...).in(m), s.paths(), beyondControl) != cond.False
 }
 
-// TimePasses is what a plan that holds the time rests on.
-var TimePasses = usually("the time has changed between the plan and the apply")
+// What a plan that is made from the time rests on.
+var (
+	TimePasses     = usually("the time has changed between the plan and the apply")
+	DeadlinePasses = perhaps("the moment that the time is compared with falls between the plan and the apply")
+)
+
+// ObjectVanishes is what a removal in Update rests on, if the API's answer decides it.
+var ObjectVanishes = perhaps("the object is deleted between the refresh and the apply")
 
 // Compared returns the top-level arguments whose plan is compared with their state on the way into the scenario.
 func (s Scenario) Compared() []*schemaindex.Attribute { return s.method.logic().Compared(s.paths()) }

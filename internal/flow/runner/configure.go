@@ -48,7 +48,7 @@ func (a *Analysis) configuredCopy() interp.Value {
 }
 
 // unsetFields lists the fields that nothing has set, in v and in the structs that it is made of. Own says that v
-// is the type's value or is embedded in it by value. Any other may be the provider's, whose own Configure sets it.
+// is the type's value, or is held in it by value and was embedded or filled in. Any other may be the provider's, whose own Configure sets it.
 func (a *Analysis) unsetFields(v interp.Value, path string, depth int, own bool) (unset []unsetField) {
 	v = a.Force(v)
 	s := interp.StructOf(v)
@@ -65,11 +65,25 @@ func (a *Analysis) unsetFields(v interp.Value, path string, depth int, own bool)
 		_, isFlag := a.Load(cell).(interp.Bool)
 		switch {
 		case kind == interp.StructKind && (field.Embedded || used), cell.Site.IsValid() && !isNil:
-			unset = append(unset, a.unsetFields(a.Load(cell), path, depth+1, own && field.Embedded && kind == interp.StructKind)...)
+			isPart := kind == interp.StructKind && (field.Embedded || isFilledIn(interp.StructOf(a.Force(a.Load(cell)))))
+			unset = append(unset, a.unsetFields(a.Load(cell), path, depth+1, own && isPart)...)
 		case kind == interp.InterfaceKind && field.Embedded: // the place of a wrapped type, in a base that also serves as a wrapper
 		case kind != interp.FuncKind && !strings.HasPrefix(field.Type.Deref().String(), workspace.FrameworkModule):
 			unset = append(unset, unsetField{field, path, cell, own && isFlag || used && !cell.Site.IsValid()})
 		}
 	}
 	return unset
+}
+
+// isFilledIn reports whether something has set a field of a struct, which may be nil.
+func isFilledIn(s *interp.Struct) bool {
+	if s == nil {
+		return false
+	}
+	for i := range s.Fields() {
+		if cell := s.Written(i); cell != nil && cell.Site.IsValid() {
+			return true
+		}
+	}
+	return false
 }

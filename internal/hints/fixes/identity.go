@@ -50,12 +50,18 @@ func (k Kit) identitySource(c *edit.Change, part *schemaindex.Attribute) *schema
 	switch {
 	case attr == nil || attr.Type == nil || part.Type == nil || attr.Type.String() != part.Type.String():
 		c.Refuse("the resource has no attribute like the identity's %q", part.Name)
-	case attr.Configurable().IsTrue() && !lifecycle.InPlace(attr).IsFalse() && !k.Type.MutableIdentity.IsTrue():
+	case k.changesInUpdate(attr) && !k.Type.MutableIdentity.IsTrue():
 		c.Refuse("%q can change in place, and an identity may not", attr.Name)
 	default:
 		return attr
 	}
 	return nil
+}
+
+// changesInUpdate reports whether an attribute is an argument that can change in place, or Update makes it from one.
+func (k Kit) changesInUpdate(attr *schemaindex.Attribute) bool {
+	isDerived := func(v flow.Value) bool { return v.IsOwn() && !v.Origin().HasReply() && len(v.Origin().Arguments()) > 0 }
+	return attr.Configurable().IsTrue() && !lifecycle.InPlace(attr).IsFalse() || k.Flow.Update != nil && slices.ContainsFunc(k.Flow.Update.Values(attr), isDerived)
 }
 
 // savedField spells an attribute's field in the model that a method's last statement saves, or returns "".

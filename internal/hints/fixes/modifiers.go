@@ -40,11 +40,10 @@ func replaceOnChange(k Kit, attrs ...*schemaindex.Attribute) *edit.Change {
 		if k.Flow.RefusesChange(attr) {
 			return new(edit.Change).Refuse("a change to %q is refused on purpose, and replacing would destroy the resource instead", attr.Path())
 		}
-		name := "RequiresReplace"
-		if isUnknownInUpdates(attr) {
-			name = "RequiresReplaceIfConfigured"
+		if k.steersProvider(attr) {
+			return new(edit.Change).Refuse("Create does not send %q, so a change to it is no reason to destroy the resource", attr.Path())
 		}
-		change := unlessShared(k, attr, addModifier(attr, name)).Include(keepChildren(k, attr))
+		change := unlessShared(k, attr, addReplacer(attr)).Include(keepChildren(k, attr))
 		if !change.Applicable() {
 			return change
 		}
@@ -54,6 +53,24 @@ func replaceOnChange(k Kit, attrs ...*schemaindex.Attribute) *edit.Change {
 		return merged
 	}
 	return nil
+}
+
+// steersProvider reports whether an argument is a flag that Create leaves out of what it sends, such as one for waiting.
+func (k Kit) steersProvider(attr *schemaindex.Attribute) bool {
+	create := k.Flow.Create
+	return create != nil && attr.Type != nil && attr.Type.Kind == schemaindex.Bool && len(create.Sent().Inputs()) > 0 && !create.Sent().Has(attr)
+}
+
+// addReplacer makes every change to an argument force replacement.
+func addReplacer(attr *schemaindex.Attribute) *edit.Change {
+	switch weaker := attr.Modifier(schemaindex.ReplacesIfConfigured); {
+	case isUnknownInUpdates(attr):
+		return addModifier(attr, "RequiresReplaceIfConfigured")
+	case attr.Computed.IsFalse() && listsModifier(attr, weaker):
+		c := editOwnLiteral(attr)
+		return replaceModifier(c, attr, weaker, frameworkModifier(c, attr, "RequiresReplace"))
+	}
+	return addModifier(attr, "RequiresReplace")
 }
 
 func isUnknownInUpdates(attr *schemaindex.Attribute) bool {

@@ -48,36 +48,63 @@ func afterRead(statements []ast.Stmt) ast.Stmt {
 	return statements[max(0, slices.IndexFunc(statements[:min(4, len(statements))], testsRead))]
 }
 
-// SaveTimeouts ends an Update that has nothing else to do with a copy of the planned timeouts to the state. The copy
-// takes the place of the error, if that is all that Update gives.
+// SaveTimeouts has Update save the planned timeouts.
 func (k Kit) SaveTimeouts(timeouts *schemaindex.Attribute) hints.Offer {
-	return unsafe("Save the planned timeouts", func() *edit.Change {
-		c, update := new(edit.Change), k.Flow.Update
-		fn := functionAround(update.Span)
-		if fn.mentions("planned") || !k.Type.WrittenFor(update.Span) || !timeouts.Type.Complete() {
+	return unsafe("Save the planned timeouts", func() *edit.Change { return k.savePlanned(timeouts) })
+}
+
+// SaveFlag has Update save the only argument that it loses, if that is a flag for which Create has no use.
+func (k Kit) SaveFlag(lost []*schemaindex.Attribute) hints.Offer {
+	return unsafe("Save the planned value", func() *edit.Change {
+		flag, create := lost[0], k.Flow.Create
+		if len(lost) > 1 || !flag.Parent.IsRoot() || isUnknownInUpdates(flag) || !k.steersProvider(flag) || create.Approximate || create.Observed().Has(flag) {
 			return nil
 		}
-		ctx, req, resp := fn.namedParam(c, "Context", "ctx"), fn.namedParam(c, "Request", "req"), fn.namedParam(c, "Response", "resp")
-		save := fmt.Sprintf("var planned %s\n%s.Diagnostics.Append(%s.Plan.GetAttribute(%s, %s, &planned)...)\n%[2]s.Diagnostics.Append(%[2]s.State.SetAttribute(%[4]s, %[5]s, planned)...)",
-			c.ValueType(fn.File, timeouts.Type), resp, req, ctx, rootPath(c, fn.File, timeouts))
-		if update.May(flow.Succeeds) {
-			return fn.appendStatements(c, save)
-		}
-		reachesUpdate := func(attr *schemaindex.Attribute) bool {
-			return attr != timeouts && !attr.Configurable().IsFalse() && !lifecycle.InPlace(attr).IsFalse()
-		}
-		errors := update.Errors()
-		if len(errors) != 1 || slices.ContainsFunc(k.Type.Schema.Root.Children, reachesUpdate) {
-			return c.Refuse("other changes may need the error")
-		}
-		raising := edit.StatementAt(errors[0].SiteIn(update.Span))
-		isLocal := func(n ast.Node) bool {
-			id, ok := n.(*ast.Ident)
-			return ok && id.Name != ctx && functionAround(raising).hides(id.Name)
-		}
-		if !raising.IsValid() || syntax.Has(edit.NodeAt(raising), isLocal) {
-			return nil // a variable may be left unused
-		}
-		return c.Replace(raising, save)
+		return k.savePlanned(flag)
 	})
+}
+
+// savePlanned ends Update with a copy of a planned argument to the state. The copy takes the place of the error,
+// if that is all that Update gives.
+func (k Kit) savePlanned(argument *schemaindex.Attribute) *edit.Change {
+	c, update := new(edit.Change), k.Flow.Update
+	fn := functionAround(update.Span)
+	if fn.mentions("planned") || !k.Type.WrittenFor(update.Span) || !argument.Type.Complete() {
+		return nil
+	}
+	ctx, req, resp := fn.namedParam(c, "Context", "ctx"), fn.namedParam(c, "Request", "req"), fn.namedParam(c, "Response", "resp")
+	save := fmt.Sprintf("var planned %s\n%s.Diagnostics.Append(%s.Plan.GetAttribute(%s, %s, &planned)...)\n%[2]s.Diagnostics.Append(%[2]s.State.SetAttribute(%[4]s, %[5]s, planned)...)",
+		c.ValueType(fn.File, argument.Type), resp, req, ctx, rootPath(c, fn.File, argument))
+	if skipsLastSave(update) {
+		return c.Refuse("Update ends in several ways, and each must save %q", argument.Path())
+	}
+	if update.May(flow.Succeeds) {
+		return fn.appendStatements(c, save)
+	}
+	reachesUpdate := func(attr *schemaindex.Attribute) bool {
+		return attr != argument && !attr.Configurable().IsFalse() && !lifecycle.InPlace(attr).IsFalse()
+	}
+	errors := update.Errors()
+	if len(errors) != 1 || slices.ContainsFunc(k.Type.Schema.Root.Children, reachesUpdate) {
+		return c.Refuse("other changes may need the error")
+	}
+	raising := edit.StatementAt(errors[0].SiteIn(update.Span))
+	isLocal := func(n ast.Node) bool {
+		id, ok := n.(*ast.Ident)
+		return ok && id.Name != ctx && functionAround(raising).hides(id.Name)
+	}
+	if !raising.IsValid() || syntax.Has(edit.NodeAt(raising), isLocal) {
+		return nil // a variable may be left unused
+	}
+	return c.Replace(raising, save)
+}
+
+// skipsLastSave reports whether Update can succeed without getting to the last of its saves.
+func skipsLastSave(update *flow.Method) bool {
+	for _, w := range slices.Backward(update.Writes()) {
+		if w.Target == "resp.State" && w.Function != "RemoveResource" {
+			return update.May(flow.Succeeds, flow.Not(flow.SavesNothing), flow.Not(w))
+		}
+	}
+	return false
 }

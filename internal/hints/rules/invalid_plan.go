@@ -16,7 +16,7 @@ var _ = register(Rule{
 		Error:   "Provider produced invalid plan",
 		Why: `A provider chooses a planned value only where the attribute is Computed and the configuration leaves it out. An argument that is
 not Computed must stay null while it is unset, even if the state has a value. One that is set must be planned as it is written, or as it
-is stored. It is a hint if a later modifier or ´ModifyPlan´ may put the value right.`,
+is stored. It is a warning if only ´""´ or ´0´ shows it, and a hint if a later modifier or ´ModifyPlan´ may put the value right.`,
 		Bad:  fmt.Sprintf(invalidPlanExample, ""),
 		Good: fmt.Sprintf(invalidPlanExample, ", Computed: true"),
 		Fix:  "Makes the attribute Computed, or lets a modifier plan its value only when there is none in the configuration.",
@@ -28,8 +28,11 @@ is stored. It is a hint if a later modifier or ´ModifyPlan´ may put the value 
 				continue
 			}
 			planning := m.Given(flow.Not(flow.Destroying), flow.Reached(attr), flow.Succeeds)
-			report := func(verdict flow.Verdict, unset bool, format string, fix hints.Offer) {
-				verdict = verdict.AssumingIf(!m.HasLastWord(attr), flow.CodeLeavesPlan).Replayed()
+			report := func(judge func(flow.Scenario) flow.Verdict, unset bool, format string, fix hints.Offer) {
+				verdict := judge(planning).AssumingIf(!m.HasLastWord(attr), flow.CodeLeavesPlan).Replayed()
+				if verdict.IsProven() && !judge(planning.Given(flow.Not(flow.HasBlank(attr)))).Replayed().IsProven() {
+					verdict = judge(planning).Assuming(flow.BlankIsConfigured).Replayed()
+				}
 				if verdict.TrustsValidation() && m.Given(v).DependsOnOthers(attr) {
 					verdict = flow.Advice // validation often rules out the very combination
 				}
@@ -39,11 +42,11 @@ is stored. It is a hint if a later modifier or ´ModifyPlan´ may put the value 
 				}
 			}
 			if attr.Computed.IsFalse() && (v.IsOwn() || v.From(flow.State)) {
-				report(planning.Given(flow.Unset(attr)).Shows(v, flow.Not(v.IsNull())), true,
+				report(func(s flow.Scenario) flow.Verdict { return s.Given(flow.Unset(attr)).Shows(v, flow.Not(v.IsNull())) }, true,
 					"%s plans a value for %q when it is not configured, but it is not Computed, so the plan is invalid", p.Fixes.LetProviderPlan(m, attr))
 			}
 			if v.IsOwn() {
-				report(contradicts(v, planning.Given(flow.Set(attr))), false,
+				report(func(s flow.Scenario) flow.Verdict { return contradicts(v, s.Given(flow.Set(attr))) }, false,
 					"%s plans another value for %q than the configured one, so the plan is invalid", fixes.PlanOnlyIfUnset(v))
 			}
 		}

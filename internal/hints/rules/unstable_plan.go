@@ -17,7 +17,7 @@ var _ = register(Rule{
 		Summary: "The plan holds a random value or the time, or a plan modifier starts an update in which Computed attributes stay known.",
 		Error:   "Provider produced inconsistent final plan",
 		Why: `Terraform plans again just before it applies, and what was known the first time must not change. So a random value or the time
-belongs in Create or Update, with an unknown in the plan.
+belongs in Create or Update, with an unknown in the plan. A bool that is worked out from the time seldom changes, and is a hint.
 
 The framework makes Computed attributes unknown only if the plan differs from the state before any modifier runs. When a modifier or
 ´ModifyPlan´ makes the only difference, they keep their stored values, and Update fails with "Provider produced inconsistent result after
@@ -55,7 +55,7 @@ func checkFreshValue(p *Pass, m *flow.Method, v flow.Value) {
 	attr, what := v.Attribute, "a random value"
 	verdict := m.Given(flow.Not(flow.Destroying), leftOut(attr)).Reaches(v, flow.Succeeds).AssumingIf(!m.HasLastWord(attr), flow.CodeLeavesPlan)
 	if !v.Origin().IsRandom() {
-		what, verdict = "the time", verdict.Assuming(flow.TimePasses)
+		what, verdict = "the time", verdict.Assuming(flow.TimePasses).AssumingIf(v.Kind() == schemaindex.Bool, flow.DeadlinePasses)
 	}
 	c := hints.Occurrence{Span: v.Site(), Message: fmt.Sprintf("%s plans %s for %q, so the final plan differs from the first and the apply fails", planner(m), what, attr.Path())}
 	if f, first := p.ReportCase(attr, verdict, attr, c); first {

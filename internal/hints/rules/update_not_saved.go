@@ -29,12 +29,14 @@ Update may also answer a change with nothing but an error, after the plan has sh
 | Does so for a change to ´timeouts´ | warning |
 | Compares the argument with the state and refuses, or no argument forces replacement | hint |
 
-It is a warning when Update removes the resource, which the framework answers with "Missing Resource State After Update".`,
+Update may not remove the resource, which the framework answers with "Missing Resource State After Update". That is an error if a configuration
+brings it about. It is a hint if the object must vanish after the refresh, since that apply fails in any case.`,
 		Bad:  fmt.Sprintf(updateExample, ""),
 		Good: fmt.Sprintf(updateExample, ", PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()}"),
 		Fix: `Saves the plan, where Update has read it and sent it. Otherwise adds ´RequiresReplace´, unless Update compares the argument
 with the state and refuses the change, or other schemas share its declaration. Its Computed children get ´UseStateForUnknown´. An argument that the API is never sent is saved
-before any path can skip it, and ´timeouts´ are saved rather than made to replace.`,
+before any path can skip it, and ´timeouts´ are saved rather than made to replace. Nor does a flag that Create never sends get to replace:
+it is saved if Create does not look at it either.`,
 	},
 	Check: func(p *Pass) {
 		update := p.Flow.Update
@@ -59,7 +61,7 @@ before any path can skip it, and ´timeouts´ are saved rather than made to repl
 			f.Relate(attr.Key, "%q can change in place", attr.Path())
 		}
 		if others := slices.DeleteFunc(slices.Clone(stale), flow.SeemsTimeouts); len(others) > 0 {
-			f.Offer(p.Fixes.ReplaceOnChange(others...))
+			f.Offer(p.Fixes.SaveFlag(stale)).Offer(p.Fixes.ReplaceOnChange(others...))
 		} else {
 			f.Offer(p.Fixes.SaveTimeouts(stale[0]))
 		}
@@ -138,9 +140,11 @@ func checkRemovalInUpdate(p *Pass) {
 				gone = append(gone, v)
 			}
 		}
-		// A helper that Read shares reads the object back, just after the API has updated it.
-		isReads := p.Flow.Read != nil && slices.ContainsFunc(p.Flow.Read.Writes(), func(other flow.Write) bool { return other.Site == w.Site })
-		verdict := update.Reaches(w, flow.AnyOf(gone...), flow.Succeeds).Assuming(flow.ObjectDrifts).AssumingIf(isReads, flow.CheckIsNeeded)
+		removes := flow.AllOf(w, flow.AnyOf(gone...))
+		verdict := update.Given(flow.Succeeds, flow.NoCallFails).Forces(removes).Replayed()
+		if !verdict.IsProven() {
+			verdict = update.Reaches(removes, flow.Succeeds).Assuming(flow.ObjectVanishes)
+		}
 		const message = "Update removes the resource from the state, which the framework rejects; report an error, and leave the removal to Read"
 		p.ReportCase(w.Site, verdict, nil, hints.Occurrence{Span: w.Site, Message: message})
 	}

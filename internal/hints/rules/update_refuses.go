@@ -42,7 +42,10 @@ func checkRefusals(p *Pass) {
 		others := slices.DeleteFunc(slices.Clone(inPlace), func(attr *schemaindex.Attribute) bool {
 			return slices.Contains(declined, attr) || update.Given(err).DependsOn(attr)
 		})
-		if len(compared) == 0 || len(others) == 0 || update.Approximate {
+		isAboutValueOf := func(attr *schemaindex.Attribute) bool {
+			return !slices.Contains(compared, attr) && !flow.SeemsTimeouts(attr) && update.Given(err).DependsOnValue(attr)
+		}
+		if len(compared) == 0 || len(others) == 0 || update.Approximate || slices.ContainsFunc(inPlace, isAboutValueOf) {
 			continue
 		}
 		failsAlone := func(attr *schemaindex.Attribute) flow.Verdict {
@@ -80,7 +83,7 @@ func reportRefused(p *Pass, attrs []*schemaindex.Attribute, why string, fails fu
 	someReplace := slices.ContainsFunc(p.Type.Schema.Root.Children, func(attr *schemaindex.Attribute) bool { return lifecycle.ForcesReplacement(attr).IsTrue() })
 	f := reportInPlace(p, verdict.Assuming(flow.RefusalIsUnmeant).AssumingIf(!someReplace, flow.Unintended), others, why)
 	if someReplace && fix != nil {
-		f.Offer(fix(others...))
+		f.Offer(p.Fixes.SaveFlag(others)).Offer(fix(others...))
 	}
 }
 
