@@ -58,7 +58,14 @@ func replaceOnChange(k Kit, attrs ...*schemaindex.Attribute) *edit.Change {
 // steersProvider reports whether an argument is a flag that Create leaves out of what it sends, such as one for waiting.
 func (k Kit) steersProvider(attr *schemaindex.Attribute) bool {
 	create := k.Flow.Create
-	return create != nil && attr.Type != nil && attr.Type.Kind == schemaindex.Bool && len(create.Sent().Inputs()) > 0 && !create.Sent().Has(attr)
+	if create == nil || attr.Type == nil || attr.Type.Kind != schemaindex.Bool {
+		return false
+	}
+	sent := create.Sent()
+	if len(sent.Inputs()) == 0 { // no call is known to be the API's, so any may be
+		sent = create.Observed()
+	}
+	return len(sent.Inputs()) > 0 && !sent.Has(attr)
 }
 
 // addReplacer makes every change to an argument force replacement.

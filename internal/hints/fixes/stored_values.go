@@ -43,12 +43,20 @@ func (k Kit) StopKeeping(attrs ...*schemaindex.Attribute) hints.Offer {
 	return unsafe("Remove "+attrs[0].Modifier(schemaindex.Keeping).Name, func() *edit.Change {
 		return forAll(attrs, func(attr *schemaindex.Attribute) *edit.Change {
 			c := unlessShared(k, attr, removeModifier(attr, attr.Modifier(schemaindex.Keeping)))
-			if k.Flow.Update == nil || !copesWithUnknown(k.Flow.Update, attr, nil) {
+			update := k.Flow.Update
+			if update == nil || leavesPlanned(update, attr, nil) || update.Sent().Has(attr, flow.Plan) && !sendsOnlyKnown(update, attr) {
 				c.Refuse("Update needs the planned value of %q", attr.Path())
 			}
 			return c
 		})
 	})
+}
+
+// sendsOnlyKnown reports whether Update leaves an argument out of its requests while that is unknown.
+func sendsOnlyKnown(update *flow.Method, attr *schemaindex.Attribute) bool {
+	sendings := update.SendingsOf(attr)
+	testsUnknown := slices.ContainsFunc(update.UsesOf(attr), func(use flow.Use) bool { return use.Name == "IsUnknown" })
+	return attr.Configurable().IsTrue() && testsUnknown && len(sendings) > 0 && !update.May(flow.AnyOf(sendings...), update.Input(flow.Plan, attr).IsUnknown())
 }
 
 // RemoveDefaults takes the Default off attributes that Create always assigns.

@@ -156,10 +156,14 @@ func (k Kit) Watch(attr, argument *schemaindex.Attribute) hints.Offer {
 // copesWithUnknown reports whether Update neither sends an attribute's planned value nor leaves it in the state, once
 // any of the arguments changes, or ever if none is given.
 func copesWithUnknown(update *flow.Method, attr *schemaindex.Attribute, arguments []*schemaindex.Attribute) bool {
+	return !leavesPlanned(update, attr, arguments) && !update.Sent().Has(attr, flow.Plan)
+}
+
+func leavesPlanned(update *flow.Method, attr *schemaindex.Attribute, arguments []*schemaindex.Attribute) bool {
 	unknown := update.Given(flow.Unset(attr))
 	if len(arguments) > 0 {
 		unknown = unknown.Given(flow.Changed(arguments...))
 	}
 	unassigned := func(v flow.Value) bool { return v.Attribute == attr && v.From(flow.Plan) && unknown.May(v) }
-	return !slices.ContainsFunc(update.Left(), unassigned) && !update.Sent().Has(attr, flow.Plan)
+	return slices.ContainsFunc(update.Left(), unassigned)
 }
