@@ -14,7 +14,8 @@ func (d *discovery) sharedBySDK(c *interp.Call) (interp.Value, bool) {
 		d.meta = c.Arg(0)
 		return interp.Tuple{}, true
 	case d.meta == nil:
-		return interp.Nil{}, true
+		_, isNew := c.Receiver.(interp.Pointer) // any other comes from code that was not run, and may have it
+		return interp.Nil{}, isNew
 	}
 	return d.meta, true
 }

@@ -8,7 +8,7 @@ func (u Untyped) FollowsFailedSearch() bool {
 	converted := m.Given(u.IsConverted, Succeeds, NoCallFails)
 	for atom, empty := range m.logic().Atoms(u.when) {
 		list, ok := atom.About.(*interp.Undetermined)
-		if !ok || !interp.AsksEmpty(atom) || list.Call == nil || !list.Call.Remote {
+		if !ok || !interp.AsksIfEmpty(atom) || list.Call == nil || !list.Call.Remote {
 			continue
 		}
 		none, some := converted.Given(paths(empty)), converted.Given(paths(empty.Not()))

@@ -90,10 +90,10 @@ func (h *Host) readArguments(c *interp.Call) interp.Value {
 	var diags interp.Value = interp.Nil{Type: diagnosticsType}
 	args, known := c.Receiver.(*Arguments)
 	position, first, targets := int64(0), 1, c.Args[min(1, len(c.Args)):]
-	if c.Name == "GetArgument" && len(targets) == 2 {
+	if c.Name == "GetArgument" {
 		var isConstant bool
 		position, isConstant = interp.AsInt(c.Arg(1))
-		known, first, targets = known && isConstant && position >= 0, 2, targets[1:]
+		known, first, targets = known && isConstant && position >= 0 && len(c.Args) == 3, 2, c.Args[min(2, len(c.Args)):]
 	}
 	switch {
 	case !known || c.Spread:

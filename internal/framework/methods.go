@@ -66,7 +66,8 @@ func (h *Host) method(c *interp.Call, v *Value, use Use) interp.Value {
 	case name == "To"+string(v.Kind)+"Value":
 		return interp.Tuple{v, interp.Nil{Type: diagnosticsType}}
 	case strings.HasPrefix(name, "Value") && strings.HasSuffix(name, "Pointer"):
-		return h.Either(v.Null(), standingFor(v, interp.Nil{}), interp.Pointer{Cell: h.NewCell(nil, h.scalar(v))})
+		pointer := interp.Pointer{Cell: h.NewCell(nil, h.scalar(v))}
+		return h.Either(v.Null(), standingFor(v, interp.Nil{Type: pointer.GoType()}), pointer)
 	case strings.HasPrefix(name, "Value") && v.Kind != schemaindex.Number:
 		return h.scalar(v)
 	}

@@ -49,12 +49,24 @@ func (m *Machine) assertion(v Value, t *Type) (answer, sure bool) {
 	sure = true
 	for _, name := range names {
 		s := m.find(dynamic, name)
-		if s == nil || s.field != nil || s.method != nil && len(s.via) == 0 && dynamic.Kind() != PointerKind && m.traitsOf(s.method).pointerReceiver {
+		if !m.hasMethod(dynamic, s) {
 			return false, true
 		}
 		sure = sure && !s.unsure
 	}
 	return true, sure
+}
+
+// hasMethod reports whether a selection is in the method set of a type.
+func (m *Machine) hasMethod(t *Type, s *selection) bool {
+	if s == nil || s.field != nil || t.Kind() == PointerKind && m.Underlying(t.Elem).Kind() == InterfaceKind {
+		return false
+	}
+	addressable := t.Kind() == PointerKind
+	for _, embedded := range s.via {
+		addressable = addressable || embedded.Type.Kind() == PointerKind
+	}
+	return addressable || s.method == nil || !m.traitsOf(s.method).pointerReceiver
 }
 
 func (m *Machine) mayBeInterface(t *Type) bool {

@@ -27,7 +27,7 @@ func (m *Machine) attempt(c *Call, f *frame, signature *ast.FuncType) (result Va
 		return nil, false
 	}
 	defer m.charge(c, m.meter())
-	path, depth, repeating, later, atoms, scope := m.Path, len(m.stack), m.repeating, m.later, m.Size(), f.scope
+	start, atoms := m.startOf(f), m.Size()
 	defer m.expectRefusal(atoms + minBlame)()
 	defer func() {
 		if ok || m.Budget <= 0 || m.steps <= 0 || m.Size()-atoms < minBlame {
@@ -36,15 +36,31 @@ func (m *Machine) attempt(c *Call, f *frame, signature *ast.FuncType) (result Va
 		if cause := recover(); cause != any(cond.ErrTooComplex) {
 			panic(cause)
 		}
-		m.Path, m.stack, m.repeating, m.later, f.scope = path, m.stack[:depth], repeating, later, scope
-		m.givenUp[c.Decl] = true
-		m.GaveUp++
+		m.giveUp(c, f, start)
 	}()
 	result = m.enter(c, f, signature)
 	if m.Size()-atoms >= minBlame && !m.Optimistic {
 		result = m.lighten(result)
 	}
 	return result, true
+}
+
+// A callStart is where the machine was when it entered a function.
+type callStart struct {
+	path                    cond.Cond
+	depth, repeating, later int
+	scope                   *scope
+}
+
+func (m *Machine) startOf(f *frame) callStart {
+	return callStart{m.Path, len(m.stack), m.repeating, m.later, f.scope}
+}
+
+// giveUp leaves a function whose conditions grew too large, as if it had not been entered.
+func (m *Machine) giveUp(c *Call, f *frame, start callStart) {
+	m.Path, m.stack, m.repeating, m.later, f.scope = start.path, m.stack[:start.depth], start.repeating, start.later, start.scope
+	m.givenUp[c.Decl] = true
+	m.GaveUp++
 }
 
 // expectRefusal has large operations refused early once there are so many atoms, until the returned function is called.

@@ -3,6 +3,7 @@ package interp
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -69,11 +70,14 @@ func (m *Machine) Run(budget Budget, work func()) (stop *Stop) {
 // Aside is like Run, for a caller that is within a run and not within interpreted code. That run then goes on with
 // the paths and the budget that it had. Functions that were given up get another chance, since work may know more of
 // their arguments, and a package-level variable that earlier runs assigned or added to is undetermined.
+// A trial that fails in work is tried again in later runs.
 func (m *Machine) Aside(budget Budget, work func()) *Stop {
 	path, steps, chores, conditions, running := m.Path, m.steps, m.chores, m.Budget, m.running
 	clear(m.givenUp)
 	m.forgetHistory()
+	failedTrials := maps.Clone(m.trials.failed)
 	stop := m.Run(budget, work)
+	m.trials.failed = failedTrials
 	m.stack, m.repeating, m.later = m.stack[:0], 0, 0
 	m.Path, m.steps, m.chores, m.Budget, m.running = path, steps, chores, conditions, running
 	m.Spend(0)

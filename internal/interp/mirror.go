@@ -147,6 +147,8 @@ func (m *Machine) zeroMirrorMethod(c *Call) Value {
 		return kindConst(reflect.Invalid)
 	case "String":
 		return String(reflect.Value{}.String())
+	case "Comparable", "Equal": // these do not panic
+		return nil
 	}
 	m.panics(c.Site)
 	return &Undetermined{}

@@ -80,18 +80,6 @@ func (m *Machine) methodMirror(of mirror, name Value) Value {
 	return m.mirrorAs(&Type{kind: FuncKind, id: "func", Args: []*Type{nil}}, m.Method(m.Load(of.cell), wanted))
 }
 
-// hasMethod reports whether a selection is in the method set of a type.
-func (m *Machine) hasMethod(t *Type, s *selection) bool {
-	if s == nil || s.field != nil {
-		return false
-	}
-	addressable := t.Kind() == PointerKind
-	for _, embedded := range s.via {
-		addressable = addressable || embedded.Type.Kind() == PointerKind
-	}
-	return addressable || s.method == nil || !m.traitsOf(s.method).pointerReceiver
-}
-
 // callMirror answers Call, for a function whose signature is known.
 func (m *Machine) callMirror(c *Call, held Value) Value {
 	fn, ok := held.(*Func)

@@ -11,6 +11,7 @@ import (
 // once a run has spent much on it, it is treated as part of the library that it works for.
 
 // A function is given up as plumbing when it has been dear so many times in one run, at such a cost in all.
+// It stays so in later runs, which would otherwise each pay that cost again.
 const (
 	dearCall     = 40 // steps, with those of logic
 	minDearCalls = 3

@@ -19,7 +19,7 @@ var beyond = []string{
 	"bytes.Buffer", "json.Unmarshal", "printing a Stringer as a number", "printing a slice of numbers",
 	"slices queries", "slices.Compact", "slices.Delete", "slices.Insert", "sort.Sort", "sort.StringSlice",
 	"strings.Builder", "strings.Builder with Fprintln", "strings.Repeat", "strings.Replacer",
-	"reflection on a type without source", "a field of undetermined name",
+	"reflection on a type without source", "a field of undetermined name", "the zero Value compares",
 }
 
 // The machine must allow for what Go gives.

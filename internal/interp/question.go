@@ -42,6 +42,3 @@ func Predicate(l cond.Literal) string {
 	}
 	return "is not " + what
 }
-
-// AsksEmpty reports whether an atom is that its Undetermined has no elements.
-func AsksEmpty(atom cond.Atom) bool { return atom.Asked == any(isEmpty{}) }

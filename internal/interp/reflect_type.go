@@ -33,6 +33,9 @@ func reflected(v Value) *Type {
 // identity returns a text that two types share only if they are the same, unless part of t is undetermined.
 func (m *Machine) identity(t *Type) (text string, ok bool) {
 	defer m.Descend().Ascend()
+	if m.isOfOpaquePackage(t) {
+		t = declarations(m, func(reader *Machine) *Type { return reader.unalias(t) })
+	}
 	parts := slices.Clip(t.parts())
 	switch {
 	case t == nil:
@@ -72,10 +75,14 @@ func (t *Type) parts() []*Type {
 
 // shape is like Underlying, but also reads the declaration of a type whose package is opaque, such as an API client.
 func (m *Machine) shape(t *Type) *Type {
-	if u := m.Underlying(t); u != nil || t == nil || m.View.Package(t.Pkg) != nil {
+	if u := m.Underlying(t); u != nil || !m.isOfOpaquePackage(t) {
 		return u
 	}
 	return m.DeclaredShape(t)
+}
+
+func (m *Machine) isOfOpaquePackage(t *Type) bool {
+	return t.Kind() == Named && m.View.Package(t.Pkg) == nil
 }
 
 var reflectKinds = map[Kind]reflect.Kind{

@@ -99,6 +99,32 @@ func Main() int {
 	}
 }
 
+// What a replay shows must not depend on which others came before it.
+func TestATrialThatFailsAsideIsTriedAgain(t *testing.T) {
+	t.Parallel()
+	dir := testprovider.Files{"go.mod": "module m\n\ngo 1.22\n", "m.go": `package m
+
+import ("reflect"; "example.com/elsewhere")
+
+type T struct{ N int }
+
+func field(name string) int64 { return reflect.ValueOf(T{1}).FieldByName(name).Int() }
+
+func FailTrial() { field(string(elsewhere.Name())) }
+
+func Reflect() int64 { return field("N") }
+`}.Write(t)
+	var got any
+	m, budget := machineFor(t, dir), interp.Budget{Steps: 100_000, Conditions: 100_000}
+	m.Run(budget, func() {
+		m.Aside(budget, func() { m.Call(m.Lookup("m", "FailTrial")) })
+		m.Aside(budget, func() { got = interp.AsGo(m.Call(m.Lookup("m", "Reflect"))) })
+	})
+	if got != int64(1) {
+		t.Errorf("got %v, want 1", got)
+	}
+}
+
 func machineFor(t *testing.T, dir string) *interp.Machine {
 	t.Helper()
 	s, err := workspace.Load(t.Context(), dir, workspace.Options{})

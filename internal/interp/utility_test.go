@@ -61,6 +61,8 @@ func Shout(s string) string { return strings.ToUpper(s) + "!" }
 
 type Request struct{ Name string }
 
+type Query = Request
+
 func NewRequest(name string) *Request { return &Request{Name: name} }
 
 var calls int
@@ -97,13 +99,14 @@ func TestUtilities(t *testing.T) {
 		{`kit.OnOneSystem()`, "every other"},
 		{`kit.Tier("gold") == kit.Gold`, true},
 		{`"iron" == string(kit.Gold)`, false},
+		{`reflect.TypeFor[[]kit.Query]() == reflect.TypeFor[[]kit.Request]()`, true},
 		{`kit.NewRequest("a").Name`, nil},
 		{`kit.Count()`, nil},
 		{`kit.Fetch("a")`, nil},
 		{`kit.Later(1)`, nil},
 	}
 	var source strings.Builder
-	source.WriteString("package p\n\nimport \"example.com/kit\"\n")
+	source.WriteString("package p\n\nimport \"reflect\"\nimport \"example.com/kit\"\n")
 	for i, c := range cases {
 		fmt.Fprintf(&source, "\nvar V%d = %s\n", i, c.expr)
 	}

@@ -19,7 +19,7 @@ func (m *Machine) isWording(c *Call, signature *ast.FuncType) bool {
 
 // attemptWording is [Machine.attempt] for such a call. One that may panic, but need not, is taken to return.
 func (m *Machine) attemptWording(c *Call, f *frame, signature *ast.FuncType) (result Value, ok bool) {
-	path, depth, repeating, scope := m.Path, len(m.stack), m.repeating, f.scope
+	start := m.startOf(f)
 	reserve := max(m.Budget-maxWording, 0)
 	m.Budget -= reserve
 	defer func() {
@@ -30,13 +30,11 @@ func (m *Machine) attemptWording(c *Call, f *frame, signature *ast.FuncType) (re
 		if cause := recover(); cause != any(cond.ErrTooComplex) {
 			panic(cause)
 		}
-		m.Path, m.stack, m.repeating, f.scope = path, m.stack[:depth], repeating, scope
-		m.givenUp[c.Decl] = true
-		m.GaveUp++
+		m.giveUp(c, f, start)
 	}()
 	result = m.enter(c, f, signature)
 	if m.Path != cond.False {
-		m.Path = path
+		m.Path = start.path
 	}
 	return result, true
 }

@@ -26,6 +26,12 @@ func (r *Run) KeepsIdentity() (keeps cond.Cond) {
 	return keeps
 }
 
+// mayLackIdentity reports whether the run follows an import that may leave none, since one by ID starts without.
+func (r *Run) mayLackIdentity() bool {
+	a := r.a
+	return r.FollowsImport() && a.Possible(a.Import.Succeeds(), a.Import.KeepsIdentity())
+}
+
 // ReadsIdentity reports whether the run reads the identity that it is given, and so may find that there is none.
 func (r *Run) ReadsIdentity() bool {
 	identity := r.a.typ.Identity

@@ -109,7 +109,7 @@ func (r *Run) data(name string, t *interp.Type, root *schemaindex.Attribute, v i
 	}
 	container := interp.Pointer{Cell: a.NewCell(t.Deref(), a.Zero(t.Deref(), workspace.Span{}))}
 	data := &framework.Data{Root: root, Name: name}
-	data.MayBeNull = r.FollowsImport() && name == "req.Identity" // an import by ID gives none
+	data.MayBeNull = name == "req.Identity" && r.mayLackIdentity()
 	if r.Phase == Importing {
 		data.Blank = func(attribute *schemaindex.Attribute) *framework.Value {
 			return r.input(Imported, attribute, false).value

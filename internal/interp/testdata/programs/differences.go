@@ -41,7 +41,6 @@ var Differences = Group{
 	"a nil pointer in an interface": func() Results { return Results{error((*failure)(nil)) == nil} },
 	"a clone of nil":                func() Results { return Results{slices.Clone(names(nil)) == nil} },
 	"interfaces compare types":      func() Results { return Results{any("a") == any(kind("a"))} },
-	"a value lacks pointer methods": func() Results { return Results{classify(child{})} },
 	"methods have signatures":       func() Results { _, ok := any(base{}).(interface{ Name() int }); return Results{ok} },
 	"integers wrap":                 func() Results { var f flags; return Results{int(f - 1)} },
 	"a constant becomes an integer": func() Results { n := 7; return Results{n / 2.0} },

@@ -200,6 +200,23 @@ var Reflection = Group{
 		other, _ := cache.LoadOrStore(reflect.TypeFor[shade](), "third")
 		return Results{early, kept, loaded, other}
 	},
+	"the zero Value compares": func() Results {
+		var zero reflect.Value
+		return Results{zero.Equal(reflect.ValueOf(nil)), zero.Equal(reflect.ValueOf(1)), zero.Comparable()}
+	},
+	"method sets": func() Results {
+		type holder struct{ record }
+		iface := reflect.TypeFor[titled]()
+		return Results{
+			reflect.TypeFor[holder]().Implements(iface), reflect.TypeFor[*holder]().Implements(iface),
+			reflect.TypeFor[struct{ *record }]().Implements(iface), reflect.PointerTo(iface).Implements(iface),
+		}
+	},
+	"copying": func() Results {
+		s := []int{1, 2}
+		reflect.Copy(reflect.ValueOf(s), reflect.ValueOf([]int{5}))
+		return Results{s[0], s[1]}
+	},
 	"handles": func() Results {
 		handle := unique.Make(limits{Max: 2})
 		return Results{handle.Value().Max, handle == unique.Make(limits{Max: 2}), handle == unique.Handle[limits]{}, reflect.ValueOf(handle).IsZero()}

@@ -163,7 +163,7 @@ var Types = Group{
 		return Results{classify([]string{}), classify(names{}), classify([]int{}), classify([]string(names{})), classify(box[int]{}), classify(box[string]{})}
 	},
 	"method sets": func() Results {
-		return Results{classify(&base{}), classify(base{"b"}), classify(&child{}), classify(own{})}
+		return Results{classify(&base{}), classify(base{"b"}), classify(&child{}), classify(child{}), classify(own{})}
 	},
 	"type switch on functions": func() Results {
 		f := func() string { return "m" }
