@@ -147,6 +147,9 @@ func (m *Machine) invoke(c *Call) Value {
 	if c.Pkg == "" && c.Receiver == nil {
 		return m.builtin(c)
 	}
+	if c.abstract && len(c.Args) > 0 {
+		return m.dispatch(m.member(m.temporary(c.Args[0]), c.Name, c.Site), Call{Args: c.Args[1:], Spread: c.Spread, Site: c.Site})
+	}
 	if c.Recv != "" && c.Receiver == nil && len(c.Args) > 0 {
 		method := *c.Func
 		method.Receiver = c.Args[0]

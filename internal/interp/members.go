@@ -269,5 +269,8 @@ func (m *Machine) methodExpr(t *Type, name string, use workspace.Span) Value {
 	if s := m.find(t, name); s != nil && s.method != nil && len(s.via) == 0 {
 		return &Func{Pkg: s.owner.Pkg, Recv: s.owner.Name, Name: name, Decl: s.method, TypeArgs: s.owner.Args}
 	}
+	if t.Kind() == Named && m.Underlying(t).Kind() == InterfaceKind {
+		return &Func{Pkg: t.Pkg, Recv: t.Name, Name: name, abstract: true}
+	}
 	return &Undetermined{Site: use}
 }

@@ -101,9 +101,10 @@ type Func struct {
 	TypeArgs        []*Type
 	Type            *Type // set when it has a named type, which may have methods
 
-	literal *ast.FuncLit
-	file    *workspace.File
-	scope   *scope
+	literal  *ast.FuncLit
+	file     *workspace.File
+	scope    *scope
+	abstract bool // it is an interface's method, so its first argument decides which one runs
 }
 
 // A Tuple is the results of a call that has several.

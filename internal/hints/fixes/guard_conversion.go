@@ -27,7 +27,10 @@ func GuardConversion(u flow.Unrepresentable) hints.Offer {
 			return nil
 		}
 		obstacles := obstaclesTo(c, u, value)
-		switch {
+		switch changed := testOfChange(u, value); {
+		case changed != nil && !u.Null && u.Method.Phase == flow.Updating:
+			// An unknown differs from any state. To take it for a change would send a zero, and clear what the API has.
+			return c.Insert(u.Site.File, int(u.Site.File.Span(changed).Start), "!"+strings.Join(obstacles, " && !")+" && ")
 		case !evaluatedFirst(u.Site, value):
 			return c.Refuse("a guard would run before the test that protects the value")
 		case u.IsPending() && u.Method.Phase > flow.Planning:
@@ -40,6 +43,28 @@ func GuardConversion(u flow.Unrepresentable) hints.Offer {
 		// The argument is not configured, and the zero that the target keeps says just that.
 		return skipOn(c, u, rest[:1], obstacles)
 	})
+}
+
+// testOfChange returns the condition `!value.Equal(x)` of the innermost branch that holds a conversion, or nil if that
+// has another condition, or an `else`.
+func testOfChange(u flow.Unrepresentable, value string) ast.Expr {
+	file := u.Site.File
+	for _, n := range file.Enclosing(u.Site) {
+		branch, isIf := n.(*ast.IfStmt)
+		if !isIf || !file.Span(branch.Body).Contains(u.Site) {
+			continue
+		}
+		not, negates := branch.Cond.(*ast.UnaryExpr)
+		if !negates || branch.Else != nil {
+			return nil
+		}
+		receiver, method := syntax.MethodCall(not.X)
+		if method != "Equal" || file.Span(receiver).Text() != value || !sameVariable(u.Site, file.Span(receiver), value) {
+			return nil
+		}
+		return not
+	}
+	return nil
 }
 
 // targetOf returns the variable that As or ElementsAs fills, or "".
