@@ -13,25 +13,34 @@ import (
 )
 
 // WithholdError is for a check that [SkipWhileUnknown] cannot part from the others. It lets the check run, and adds
-// to the condition of its error that the value is known.
-func WithholdError(use flow.Use, test workspace.Span, err flow.Diagnostic) hints.Offer {
-	return unsafe("Raise the error only once it is known", rejection{use, err, test}.withholdError)
+// to the condition of its error that the value is known. So it does for each of the method's mistakes that follows from the same test.
+func WithholdError(first flow.Rejection, mistakes []flow.Rejection) hints.Offer {
+	return unsafe("Raise the error only once it is known", func() *edit.Change {
+		x := rejection{first.Use, first.Error, first.Test()}
+		if x.value() == "" || x.skipWhileUnknown().Applicable() {
+			return nil
+		}
+		c, done := new(edit.Change), map[workspace.Span]bool{}
+		for _, r := range mistakes {
+			raise := r.Error.SiteIn(x.test)
+			if r.Test() == x.test && r.Use.Input == x.use.Input && !done[raise] {
+				done[raise] = true
+				rejection{r.Use, r.Error, x.test}.withholdError(c)
+			}
+		}
+		return c
+	})
 }
 
-func (x rejection) withholdError() *edit.Change {
-	file, value, raise := x.test.File, x.value(), x.diag.SiteIn(x.test)
-	if value == "" || x.skipWhileUnknown().Applicable() {
-		return nil
+func (x rejection) withholdError(c *edit.Change) *edit.Change {
+	file, value, branch := x.test.File, x.value(), x.branchOfError()
+	if branch == nil || !sameVariable(x.test, x.diag.SiteIn(x.test), value) || !x.isSafeAt(branch, value) || x.isCountedOn(branch) {
+		return c.Abandon()
 	}
-	branch := x.branchOfError()
-	if branch == nil || !sameVariable(x.test, raise, value) || !x.isSafeAt(branch, value) || x.isCountedOn(branch) {
-		return nil
-	}
-	c, condition := new(edit.Change), file.Span(branch.Cond)
 	if operator, _ := splitChain(branch.Cond); operator == token.LOR && ast.Unparen(branch.Cond) == branch.Cond {
-		return nil // the other alternatives are checks of their own
+		return c.Abandon() // the other alternatives are checks of their own
 	}
-	return c.Insert(file, int(condition.End), " && !"+value+".IsUnknown()")
+	return c.Insert(file, int(file.Span(branch.Cond).End), " && !"+value+".IsUnknown()")
 }
 
 // branchOfError returns the `if` without an `else` that does nothing but raise the error, and perhaps leave. It is nil

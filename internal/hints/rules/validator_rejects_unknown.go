@@ -26,12 +26,16 @@ unless later code counts on that error.`,
 	},
 	Check: func(p *Pass) {
 		for _, m := range p.Flow.Methods(flow.Validating) {
+			var mistakes []flow.Rejection
 			for _, r := range m.Rejections() {
 				// A conflict check that counts an unknown value as set takes it neither for empty nor for missing.
 				mistaken := r.TakesItForEmpty() || (r.TakesItForMissing() && !r.SinglesItOut())
 				if mistaken && r.Error.IsDelivered() && r.AcceptedOnceKnown() {
-					reportRejection(p, m, r)
+					mistakes = append(mistakes, r)
 				}
+			}
+			for _, r := range mistakes {
+				reportRejection(p, m, r, mistakes)
 			}
 		}
 	},
@@ -48,12 +52,12 @@ func (r *thing) ValidateConfig(ctx context.Context, req resource.ValidateConfigR
 	}
 }`
 
-func reportRejection(p *Pass, m *flow.Method, r flow.Rejection) {
+func reportRejection(p *Pass, m *flow.Method, r flow.Rejection, mistakes []flow.Rejection) {
 	at, attr := r.Test().FirstLine(), r.Attribute()
 	message := fmt.Sprintf("%s raises an error while %q is unknown, so it rejects a value from a variable or another resource", m.Name, attr.Path())
 	f, first := p.ReportCase(at, r.Verdict(), attr, hints.Occurrence{Span: at, Attribute: attr.Path(), Message: message})
 	if first {
 		f.Relate(r.Error.SiteIn(at).FirstLine(), "the error").
-			Offer(fixes.SkipWhileUnknown(r.Use, r.Test(), r.Error)).Offer(fixes.WithholdError(r.Use, r.Test(), r.Error))
+			Offer(fixes.SkipWhileUnknown(r.Use, r.Test(), r.Error)).Offer(fixes.WithholdError(r, mistakes))
 	}
 }
