@@ -68,6 +68,9 @@ func (c Crash) isFoundNil(u *interp.Undetermined) bool {
 	return tested && c.Method.logic().Implies(c.hazard.Reached, isNil)
 }
 
+// encoders give some text for any value.
+var encoders = library{"encoding/json": {"Marshal", "MarshalIndent"}}
+
 // nilError returns the crash on calling the Error method of a nil error.
 func (c Crash) nilError(err *interp.Undetermined) []Crash {
 	switch isNil, tested := err.TestedNil(); {
@@ -75,11 +78,18 @@ func (c Crash) nilError(err *interp.Undetermined) []Crash {
 		return nil
 	case c.isFoundNil(err):
 		return c.because(TestedNil, c.withoutSurprises(err))
+	case !err.Call.Remote && !dependsOn(c.Method.logic(), c.hazard.Reached, err):
+		return nil // a library may tell of a failure by another result too, as by a short count
 	}
 	logic, when := c.Method.logic(), c.withoutSurprises(err)
 	for atom, holds := range logic.Atoms(c.hazard.Reached) {
-		if u, ok := atom.About.(*interp.Undetermined); ok && u.Call == err.Call && !u.Error && interp.AsksIfNil(atom) {
+		u, ok := atom.About.(*interp.Undetermined)
+		switch {
+		case !ok || u.Call != err.Call || u.Error:
+		case interp.AsksIfNil(atom):
 			when = logic.And(when, holds) // a call that succeeds gives its result
+		case interp.AsksIfEmpty(atom) && encoders.has(err.Call):
+			when = logic.And(when, holds.Not())
 		}
 	}
 	return c.because(NilError, when)
