@@ -108,6 +108,14 @@ func (c *Change) ReplaceExpression(expression workspace.Span, text string) *Chan
 	return c.Replace(expression, text)
 }
 
+// DeleteStatement removes a statement that declares nothing. It refuses to leave a local variable unused.
+func (c *Change) DeleteStatement(statement workspace.Span) *Change {
+	if holdsLastUse(statement) {
+		return c.Refuse(leavesUnused)
+	}
+	return c.DeleteLines(statement)
+}
+
 // RemoveElement takes an element or a `key: value` pair out of a composite literal or a call's arguments. It abandons
 // the change if that leaves a local variable unused.
 func (c *Change) RemoveElement(element workspace.Span) *Change {

@@ -15,6 +15,25 @@ func (m *Method) Removals() []Write {
 	return where(m.Writes(), func(w Write) bool { return w.Function == "RemoveResource" && w.Target == "resp.State" })
 }
 
+// SinglesOutAnswer reports whether a removal is made only for some particular answers of the API, or after a search, and
+// not for just any failure or status.
+func (w Write) SinglesOutAnswer() bool {
+	m, logic := w.Method, w.Method.logic()
+	ordinary, byStatus := w.when, false
+	for atom, holds := range logic.Atoms(w.when) {
+		u, ok := atom.About.(*interp.Undetermined)
+		if !ok || atom.Class != cond.Opaque {
+			continue
+		}
+		byStatus = byStatus || isStatus(u)
+		if interp.AsksIfMatches(atom) {
+			ordinary = logic.And(ordinary, holds.Not())
+		}
+	}
+	fails := AnyOf(each(m.Calls(), Call.Failing)...)
+	return ordinary == cond.False || !byStatus && !m.May(paths(ordinary), fails)
+}
+
 // Lookup returns the method's first call to the API that is given any of the request's values, and whose error is tested.
 func (m *Method) Lookup() (Call, bool) {
 	for _, call := range m.Calls() {

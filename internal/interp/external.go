@@ -176,7 +176,7 @@ func (m *Machine) typed(result *Undetermined, types []*Type) Value {
 func IsContext(v Value) bool { return v.GoType().Is("context", "Context") }
 
 func remote(c *Call, manner Manner, receiver *Undetermined) bool {
-	if manner.has(Logs|StaysLocal) || receiver != nil && IsContext(receiver) {
+	if manner.has(Logs|StaysLocal) || receiver != nil && (IsContext(receiver) || receiver.Error) {
 		return false
 	}
 	// A request may be built by a chain of calls, of which only the first takes the context.

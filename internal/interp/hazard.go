@@ -70,6 +70,17 @@ func AsksIfNil(atom cond.Atom) bool { return atom.Asked == isNil{} }
 // AsksIfEmpty reports whether an atom tells whether something has elements.
 func AsksIfEmpty(atom cond.Atom) bool { return atom.Asked == isEmpty{} }
 
+// AsksIfMatches reports whether an atom tells whether something is true, or has one particular value or type.
+func AsksIfMatches(atom cond.Atom) bool {
+	switch q := atom.Asked.(type) {
+	case isTrue, equalTo, isExactly:
+		return true
+	case relatesTo:
+		return q.op == "=="
+	}
+	return false
+}
+
 // Selected returns the parts of u that code has used, and has not replaced.
 func (u *Undetermined) Selected() (parts []*Undetermined) {
 	for _, p := range u.parts {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
-	"maps"
 	"slices"
 	"strings"
 
@@ -15,8 +14,35 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
+// RemoveWithoutError keeps Read from failing in the branch in which it removes the resource.
+func RemoveWithoutError(removal flow.Write, err flow.Diagnostic) hints.Offer {
+	return unsafe("Remove it without an error", func() *edit.Change {
+		c, raise := new(edit.Change), err.SiteIn(removal.Site)
+		rest := edit.StatementsFrom(raise)
+		isTheRemoval := func(s ast.Stmt) bool { return raise.File.Span(s) == removal.Site }
+		if !slices.ContainsFunc(rest, isTheRemoval) || !alwaysRaises(err, raise) {
+			return nil
+		}
+		if !removal.SinglesOutAnswer() {
+			return c.Refuse("other failures lead here too, and would then remove the resource")
+		}
+		statement, isCall := rest[0].(*ast.ExprStmt)
+		if !isCall {
+			return nil
+		}
+		span := raise.File.Span(statement)
+		switch _, method := syntax.MethodCall(statement.X); {
+		case span == err.Site && (method == "AddError" || method == "AddAttributeError"):
+			return c.ReplaceHead(span, syntax.ReceiverOf(span).Text()+"."+strings.Replace(method, "Error", "Warning", 1))
+		case method == "Append" && len(statement.X.(*ast.CallExpr).Args) == 1:
+			return c.DeleteStatement(span)
+		}
+		return nil
+	})
+}
+
 // RemoveWhenGone has Read remove the resource when its lookup fails with the error that other code takes for a missing
-// object: Delete, after the call that it forgives, or else all the other resources of the package that test one.
+// object: Delete, after the call that it forgives, or else most of the other resources of the package that test one.
 func (k Kit) RemoveWhenGone(lookup flow.Call, forgiven workspace.Span) hints.Offer {
 	return unsafe("Remove it when it is not found", func() *edit.Change {
 		c, fn := new(edit.Change), functionAround(lookup.Site)
@@ -27,17 +53,17 @@ func (k Kit) RemoveWhenGone(lookup flow.Call, forgiven workspace.Span) hints.Off
 		if objectsToResult(lookup.Site, branch) {
 			return c.Refuse("Read also refuses some results, and one of those may be how the API says that it is gone")
 		}
-		tests := map[string]bool{}
+		tests := errorTestCounts{}
 		if theirs, branch := failureBranch(forgiven); branch != nil {
 			errorTests(c, forgiven.File, branch, theirs, lookup.Site.File, tests)
 		}
 		if len(tests) == 0 {
 			k.removalTests(c, lookup.Site.File, tests)
 		}
-		if len(tests) != 1 {
+		test := strings.Replace(tests.usual(), errorStandIn, err, 1)
+		if test == "" {
 			return c.Refuse("no single test of the error shows how to know a missing object")
 		}
-		test := strings.Replace(slices.Collect(maps.Keys(tests))[0], errorStandIn, err, 1)
 		return c.InsertBefore(fn.File.Span(branch.Body.List[0]),
 			fmt.Sprintf("if %s {\n%s.State.RemoveResource(%s)\nreturn\n}", test, fn.param(c, "Response"), fn.param(c, "Context")))
 	})
@@ -45,6 +71,23 @@ func (k Kit) RemoveWhenGone(lookup flow.Call, forgiven workspace.Span) hints.Off
 
 // errorStandIn takes the place of the error's variable in a test.
 const errorStandIn = "\x00"
+
+// errorTestCounts says how often code makes each test of an error.
+type errorTestCounts map[string]int
+
+// usual returns the test that is made more than twice as often as all others together, or "".
+func (tests errorTestCounts) usual() string {
+	total := 0
+	for _, count := range tests {
+		total += count
+	}
+	for test, count := range tests {
+		if count > 2*(total-count) {
+			return test
+		}
+	}
+	return ""
+}
 
 // failureBranch returns the variable that gets a call's last result, and the if statement that has or follows the call.
 func failureBranch(call workspace.Span) (err string, _ *ast.IfStmt) {
@@ -79,7 +122,8 @@ func isNotNil(e ast.Expr, variable string) bool {
 }
 
 // removalTests adds the tests under which the code of a file's package starts by removing a resource.
-func (k Kit) removalTests(c *edit.Change, to *workspace.File, tests map[string]bool) {
+// It leaves out those of an error's text, which may name the other resource.
+func (k Kit) removalTests(c *edit.Change, to *workspace.File, tests errorTestCounts) {
 	for _, d := range k.View.Mentions(to.PkgPath, "RemoveResource") {
 		node := d.Syntax().Node
 		if node == nil || d.File().PkgPath != to.PkgPath {
@@ -89,6 +133,9 @@ func (k Kit) removalTests(c *edit.Change, to *workspace.File, tests map[string]b
 			branch, isIf := n.(*ast.IfStmt)
 			if !isIf || !slices.ContainsFunc(branch.Body.List, isRemoval) {
 				continue
+			}
+			if assertion := assertionIn(branch); assertion != nil && isError(d.File(), assertion.X) {
+				addAssertion(c, d.File(), assertion, to, tests)
 			}
 			_, operands := splitChain(branch.Cond)
 			if call, ok := operands[len(operands)-1].(*ast.CallExpr); ok && len(call.Args) > 0 && isError(d.File(), call.Args[0]) {
@@ -117,7 +164,7 @@ func isError(file *workspace.File, e ast.Expr) bool {
 }
 
 // errorTests adds the calls on an error that the conditions of a statement make.
-func errorTests(c *edit.Change, from *workspace.File, statement ast.Stmt, err string, to *workspace.File, tests map[string]bool) {
+func errorTests(c *edit.Change, from *workspace.File, statement ast.Stmt, err string, to *workspace.File, tests errorTestCounts) {
 	var visit func(condition ast.Expr)
 	visit = func(condition ast.Expr) {
 		switch e := ast.Unparen(condition).(type) {
@@ -133,30 +180,74 @@ func errorTests(c *edit.Change, from *workspace.File, statement ast.Stmt, err st
 		}
 	}
 	for n := range ast.Preorder(statement) {
-		if branch, isIf := n.(*ast.IfStmt); isIf {
-			visit(branch.Cond)
+		branch, isIf := n.(*ast.IfStmt)
+		if !isIf {
+			continue
+		}
+		visit(branch.Cond)
+		if assertion := assertionIn(branch); assertion != nil && syntax.IsName(assertion.X, err) {
+			addAssertion(c, from, assertion, to, tests)
 		}
 	}
 }
 
-// addTest adds a call whose first argument is an error, as another file would write it, unless it needs anything local.
-func addTest(c *edit.Change, from *workspace.File, call *ast.CallExpr, err string, to *workspace.File, tests map[string]bool) {
-	if len(call.Args) == 0 || !syntax.IsName(call.Args[0], err) {
+// testedBy returns a call's first argument or, if that is the text of an error, the error. It is nil if there is none.
+func testedBy(call *ast.CallExpr) ast.Expr {
+	if len(call.Args) == 0 {
+		return nil
+	}
+	if err, method := syntax.MethodCall(call.Args[0]); method == "Error" {
+		return err
+	}
+	return call.Args[0]
+}
+
+// addTest adds a call that tests an error, as another file would write it, unless it needs anything local.
+func addTest(c *edit.Change, from *workspace.File, call *ast.CallExpr, err string, to *workspace.File, tests errorTestCounts) {
+	if !syntax.IsName(testedBy(call), err) {
 		return
 	}
-	var words []string
-	for _, e := range append([]ast.Expr{call.Fun}, call.Args[1:]...) {
-		span := from.Span(e)
-		_, isName := e.(*ast.Ident)
-		_, isLiteral := e.(*ast.BasicLit)
-		switch pkg, name := syntax.Imported(from, e); {
-		case pkg != "":
-			words = append(words, c.Import(to, pkg)+"."+name)
-		case isLiteral, isName && from.PkgPath == to.PkgPath && !edit.DeclarationOf(span, span.Text()).IsValid():
-			words = append(words, span.Text())
-		default:
-			return
-		}
+	function, arguments := spellIn(c, from, call.Fun, to), []string{errorStandIn + strings.TrimPrefix(from.Span(call.Args[0]).Text(), err)}
+	for _, e := range call.Args[1:] {
+		arguments = append(arguments, spellIn(c, from, e, to))
 	}
-	tests[words[0]+"("+strings.Join(append([]string{errorStandIn}, words[1:]...), ", ")+")"] = true
+	if function != "" && !slices.Contains(arguments, "") {
+		tests[function+"("+strings.Join(arguments, ", ")+")"]++
+	}
+}
+
+// assertionIn returns the assertion of `if _, ok := x.(T); ok`, or nil for any other statement.
+func assertionIn(branch *ast.IfStmt) *ast.TypeAssertExpr {
+	init, assigns := branch.Init.(*ast.AssignStmt)
+	answer, isName := branch.Cond.(*ast.Ident)
+	if !assigns || !isName || len(init.Lhs) != 2 || !syntax.IsName(init.Lhs[1], answer.Name) {
+		return nil
+	}
+	assertion, _ := init.Rhs[0].(*ast.TypeAssertExpr)
+	return assertion
+}
+
+// addAssertion adds a test of an error's type, as another file would write it.
+func addAssertion(c *edit.Change, from *workspace.File, assertion *ast.TypeAssertExpr, to *workspace.File, tests errorTestCounts) {
+	star, named := "", assertion.Type
+	if pointer, ok := named.(*ast.StarExpr); ok {
+		star, named = "*", pointer.X
+	}
+	if name := spellIn(c, from, named, to); name != "" {
+		tests[fmt.Sprintf("_, ok := %s.(%s%s); ok", errorStandIn, star, name)]++
+	}
+}
+
+// spellIn spells a literal, or a name that is not local, as another file would write it. It returns "" for anything else.
+func spellIn(c *edit.Change, from *workspace.File, e ast.Expr, to *workspace.File) string {
+	span := from.Span(e)
+	_, isName := e.(*ast.Ident)
+	_, isLiteral := e.(*ast.BasicLit)
+	switch pkg, name := syntax.Imported(from, e); {
+	case pkg != "":
+		return c.Import(to, pkg) + "." + name
+	case isLiteral, isName && from.PkgPath == to.PkgPath && !edit.DeclarationOf(span, span.Text()).IsValid():
+		return span.Text()
+	}
+	return ""
 }

@@ -22,7 +22,8 @@ With an error, Terraform stops and keeps the old state. A Read that can never re
 resource's Read, tells a missing object from other failures. It is a hint if none does, or if Delete only resets settings.`,
 		Bad:  fmt.Sprintf(goneExample, ""),
 		Good: fmt.Sprintf(goneExample, "\n\t\treturn"),
-		Fix:  "Returns after `RemoveResource`, where the error comes later. Or adds the removal, under the test of the error that Delete or the package's other resources make.",
+		Fix: `Returns after ´RemoveResource´, where the error comes later. An error that comes just before is dropped or made a warning, unless any failure
+leads there. Or it adds the removal, under the test of the error that Delete or most of the package's other resources make.`,
 	},
 	Check: func(p *Pass) {
 		read := p.Flow.Read
@@ -64,7 +65,7 @@ func looksUp(call flow.Call) bool {
 
 // checkNeverRemoved warns where the provider's own code shows that the API tells a missing object from other failures.
 func checkNeverRemoved(p *Pass, read *flow.Method) {
-	const message = "Read never removes the resource, so once it is deleted elsewhere every plan fails"
+	const message = "Read never removes the resource, so once it is deleted elsewhere no plan creates it again"
 	lookup, found := read.Lookup()
 	if !found || read.Approximate || !p.Flow.DeletesObject() || read.May(lookup.Failing(), flow.Succeeds) {
 		if slices.ContainsFunc(read.Calls(), looksUp) {
@@ -102,5 +103,7 @@ func checkRemoval(p *Pass, removal flow.Write) {
 	}
 	if len(errors) > 0 && removal.Before(errors[0].Event) {
 		f.Offer(fixes.ReturnAfterRemoval(removal))
+	} else if len(errors) == 1 {
+		f.Offer(fixes.RemoveWithoutError(removal, errors[0]))
 	}
 }
