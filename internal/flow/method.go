@@ -60,6 +60,9 @@ func (m *Method) Considers(attr *schemaindex.Attribute, sources ...Source) bool 
 	return m.run.Considers(attr, sources...)
 }
 
+// MayDemandReplacement reports whether the method sets RequiresReplace on some path.
+func (m *Method) MayDemandReplacement() bool { return m.run.MayDemandReplacement() }
+
 // SetsPrivate reports whether the method writes to the private state.
 func (m *Method) SetsPrivate() bool { return m.run.SetsPrivate }
 

@@ -93,7 +93,7 @@ func (r *Run) passes() cond.Cond {
 
 // matters reports whether a validator or a modifier can ever stop Terraform, or turn an update into a replacement.
 func (r *Run) matters() bool {
-	return r.Fails != cond.False || r.Returns != cond.True || len(r.Conversions) > 0 || r.demandsReplacement() != cond.False
+	return r.Fails != cond.False || r.Returns != cond.True || len(r.Conversions) > 0 || r.MayDemandReplacement()
 }
 
 // passesNull reports whether a validator certainly lets its attribute be left out.
@@ -103,6 +103,9 @@ func (r *Run) passesNull() bool {
 	}
 	return r.acceptsNull.IsTrue()
 }
+
+// MayDemandReplacement reports whether a modifier or ModifyPlan does so on some path.
+func (r *Run) MayDemandReplacement() bool { return r.demandsReplacement() != cond.False }
 
 // demandsReplacement returns where a modifier or ModifyPlan does.
 func (r *Run) demandsReplacement() cond.Cond {

@@ -112,6 +112,8 @@ func skipDependants(c *edit.Change, u flow.Unrepresentable, rest []ast.Stmt, tar
 	}
 	declaration, last := edit.DeclarationOf(u.Site, target), file.Span(rest[end])
 	switch {
+	case u.Method.MayDemandReplacement():
+		return c.Refuse(replacesTooLate)
 	case fn.Signature.Results == nil && last == file.Span(fn.Body.List[len(fn.Body.List)-1]):
 		return c.InsertBefore(u.Site, fmt.Sprintf("if %s {\nreturn\n}", strings.Join(obstacles, " || ")))
 	case u.Method.Phase != flow.Validating:

@@ -44,6 +44,8 @@ func ReturnWhileUnknown(u flow.Unrepresentable) hints.Offer {
 		switch {
 		case u.Method.Phase == flow.Validating && u.Converted().Attribute.IsRoot() && slices.ContainsFunc(failing, liesInCollection):
 			return c.InsertBefore(withDeclarations(fn.place), fmt.Sprintf("%s\nif !%s.Config.Raw.IsFullyKnown() {\n%s\n}\n", calledAgain, fn.param(c, "Request"), fn.bareReturn(c)))
+		case u.Method.MayDemandReplacement():
+			return c.Refuse(replacesTooLate)
 		case liesInCollection(u): // to wait for the whole collection would change plans that work today
 			return c.Refuse("the value lies in a collection, so no single path leads to it")
 		}
@@ -56,6 +58,9 @@ func ReturnWhileUnknown(u flow.Unrepresentable) hints.Offer {
 		return c.InsertBefore(withDeclarations(fn.place), calledAgain+"\n"+fn.returnIfAnyUnknown(c, paths)+"\n")
 	})
 }
+
+// Terraform rejects a final plan that turns an update into a replacement.
+const replacesTooLate = "a replacement that it demands would come too late, in the middle of the apply"
 
 const calledAgain = "// The model cannot hold an unknown value here. Terraform calls this again once it is known."
 
