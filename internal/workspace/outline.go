@@ -151,12 +151,19 @@ var (
 	singleName = regexp.MustCompile(`^(?:type|var|const)\s+` + identifier + `(?:\s+[^\s,]|[\[=])`)
 )
 
+// firstWords is how many bytes are searched for the name of a type, a variable or a constant.
+const firstWords = 256
+
 // readNames reads the declared names from the first few words, and parses only where those do not tell.
 func (d *Decl) readNames() {
 	if d.bodyStart == 0 {
 		d.bodyStart = d.Span.End
 	}
-	header := d.Header()
+	header := d.File().Text[d.Span.Start:d.bodyStart]
+	if !strings.HasPrefix(header, "func") {
+		header = header[:min(len(header), firstWords)] // the rest may be a table of many megabytes
+	}
+	header = withoutComments(header)
 	if m := funcHeader.FindStringSubmatch(header); m != nil {
 		d.Recv, d.Names = m[1], m[2:]
 		return
