@@ -22,6 +22,7 @@ func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, pro
 		report.Problems = append(report.Problems, problem)
 	}
 	var findings []*hints.Finding
+	var owners []*schemaindex.Type // of each finding; an address does not tell, since two providers may have one name
 	results := r.types()
 	for _, found := range results {
 		report.Problems = append(report.Problems, found.problems...)
@@ -29,6 +30,7 @@ func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, pro
 			continue
 		}
 		findings = append(findings, found.findings...)
+		owners = append(owners, slices.Repeat([]*schemaindex.Type{found.typ}, len(found.findings))...)
 		if found.typ.Kind == schemaindex.ProviderFunction {
 			report.Functions = append(report.Functions, found.typ)
 			continue
@@ -39,7 +41,7 @@ func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, pro
 		}
 	}
 	applyPrecedents(findings, results)
-	completeTriggers(findings, report.Types)
+	completeTriggers(findings, owners, report.Types)
 	report.Problems = append(report.Problems, r.widenFixes(findings, report.Types)...)
 	report.Problems = append(report.Problems, r.syntaxErrors()...)
 	report.Unfollowed = slices.Concat(catalog.Unfollowed, unfollowed)
@@ -52,15 +54,11 @@ func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, pro
 }
 
 // completeTriggers adds what only the provider as a whole can tell. It copies those findings, since they are kept.
-func completeTriggers(findings []*hints.Finding, types []*schemaindex.Type) {
-	byAddress := map[string]*schemaindex.Type{}
-	for _, t := range types {
-		byAddress[t.Address()] = t
-	}
+func completeTriggers(findings []*hints.Finding, owners, types []*schemaindex.Type) {
 	for i, f := range findings {
-		if t := byAddress[f.Type]; f.Trigger != nil && t != nil {
+		if f.Trigger != nil {
 			findings[i] = new(*f)
-			findings[i].Trigger = f.Trigger.Completed(t, types)
+			findings[i].Trigger = f.Trigger.Completed(owners[i], types)
 		}
 	}
 }

@@ -170,3 +170,29 @@ func TestWorkIsLinearInFindings(t *testing.T) {
 		t.Errorf("four times the findings take %.1f times the allocations", many/few)
 	}
 }
+
+func TestAHalfTypedCallOfGetArgumentIsNoProblem(t *testing.T) {
+	report := open(t, `type shout struct{}
+
+func (p *exampleProvider) Functions(context.Context) []func() function.Function {
+	return []func() function.Function{func() function.Function { return shout{} }}
+}
+
+func (shout) Metadata(_ context.Context, _ function.MetadataRequest, resp *function.MetadataResponse) { resp.Name = "shout" }
+
+func (shout) Definition(_ context.Context, _ function.DefinitionRequest, resp *function.DefinitionResponse) {
+	resp.Definition = function.Definition{
+		Parameters: []function.Parameter{function.StringParameter{Name: "text"}},
+		Return:     function.StringReturn{},
+	}
+}
+
+func (shout) Run(ctx context.Context, req function.RunRequest, resp *function.RunResponse) {
+	var text, suffix string
+	resp.Error = req.Arguments.GetArgument(ctx, 0, &text, &suffix)
+}
+`).analyze(analysis.Options{})
+	if len(report.Functions) != 1 || len(report.Problems) > 0 {
+		t.Errorf("%d functions, and the problems %q", len(report.Functions), report.Problems)
+	}
+}
