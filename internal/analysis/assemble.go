@@ -21,16 +21,12 @@ func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, pro
 	if problem != "" {
 		report.Problems = append(report.Problems, problem)
 	}
-	var findings []*hints.Finding
-	var owners []*schemaindex.Type // of each finding; an address does not tell, since two providers may have one name
 	results := r.types()
 	for _, found := range results {
 		report.Problems = append(report.Problems, found.problems...)
 		if found.typ == nil {
 			continue
 		}
-		findings = append(findings, found.findings...)
-		owners = append(owners, slices.Repeat([]*schemaindex.Type{found.typ}, len(found.findings))...)
 		if found.typ.Kind == schemaindex.ProviderFunction {
 			report.Functions = append(report.Functions, found.typ)
 			continue
@@ -40,8 +36,11 @@ func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, pro
 			report.involved[f] = append(report.involved[f], found.typ)
 		}
 	}
+	var findings []*hints.Finding
+	for _, found := range results {
+		findings = append(findings, found.completedFindings(report.Types)...)
+	}
 	applyPrecedents(findings, results)
-	completeTriggers(findings, owners, report.Types)
 	report.Problems = append(report.Problems, r.widenFixes(findings, report.Types)...)
 	report.Problems = append(report.Problems, r.syntaxErrors()...)
 	report.Unfollowed = slices.Concat(catalog.Unfollowed, unfollowed)
@@ -53,14 +52,19 @@ func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, pro
 	return report
 }
 
-// completeTriggers adds what only the provider as a whole can tell. It copies those findings, since they are kept.
-func completeTriggers(findings []*hints.Finding, owners, types []*schemaindex.Type) {
+// completedFindings adds to the triggers what only the provider as a whole can tell. It copies those findings, since they are kept.
+func (r *result) completedFindings(types []*schemaindex.Type) []*hints.Finding {
+	if r.typ == nil {
+		return nil
+	}
+	findings := slices.Clone(r.findings)
 	for i, f := range findings {
 		if f.Trigger != nil {
 			findings[i] = new(*f)
-			findings[i].Trigger = f.Trigger.Completed(owners[i], types)
+			findings[i].Trigger = f.Trigger.Completed(r.typ, types)
 		}
 	}
+	return findings
 }
 
 // widenFixes adds the fixes that need all the types, to copies of the findings that want them.
