@@ -4,10 +4,7 @@
 // can happen is a comparison with False.
 package cond
 
-import (
-	"errors"
-	"slices"
-)
+import "errors"
 
 // A Cond is a formula in some Space. Its lowest bit negates it, and the others index a node.
 type Cond int32
@@ -75,14 +72,8 @@ type Space struct {
 	floor int  // the budget at which the running operation is refused
 	steps int
 	atoms []Atom
-	nodes []node
-	table []int32       // indexes of nodes, by their hash, with open addressing
 	memo  []conjunction // by the hash of the operands; a newer one evicts an older
-}
-
-type node struct {
-	atom      int32
-	low, high Cond // low is never negated
+	diagram
 }
 
 type conjunction struct{ a, b, result Cond }
@@ -101,7 +92,7 @@ func hash(a, b Cond, salt int32) uint32 {
 // condition takes one step, and conditions that arise together, which are the related ones, are neighbours.
 func (s *Space) NewAtom(atom Atom) Cond {
 	if s.nodes == nil {
-		s.nodes, s.table, s.memo = make([]node, 1, 64), make([]int32, 128), make([]conjunction, 128)
+		s.diagram, s.memo = newDiagram(), make([]conjunction, 128)
 	}
 	s.atoms = append(withRoom(s.atoms), atom)
 	return s.branch(int32(len(s.atoms)-1), False, True)
@@ -109,48 +100,6 @@ func (s *Space) NewAtom(atom Atom) Cond {
 
 // Size returns how many atoms there are.
 func (s *Space) Size() int { return len(s.atoms) }
-
-func (s *Space) branch(atom int32, low, high Cond) Cond {
-	if low == high {
-		return low
-	}
-	negated := low & 1
-	n := node{atom, low ^ negated, high ^ negated}
-	slot := s.slot(n)
-	index := *slot
-	if index == 0 {
-		index = int32(len(s.nodes))
-		*slot, s.nodes = index, append(withRoom(s.nodes), n)
-		if 2*len(s.nodes) > len(s.table) {
-			s.grow()
-		}
-	}
-	return Cond(index<<1) ^ negated
-}
-
-// withRoom doubles the capacity of a full list, since append would copy a long one far more often.
-func withRoom[T any](list []T) []T {
-	if len(list) < cap(list) {
-		return list
-	}
-	return slices.Grow(list, len(list))
-}
-
-func (s *Space) slot(n node) *int32 {
-	mask := uint32(len(s.table) - 1)
-	for i := hash(n.low, n.high, n.atom); ; i++ {
-		if slot := &s.table[i&mask]; *slot == 0 || s.nodes[*slot] == n {
-			return slot
-		}
-	}
-}
-
-func (s *Space) grow() {
-	s.table = make([]int32, 4*len(s.table))
-	for i := 1; i < len(s.nodes); i++ {
-		*s.slot(s.nodes[i]) = int32(i)
-	}
-}
 
 // workPerTick keeps ticks well under a millisecond apart.
 const workPerTick = 1024
