@@ -52,13 +52,29 @@ func (m *Method) Patches(s Sending) (evidence Sending, ok bool) {
 			continue
 		}
 		for _, attr := range other.Takes.Arguments() {
-			stays := AllOf(Set(attr), Not(Changed(attr)), Succeeds)
-			if !attr.HoldsWriteOnly() && !m.May(AnyOf(m.SendingsOf(attr)...), stays) && m.May(other.call(), stays) {
+			if m.omitsUnchanged(attr) && m.May(other.call(), staysSet(attr)) {
 				return other, true
 			}
 		}
 	}
 	return Sending{}, false
+}
+
+func staysSet(attr *schemaindex.Attribute) Circumstance {
+	return AllOf(Set(attr), Not(Changed(attr)), Succeeds)
+}
+
+// omitsUnchanged reports whether no request has an argument that stays as it is. Each field of a request asks again.
+func (m *Method) omitsUnchanged(attr *schemaindex.Attribute) bool {
+	omits, known := m.omitted[attr]
+	if !known {
+		omits = !attr.HoldsWriteOnly() && !m.May(AnyOf(m.SendingsOf(attr)...), staysSet(attr))
+		if m.omitted == nil {
+			m.omitted = map[*schemaindex.Attribute]bool{}
+		}
+		m.omitted[attr] = omits
+	}
+	return omits
 }
 
 // call is that the call is made whose request has the field.

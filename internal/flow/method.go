@@ -42,6 +42,7 @@ type Method struct {
 	uses        []Use
 	pointers    map[*interp.Undetermined]*schemaindex.Attribute // see argumentsByPointer
 	sendings    []Sending
+	omitted     map[*schemaindex.Attribute]bool // see omitsUnchanged
 }
 
 func newMethod(a *Analysis, r *runner.Run) *Method {
