@@ -103,6 +103,9 @@ func (m *Machine) make(c *Call) Value {
 }
 
 func (m *Machine) copy(to, from Value, site workspace.Span) {
+	if bytes, ok := to.(*Undetermined); ok {
+		bytes.Text = nil
+	}
 	targets, sources := m.Elems(to), m.Elems(from)
 	exact := m.Exact(targets) && m.Exact(sources)
 	for i, e := range targets {

@@ -109,6 +109,8 @@ func (m *Machine) convert(v Value, t *Type, site workspace.Span) Value {
 				converted.Type, converted.fields = t, u.Fields
 				return converted
 			}
+		case Pointer:
+			return m.convertPointer(v, t)
 		case *Slice:
 			if u.Kind() == SliceKind {
 				return &Slice{t, v.Elems, v.Site}
@@ -124,6 +126,24 @@ func (m *Machine) convert(v Value, t *Type, site workspace.Span) Value {
 		}
 		return converted
 	})
+}
+
+// convertPointer evaluates (*T)(p). A pointer to a struct of another type then leads to the same fields, as a T.
+func (m *Machine) convertPointer(p Pointer, t *Type) Value {
+	s, isStruct := p.Cell.value.(*Struct)
+	if !isStruct || t.Kind() != PointerKind || t.Elem.Identical(s.Type) {
+		return p
+	}
+	u := m.Underlying(t.Elem)
+	if u.Kind() != StructKind || len(u.Fields) != len(s.fields) {
+		return p
+	}
+	for i := range s.cells {
+		m.cell(s, i).addressed = true // so that assigning to either struct changes both
+	}
+	view := *s
+	view.Type, view.fields = t.Elem, u.Fields
+	return Pointer{&Cell{Type: t.Elem, Site: p.Cell.Site, value: &view, born: p.Cell.born}}
 }
 
 func representable(v constant.Value, t *Type) constant.Value {

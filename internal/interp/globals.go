@@ -90,7 +90,8 @@ func (m *Machine) initialize(d *workspace.Decl, name string, c *Cell) {
 		}
 	}
 	// Code that the machine did not run may have filled it, or the part of an init function that never ran.
-	if w.exported && !filled && !m.Whole || cut {
+	// Schemas are asked for first, but any other code may follow a method that has assigned it.
+	if w.exported && !filled && !m.Whole || cut || w.byMethod && !m.Optimistic {
 		c.value = &Undetermined{Type: c.Type, Site: d.Span.FirstLine()}
 	}
 }

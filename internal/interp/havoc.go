@@ -43,6 +43,8 @@ func (m *Machine) havoc(v Value, by *Undetermined) {
 	switch v := v.(type) {
 	case Pointer:
 		m.havocCell(v.Cell, by)
+	case *Undetermined:
+		v.Text = nil
 	case mirror:
 		if v.cell != nil {
 			m.havocCell(v.cell, by)

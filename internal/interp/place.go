@@ -180,7 +180,7 @@ func (m *Machine) elements(container, key Value, use workspace.Span) place {
 		case Nil:
 			return m.temporary(m.Zero(m.Underlying(c.Type).elem(), use))
 		case *Undetermined:
-			c.written = true
+			c.written, c.Text = true, nil
 			name := "[]"
 			if known := AsGo(key); known != nil {
 				name = fmt.Sprint("[", known)

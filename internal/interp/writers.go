@@ -13,6 +13,7 @@ import (
 type writers struct {
 	decls    []*workspace.Decl
 	exported bool // other packages can call one of them with something to store
+	byMethod bool // one of them is a method that assigns to it as a whole
 }
 
 type writersKey string
@@ -32,6 +33,9 @@ func (m *Machine) writersOf(f *workspace.File, name string) writers {
 	}
 	add(func(d *workspace.Decl) bool {
 		return m.anyMention(d, name, func(use mention) bool { return use.Name == name && use.changes() })
+	})
+	w.byMethod = slices.ContainsFunc(w.decls, func(d *workspace.Decl) bool {
+		return d.Recv != "" && m.anyMention(d, name, func(use mention) bool { return use.Name == name && use.isAssigned() })
 	})
 	for i := 0; i < len(w.decls); i++ {
 		add(func(d *workspace.Decl) bool { return m.refersTo(d, w.decls[i], w.decls[i].Names[0]) })
@@ -66,6 +70,12 @@ func (m mention) changes() bool {
 		target = n
 	}
 	return false
+}
+
+// isAssigned reports whether a mention is itself on the left of an assignment.
+func (m mention) isAssigned() bool {
+	assignment, ok := m.parent(1).(*ast.AssignStmt)
+	return ok && m.Pos() < assignment.TokPos
 }
 
 // mayWrite reports whether an init function refers to a variable, or to a function that changes it.
