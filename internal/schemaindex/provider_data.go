@@ -37,6 +37,8 @@ type Provided struct {
 type Expected struct {
 	Asserts []DataShape // all that it tries
 	Refuses bool        // it then panics, or reports an error
+	// FallsBack says that it fills in a field without the data, or with data that it does not accept.
+	FallsBack bool
 	// Needed is a call that a later method makes on what Configure should have stored, or the zero Span.
 	Needed workspace.Span
 }

@@ -18,6 +18,11 @@ type unsetField struct {
 	selects bool
 }
 
+// isAmong reports whether the fields of a copy of the type's value have this one.
+func (f unsetField) isAmong(fields []unsetField) bool {
+	return slices.ContainsFunc(fields, func(other unsetField) bool { return other.path == f.path })
+}
+
 // configure stands in for the Configure method: whatever the constructor left unset may come from the provider.
 // A field that selects what the type does keeps its zero, unless Configure assigns it. It reports whether it finished.
 func (a *Analysis) configure() bool {
@@ -27,22 +32,22 @@ func (a *Analysis) configure() bool {
 	}
 	if slices.ContainsFunc(unset, func(f unsetField) bool { return f.selects }) {
 		// If this exhausts the budget, nothing is known to stay unset.
-		a.Run(Budget, func() { stillUnset = a.unsetFields(a.configuredCopy(), "", 0, true) })
+		a.Run(Budget, func() { stillUnset = a.unsetFields(a.configuredCopy(&interp.Undetermined{Client: true}), "", 0, true) })
 	}
 	return a.Ask("Configure", func() {
 		for _, f := range unset {
-			if !f.selects || !slices.ContainsFunc(stillUnset, func(other unsetField) bool { return other.path == f.path }) {
+			if !f.selects || !f.isAmong(stillUnset) {
 				a.Store(f.cell, &interp.Undetermined{Type: f.Type, Site: f.Span, Client: true}, workspace.Span{})
 			}
 		}
 	})
 }
 
-// configuredCopy returns a copy of the type's value, on which Configure has run with the provider's data.
-func (a *Analysis) configuredCopy() interp.Value {
+// configuredCopy returns a copy of the type's value, on which Configure has run with some data.
+func (a *Analysis) configuredCopy(data interp.Value) interp.Value {
 	copied := a.Clone(a.instance.Value)
 	extract.Exchange(a.instance.Host, a.Method(copied, "Configure"), func(request, _ interp.Value) {
-		a.SetField(request, "ProviderData", &interp.Undetermined{Client: true}, workspace.Span{})
+		a.SetField(request, "ProviderData", data, workspace.Span{})
 	})
 	return copied
 }

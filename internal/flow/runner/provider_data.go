@@ -68,11 +68,25 @@ func (a *Analysis) noteExpected() {
 	}
 	finished := a.execute(r, func(work func()) bool { return a.Run(Budget, work) == nil })
 	a.Foreign = nil
-	if finished && !r.Approximate {
-		a.Run(Budget, func() { expected.Refuses = r.Succeeds() == cond.False })
-		expected.Needed = a.firstUseOfClient()
-		a.typ.Expects = expected
+	if !finished || r.Approximate {
+		return
 	}
+	a.Run(Budget, func() { expected.Refuses = r.Succeeds() == cond.False })
+	a.Foreign = func(v interp.Value, _ *interp.Type) bool { return v == r.foreign }
+	expected.FallsBack = a.setsFieldGiven(interp.Nil{}) || !expected.Refuses && a.setsFieldGiven(r.foreign)
+	a.Foreign = nil
+	expected.Needed = a.firstUseOfClient()
+	a.typ.Expects = expected
+}
+
+// setsFieldGiven reports whether Configure, given some data, may fill in a field that the constructor left unset.
+func (a *Analysis) setsFieldGiven(data interp.Value) bool {
+	sets := true
+	a.Run(Budget, func() {
+		before, after := a.unsetFields(a.instance.Value, "", 0, true), a.unsetFields(a.configuredCopy(data), "", 0, true)
+		sets = slices.ContainsFunc(before, func(f unsetField) bool { return !f.isAmong(after) })
+	})
+	return sets
 }
 
 // firstUseOfClient returns a call to the API that involves something which only Configure can have set.

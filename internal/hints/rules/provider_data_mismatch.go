@@ -56,7 +56,7 @@ func checkProviderData(p *Pass, t *schemaindex.Type, provides map[schemaindex.Ki
 	wanted := expects.Asserts[0]
 	mayAccept := func(asserted schemaindex.DataShape) bool { return !flow.IsStruct(p.View, asserted.GoType) }
 	goesWithout := func() flow.Verdict {
-		if !expects.Needed.IsValid() {
+		if !expects.Needed.IsValid() || expects.FallsBack {
 			return flow.Verdict{}
 		}
 		return flow.InAnyUse(t, flow.ClientIsNeeded.Saying(expects.Needed, "this call needs what Configure should have stored"))
