@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
+	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 )
@@ -75,9 +76,11 @@ func (m *Method) assumptionOf(l cond.Literal) Assumption {
 		return PathIsReal.Saying(site, "this test, which was only approximated, goes the way that leads there")
 	case !isValue:
 		return CodeLeavesPlan.Saying(m.Span, "%s", runner.Supposition(l))
+	case asksSchema(u):
+		return PathIsReal.Saying(site, "the schema answers this test in the way that leads there")
 	case l.Class == cond.Failure:
 		return Assumption{Proven, nameOf(u.Call) + " fails", u.Call.Site, true}
-	case u.Error && u.Call != nil && l.Holds && !m.mayBeMalformed(m.origin(u.Call.Takes)):
+	case u.Error && u.Call != nil && l.Holds && (encoders.has(u.Call) || !m.mayBeMalformed(m.origin(u.Call.Takes))):
 		return LocalCallFails.Saying(u.Call.Site, "%s fails", nameOf(u.Call))
 	case u.Error && u.Call != nil && l.Holds: // on what a user or the API gives it
 		return Assumption{Likely, nameOf(u.Call) + " fails", u.Call.Site, true}
@@ -98,6 +101,18 @@ func (m *Method) assumptionOf(l cond.Literal) Assumption {
 // isApproximation reports whether an atom of a replay stands for code that was given up.
 func (m *Method) isApproximation(atom cond.Atom) bool {
 	return atom.About == nil || m.Approximate && m.isInternal(atom)
+}
+
+// asksSchema reports whether a value comes from a method of the schema in a request or a response. That has one answer,
+// which is not worked out.
+func asksSchema(u *interp.Undetermined) bool {
+	for u != nil && u.Call != nil {
+		if _, isSchema := u.Call.Receiver.(*framework.Data); isSchema {
+			return true
+		}
+		u, _ = u.Call.Receiver.(*interp.Undetermined)
+	}
+	return false
 }
 
 // isInternal reports whether an atom of a replay tests a value that neither the API, a library nor the provider's

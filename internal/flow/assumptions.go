@@ -11,3 +11,9 @@ var (
 	ListLacksIt        = usually("the reply no longer lists the object")
 	OutlastsRenewal    = usually("the apply lasts until the time of renewal")
 )
+
+// What may well not hold of the provider's users.
+var (
+	SomebodyWritesIt = perhaps("somebody writes a configuration that has hardly any use")
+	LineIsMissed     = perhaps("the user needs the line of the configuration to understand a diagnostic")
+)

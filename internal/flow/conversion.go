@@ -7,6 +7,8 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -138,6 +140,22 @@ func (u Unrepresentable) Converted() Input {
 // IsPending reports whether the value is unknown only until the configuration's is known.
 func (u Unrepresentable) IsPending() bool {
 	return !u.Null && u.Method.Given(u).Always(u.Input.IsPending())
+}
+
+// MayBeGuarded reports whether the conversion hangs on a test that is not understood, and that looks at the value or at
+// one that holds it. All that such a test can find out about a null or an unknown is that it is one.
+func (u Unrepresentable) MayBeGuarded() bool {
+	m := u.Method
+	looksAtIt := func(atom cond.Atom) bool {
+		tested, ok := atom.About.(*interp.Undetermined)
+		if !ok || atom.Class != cond.Opaque {
+			return false
+		}
+		origin := m.origin(tested.Taint)
+		comparesSources := slices.ContainsFunc(origin.Inputs(), func(in Input) bool { return in.Source != u.Input.Source })
+		return origin.Has(u.Input.Attribute, u.Input.Source) && !comparesSources
+	}
+	return m.logic().Forced(u.when, cond.True, looksAtIt) == cond.False
 }
 
 // An Untyped is a zero List, Set, Map or Object in a conversion.

@@ -56,6 +56,10 @@ func (a *Analysis) Failing(fails Verdict, conversion workspace.Span) Verdict {
 		return Verdict{}
 	case a.Ignores(conversion):
 		return fails.Assuming(FailureMatters).AssumingIf(readsForNothing(conversion) || a.writesForNothing(conversion), Unintended)
+	case hasFallback(conversion):
+		return Verdict{}
+	case IsProbe(conversion):
+		return fails.Assuming(FailureMatters)
 	}
 	return fails
 }

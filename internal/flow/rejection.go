@@ -20,8 +20,8 @@ func (m *Method) Rejections() (all []Rejection) {
 	for _, err := range m.Errors() {
 		seen := map[Input]bool{{}: true}
 		for _, use := range slices.Backward(m.Uses()) {
-			tellsUnknownApart := use.Name != "IsNull"
-			if !seen[use.Input] && tellsUnknownApart && !err.Before(use.Event) && m.May(use, err, use.Input.IsPending()) {
+			tellsUnknownApart, onlyWordsIt := use.Name != "IsNull", err.Site.Contains(use.Site)
+			if !seen[use.Input] && tellsUnknownApart && !onlyWordsIt && !err.Before(use.Event) && m.May(use, err, use.Input.IsPending()) {
 				seen[use.Input], all = true, append(all, Rejection{err, use})
 			}
 		}
@@ -41,25 +41,28 @@ func (r Rejection) Test() workspace.Span {
 	return r.Use.Site
 }
 
-// alsoPossible reports whether changing only the argument can turn the rejection into other circumstances.
+// alsoPossible reports whether changing only the argument can turn one and the same rejection into each of some others.
 func (r Rejection) alsoPossible(instead ...Circumstance) bool {
 	m := r.Use.Method
-	return m.Given(r.Error, r.Use.Input.IsPending()).allElseEqual(r.Attribute(), m.Given(instead...))
+	return m.Given(r.Error, r.Use.Input.IsPending()).allElseEqual(r.Attribute(), each(instead, func(c Circumstance) Scenario { return m.Given(c) })...)
 }
+
+func (r Rejection) isAccepted() Circumstance { return AllOf(Succeeds, r.Use.Input.IsSet()) }
 
 // AcceptedOnceKnown reports whether the argument causes the error, and the same configuration passes with some known value.
 func (r Rejection) AcceptedOnceKnown() bool {
-	return r.Use.Method.Given(r.Error).DependsOn(r.Attribute()) && r.alsoPossible(Succeeds, r.Use.Input.IsSet())
+	return r.Use.Method.Given(r.Error).DependsOn(r.Attribute()) && r.alsoPossible(r.isAccepted())
 }
 
 // TakesItForEmpty reports whether the code judges the zero that unwrapping the unknown value gives.
 func (r Rejection) TakesItForEmpty() bool { return r.Use.Unwraps() }
 
-// TakesItForMissing reports whether leaving the argument out raises the error too, or would if that were allowed.
+// TakesItForMissing reports whether leaving the argument out raises the error too where setting it does not,
+// or would if that were allowed.
 func (r Rejection) TakesItForMissing() bool {
 	in := r.Use.Input
 	isRequired := !r.Use.Method.May(in.IsUnset())
-	return isRequired || r.alsoPossible(r.Error, in.IsUnset())
+	return isRequired || r.alsoPossible(AllOf(r.Error, in.IsUnset()), r.isAccepted())
 }
 
 // SinglesItOut reports whether the error is for an unknown value alone, under a test that a null would not pass.

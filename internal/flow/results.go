@@ -104,6 +104,27 @@ func isRetried(conversion workspace.Span) bool {
 	})
 }
 
+// hasFallback reports whether a conversion is only tested, and its function goes on to convert the same value again.
+func hasFallback(conversion workspace.Span) bool {
+	first, body := syntax.CallAt(conversion), syntax.FunctionAround(conversion).Body
+	value, method := syntax.MethodCall(first)
+	same := func(a, b ast.Expr) bool { return syntax.Same(conversion.File, a, b) }
+	return value != nil && body != nil && IsProbe(conversion) && syntax.Has(body, func(n ast.Node) bool {
+		later, ok := n.(*ast.CallExpr)
+		if !ok || later.Pos() < first.End() {
+			return false
+		}
+		receiver, name := syntax.MethodCall(later)
+		switch {
+		case name != method || !same(receiver, value):
+			return false
+		case method == "GetAttribute":
+			return len(first.Args) > 1 && len(later.Args) > 1 && same(first.Args[1], later.Args[1])
+		}
+		return method == "As" || method == "ElementsAs"
+	})
+}
+
 // readsForNothing reports whether a conversion reads into a local variable that no other code names.
 func readsForNothing(conversion workspace.Span) bool {
 	call, file := syntax.CallAt(conversion), conversion.File

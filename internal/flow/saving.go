@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/tfpf-ls/tfpf-ls/internal/flow/runner"
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
@@ -89,6 +91,15 @@ func (u PrivateUse) Argument() *schemaindex.Attribute {
 		}
 	}
 	return nil
+}
+
+// ParsesAsJSON reports whether some method checks or decodes an attribute's text as JSON.
+func (a *Analysis) ParsesAsJSON(attr *schemaindex.Attribute) bool {
+	return slices.ContainsFunc(a.Methods(), func(m *Method) bool {
+		return slices.ContainsFunc(m.run.Externals, func(x *interp.External) bool {
+			return x.Pkg == "encoding/json" && checkers.has(x) && m.origin(x.Takes).Has(attr)
+		})
+	})
 }
 
 // StoresReply reports whether a string in a reply of the API is stored as it is.

@@ -85,9 +85,9 @@ func (s Scenario) DependsOnValue(attr *schemaindex.Attribute) bool {
 	return false
 }
 
-// allElseEqual reports whether both scenarios can come about with nothing changed between them but one attribute.
-func (s Scenario) allElseEqual(attr *schemaindex.Attribute, other Scenario) bool {
+// allElseEqual reports whether the scenarios can each come about with nothing changed between them but one attribute.
+func (s Scenario) allElseEqual(attr *schemaindex.Attribute, others ...Scenario) bool {
 	logic := s.method.logic()
-	own := logic.Owns(attr)
-	return logic.Possible(logic.Forget(s.paths(), own), logic.Forget(other.paths(), own))
+	rest := func(s Scenario) cond.Cond { return logic.Forget(s.paths(), logic.Owns(attr)) }
+	return logic.Possible(rest(s), each(others, rest)...)
 }

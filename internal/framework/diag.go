@@ -108,8 +108,11 @@ func (h *Host) diagCall(c *interp.Call) interp.Value {
 		return interp.Bool{Cond: h.HasError(c.Receiver, true)}
 	}
 	h.Observed = h.Observed.Union(h.TaintOf(c.Receiver, interp.Tuple(c.Args)))
-	if c.Name == "Errors" || c.Name == "Warnings" {
+	switch c.Name {
+	case "Errors", "Warnings":
 		return h.ofSeverity(c.Receiver, c.Name == "Errors")
+	case "ErrorsCount", "WarningsCount":
+		return h.Length(h.ofSeverity(c.Receiver, c.Name == "ErrorsCount"), c.Site)
 	}
 	return h.Derive(nil, c.Site, c.Receiver)
 }

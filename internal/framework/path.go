@@ -2,8 +2,10 @@ package framework
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -73,6 +75,20 @@ func ModifierExpression(a *schemaindex.Attribute, element bool) *Path {
 	return expression
 }
 
+// isExact reports whether the path is made of known names alone. Which element a step picks is never known.
+func (p *Path) isExact() bool {
+	return !p.Relative && !slices.ContainsFunc(p.Steps, func(s schemaindex.Step) bool { return s.Kind != schemaindex.NameStep || s.Name == "" })
+}
+
+// text spells an exact path as the framework does.
+func (p *Path) text() string {
+	names := make([]string, len(p.Steps))
+	for i, step := range p.Steps {
+		names[i] = step.Name
+	}
+	return strings.Join(names, ".")
+}
+
 // Use returns an unresolved use of the path.
 func (p *Path) Use(user string) *schemaindex.PathUse {
 	return &schemaindex.PathUse{Span: p.Site, Steps: slices.Clone(p.Steps), Relative: p.Relative, Beheaded: p.beheaded, User: user}
@@ -122,6 +138,12 @@ func (h *Host) pathCall(c *interp.Call) interp.Value {
 			return h.merge(p, c.Arg(0))
 		case c.Name == "MergeExpressions":
 			return h.mergeAll(c, p)
+		case c.Name == "String" && p.isExact():
+			return interp.String(p.text())
+		case c.Name == "Equal":
+			if other, ok := c.Arg(0).(*Path); ok && p.isExact() && other.isExact() {
+				return interp.Bool{Cond: cond.Of(p.text() == other.text())}
+			}
 		}
 		return h.Derive(nil, c.Site)
 	})

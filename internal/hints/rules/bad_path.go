@@ -19,13 +19,12 @@ var _ = register(Rule{
 		Summary: "A path or path expression matches nothing in the schema.",
 		Error:   "Invalid Path Expression for Schema",
 		Why: `Paths are made of strings that the compiler cannot check. A wrong one fails when it is used: in ´GetAttribute´ and
-´SetAttribute´ with a read or write error, and in a validator often only once the attribute is set. In ´AddAttributeError´ it
-just loses the line of the configuration, so there it is a warning, as it is where the error is only tested.
+´SetAttribute´ with a read or write error, and in a validator often only once the attribute is set. It is a warning where the
+error is only tested. In ´AddAttributeError´ it just loses the line of the configuration, so there it is a hint.
 
 ´MatchRoot´ starts at the top of the schema, even in a nested attribute, and ´MatchRelative´ starts at the attribute itself.
 A sibling is ´MatchRelative().AtParent().AtName(...)´. Attributes that several schemas share are judged in each.
-In a plan modifier, start from ´req.Path.Expression()´: outside a list, set or map, ´req.PathExpression´ lacks the top-level name.
-A diagnostic's path is a hint where it cannot have been meant for an argument, or only steps into a collection in the wrong way.`,
+In a plan modifier, start from ´req.Path.Expression()´: outside a list, set or map, ´req.PathExpression´ lacks the top-level name.`,
 		Bad: `
 "disk_size": schema.Int64Attribute{Optional: true},
 "snapshot": schema.StringAttribute{
@@ -52,12 +51,12 @@ A diagnostic's path is a hint where it cannot have been meant for an argument, o
 			}
 		}
 		for _, use := range lesser {
-			consequence := "so " + use.User + " fails unnoticed"
-			if onlyLocates(use) {
-				consequence = "so the diagnostic will not point at its line of the configuration"
-			}
-			if !slices.ContainsFunc(p.Findings, func(f *hints.Finding) bool { return f.Span == use.Bad.Use.Or(use.Span) }) {
-				reportBadPath(p, use, isFollowed(p, use).Assuming(costOfLesser(p, use)), consequence)
+			switch {
+			case slices.ContainsFunc(p.Findings, func(f *hints.Finding) bool { return f.Span == use.Bad.Use.Or(use.Span) }):
+			case onlyLocates(use):
+				reportBadPath(p, use, isFollowed(p, use).Assuming(flow.LineIsMissed), "so the diagnostic will not point at its line of the configuration")
+			default:
+				reportBadPath(p, use, isFollowed(p, use).Assuming(flow.FailureMatters), "so "+use.User+" fails unnoticed")
 			}
 		}
 	},
@@ -93,25 +92,6 @@ func namesPriorAttribute(t *schemaindex.Type, use *schemaindex.PathUse) bool {
 		}
 	}
 	return false
-}
-
-// costOfLesser returns what must be assumed for a path to do harm although it makes no method fail. A diagnostic loses
-// its line only if the path was meant for an argument, and Terraform finds an element without asking the schema.
-func costOfLesser(p *Pass, use *schemaindex.PathUse) flow.Assumption {
-	if !onlyLocates(use) {
-		return flow.FailureMatters
-	}
-	if use.Bad.Kind != schemaindex.NameStep {
-		return flow.Unintended
-	}
-	nearest := use.At.Child(fixes.NearestName(p.Type, use))
-	for attr := range p.Type.Attributes() {
-		isMeant := attr.Name == use.Bad.Name || attr.Path() == use.Bad.Name || attr == nearest
-		if isMeant && attr.Configurable().IsTrue() {
-			return flow.BranchIsTaken.Saying(use.Span, "the diagnostic is about an argument named %q", attr.Name)
-		}
-	}
-	return flow.Unintended
 }
 
 // isFollowed tells whether Terraform gets to the code that follows a path.

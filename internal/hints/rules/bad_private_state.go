@@ -42,7 +42,7 @@ func checkPrivateUse(p *Pass, use flow.PrivateUse) {
 	p.ReportIf(fails(use.IsReserved()), use.KeyArg, nil, "a key that begins with a dot is reserved for the framework, so %s fails", use.Function).
 		Offer(fixes.UnreserveKey(use))
 	switch attr := use.Argument(); {
-	case attr != nil && (attr.Type.Custom != nil || len(attr.Validators.List) > 0): // it may have to be JSON
+	case attr != nil && (attr.Type.Custom != nil || len(attr.Validators.List) > 0 || p.Flow.ParsesAsJSON(attr)): // it may have to be JSON
 	case attr != nil:
 		p.ReportIf(fails(flow.AllOf(flow.HoldsValue(attr), use.IsMalformed())).Assuming(flow.TextIsPlain), use.ValueArg, attr,
 			"%q is stored as it is, so SetKey fails unless it is JSON", attr.Path())

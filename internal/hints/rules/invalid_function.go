@@ -57,7 +57,8 @@ func (shout) Definition(_ context.Context, _ function.DefinitionRequest, resp *f
 
 func (shout) Run(ctx context.Context, req function.RunRequest, resp *function.RunResponse) {
 	text, suffix := "", "!"
-	if resp.Error = req.Arguments.Get(ctx, %s); resp.Error == nil {
+	resp.Error = req.Arguments.Get(ctx, %s)
+	if resp.Error == nil {
 		resp.Error = resp.Result.Set(ctx, text+suffix)
 	}
 }

@@ -22,8 +22,10 @@ var _ = register(Rule{
 attribute is unknown. In ´ValidateConfig´, ´ModifyPlan´, validators, plan modifiers and the provider's ´Configure´, any argument
 or element may be: a variable, another resource's attribute, or a ´dynamic´ block. After an import, whatever it did not set is null.
 ´ModifyPlan´ has no plan on destroy, and no state on create.
-A null is a hint where ´ModifyPlan´ may fill the object in first. An unknown in the provider's ´Configure´ is a warning, since
-Terraform passes one on, but tells users to give a provider only known values.`,
+
+An unknown in the provider's ´Configure´ is a warning, since Terraform passes one on, but tells users to give a provider only known values.
+It is a hint if a whole block or nested object must be unknown there, or anywhere one that has no arguments. So is a null where ´ModifyPlan´
+may fill the object in first, and a value that code which is not understood has looked at.`,
 		Bad:  fmt.Sprintf(nativeExample, "[]string"),
 		Good: fmt.Sprintf(nativeExample, "types.List"),
 		Fix: `Changes the field to a framework type, if it is a scalar or no code uses it yet. Otherwise it reads only the attributes that the method uses,
@@ -64,10 +66,25 @@ func failsMethod(u flow.Unrepresentable) bool {
 	return m.May(u, flow.Returns) && !m.May(u, flow.Succeeds) && m.Given(u.IsRead).Shows(u).IsProven()
 }
 
+// meetsUnrepresentable tells whether a configuration that somebody would write brings the value to the conversion.
+func meetsUnrepresentable(p *Pass, u flow.Unrepresentable) flow.Verdict {
+	m, attr := u.Method, u.Input.Attribute
+	plannedByCode := u.Null && u.Input.Source == flow.Plan && m.Phase > flow.Planning && lifecycle.CodeMayFill(attr)
+	isSettable := func(child *schemaindex.Attribute) bool { return !child.Configurable().IsFalse() }
+	hasNothingToSet := len(attr.Children) > 0 && !attr.Open && !slices.ContainsFunc(attr.Children, isSettable)
+	return m.Reaches(u).AssumingIf(plannedByCode, flow.CodeLeavesPlan).AssumingIf(u.MayBeGuarded(), flow.PathIsReal).
+		AssumingIf(hasNothingToSet && u.IsPending(), flow.SomebodyWritesIt).
+		AssumingIf(configuresProvider(p, u) && attr.Nesting != schemaindex.NotNested, flow.SomebodyWritesIt)
+}
+
+// configuresProvider reports whether the value is an unknown that a provider is configured with.
+func configuresProvider(p *Pass, u flow.Unrepresentable) bool {
+	return u.IsPending() && p.Type.Kind == schemaindex.ProviderBlock && u.Method.Phase != flow.Validating
+}
+
 func reportUnrepresentable(p *Pass, u flow.Unrepresentable) {
 	m, attr, call := u.Method, u.Input.Attribute, u.Site.FirstLine()
-	plannedByCode := u.Null && u.Input.Source == flow.Plan && m.Phase > flow.Planning && lifecycle.CodeMayFill(attr)
-	verdict := m.Reaches(u).AssumingIf(plannedByCode, flow.CodeLeavesPlan)
+	verdict := meetsUnrepresentable(p, u)
 	var f *hints.Finding
 	switch field := u.GoType.Field; {
 	case attr.IsRoot():
@@ -83,7 +100,7 @@ func reportUnrepresentable(p *Pass, u flow.Unrepresentable) {
 			f.Offer(p.Fixes.RetypeField(field, attr)).Offer(p.Fixes.RetypeWithUses(field, attr))
 		}
 	}
-	if u.IsPending() && p.Type.Kind == schemaindex.ProviderBlock && m.Phase != flow.Validating {
+	if configuresProvider(p, u) {
 		f.AtMost(hints.Warning)
 	}
 	if !attr.IsRoot() {

@@ -48,8 +48,10 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 func checkWriteOnlyReads(p *Pass, attr *schemaindex.Attribute) {
 	var f *hints.Finding
 	var readers []*flow.Method
+	// Its own RequiresReplace never fires, but says as much.
+	onlyForCreate := lifecycle.ForcesReplacement(attr).IsTrue() || attr.Modifier(schemaindex.Replacing) != nil
 	for _, m := range flow.Present(p.Flow.Create, p.Flow.Update) {
-		if m.Considers(attr, flow.Config) || m == p.Flow.Update && lifecycle.ForcesReplacement(attr).IsTrue() {
+		if m.Considers(attr, flow.Config) || m == p.Flow.Update && onlyForCreate {
 			continue
 		}
 		sent := m.Sent().Has(attr, flow.Plan, flow.State)
