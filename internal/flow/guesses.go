@@ -13,7 +13,7 @@ import (
 var (
 	identifierName = regexp.MustCompile(`(^|_)(id|uuid|guid|arn)$`)
 	stableName     = regexp.MustCompile(`(^|_)(id|uuid|guid|arn|urn|creat(ed|ion|or|e))(_|$)`)
-	volatileName   = regexp.MustCompile(`(^|_)(updated|modified|update_(time|date))(_|$)|^etag$`)
+	volatileName   = regexp.MustCompile(`^((last|time|date)_)*(updated|modified|update_(time|date))(_|$)|^etag$`)
 	freeTextName   = regexp.MustCompile(`(^|_)(description|comments?|notes?|message|summary)$`)
 	secretName     = regexp.MustCompile(`(^|_)(password|passphrase|secret|token|credentials?|private_key|api_key|access_key)s?$`)
 	uploadName     = regexp.MustCompile(`(^|_)(source|file|path|url|content|pem)(_|$)`)

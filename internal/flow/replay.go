@@ -125,10 +125,10 @@ func (c *claim) candidates(yield func(runner.Candidate) bool) {
 // shape. Only an exact run on all paths gives reason to think that others would show more.
 func (c *claim) try(candidate runner.Candidate) Verdict {
 	m, slack := c.scenario.method, runner.Nowhere
-	replay := candidate.Replay(slack)
-	var unfit workspace.Span
-	if replay.Refused || replay.Broken {
-		slack, unfit = runner.InEarlierCalls, replay.StoppedAt
+	exact := candidate.Replay(slack)
+	replay := exact
+	if exact.Refused || exact.Broken {
+		slack = runner.InEarlierCalls
 		replay = candidate.Replay(slack)
 	}
 	v := c.judge(replay)
@@ -137,6 +137,7 @@ func (c *claim) try(candidate runner.Candidate) Verdict {
 		replay = candidate.Replay(slack)
 		v = c.judge(replay)
 	}
+	v = c.despitePlaceholders(v, candidate, exact, slack)
 	m.analysis.printReplay(candidate, replay, v)
 	if !v.SurerThan(Advice) {
 		return v
@@ -146,7 +147,7 @@ func (c *claim) try(candidate runner.Candidate) Verdict {
 		v.Trigger.Assumes = append(v.Trigger.Assumes, trigger.Assumption{Span: site, Message: message, OfExample: true})
 	}
 	if slack != runner.Nowhere {
-		note(unfit.Or(m.Span), "the example values are replaced, since these do not get past this")
+		note(exact.StoppedAt.Or(m.Span), "the example values are replaced, since these do not get past this")
 		return v
 	}
 	for _, site := range replay.Unchecked {
@@ -179,7 +180,8 @@ func (c *claim) judge(replay runner.Replay) Verdict {
 	}
 	v = v.Assuming(m.assumptions(given, outcome, alsoOnceKnown)...).
 		AssumingIf(v.IsProven() && m.needsLuck(given, outcome), BranchIsTaken).AssumingIf(replay.Blind, validationAccepts).
-		AssumingIf(replay.Blind && alsoOnceKnown, PathIsReal)
+		AssumingIf(replay.Blind && alsoOnceKnown, PathIsReal).
+		AssumingIf(c.otherwise == Likely && m.crossesApproximation(given, outcome), approximationLetsPass)
 
 	// A claim about what a method leaves needs all its conversions to succeed, unlike one that some code is reached.
 	misconverts := c.otherwise == Doubtful && !m.logic().Possible(given, outcome, replay.Run.Misconverts().Not())
@@ -187,6 +189,14 @@ func (c *claim) judge(replay runner.Replay) Verdict {
 		v.Latent, v.Certainty = v.Certainty, Doubtful
 	}
 	return v
+}
+
+var approximationLetsPass = usually("code that was only approximated raises no error before it")
+
+// crossesApproximation reports whether a test that was only approximated can keep an outcome from coming about. A claim
+// that some code is reached leaves out the paths that fail before it, so its assumptions do not show such a test.
+func (m *Method) crossesApproximation(given, outcome cond.Cond) bool {
+	return m.logic().Forced(m.logic().And(given, outcome), cond.True, m.isApproximation) == cond.False
 }
 
 // replayed returns the method that a replay has run.

@@ -62,9 +62,8 @@ func (s *Search) stockRelations() []cond.Cond {
 	relations := []cond.Cond{}
 	add := func(owner, runsAt *schemaindex.Attribute, constraints schemaindex.Constraints) {
 		for _, c := range constraints {
-			if members := c.Members(owner); len(members) > 0 {
-				relations = append(relations, s.relation(After, c.Kind, members, runsAt),
-					s.Or(s.Where(Fact{Kind: Updates}).Not(), s.relation(Before, c.Kind, members, runsAt)))
+			if after := s.accepts(After, c, owner, runsAt); after != cond.True {
+				relations = append(relations, after, s.Or(s.Where(Fact{Kind: Updates}).Not(), s.accepts(Before, c, owner, runsAt)))
 			}
 		}
 	}
@@ -77,6 +76,25 @@ func (s *Search) stockRelations() []cond.Cond {
 	}
 	s.relations = relations
 	return relations
+}
+
+// accepts returns where the relations in a validator accept a step. Whatever else it demands is taken to be met.
+func (s *Search) accepts(step Step, c schemaindex.Constraint, owner, runsAt *schemaindex.Attribute) cond.Cond {
+	if members := c.Members(owner); len(members) > 0 {
+		return s.relation(step, c.Kind, members, runsAt)
+	}
+	if c.Kind != schemaindex.All && c.Kind != schemaindex.Any || len(c.Inner) == 0 {
+		return cond.True
+	}
+	all, some := cond.True, cond.False
+	for _, inner := range c.Inner {
+		accepted := s.accepts(step, inner, owner, runsAt)
+		all, some = s.And(all, accepted), s.Or(some, accepted)
+	}
+	if c.Kind == schemaindex.Any {
+		return some
+	}
+	return all
 }
 
 // relation returns where a relation accepts a step. It is only checked where that reaches runsAt, unless that is nil.

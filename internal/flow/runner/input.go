@@ -216,8 +216,8 @@ func (in *Input) Equals(other framework.Input) (cond.Cond, bool) {
 	case o.Source == in.Source:
 		return cond.True, true
 	case min(o.Source, in.Source) == Plan && max(o.Source, in.Source) == State:
-		if in.Attribute.IsRoot() { // an update has some difference, and a plan may have one that no configuration shows
-			return cond.False, in.run.Phase == Updating
+		if in.Attribute.IsRoot() { // an edit makes a difference, and a plan may have one that no configuration shows
+			return cond.False, in.edited() == cond.True
 		}
 		unknown := in.run.Input(Plan, in.Attribute).Unknown()
 		if in.run.Phase == Updating {

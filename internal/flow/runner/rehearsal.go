@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
@@ -63,10 +64,38 @@ func (c Candidate) rehearse(replay *Replay, loose bool) (nulls map[*schemaindex.
 			replay.Unchecked, replay.Blind = append(replay.Unchecked, run.Span), replay.Blind || run.Approximate
 		}
 		if replay.Refused {
-			break
+			return nulls
 		}
 	}
+	if r.Phase == Updating && c.editIsUndone(nulls, loose) {
+		replay.Refused, replay.StoppedBy = true, "a plan that keeps the stored value"
+	}
 	return nulls
+}
+
+// editIsUndone reports whether a modifier or ModifyPlan certainly plans the stored value of an argument that the
+// candidate edits, so that Update never sees that change.
+func (c Candidate) editIsUndone(nulls map[*schemaindex.Attribute]schemaindex.Fact, loose bool) bool {
+	for _, planner := range c.run.a.Runs {
+		if planner.Phase != Planning || planner.element {
+			continue
+		}
+		for _, o := range planner.Planned() {
+			if o.Attribute.IsRoot() || !o.From(State) || !c.Configs[trigger.After].Differs(c.Configs[trigger.Before], o.Attribute) {
+				continue
+			}
+			if run := c.replay(stage{planner, trigger.After, true}, nulls, manner{loose: loose}); run != nil && run.plansStored(o.Attribute) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// plansStored reports whether a run plans an attribute's stored value whenever it succeeds.
+func (r *Run) plansStored(attribute *schemaindex.Attribute) bool {
+	planned := r.Of(attribute, cond.True)
+	return len(planned) > 0 && !slices.ContainsFunc(planned, func(o Outcome) bool { return !o.From(State) })
 }
 
 // reaches reports whether Terraform makes a stage's call for the candidate, apart from the call that it was found for.
@@ -107,15 +136,27 @@ func (a *Analysis) acceptsSome() bool {
 		return rp.acceptsSome.IsTrue()
 	}
 	rp.acceptsSome = schemaindex.True // until it has been found out, so that these replays can be refused
-	accepted := false
+	replay, finished := a.replaySimplest(Everywhere)
+	rp.acceptsSome = schemaindex.FactOf(finished && !replay.Refused)
+	return rp.acceptsSome.IsTrue()
+}
+
+// RefusesSimplest reports whether the simplest configuration is turned down at a place, with the values that are made
+// up for it. What is refused there is then the placeholders, and not what some claim needs.
+func (a *Analysis) RefusesSimplest(at workspace.Span) bool {
+	replay, _ := a.replaySimplest(Nowhere)
+	return replay.Refused && replay.StoppedAt == at
+}
+
+// replaySimplest validates and plans the configuration that sets the least.
+func (a *Analysis) replaySimplest(slack Slack) (replay Replay, finished bool) {
 	a.WithOwnBudget(func() {
 		for c := range a.Bare(Creating).Candidates(cond.True) {
-			accepted = !c.Replay(Everywhere).Refused
+			replay, finished = c.Replay(slack), true
 			return
 		}
 	})
-	rp.acceptsSome = schemaindex.FactOf(accepted)
-	return accepted
+	return replay, finished
 }
 
 // certainlyFails reports whether a replay fails however its calls go. One that is too complex to tell does not.

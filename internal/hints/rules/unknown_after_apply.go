@@ -23,7 +23,8 @@ var _ = register(Rule{
 it. Nothing in the state may be unknown, even when the method also reports an error.
 
 It is a warning when the save is on a path that may never be taken, and a hint when the attribute is assigned under a condition such as
-´reply.X != nil´, which may always hold.
+´reply.X != nil´, which may always hold. So is a path that only guards against a call that succeeds without a result, or that ends in an error
+although no call to the API has failed.
 Where a branch skips the assignment, the finding is at that branch, and covers all the attributes that it skips.`,
 		Bad:  fmt.Sprintf(unknownExample, ""),
 		Good: fmt.Sprintf(unknownExample, "if plan.Endpoint.IsUnknown() {\n\t\t\tplan.Endpoint = types.StringNull()\n\t\t}\n\t\t"),
@@ -88,7 +89,7 @@ func unknownLeaks(p *Pass) (leaks []fixes.Leak) {
 	for _, m := range methods {
 		for _, v := range m.Left() {
 			verdict := staysUnknown(v)
-			if verdict.Holds() && needsGapInReply(v) {
+			if verdict.Holds() && (needsGapInReply(v) || !verdict.IsProven() && m.Given(v, v.IsUnknown()).IsDefensive()) {
 				verdict = verdict.Assuming(flow.CheckIsNeeded)
 			}
 			if verdict.Holds() && mayHaveReturned(v) {
