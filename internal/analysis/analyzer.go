@@ -37,6 +37,7 @@ func (a *Analyzer) Fork() *Analyzer {
 type resultKey struct {
 	entry       string
 	helpers     string
+	rules       string
 	schemasOnly bool
 }
 
@@ -112,7 +113,7 @@ type run struct {
 }
 
 func (r *run) key(e *extract.Entry) resultKey {
-	return resultKey{e.Key, r.opts.Helpers, r.opts.SchemasOnly}
+	return resultKey{e.Key, r.opts.Helpers, r.opts.only.ruleKey(), r.opts.SchemasOnly}
 }
 
 // unreached reports whether a constructor or Schema method belongs to none of the types examined so far.
@@ -123,6 +124,9 @@ func (r *run) unreached(d *workspace.Decl) bool {
 
 // examine gets the result of each entry, from the cache where that still holds.
 func (r *run) examine(entries []*extract.Entry) {
+	if r.opts.only != nil {
+		r.partial, entries = true, r.opts.only.among(entries)
+	}
 	results, outdated := make([]*result, len(entries)), make([]*result, len(entries))
 	r.mu.Lock()
 	for i, e := range entries {

@@ -16,7 +16,7 @@ import (
 func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, problem string) *Report {
 	report := &Report{
 		Snapshot: r.snapshot, Options: r.opts, Providers: catalog.Providers, Partial: r.partial,
-		Problems: r.snapshot.Problems(), involved: map[*workspace.File][]*schemaindex.Type{},
+		Problems: r.snapshot.Problems(), involved: map[*workspace.File][]*schemaindex.Type{}, entries: map[string][]string{},
 	}
 	if problem != "" {
 		report.Problems = append(report.Problems, problem)
@@ -27,6 +27,7 @@ func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, pro
 		if found.typ == nil {
 			continue
 		}
+		report.entries[found.address] = append(report.entries[found.address], found.entry)
 		if found.typ.Kind == schemaindex.ProviderFunction {
 			report.Functions = append(report.Functions, found.typ)
 			continue
@@ -40,7 +41,8 @@ func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, pro
 	for _, found := range results {
 		findings = append(findings, found.completedFindings(report.Types)...)
 	}
-	applyPrecedents(findings, results)
+	report.precedents = r.precedents(results)
+	applyPrecedents(findings, report.precedents)
 	report.Problems = append(report.Problems, r.widenFixes(findings, report.Types)...)
 	report.Problems = append(report.Problems, r.syntaxErrors()...)
 	report.Unfollowed = slices.Concat(catalog.Unfollowed, unfollowed)
@@ -92,7 +94,7 @@ func (r *run) types() []result {
 			if r.partial && e.Witness != nil {
 				t.Registered = schemaindex.Undetermined
 			}
-			result.typ, result.address = &t, t.Address()
+			result.typ, result.address, result.entry = &t, t.Address(), e.Key
 		}
 		results = append(results, result)
 	}

@@ -22,6 +22,7 @@ import (
 type result struct {
 	typ        *schemaindex.Type // nil when reading it panicked
 	address    string
+	entry      string // the key of its entry
 	findings   []*hints.Finding
 	precedents map[hints.Precedent]workspace.Span
 	unfixed    []*hints.Finding  // those of them that have fixes which nobody asked for
@@ -38,7 +39,7 @@ type result struct {
 }
 
 // examine reads one type, runs its methods and applies every rule, whichever are selected, so that the result
-// serves any settings.
+// serves any settings. Only a scope leaves rules out.
 func examine(ctx context.Context, s *workspace.Snapshot, e *extract.Entry, opts Options) *result {
 	r, view := &result{}, s.NewView()
 	var instance *extract.Instance
@@ -72,7 +73,7 @@ func (r *result) check(instance *extract.Instance, view *workspace.View, opts Op
 	r.precedents = map[hints.Precedent]workspace.Span{}
 	kit := fixes.NewKit(view, opts.Helpers, r.typ, analysis)
 	for _, rule := range rules.All() {
-		if rule.Check == nil {
+		if rule.Check == nil || !opts.only.hasRule(rule.Name) {
 			continue
 		}
 		pass, finished := &rules.Pass{Rule: rule, View: view, Fixes: kit, Type: r.typ, Flow: analysis}, false

@@ -1,19 +1,29 @@
 package analysis
 
 import (
+	"maps"
+
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// applyPrecedents lowers to a hint each finding that needs a precedent which no type has set, and points the others to
-// the first. It copies those findings, since they are kept.
-func applyPrecedents(findings []*hints.Finding, results []result) {
+// precedents returns the first place that sets each precedent.
+func (r *run) precedents(results []result) map[hints.Precedent]workspace.Span {
 	first := map[hints.Precedent]workspace.Span{}
-	for _, r := range results {
-		for precedent, place := range r.precedents {
+	if r.opts.only != nil {
+		maps.Copy(first, r.opts.only.precedents)
+	}
+	for _, found := range results {
+		for precedent, place := range found.precedents {
 			first[precedent] = first[precedent].Or(place)
 		}
 	}
+	return first
+}
+
+// applyPrecedents lowers to a hint each finding that needs a precedent which no type has set, and points the others to
+// the first. It copies those findings, since they are kept.
+func applyPrecedents(findings []*hints.Finding, first map[hints.Precedent]workspace.Span) {
 	for i, kept := range findings {
 		if kept.Needs == "" {
 			continue

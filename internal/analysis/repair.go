@@ -25,7 +25,8 @@ type Fixer struct {
 	// TypeErrors returns those that a snapshot has and the first one did not. It may be nil, and it is slow.
 	TypeErrors func(ctx context.Context, s *workspace.Snapshot, changes []edit.FileChange) ([]workspace.TypeError, error)
 
-	typesUnchecked bool // TypeErrors has failed, so only safe fixes apply
+	typesUnchecked bool            // TypeErrors has failed, so only safe fixes apply
+	doubted        map[remedy]bool // the fixes that some round has withheld
 }
 
 // A Repair is the result of fixing.
@@ -71,6 +72,7 @@ func (r *Repair) with(s *workspace.Snapshot, changes []edit.FileChange) *Repair 
 // Fix applies the best allowed fix of each wanted finding, until none is left. So a second run changes nothing.
 // Where the types cannot be checked it applies the safe ones, as an editor does, and withholds the rest.
 func (x Fixer) Fix(ctx context.Context, start *workspace.Snapshot) (*Repair, error) {
+	x.doubted = map[remedy]bool{}
 	repair, cause := x.fixAndCheck(ctx, start)
 	if !errors.Is(cause, workspace.ErrUnchecked) {
 		return repair, cause
@@ -104,7 +106,7 @@ func (x Fixer) Vet(ctx context.Context, s *workspace.Snapshot, f *hints.Finding,
 	if err != nil {
 		return "", err
 	}
-	r := x.newRound(&Repair{Snapshot: s}, before)
+	r := x.newRound(&Repair{Snapshot: s}, x.fullJudge(before))
 	if err := r.try(ctx, []candidate{{f, fix}}); err != nil || len(r.withheld) == 0 {
 		return "", err
 	}
@@ -116,6 +118,14 @@ type subject struct{ rule, typ, attribute string }
 
 func subjectOf(f *hints.Finding) subject { return subject{f.Rule, f.Type, f.Attribute} }
 
+// A remedy names a fix from one round to the next.
+type remedy struct {
+	subject
+	title string
+}
+
+func remedyOf(f *hints.Finding, title string) remedy { return remedy{subjectOf(f), title} }
+
 // rounds fixes again and again, since fixes overlap and uncover further findings. It leaves out those about the
 // endless subjects, and starts over when it finds another.
 func (x Fixer) rounds(ctx context.Context, start *workspace.Snapshot, endless map[subject]bool) (*Repair, error) {
@@ -125,8 +135,8 @@ func (x Fixer) rounds(ctx context.Context, start *workspace.Snapshot, endless ma
 		if err != nil {
 			return nil, err
 		}
-		r := x.newRound(repair, guarded)
-		if err := r.try(ctx, r.candidates(wanted, endless)); err != nil {
+		r := x.newRound(repair, x.fullJudge(guarded))
+		if err := r.choose(ctx, r.candidates(wanted, endless)); err != nil {
 			return nil, err
 		}
 		if len(r.accepted) == 0 {

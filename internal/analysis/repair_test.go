@@ -21,6 +21,8 @@ var wordRules = map[string]struct {
 }{
 	"good":      {hints.Error, hints.Safe, "done"},
 	"twice":     {hints.Error, hints.Safe, "advice"},
+	"thrice":    {hints.Error, hints.Safe, "note"},
+	"note":      {hints.Hint, hints.Safe, "advice"},
 	"advice":    {hints.Hint, hints.Safe, "done"},
 	"harmful":   {hints.Error, hints.Safe, "stuck"},
 	"stuck":     {hints.Warning, hints.EditorOnly, "done"},

@@ -32,6 +32,8 @@ type Options struct {
 	Focus string
 	// Progress is called as types are examined, one call at a time.
 	Progress func(done, total int)
+
+	only *scope
 }
 
 // AllFixes is the WantsFixes that wants them all.
@@ -53,6 +55,8 @@ type Report struct {
 
 	involved   map[*workspace.File][]*schemaindex.Type
 	unfinished unfinishedCode
+	entries    map[string][]string // the keys of each type's entries, by its address
+	precedents map[hints.Precedent]workspace.Span
 }
 
 // pathsOfType returns the files that the type with an address reaches.

@@ -3,7 +3,6 @@ package analysis
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
@@ -20,8 +19,8 @@ type candidate struct {
 // A round chooses among fixes that were all made for one snapshot.
 type round struct {
 	Fixer
-	base   *Repair
-	before *Report
+	base  *Repair
+	judge judge
 
 	accepted []candidate
 	withheld []Withheld
@@ -33,8 +32,8 @@ type round struct {
 	renderer  edit.Renderer
 }
 
-func (x Fixer) newRound(base *Repair, before *Report) *round {
-	return &round{Fixer: x, base: base, before: before, tried: base.Snapshot, renderer: edit.Renderer{Snapshot: base.Snapshot}}
+func (x Fixer) newRound(base *Repair, j judge) *round {
+	return &round{Fixer: x, base: base, judge: j, tried: base.Snapshot, renderer: edit.Renderer{Snapshot: base.Snapshot}}
 }
 
 func (r *round) withhold(c candidate, reason string) {
@@ -78,23 +77,33 @@ func (r *round) veto(change *edit.Change) string {
 	return ""
 }
 
-// try accepts a batch if it does no harm on top of what is accepted, and else tries its parts.
-// A fix that overlaps another waits for the next round.
-func (r *round) try(ctx context.Context, batch []candidate) error {
-	all := slices.Concat(r.accepted, batch)
-	changes := make([]*edit.Change, len(all))
-	for i, c := range all {
-		changes[i] = c.fix.Change
-	}
-	merged, taken := edit.Merge(changes...)
-	var added, waiting []candidate
-	for i, c := range batch {
-		if taken[len(r.accepted)+i] {
-			added = append(added, c)
+// choose tries the candidates. Those that did harm in an earlier round mostly would again, so they are left for a
+// round that has nothing else to accept.
+func (r *round) choose(ctx context.Context, candidates []candidate) error {
+	var fresh, doubted []candidate
+	for _, c := range candidates {
+		if r.doubted[remedyOf(c.finding, c.fix.Title)] {
+			doubted = append(doubted, c)
 		} else {
-			waiting = append(waiting, c)
+			fresh = append(fresh, c)
 		}
 	}
+	if err := r.try(ctx, fresh); err != nil {
+		return err
+	}
+	for _, w := range r.withheld {
+		r.doubted[remedyOf(w.Finding, w.Title)] = true
+	}
+	if len(r.accepted) > 0 {
+		return nil
+	}
+	return r.try(ctx, doubted)
+}
+
+// try accepts a batch if it does no harm on top of what is accepted, and else looks for the culprits.
+// A fix that overlaps another waits for the next round.
+func (r *round) try(ctx context.Context, batch []candidate) error {
+	merged, added, waiting := r.merge(batch)
 	if len(added) == 0 {
 		return nil
 	}
@@ -102,33 +111,42 @@ func (r *round) try(ctx context.Context, batch []candidate) error {
 	if err != nil || len(objections) == 0 {
 		return err
 	}
-	parts := split(added, objections)
-	if len(parts) == 1 {
-		for _, c := range added {
-			r.withhold(c, objections[0].reason)
-		}
-		parts = nil
+	rest, err := r.inquire(ctx, batch, objections)
+	if err != nil {
+		return err
+	}
+	if len(rest) < len(batch) {
+		return r.try(ctx, rest)
+	}
+	if err := r.divide(ctx, added, objections); err != nil {
+		return err
 	}
 	// What they overlapped may be withheld by now, and there may be no next round.
-	for _, part := range append(parts, waiting) {
-		if err := r.try(ctx, part); err != nil {
-			return err
-		}
-	}
-	return nil
+	return r.try(ctx, waiting)
 }
 
-// An objection is a reason not to accept some fixes.
-type objection struct {
-	reason string
-	paths  []string // the files whose edits may be its cause
+// merge joins the accepted fixes with those of a batch that overlap no earlier one.
+func (r *round) merge(batch []candidate) (merged *edit.Change, added, waiting []candidate) {
+	var changes []*edit.Change
+	for _, c := range slices.Concat(r.accepted, batch) {
+		changes = append(changes, c.fix.Change)
+	}
+	merged, taken := edit.Merge(changes...)
+	for i, c := range batch {
+		if taken[len(r.accepted)+i] {
+			added = append(added, c)
+		} else {
+			waiting = append(waiting, c)
+		}
+	}
+	return merged, added, waiting
 }
 
 // accept makes a merged change the round's result, or says why not.
 func (r *round) accept(ctx context.Context, merged *edit.Change, chosen []candidate) ([]objection, error) {
 	files, err := r.renderer.Render(merged)
 	if failed, ok := errors.AsType[*edit.RenderError](err); ok {
-		return []objection{{err.Error(), []string{failed.Path}}}, nil
+		return []objection{{reason: err.Error(), paths: []string{failed.Path}}}, nil
 	} else if err != nil {
 		return nil, err
 	}
@@ -136,27 +154,11 @@ func (r *round) accept(ctx context.Context, merged *edit.Change, chosen []candid
 		return []objection{{reason: "it changes nothing"}}, nil
 	}
 	result := r.base.with(r.snapshotWith(files), files)
-	_, after, err := r.Examine(ctx, result.Snapshot)
-	if err != nil {
-		return nil, err
-	}
-	var objections []objection
-	for _, f := range harm(r.before, after, chosen) {
-		objections = append(objections, objection{fmt.Sprintf("it would bring a new %s: %s [%s]", f.Severity, f.Message, f.Rule), after.pathsOf(f)})
-	}
-	if len(objections) == 0 && r.TypeErrors != nil {
-		broken, err := r.TypeErrors(ctx, result.Snapshot, result.Changes())
-		if err != nil {
-			return nil, err
-		}
-		for _, e := range broken {
-			objections = append(objections, objection{"it would not compile: " + e.Message, []string{e.Path}})
-		}
-	}
-	if len(objections) == 0 {
+	objections, err := r.judge(ctx, result, chosen)
+	if err == nil && len(objections) == 0 {
 		r.accepted, r.result = chosen, result
 	}
-	return objections, nil
+	return objections, err
 }
 
 // snapshotWith returns the round's base with some files changed.
@@ -176,37 +178,4 @@ func (r *round) snapshotWith(files []edit.FileChange) *workspace.Snapshot {
 	}
 	r.triedWith = files
 	return r.tried
-}
-
-// split divides fixes that met with objections: first those that no objection points at, and then those that
-// each one does. If that tells nothing, it halves them. Fixes that share a change stay together, so one part
-// means that there is nothing to divide.
-func split(batch []candidate, objections []objection) [][]candidate {
-	blamedBy := map[string]int{} // a path's first objection, counted from 1
-	for i, o := range slices.Backward(objections) {
-		for _, path := range o.paths {
-			blamedBy[path] = i + 1
-		}
-	}
-	var changes []*edit.Change
-	blame := map[*edit.Change]int{}
-	for _, c := range batch {
-		if _, seen := blame[c.fix.Change]; seen {
-			continue
-		}
-		changes, blame[c.fix.Change] = append(changes, c.fix.Change), 0
-		for _, path := range c.fix.Change.Paths() {
-			blame[c.fix.Change] = max(blame[c.fix.Change], blamedBy[path])
-		}
-	}
-	if !slices.ContainsFunc(changes, func(c *edit.Change) bool { return blame[c] != blame[changes[0]] }) {
-		for i, c := range changes {
-			blame[c] = 2 * i / len(changes)
-		}
-	}
-	parts := make([][]candidate, len(objections)+1)
-	for _, c := range batch {
-		parts[blame[c.fix.Change]] = append(parts[blame[c.fix.Change]], c)
-	}
-	return slices.DeleteFunc(parts, func(part []candidate) bool { return len(part) == 0 })
 }
