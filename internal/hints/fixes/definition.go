@@ -22,7 +22,8 @@ func (k Kit) AddReturn() hints.Offer {
 				kinds = append(kinds, w.GoType().ScalarKind())
 			}
 		}
-		if kinds = slices.Compact(kinds); len(kinds) != 1 || kinds[0] == "" {
+		kinds = slices.Compact(kinds)
+		if len(kinds) != 1 || kinds[0] == "" {
 			return nil
 		}
 		c, literal := new(edit.Change), k.Type.Function.Definition.Literal

@@ -21,6 +21,21 @@ type function struct {
 
 func functionAround(span workspace.Span) function { return function{syntax.FunctionAround(span), span} }
 
+// isAround reports whether the function is the innermost one around another place too, such as a method's name.
+func (fn function) isAround(other workspace.Span) bool {
+	body := functionAround(other).Body
+	return fn.Body != nil && body != nil && fn.place.SameDecl(other) && fn.Body.Pos() == body.Pos()
+}
+
+// freshName returns a name for a new variable, like the given one. The function does not use it.
+func (fn function) freshName(like string) string {
+	name := like
+	for n := 2; fn.Body != nil && fn.mentions(name); n++ {
+		name = fmt.Sprint(like, n)
+	}
+	return name
+}
+
 // param returns the name of the parameter that is the "Context", or whose framework type ends with a suffix such as
 // "Response". It refuses the change if there is none, or if the name means something else at the place.
 func (fn function) param(c *edit.Change, suffix string) string {

@@ -79,15 +79,6 @@ func (fn function) returnIfAnyUnknown(c *edit.Change, paths []string) string {
 	return fmt.Sprintf("for _, %s := range []%s{\n%s,\n} {\n%s\n}", at, c.Framework(fn.File, "path", "Path"), strings.Join(paths, ",\n"), test(at))
 }
 
-// freshName returns a name like the given one that the function does not use.
-func (fn function) freshName(like string) string {
-	name := like
-	for n := 2; fn.Body != nil && (mentionsAny(fn.Body, map[string]bool{name: true}) || mentionsAny(fn.Signature, map[string]bool{name: true})); n++ {
-		name = fmt.Sprint(like, n)
-	}
-	return name
-}
-
 // withDeclarations returns the statement that holds a place, or the first of the declarations that lead up to it.
 func withDeclarations(place workspace.Span) workspace.Span {
 	statement := edit.StatementAt(place)
@@ -110,13 +101,11 @@ func isDeclaration(s ast.Stmt) bool {
 
 // failingBeside returns, in order, the values that pass a test among those that the same function cannot convert.
 func failingBeside(u flow.Unrepresentable, test func(flow.Unrepresentable) bool) []flow.Unrepresentable {
-	body := functionAround(u.Site).Body
+	fn := functionAround(u.Site)
 	return slices.DeleteFunc(u.Method.Unrepresentables(), func(other flow.Unrepresentable) bool {
-		return !other.Site.SameDecl(u.Site) || !sameBlock(functionAround(other.Site).Body, body) || !test(other)
+		return !fn.isAround(other.Site) || !test(other)
 	})
 }
-
-func sameBlock(a, b *ast.BlockStmt) bool { return a == b || a != nil && b != nil && a.Pos() == b.Pos() }
 
 // readsRequest reports whether the conversion is a Get or a GetAttribute.
 func readsRequest(u flow.Unrepresentable) bool {

@@ -71,7 +71,7 @@ func isNotFound(crash flow.Crash) bool {
 func handleNotFound(crash flow.Crash) *edit.Change {
 	c, fn := new(edit.Change), functionAround(crash.Site)
 	test, ok := presenceOf(crash)
-	if !ok || fn.Body == nil || !fn.isBodyOf(crash.Method) || !slices.ContainsFunc(fn.Body.List, func(s ast.Stmt) bool {
+	if !ok || !fn.isAround(crash.Method.Span) || !slices.ContainsFunc(fn.Body.List, func(s ast.Stmt) bool {
 		return fn.File.Span(s) == edit.StatementAt(crash.Site)
 	}) || !evaluatedFirst(crash.Operation(), crash.Operand().Text()) {
 		return c.Refuse(authorDecides)
@@ -81,9 +81,4 @@ func handleNotFound(crash flow.Crash) *edit.Change {
 		action = fmt.Sprintf("%s.State.RemoveResource(%s)", fn.param(c, "Response"), fn.param(c, "Context"))
 	}
 	return c.InsertBefore(crash.Site, fmt.Sprintf("if %s {\n%s\nreturn\n}", test.missing, action))
-}
-
-// isBodyOf reports whether the function is the method itself, and neither a helper nor a closure.
-func (fn function) isBodyOf(m *flow.Method) bool {
-	return fn.place.SameDecl(m.Span) && fn.Body.Pos() == functionAround(m.Span).Body.Pos()
 }

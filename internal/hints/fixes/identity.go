@@ -2,7 +2,6 @@ package fixes
 
 import (
 	"fmt"
-	"go/token"
 	"slices"
 	"strings"
 
@@ -34,7 +33,7 @@ func (k Kit) SetIdentity(m *flow.Method) hints.Offer {
 			}
 			at, value := rootPath(c, fn.File, attr), savedField(m, attr)
 			if value == "" {
-				value = fn.freeName(c, attr.Name)
+				value = fn.freshName("identity" + edit.FieldName(attr.Name))
 				statements = append(statements, fmt.Sprintf("var %s %s", value, c.ValueType(fn.File, attr.Type)),
 					fmt.Sprintf("%s.Diagnostics.Append(%[1]s.State.GetAttribute(%s, %s, &%s)...)", resp, ctx, at, value))
 			}
@@ -73,16 +72,4 @@ func savedField(m *flow.Method, attr *schemaindex.Attribute) string {
 		}
 	}
 	return ""
-}
-
-// freeName returns a name for a new variable that holds an attribute.
-func (fn function) freeName(c *edit.Change, attribute string) string {
-	first, rest, _ := strings.Cut(attribute, "_")
-	for _, name := range [...]string{first + edit.FieldName(rest), first + edit.FieldName(rest) + "Value"} {
-		if token.IsIdentifier(name) && !fn.mentions(name) && !slices.Contains([]string{"ctx", "resp", "path", "types"}, name) {
-			return name
-		}
-	}
-	c.Abandon()
-	return "_"
 }

@@ -56,7 +56,7 @@ func keepAtAssignments(k Kit, breach Breach, values []flow.Value) *edit.Change {
 		}
 		prior := func(value string) twoWayTest { return priorTest(c, breach, v, a.span.File, value, shared) }
 		if !a.guardUnlessBlank(c, v, prior(a.field()).no) {
-			kind, old := v.Attribute.Type.Kind, priorName(c, a.span, a.Lhs[0].(*ast.SelectorExpr).Sel.Name)
+			kind, old := v.Attribute.Type.Kind, functionAround(a.span).freshName("prior"+a.Lhs[0].(*ast.SelectorExpr).Sel.Name)
 			c.InsertBefore(a.span, old+" := "+a.field())
 			c.InsertAfter(a.span, fmt.Sprintf("if %s && %s {\n%s = %s\n}", prior(old).yes, zeroTest(kind, unwrapped(kind, a.field()), true), a.field(), old))
 		}

@@ -106,10 +106,9 @@ func editModel(k Kit, b *schemaindex.Binding, part workspace.Span) *edit.Change 
 	return c
 }
 
-// editUnusedField starts a change to a field that code which uses the field would not survive.
-func editUnusedField(k Kit, b *schemaindex.Binding, field, name workspace.Span) *edit.Change {
-	c := editModel(k, b, field)
-	if c.Refusal() == "" && mentioned(k, name) {
+// unlessUsed refuses a change if code may use a field, given by its name.
+func unlessUsed(k Kit, name workspace.Span, c *edit.Change) *edit.Change {
+	if c.Applicable() && mentioned(k, name) {
 		c.Refuse("code uses the field")
 	}
 	return c
@@ -118,14 +117,15 @@ func editUnusedField(k Kit, b *schemaindex.Binding, field, name workspace.Span) 
 // RetypeField gives a model's field, which may be nil, its attribute's framework type.
 func (k Kit) RetypeField(field *schemaindex.ModelField, attr *schemaindex.Attribute) hints.Offer {
 	return unsafe("Change the type to "+attr.Type.ValueTypeName(), func() *edit.Change {
-		return retypeField(k, field, attr, func(k Kit, b *schemaindex.Binding, part workspace.Span) *edit.Change {
-			return editUnusedField(k, b, part, field.NameSpan)
-		})
+		if field == nil {
+			return nil
+		}
+		return unlessUsed(k, field.NameSpan, retypeField(k, field, attr))
 	})
 }
 
-func retypeField(k Kit, field *schemaindex.ModelField, attr *schemaindex.Attribute, start func(Kit, *schemaindex.Binding, workspace.Span) *edit.Change) *edit.Change {
-	if field == nil || attr.Type == nil || !declaredAlone(field.NameSpan) {
+func retypeField(k Kit, field *schemaindex.ModelField, attr *schemaindex.Attribute) *edit.Change {
+	if attr.Type == nil || !declaredAlone(field.NameSpan) {
 		return nil
 	}
 	if parent := attr.Holder(func(a *schemaindex.Attribute) bool { return a.Field("CustomType").Span.IsValid() }); parent != nil {
@@ -133,7 +133,7 @@ func retypeField(k Kit, field *schemaindex.ModelField, attr *schemaindex.Attribu
 	}
 	for _, b := range k.Type.Bindings {
 		if own := b.Model.Field(attr.Name); b.Object == attr.Parent && own != nil && own.Span == field.Span {
-			c := start(k, b, field.Span)
+			c := editModel(k, b, field.Span)
 			return c.Replace(field.TypeSpan, c.ValueType(field.TypeSpan.File, attr.Type))
 		}
 	}

@@ -20,7 +20,7 @@ func (k Kit) Retag(b *schemaindex.Binding, field *schemaindex.ModelField, tag st
 // RemoveField takes a field that no code uses out of its model.
 func (k Kit) RemoveField(b *schemaindex.Binding, field *schemaindex.ModelField) hints.Offer {
 	return unsafe("Remove the field", func() *edit.Change {
-		return editUnusedField(k, b, field.Span, field.NameSpan).RemoveStructField(field.Span)
+		return unlessUsed(k, field.NameSpan, editModel(k, b, field.Span).RemoveStructField(field.Span))
 	})
 }
 

@@ -47,7 +47,7 @@ func (k Kit) RemoveWhenGone(lookup flow.Call, forgiven workspace.Span) hints.Off
 	return unsafe("Remove it when it is not found", func() *edit.Change {
 		c, fn := new(edit.Change), functionAround(lookup.Site)
 		err, branch := failureBranch(lookup.Site)
-		if branch == nil || len(branch.Body.List) == 0 || !fn.isBodyOf(lookup.Method) || !isNotNil(branch.Cond, err) {
+		if branch == nil || len(branch.Body.List) == 0 || !fn.isAround(lookup.Method.Span) || !isNotNil(branch.Cond, err) {
 			return c.Refuse("Read has no branch of its own for the failure of that call")
 		}
 		if objectsToResult(lookup.Site, branch) {

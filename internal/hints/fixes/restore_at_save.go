@@ -124,7 +124,7 @@ func priorField(c *edit.Change, v flow.Value, saved string) string {
 	if !check.IsValid() || !fieldsInReach(read.Site, model, read.Model) {
 		return ""
 	}
-	variable := priorName(c, v.Save, route[0].Name)
+	variable := functionAround(v.Save).freshName("prior" + route[0].Name)
 	c.InsertAfter(check, variable+" := "+field)
 	return variable
 }
@@ -145,22 +145,13 @@ func checkOfRead(read, save workspace.Span) workspace.Span {
 	return workspace.Span{}
 }
 
-// priorName names a new variable at a place for a field's prior value.
-func priorName(c *edit.Change, place workspace.Span, field string) string {
-	name := "prior" + field
-	if syntax.Has(functionAround(place).Body, func(n ast.Node) bool { return syntax.IsName(n, name) }) {
-		c.Refuse("the name %s is taken", name)
-	}
-	return name
-}
-
 // fetchPrior spells a new variable, and the statements that read an attribute's prior value into it at a save.
 func fetchPrior(c *edit.Change, v flow.Value, steps []flow.Step) (variable, fetch string) {
 	fields := ""
 	for _, step := range steps {
 		fields += step.Name
 	}
-	variable = priorName(c, v.Save, fields)
+	variable = functionAround(v.Save).freshName("prior" + fields)
 	return variable, fmt.Sprintf("var %s %s\n%s\n", variable, c.ValueType(v.Save.File, v.Attribute.Type), getPrior(c, v, variable))
 }
 

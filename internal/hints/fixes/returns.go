@@ -27,7 +27,7 @@ func ReturnWithoutProviderData(configure *flow.Method) hints.Offer {
 func ReturnAfterRemoval(removal flow.Write) hints.Offer {
 	return unsafe("Return after removing it", func() *edit.Change {
 		c, fn := new(edit.Change), functionAround(removal.Site)
-		if fn.Body == nil || !fn.isBodyOf(removal.Method) {
+		if !fn.isAround(removal.Method.Span) {
 			return c.Refuse("a return there would not leave Read")
 		}
 		return c.InsertAfter(removal.Site, fn.bareReturn(c))

@@ -26,7 +26,7 @@ func (k Kit) RetypeWithUses(field *schemaindex.ModelField, attr *schemaindex.Att
 		if attr.Type.Custom != nil || native != nativeScalars[attr.Type.Kind] || !mentioned(k, field.NameSpan) {
 			return nil
 		}
-		c := retypeField(k, field, attr, editModel)
+		c := retypeField(k, field, attr)
 		if c == nil {
 			return nil
 		}
