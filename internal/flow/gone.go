@@ -44,6 +44,24 @@ func (m *Method) Lookup() (Call, bool) {
 	return Call{}, false
 }
 
+// PastClient returns the call itself, unless it only gives a client. Then it is the first call on that client whose
+// error is tested.
+func (c Call) PastClient() Call {
+	m := c.Method
+	for _, x := range m.run.Remote() {
+		receiver, undetermined := x.Receiver.(*interp.Undetermined)
+		if !undetermined || x.Site == c.Site || !m.comesFrom(receiver, c) {
+			continue
+		}
+		for _, later := range m.Calls() {
+			if later.Site == x.Site && c.Before(later.Event) && m.May(later, later.Failing()) {
+				return later.PastClient()
+			}
+		}
+	}
+	return c
+}
+
 // Failing is that the call is made and returns an error. It never holds for one whose error is not tested.
 func (c Call) Failing() Circumstance {
 	return question(func(m *Method) cond.Cond {

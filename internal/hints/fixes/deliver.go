@@ -58,7 +58,7 @@ func (k Kit) PassByPointer(d flow.Diagnostic) hints.Offer {
 		}
 		for _, parameter := range all {
 			parameter.makePointer(c, pointers)
-			refuseIfFailureIsHidden(k, c, parameter.function)
+			guardHiddenFailures(k, c, parameter.function)
 		}
 		return c
 	})
@@ -124,13 +124,14 @@ func usesOf(name string, declaration workspace.Span, fn function) (uses []worksp
 	return uses
 }
 
-// refuseIfFailureIsHidden refuses to deliver the diagnostics of a function that works only because they are lost.
-func refuseIfFailureIsHidden(k Kit, c *edit.Change, function workspace.Span) {
+// guardHiddenFailures guards the conversions of a function that works only because its diagnostics are lost, or else
+// refuses the change.
+func guardHiddenFailures(k Kit, c *edit.Change, function workspace.Span) {
 	for d := range k.Flow.Fates {
 		if d.Raised || !function.Contains(d.Site) {
 			continue
 		}
-		if snag, fails := k.Flow.SnagOf(d.Site); fails && snag.Kind == flow.WrongType || reliesOnFailing(k, d.Site) {
+		if snag, fails := k.Flow.SnagOf(d.Site); fails && snag.Kind == flow.WrongType || !spareValid(k, c, d.Site) {
 			c.Refuse("the conversion at %s fails for a valid configuration, so mend that first", d.Site)
 		}
 	}

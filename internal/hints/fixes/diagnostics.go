@@ -7,6 +7,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -17,8 +18,11 @@ func (k Kit) AppendDiagnostics(d flow.Diagnostic) hints.Offer {
 
 func appendDiagnostics(k Kit, d flow.Diagnostic) *edit.Change {
 	c, fn, statement := new(edit.Change), functionAround(d.Site), edit.StatementAt(d.Site)
-	if reliesOnFailing(k, d.Site) {
+	if len(failingWhileValid(k, d.Site)) > 0 {
 		return c.Refuse("it fails for a null or unknown value that is valid, so test for that first")
+	}
+	if returned := fn.returnedDiagnostics(); returned != "" && statement == d.Site {
+		return c.Replace(statement, returned+".Append("+d.Site.Text()+"...)")
 	}
 	stop := ""
 	if !d.ComesFromSave() && fn.Signature.Results == nil && fn.Parameter("Response") != "" {
@@ -40,12 +44,12 @@ func appendDiagnostics(k Kit, d flow.Diagnostic) *edit.Change {
 // RaiseOnResponse moves one error to the response, from a local variable that has other uses too.
 func RaiseOnResponse(d flow.Diagnostic) hints.Offer {
 	return unsafe("Raise it on the response", func() *edit.Change {
-		c, fn, variable := new(edit.Change), functionAround(d.Site), collectorOf(d)
-		if d.Asker() != d.Site || !variable.IsValid() || fn.Parameter("Response") == "" {
+		c, fn, variable := new(edit.Change), functionAround(d.Asker()), collectorOf(d)
+		if !variable.IsValid() || fn.Parameter("Response") == "" {
 			return nil
 		}
 		// Code further on may count on finding the error in the variable.
-		rest := edit.StatementsFrom(d.Site)
+		rest := edit.StatementsFrom(d.Asker())
 		if len(rest) < 2 || !jumps(rest[len(rest)-1]) || slices.ContainsFunc(rest[1:], func(s ast.Stmt) bool { return mentionsAny(s, map[string]bool{variable.Text(): true}) }) {
 			return nil
 		}
@@ -58,15 +62,40 @@ func RaiseOnResponse(d flow.Diagnostic) hints.Offer {
 	})
 }
 
-// reliesOnFailing reports whether a conversion fails for a whole value that is null or unknown. Such a configuration
-// works only because the error is dropped.
-func reliesOnFailing(k Kit, call workspace.Span) bool {
+// failingWhileValid returns the values on which a conversion fails although nothing is wrong with them: a whole one that
+// is null or unknown, or an unknown element. Such a configuration works only because the error is dropped.
+func failingWhileValid(k Kit, call workspace.Span) (failing []flow.Unrepresentable) {
 	for _, m := range k.Flow.Methods() {
 		for _, u := range m.Unrepresentables() {
-			if u.Site == call && u.Input.Attribute != nil && !u.Input.Element && m.May(u, flow.Succeeds) {
-				return true
+			if u.Site == call && u.Input.Attribute != nil && (!u.Input.Element || !u.Null) && m.May(u, flow.Succeeds) {
+				failing = append(failing, u)
 			}
 		}
 	}
-	return false
+	return failing
+}
+
+// returnedDiagnostics returns the variable that the function's last statement returns as its diagnostics, if that is in
+// scope at the place and is not assigned anew after it, and else "".
+func (fn function) returnedDiagnostics() string {
+	if fn.Body == nil || fn.Signature.Results == nil || len(fn.Body.List) == 0 {
+		return ""
+	}
+	results := fn.Signature.Results.List
+	end, returns := fn.Body.List[len(fn.Body.List)-1].(*ast.ReturnStmt)
+	if !returns || len(end.Results) == 0 || !isDiagnosticsType(fn.File, results[len(results)-1].Type) {
+		return ""
+	}
+	variable, ok := end.Results[len(end.Results)-1].(*ast.Ident)
+	if !ok || !edit.DeclarationOf(fn.place, variable.Name).IsValid() || !sameVariable(fn.File.Span(end), fn.place, variable.Name) {
+		return ""
+	}
+	overwrites := func(n ast.Node) bool {
+		s, assigns := n.(*ast.AssignStmt)
+		return assigns && fn.File.Span(s).End > fn.place.Start && slices.Contains(assignedBy(s), variable.Name)
+	}
+	if syntax.Has(fn.Body, overwrites) {
+		return ""
+	}
+	return variable.Name
 }

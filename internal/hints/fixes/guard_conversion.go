@@ -12,6 +12,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // GuardConversion keeps a call of As or ElementsAs from a value that its target cannot hold.
@@ -20,29 +21,31 @@ func GuardConversion(u flow.Unrepresentable) hints.Offer {
 	if u.Null {
 		title = "Convert it only when it is set"
 	}
-	return unsafe(title, func() *edit.Change {
-		c, rest := new(edit.Change), edit.StatementsFrom(u.Site)
-		value, target := variableIn(syntax.ReceiverOf(u.Site)), targetOf(u)
-		if value == "" || target == "" || len(rest) == 0 || u.Input.Attribute != u.Converted().Attribute {
-			return nil
-		}
-		obstacles := obstaclesTo(c, u, value)
-		switch changed := testOfChange(u, value); {
-		case changed != nil && !u.Null && u.Method.Phase == flow.Updating:
-			// An unknown differs from any state. To take it for a change would send a zero, and clear what the API has.
-			return c.Insert(u.Site.File, int(u.Site.File.Span(changed).Start), "!"+strings.Join(obstacles, " && !")+" && ")
-		case !evaluatedFirst(u.Site, value):
-			return c.Refuse("a guard would run before the test that protects the value")
-		case u.IsPending() && u.Method.Phase > flow.Planning:
-			return c.Refuse("a provider that is not configured cannot refresh")
-		case u.IsPending():
-			return skipDependants(c, u, rest, target, obstacles)
-		case !onlyStores(rest[0]):
-			return c.Refuse("later code needs what the statement declares")
-		}
-		// The argument is not configured, and the zero that the target keeps says just that.
-		return skipOn(c, u, rest[:1], obstacles)
-	})
+	return unsafe(title, func() *edit.Change { return guardConversion(u) })
+}
+
+func guardConversion(u flow.Unrepresentable) *edit.Change {
+	c, rest := new(edit.Change), edit.StatementsFrom(u.Site)
+	value, target := variableIn(syntax.ReceiverOf(u.Site)), targetOf(u)
+	if value == "" || target == "" || len(rest) == 0 || u.Input.Attribute != u.Converted().Attribute {
+		return nil
+	}
+	obstacles := obstaclesTo(c, u, value)
+	switch changed := testOfChange(u, value); {
+	case changed != nil && !u.Null && u.Method.Phase == flow.Updating:
+		// An unknown differs from any state. To take it for a change would send a zero, and clear what the API has.
+		return c.Insert(u.Site.File, int(u.Site.File.Span(changed).Start), "!"+strings.Join(obstacles, " && !")+" && ")
+	case !evaluatedFirst(u.Site, value):
+		return c.Refuse("a guard would run before the test that protects the value")
+	case u.IsPending() && u.Method.Phase > flow.Planning:
+		return c.Refuse("a provider that is not configured cannot refresh")
+	case u.IsPending():
+		return skipDependants(c, u, rest, target, obstacles)
+	case !onlyStores(rest[0]):
+		return c.Refuse("later code needs what the statement declares")
+	}
+	// The argument is not configured, and the zero that the target keeps says just that.
+	return skipOn(c, u, rest[:1], obstacles)
 }
 
 // testOfChange returns the condition `!value.Equal(x)` of the innermost branch that holds a conversion, or nil if that
@@ -111,19 +114,27 @@ func skipDependants(c *edit.Change, u flow.Unrepresentable, rest []ast.Stmt, tar
 		}
 	}
 	declaration, last := edit.DeclarationOf(u.Site, target), file.Span(rest[end])
-	switch {
-	case u.Method.MayDemandReplacement():
-		return c.Refuse(replacesTooLate)
-	case fn.Signature.Results == nil && last == file.Span(fn.Body.List[len(fn.Body.List)-1]):
-		return c.InsertBefore(u.Site, fmt.Sprintf("if %s {\nreturn\n}", strings.Join(obstacles, " || ")))
-	case u.Method.Phase != flow.Validating:
-		return c.Refuse("the rest of the plan would be made without the value")
-	case !declaration.IsValid() || !slices.Contains(edit.StatementsFrom(declaration), rest[0]) || setsForOthers(file, rest[:end+1], rest[end+1:]):
-		return c.Refuse("later code needs what the conversion gives")
-	case slices.ContainsFunc(rest[:end+1], func(s ast.Stmt) bool { _, returns := s.(*ast.ReturnStmt); return returns }):
-		return c.Refuse("the function has no result to give for an unknown value")
+	leave := func(jump string) *edit.Change {
+		return c.InsertBefore(u.Site, fmt.Sprintf("if %s {\n%s\n}", anyOf(obstacles), jump))
 	}
-	return skipOn(c, u, rest[:end+1], obstacles)
+	isLocal := declaration.IsValid() && slices.Contains(edit.StatementsFrom(declaration), rest[0])
+	standsAlone := isLocal && !setsForOthers(file, rest[:end+1], rest[end+1:])
+	returns := slices.ContainsFunc(rest[:end+1], isReturn)
+	switch isValidation := u.Method.Phase == flow.Validating; {
+	case tooLateToPlan(u.Method) != "":
+		return c.Refuse("%s", tooLateToPlan(u.Method))
+	case fn.Signature.Results == nil && last == file.Span(fn.Body.List[len(fn.Body.List)-1]):
+		return leave("return")
+	case isValidation && standsAlone && jumpPast(last) != "":
+		return leave(jumpPast(last))
+	case isValidation && standsAlone && !returns:
+		return skipOn(c, u, rest[:end+1], obstacles)
+	case fn.Signature.Results == nil && (fn.isAround(u.Method.Span) || isValidation && isLocal):
+		return leave("return") // today the method fails there, so nothing that works is put off
+	case !isValidation:
+		return c.Refuse("the rest of the plan would be made without the value")
+	}
+	return c.Refuse("later code needs what the conversion gives")
 }
 
 // skipOn puts a run of statements under the condition that none of some tests holds.
@@ -137,4 +148,43 @@ func onlyStores(s ast.Stmt) bool {
 	assignment, assigns := s.(*ast.AssignStmt)
 	_, calls := s.(*ast.ExprStmt)
 	return calls || assigns && assignment.Tok == token.ASSIGN
+}
+
+// spareValid keeps a conversion whose diagnostics are about to be delivered from the valid values on which it fails.
+// Its target stays as that failure leaves it today. It reports whether that can be done, or there is no need.
+func spareValid(k Kit, c *edit.Change, call workspace.Span) bool {
+	failing := failingWhileValid(k, call)
+	if len(failing) == 0 {
+		return true
+	}
+	value, rest := variableIn(syntax.ReceiverOf(call)), edit.StatementsFrom(call)
+	if value == "" || len(rest) == 0 || !onlyStores(rest[0]) || !evaluatedFirst(call, value) || mayBeOwnInterface(call, value) {
+		return false
+	}
+	var tests []string
+	for _, u := range failing {
+		test := value + ".IsUnknown()"
+		if u.Null {
+			test = value + ".IsNull()"
+		}
+		if targetOf(u) == "" || u.Input != u.Converted() {
+			return false
+		}
+		if !slices.Contains(tests, test) {
+			tests = append(tests, test)
+		}
+	}
+	if null := nullTestAround(edit.StatementAt(call), value); null.IsValid() {
+		c.Insert(call.File, int(null.End), " && !"+strings.Join(tests, " && !"))
+	} else {
+		skipOn(c, failing[0], rest[:1], tests)
+	}
+	return true
+}
+
+// mayBeOwnInterface reports whether a variable is declared with a type that is not the framework's, and so may lack its methods.
+func mayBeOwnInterface(at workspace.Span, variable string) bool {
+	declared, _ := declarationParts(edit.DeclarationOf(at, variable), variable)
+	pkg, _ := syntax.Imported(at.File, declared)
+	return declared != nil && !strings.HasPrefix(pkg, workspace.FrameworkModule)
 }

@@ -37,6 +37,8 @@ func remedyFor(crash flow.Crash) hints.Offer {
 		title, build = "Allocate it when it is nil", allocate
 	case crash.Cause == flow.NilBody:
 		title, build = "Report an error when it is nil", refuseNilBody
+	case crash.Cause == flow.FailedResult && failureTestAfter(crash) != nil:
+		title, build = "Test the error first", moveAfterFailureTest
 	case isNotFound(crash):
 		title, build = "Handle not finding it", handleNotFound
 	}
@@ -51,6 +53,31 @@ func countAsZero(crash flow.Crash) *edit.Change {
 	}
 	options := c.Framework(file, "types/basetypes", "CollectionLengthOptions")
 	return c.Replace(file.Span(call.Args[0]), options+"{UnhandledNullAsZero: true, UnhandledUnknownAsZero: true}")
+}
+
+// failureTestAfter returns the branch that returns if a call has failed, where only the crash, a declaration that the
+// branch does not need, lies between the two. Otherwise it returns nil.
+func failureTestAfter(crash flow.Crash) *ast.IfStmt {
+	rest := edit.StatementsFrom(crash.Source.Site)
+	if len(rest) < 3 || !crash.Site.File.Span(rest[1]).Contains(crash.Site) {
+		return nil
+	}
+	call, assigns := rest[0].(*ast.AssignStmt)
+	use, declares := rest[1].(*ast.AssignStmt)
+	branch, isIf := rest[2].(*ast.IfStmt)
+	if !assigns || !declares || !isIf || use.Tok != token.DEFINE || len(use.Lhs) != 1 || !isRepeatable(crash.Site.File.Span(use)) {
+		return nil
+	}
+	text := func(e ast.Expr) string { return crash.Site.File.Span(e).Text() }
+	if !comparesWithNil(branch.Cond, token.NEQ, text(call.Lhs[len(call.Lhs)-1])) || !alwaysReturns(branch.Body) || mentionsAny(branch, map[string]bool{text(use.Lhs[0]): true}) {
+		return nil
+	}
+	return branch
+}
+
+func moveAfterFailureTest(crash flow.Crash) *edit.Change {
+	use := edit.StatementAt(crash.Site)
+	return new(edit.Change).DeleteLines(use).InsertAfter(use.File.Span(failureTestAfter(crash)), use.Text())
 }
 
 func refuseShortSplit(crash flow.Crash) *edit.Change {

@@ -9,7 +9,6 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -43,41 +42,21 @@ func ReturnWhileUnknown(u flow.Unrepresentable) hints.Offer {
 		c, fn := new(edit.Change), functionAround(failing[0].Site)
 		switch {
 		case u.Method.Phase == flow.Validating && u.Converted().Attribute.IsRoot() && slices.ContainsFunc(failing, liesInCollection):
-			return c.InsertBefore(withDeclarations(fn.place), fmt.Sprintf("%s\nif !%s.Config.Raw.IsFullyKnown() {\n%s\n}\n", calledAgain, fn.param(c, "Request"), fn.bareReturn(c)))
-		case u.Method.MayDemandReplacement():
-			return c.Refuse(replacesTooLate)
+			return c.InsertBefore(withDeclarations(fn.place), modelCannotHoldIt+"\n"+fn.returnUntilAllKnown(c))
+		case tooLateToPlan(u.Method) != "":
+			return c.Refuse("%s", tooLateToPlan(u.Method))
 		case liesInCollection(u): // to wait for the whole collection would change plans that work today
 			return c.Refuse("the value lies in a collection, so no single path leads to it")
 		}
-		var paths []string
+		var inputs []flow.Input
 		for _, other := range slices.DeleteFunc(failing, liesInCollection) {
-			if path := rootPath(c, fn.File, other.Input.Attribute); !slices.Contains(paths, path) {
-				paths = append(paths, path)
-			}
+			inputs = append(inputs, other.Input)
 		}
-		return c.InsertBefore(withDeclarations(fn.place), calledAgain+"\n"+fn.returnIfAnyUnknown(c, paths)+"\n")
+		return c.InsertBefore(withDeclarations(fn.place), modelCannotHoldIt+"\n"+fn.returnIfAnyUnknown(c, inputs))
 	})
 }
 
-// Terraform rejects a final plan that turns an update into a replacement.
-const replacesTooLate = "a replacement that it demands would come too late, in the middle of the apply"
-
-const calledAgain = "// The model cannot hold an unknown value here. Terraform calls this again once it is known."
-
-// returnIfAnyUnknown spells statements that return if the configuration has an unknown value at one of some paths.
-func (fn function) returnIfAnyUnknown(c *edit.Change, paths []string) string {
-	value := fn.freshName("value")
-	test := func(path string) string {
-		read := fmt.Sprintf("%s.Config.GetAttribute(%s, %s, &%s)", fn.param(c, "Request"), fn.param(c, "Context"), path, value)
-		return fmt.Sprintf("var %s %s\n%s\nif %s.HasError() || %[1]s.IsUnknown() {\n%[5]s\n}",
-			value, c.Framework(fn.File, "attr", "Value"), fn.report(c, read), fn.diagnostics(c), fn.bareReturn(c))
-	}
-	if len(paths) == 1 {
-		return test(paths[0])
-	}
-	at := fn.freshName("at")
-	return fmt.Sprintf("for _, %s := range []%s{\n%s,\n} {\n%s\n}", at, c.Framework(fn.File, "path", "Path"), strings.Join(paths, ",\n"), test(at))
-}
+const modelCannotHoldIt = "// The model cannot hold an unknown value here. Terraform calls this again once it is known."
 
 // withDeclarations returns the statement that holds a place, or the first of the declarations that lead up to it.
 func withDeclarations(place workspace.Span) workspace.Span {
@@ -121,6 +100,4 @@ func methodCalled(u flow.Unrepresentable) string {
 	return method
 }
 
-func liesInCollection(u flow.Unrepresentable) bool {
-	return u.Input.Element || u.Input.Attribute.Holder((*schemaindex.Attribute).IsCollection) != nil
-}
+func liesInCollection(u flow.Unrepresentable) bool { return isInCollection(u.Input) }

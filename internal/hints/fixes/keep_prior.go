@@ -228,6 +228,9 @@ func keepConfigured(k Kit, breach Breach, attr *schemaindex.Attribute, values []
 	if breach == Respelled && (k.Flow.Read == nil || isRefreshed(k, attr)) {
 		return new(edit.Change).Refuse("Read must still see a change made outside Terraform, so %q needs a custom type with semantic equality", attr.Path())
 	}
+	if breach == Dropped && k.Flow.Create != nil && !k.Flow.Create.Sent().IsEmpty() && !flow.SeemsTimeouts(attr) && !k.Flow.AnyConsiders(attr) {
+		return new(edit.Change).Refuse("no method uses %q, and that would hide it", attr.Path())
+	}
 	return restoreAtSaves(k, values, func(_ *edit.Change, v flow.Value, old, _ string) string {
 		switch {
 		case !attr.Computed.IsFalse() && v.Method.Phase != flow.Reading:

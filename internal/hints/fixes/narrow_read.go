@@ -18,36 +18,48 @@ import (
 const mostNarrowReads = 8
 
 // ReadOnlyUsed replaces the Get of a whole model with a GetAttribute for each field that the function uses,
-// where none of those is what the model cannot hold.
+// where none of those is what the model cannot hold. So it does for each Get of the function that fails on the same attribute.
 func (k Kit) ReadOnlyUsed(u flow.Unrepresentable) hints.Offer {
 	return unsafe(fmt.Sprintf("Read only the attributes that %s uses", u.Method.Name), func() *edit.Change {
-		reads := u.Method.ModelReads()
-		i := slices.IndexFunc(reads, func(read flow.ModelRead) bool { return read.Site == u.Site })
-		target := lastArgument(u.Site)
-		model := variableIn(target)
-		if i < 0 || reads[i].Model.IsPointer() || target.Text() != "&"+model || strings.Contains(model, ".") {
-			return nil
-		}
-		c, fn := new(edit.Change), functionAround(u.Site)
-		selected, whole := fn.fieldsSelected(model, target)
-		var lines []string
-		for _, attr := range k.Type.Schema.Root.Children {
-			route := reads[i].Model.Route(attr)
-			if len(route) != 1 || !selected[route[0].Name] {
-				continue
+		c := new(edit.Change)
+		for _, other := range failingBeside(u, func(other flow.Unrepresentable) bool { return other.Input.Attribute == u.Input.Attribute }) {
+			narrowed := k.narrowRead(other)
+			if !narrowed.Applicable() {
+				return nil // the method would still fail there
 			}
-			if cannotHold(u, attr) {
-				return nil
-			}
-			lines = append(lines, fn.report(c, fmt.Sprintf("%s.GetAttribute(%s, %s, &%s.%s)",
-				syntax.ReceiverOf(u.Site).Text(), fn.param(c, "Context"), rootPath(c, fn.File, attr), model, route[0].Name)))
+			c.Include(narrowed)
 		}
-		statements := fn.reportingOf(c, u.Site)
-		if whole || len(lines) != len(selected) || len(lines) == 0 || len(lines) > mostNarrowReads || !statements.IsValid() {
-			return nil
-		}
-		return c.Replace(statements, strings.Join(lines, "\n"))
+		return c
 	})
+}
+
+func (k Kit) narrowRead(u flow.Unrepresentable) *edit.Change {
+	reads := u.Method.ModelReads()
+	i := slices.IndexFunc(reads, func(read flow.ModelRead) bool { return read.Site == u.Site })
+	target := lastArgument(u.Site)
+	model := variableIn(target)
+	if i < 0 || reads[i].Model.IsPointer() || target.Text() != "&"+model || strings.Contains(model, ".") {
+		return nil
+	}
+	c, fn := new(edit.Change), functionAround(u.Site)
+	selected, whole := fn.fieldsSelected(model, target)
+	var lines []string
+	for _, attr := range k.Type.Schema.Root.Children {
+		route := reads[i].Model.Route(attr)
+		if len(route) != 1 || !selected[route[0].Name] {
+			continue
+		}
+		if cannotHold(u, attr) {
+			return nil
+		}
+		lines = append(lines, fn.report(c, fmt.Sprintf("%s.GetAttribute(%s, %s, &%s.%s)",
+			syntax.ReceiverOf(u.Site).Text(), fn.param(c, "Context"), rootPath(c, fn.File, attr), model, route[0].Name)))
+	}
+	statements := fn.reportingOf(c, u.Site)
+	if whole || len(lines) != len(selected) || len(lines) == 0 || len(lines) > mostNarrowReads || !statements.IsValid() {
+		return nil
+	}
+	return c.Replace(statements, strings.Join(lines, "\n"))
 }
 
 // cannotHold reports whether the conversion that fails on one value fails on an attribute, or on something in it.

@@ -20,6 +20,7 @@ import (
 // CorrectPath offers the cures for a path whose bad step is a name.
 func (k Kit) CorrectPath(use *schemaindex.PathUse) hints.Offer {
 	return func(r *hints.Remedies) {
+		offerSteps(r, k.Type, use)
 		offerParent(r, k.Type, use)
 		offerNearestName(r, k.Type, use)
 	}
@@ -34,6 +35,22 @@ func resolvesWith(t *schemaindex.Type, use *schemaindex.PathUse, relative bool, 
 	trial := schemaindex.PathUse{Steps: slices.Concat(use.Steps[:i], steps, use.Steps[i+1:]), Relative: relative, Owner: use.Owner, Depth: use.Depth}
 	trial.Resolve(t.Schema.Root)
 	return trial.Target != nil && trial.Target != use.Owner
+}
+
+// offerSteps offers to give each name in "a.b" a step of its own.
+func offerSteps(r *hints.Remedies, t *schemaindex.Type, use *schemaindex.PathUse) {
+	var steps []schemaindex.Step
+	var quoted []string
+	for name := range strings.SplitSeq(use.Bad.Name, ".") {
+		steps, quoted = append(steps, schemaindex.Step{Name: name}), append(quoted, strconv.Quote(name))
+	}
+	call := syntax.CallAt(edit.ListOf(use.Bad.Use))
+	if len(steps) < 2 || use.Bad.Span != use.Bad.Use || call == nil || len(call.Args) != 1 || !resolvesWith(t, use, use.Relative, steps...) {
+		return
+	}
+	if function, ok := call.Fun.(*ast.SelectorExpr); ok && slices.Contains([]string{"Root", "MatchRoot", "AtName"}, function.Sel.Name) {
+		r.Add("Give each name a step", hints.Unsafe, new(edit.Change).Replace(use.Bad.Span, strings.Join(quoted, ").AtName(")))
+	}
 }
 
 // offerParent offers to look for the name among the attributes around the one that has the path.

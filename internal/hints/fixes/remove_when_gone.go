@@ -42,30 +42,34 @@ func RemoveWithoutError(removal flow.Write, err flow.Diagnostic) hints.Offer {
 }
 
 // RemoveWhenGone has Read remove the resource when its lookup fails with the error that other code takes for a missing
-// object: Delete, after the call that it forgives, or else most of the other resources of the package that test one.
+// object: Delete, after the call that it forgives, or else most of the other resources that test one,
+// in its package if any does.
 func (k Kit) RemoveWhenGone(lookup flow.Call, forgiven workspace.Span) hints.Offer {
 	return unsafe("Remove it when it is not found", func() *edit.Change {
+		lookup := lookup.PastClient()
 		c, fn := new(edit.Change), functionAround(lookup.Site)
 		err, branch := failureBranch(lookup.Site)
-		if branch == nil || len(branch.Body.List) == 0 || !fn.isAround(lookup.Method.Span) || !isNotNil(branch.Cond, err) {
+		if branch == nil || len(branch.Body.List) == 0 || !fn.isAround(lookup.Method.Span) || !comparesWithNil(branch.Cond, token.NEQ, err) {
 			return c.Refuse("Read has no branch of its own for the failure of that call")
 		}
-		if objectsToResult(lookup.Site, branch) {
-			return c.Refuse("Read also refuses some results, and one of those may be how the API says that it is gone")
+		removal := fmt.Sprintf("%s.State.RemoveResource(%s)\nreturn", fn.param(c, "Response"), fn.param(c, "Context"))
+		if objection := objectionToResult(lookup.Site, branch); objection != nil {
+			return k.removeForNil(c, lookup.Site, objection, removal)
 		}
 		tests := errorTestCounts{}
 		if theirs, branch := failureBranch(forgiven); branch != nil {
 			errorTests(c, forgiven.File, branch, theirs, lookup.Site.File, tests)
 		}
-		if len(tests) == 0 {
-			k.removalTests(c, lookup.Site.File, tests)
+		for _, inPackage := range []bool{true, false} {
+			if len(tests) == 0 {
+				k.removalTests(c, lookup.Site.File, inPackage, tests)
+			}
 		}
 		test := strings.Replace(tests.usual(), errorStandIn, err, 1)
 		if test == "" {
 			return c.Refuse("no single test of the error shows how to know a missing object")
 		}
-		return c.InsertBefore(fn.File.Span(branch.Body.List[0]),
-			fmt.Sprintf("if %s {\n%s.State.RemoveResource(%s)\nreturn\n}", test, fn.param(c, "Response"), fn.param(c, "Context")))
+		return c.InsertBefore(fn.File.Span(branch.Body.List[0]), fmt.Sprintf("if %s {\n%s\n}", test, removal))
 	})
 }
 
@@ -106,41 +110,86 @@ func failureBranch(call workspace.Span) (err string, _ *ast.IfStmt) {
 	return call.File.Span(assignment.Lhs[len(assignment.Lhs)-1]).Text(), branch
 }
 
-// objectsToResult reports whether the branch for a call's failure is followed by one that tests its result and leaves.
-func objectsToResult(call workspace.Span, failure *ast.IfStmt) bool {
-	result, rest := call.File.Span(parentOf(call).(*ast.AssignStmt).Lhs[0]).Text(), edit.StatementsFrom(call.File.Span(failure))
+// resultOf returns the variable that gets the first result of a call in an assignment.
+func resultOf(call workspace.Span) string {
+	return call.File.Span(parentOf(call).(*ast.AssignStmt).Lhs[0]).Text()
+}
+
+// objectionToResult returns the branch that follows the one for a call's failure, if it tests the result and leaves.
+func objectionToResult(call workspace.Span, failure *ast.IfStmt) *ast.IfStmt {
+	rest := edit.StatementsFrom(call.File.Span(failure))
 	if len(rest) < 2 {
-		return false
+		return nil
 	}
-	next, isIf := rest[1].(*ast.IfStmt)
-	return isIf && jumps(next) && mentionsAny(next.Cond, map[string]bool{result: true})
+	if next, isIf := rest[1].(*ast.IfStmt); isIf && jumps(next) && mentionsAny(next.Cond, map[string]bool{resultOf(call): true}) {
+		return next
+	}
+	return nil
 }
 
-func isNotNil(e ast.Expr, variable string) bool {
-	comparison, ok := e.(*ast.BinaryExpr)
-	return ok && comparison.Op == token.NEQ && syntax.IsName(comparison.X, variable) && syntax.IsName(comparison.Y, "nil")
+// removeForNil puts the removal in the place of Read's error for a nil result, if another resource removes itself when the
+// same method gives it nil.
+func (k Kit) removeForNil(c *edit.Change, lookup workspace.Span, objection *ast.IfStmt, removal string) *edit.Change {
+	_, method := syntax.MethodCall(syntax.CallAt(lookup))
+	body := objection.Body.List
+	if method != "" && comparesWithNil(objection.Cond, token.EQL, resultOf(lookup)) && len(body) == 2 && isReturn(body[1]) {
+		for file, branch := range k.removingBranches {
+			if nilResultTested(file, branch) == method {
+				return c.DeleteStatement(lookup.File.Span(body[0])).Replace(lookup.File.Span(body[1]), removal)
+			}
+		}
+	}
+	return c.Refuse("Read also refuses some results, and one of those may be how the API says that it is gone")
 }
 
-// removalTests adds the tests under which the code of a file's package starts by removing a resource.
-// It leaves out those of an error's text, which may name the other resource.
-func (k Kit) removalTests(c *edit.Change, to *workspace.File, tests errorTestCounts) {
-	for _, d := range k.View.Mentions(to.PkgPath, "RemoveResource") {
+// nilResultTested returns the method for whose nil result a branch is taken, or "".
+func nilResultTested(file *workspace.File, branch *ast.IfStmt) string {
+	comparison, compares := firstEvaluated(branch.Cond).(*ast.BinaryExpr)
+	if operator, _ := splitChain(branch.Cond); !compares || operator == token.LAND || !asksForAbsence(comparison) {
+		return ""
+	}
+	result := file.Span(comparison.X)
+	declaration, assigns := edit.NodeAt(edit.DeclarationOf(result, result.Text())).(*ast.AssignStmt)
+	if !assigns || !syntax.IsName(declaration.Lhs[0], result.Text()) {
+		return ""
+	}
+	_, method := syntax.MethodCall(declaration.Rhs[0])
+	return method
+}
+
+// removingBranches yields each if statement of the provider that removes a resource.
+func (k Kit) removingBranches(yield func(*workspace.File, *ast.IfStmt) bool) {
+	for _, d := range k.View.Mentions(workspace.FrameworkModule+"/resource", "RemoveResource") {
 		node := d.Syntax().Node
-		if node == nil || d.File().PkgPath != to.PkgPath {
+		if node == nil {
 			continue
 		}
 		for n := range ast.Preorder(node) {
 			branch, isIf := n.(*ast.IfStmt)
-			if !isIf || !slices.ContainsFunc(branch.Body.List, isRemoval) {
-				continue
+			if isIf && slices.ContainsFunc(branch.Body.List, isRemoval) && !yield(d.File(), branch) {
+				return
 			}
-			if assertion := assertionIn(branch); assertion != nil && isError(d.File(), assertion.X) {
-				addAssertion(c, d.File(), assertion, to, tests)
-			}
-			_, operands := splitChain(branch.Cond)
-			if call, ok := operands[len(operands)-1].(*ast.CallExpr); ok && len(call.Args) > 0 && isError(d.File(), call.Args[0]) {
-				addTest(c, d.File(), call, d.File().Span(call.Args[0]).Text(), to, tests)
-			}
+		}
+	}
+}
+
+// removalTests adds the tests under which code removes a resource, in a file's package or else in the others.
+// It leaves out those of an error's text, which may name the other resource.
+func (k Kit) removalTests(c *edit.Change, to *workspace.File, inPackage bool, tests errorTestCounts) {
+	for file, branch := range k.removingBranches {
+		isOutOfReach := func(n ast.Node) bool {
+			pkg, _ := syntax.Imported(file, n)
+			return pkg != "" && !k.canImport(to, pkg)
+		}
+		if inPackage != (file.PkgPath == to.PkgPath) || !inPackage && syntax.Has(branch.Cond, isOutOfReach) {
+			continue
+		}
+		if assertion := assertionIn(branch); assertion != nil && isError(file, assertion.X) {
+			addAssertion(c, file, assertion, to, tests)
+		}
+		_, operands := splitChain(branch.Cond)
+		if call, ok := operands[len(operands)-1].(*ast.CallExpr); ok && len(call.Args) > 0 && isError(file, call.Args[0]) {
+			addTest(c, file, call, file.Span(call.Args[0]).Text(), to, tests)
 		}
 	}
 }

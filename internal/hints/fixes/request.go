@@ -22,7 +22,7 @@ func (k Kit) SendInCreate(attr *schemaindex.Attribute) hints.Offer {
 }
 
 // SendOrReplace cures arguments that Update ignores. Replacing destroys the object, so it is not offered where the API
-// can change one of them, or for a secret, which people rotate.
+// can change one of them, for a secret, which people rotate, or for what the API does not seem to keep.
 func (k Kit) SendOrReplace(attrs []*schemaindex.Attribute) hints.Offer {
 	return func(r *hints.Remedies) {
 		switch {
@@ -32,10 +32,22 @@ func (k Kit) SendOrReplace(attrs []*schemaindex.Attribute) hints.Offer {
 			}
 		case slices.ContainsFunc(attrs, func(attr *schemaindex.Attribute) bool { return attr.Sensitive.IsTrue() }):
 			r.Add("Add RequiresReplace", hints.Unsafe, new(edit.Change).Refuse("rotating a secret would then destroy the resource"))
+		case slices.ContainsFunc(attrs, flow.SeemsFreeText):
+			r.Add("Add RequiresReplace", hints.Unsafe, new(edit.Change).Refuse("rewording a description would then destroy the resource"))
+		case slices.ContainsFunc(attrs, k.staysNullAfterImport):
+			r.Add("Add RequiresReplace", hints.Unsafe, new(edit.Change).Refuse("an import leaves it null, so the next apply would destroy the imported object"))
 		default:
 			k.ReplaceOnChange(attrs...)(r)
 		}
 	}
+}
+
+func (k Kit) staysNullAfterImport(attr *schemaindex.Attribute) bool {
+	if k.Flow.ReadAfterImport == nil {
+		return false
+	}
+	values := k.Flow.ReadAfterImport.Values(attr)
+	return len(values) > 0 && every(values, flow.Value.AlwaysNull)
 }
 
 // hasFieldInUpdate reports whether a struct that Update sends, and Create does not, has a field for an argument.
@@ -125,7 +137,7 @@ func guardSending(c *edit.Change, site workspace.Span) {
 	guarded := func(assignment string) string {
 		return fmt.Sprintf("if !%s.IsUnknown() {\n%s\n}", site.File.Span(field).Text(), assignment)
 	}
-	if test := nullTestAround(site, field); test.IsValid() {
+	if test := nullTestAround(site, site.File.Span(field).Text()); test.IsValid() {
 		c.Replace(test, fmt.Sprintf("%s && !%s.IsUnknown()", test.Text(), site.File.Span(field).Text()))
 		return
 	}
@@ -143,12 +155,12 @@ func guardSending(c *edit.Change, site workspace.Span) {
 }
 
 // nullTestAround returns the condition of an `if !field.IsNull()` that holds one statement alone, or the zero Span.
-func nullTestAround(statement workspace.Span, field ast.Expr) workspace.Span {
+func nullTestAround(statement workspace.Span, field string) workspace.Span {
 	file := statement.File
 	for _, n := range syntax.Around(statement) {
 		branch, ok := n.(*ast.IfStmt)
 		if ok && branch.Else == nil && len(branch.Body.List) == 1 && file.Span(branch.Body.List[0]) == statement &&
-			file.Span(branch.Cond).Text() == "!"+file.Span(field).Text()+".IsNull()" {
+			file.Span(branch.Cond).Text() == "!"+field+".IsNull()" {
 			return file.Span(branch.Cond)
 		}
 	}

@@ -32,6 +32,7 @@ func (k Kit) MendRoundTrip(breach Breach, attr *schemaindex.Attribute, values []
 			if mayComeBackBlank(attr, saved) {
 				add("Keep it null when the API has nothing", keepIfBlank(k, breach, attr, saved))
 			}
+			add("Import it as null", importNull(k, attr, values))
 			add("Guard the assignment", guardAssignments(k, unlessNull, saved))
 			add(makeComputed(k, attr, values))
 		case Blanked:
@@ -57,4 +58,20 @@ func mayComeBackBlank(attr *schemaindex.Attribute, values []flow.Value) bool {
 		return v.IsMadeUp() || v.Constant() == nil && !v.Origin().HasReply() && !v.Origin().Has(attr) && !v.IsPartOfResult()
 	}
 	return attr.Type.Custom == nil && !slices.ContainsFunc(values, workedOut)
+}
+
+// importNull puts a null in the place of the empty collection that ImportState assigns.
+func importNull(k Kit, attr *schemaindex.Attribute, values []flow.Value) *edit.Change {
+	c := new(edit.Change)
+	for _, v := range values {
+		site := v.Constructor()
+		if v.Method != k.Flow.Import || !v.AlwaysEmpty() || !site.SameDecl(v.Method.Span) || !v.Assigned.Contains(site) || v.IsCustom() {
+			return nil
+		}
+		if value := assignedValue(v); value == nil || site.File.Span(value) != site {
+			return nil
+		}
+		c.ReplaceExpression(site, c.Null(site.File, attr.Type))
+	}
+	return c
 }

@@ -25,6 +25,9 @@ func servesOnly(k Kit, place workspace.Span) bool {
 // onlyReferrer reports whether every chain of references to a name starts in the type's own declarations.
 func onlyReferrer(k Kit, name packageName, isConstructor bool) bool {
 	seen := map[packageName]bool{{k.Type.GoPackage, k.Type.GoName}: true}
+	if embedded, isAlias := k.aliasOf(); isAlias {
+		seen[embedded] = true
+	}
 	queue := []packageName{name}
 	for ; len(queue) > 0; queue = queue[1:] {
 		used := queue[0]
@@ -49,6 +52,17 @@ func onlyReferrer(k Kit, name packageName, isConstructor bool) bool {
 		}
 	}
 	return true
+}
+
+// aliasOf returns the Go type of the resource that this one offers under another name: a whole resource, with a name of
+// its own, whose Create, Read and Update it takes over.
+func (k Kit) aliasOf() (packageName, bool) {
+	if k.Flow == nil || k.Flow.Create == nil || k.Flow.Read == nil || k.Flow.Update == nil {
+		return packageName{}, false
+	}
+	owner := ownerOf(k.Flow.Create.Span)
+	return owner, ownerOf(k.Flow.Read.Span) == owner && ownerOf(k.Flow.Update.Span) == owner &&
+		k.View.Lookup(owner.pkg, owner.name, "Metadata") != nil && k.View.Lookup(k.Type.GoPackage, k.Type.GoName, "Metadata") != nil
 }
 
 // ownerOf returns the name through which other code gets at a place. For a method, that is its receiver's type.

@@ -1,6 +1,7 @@
 package fixes
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -20,6 +21,8 @@ type rejection struct {
 	diag flow.Diagnostic
 	test workspace.Span // the use, or the call of the helper that has it
 }
+
+func rejectionOf(r flow.Rejection) rejection { return rejection{r.Use, r.Error, r.Test()} }
 
 const skipsOthers = "other checks would be skipped with it"
 
@@ -54,6 +57,8 @@ func (x rejection) skipWhileUnknown() *edit.Change {
 		return x.guardOperand(c, branch.Cond, value)
 	case !canPrecede:
 		return c.Refuse("a guard would run before the test that protects the value")
+	case jumpPast(last) != "":
+		return c.InsertBefore(first, fmt.Sprintf("if %s.IsUnknown() {\n%s\n}", value, jumpPast(last)))
 	case endsFunction:
 		return c.Refuse("the function has no result to give for an unknown value")
 	}
@@ -63,8 +68,11 @@ func (x rejection) skipWhileUnknown() *edit.Change {
 // value spells the tested value as the function with the test can name it, or returns "".
 func (x rejection) value() string {
 	name := variableIn(syntax.ReceiverOf(x.use.Site))
-	if name == "" || x.test == x.use.Site {
-		return name
+	if x.test == x.use.Site {
+		return cmp.Or(name, assertedIn(syntax.ReceiverOf(x.use.Site)))
+	}
+	if name == "" {
+		return ""
 	}
 	parameter, fields, selects := strings.Cut(name, ".")
 	argument := variableIn(argumentFor(x.test, x.use.Site, parameter))
@@ -75,6 +83,22 @@ func (x rejection) value() string {
 		return argument + "." + fields
 	}
 	return "" // the helper may be what tests the object around it for nil
+}
+
+// assertedIn returns the x of x.(T), if that is a variable or an entry of one such as attributes["name"], and else "".
+func assertedIn(expression workspace.Span) string {
+	assertion, asserts := edit.NodeAt(expression).(*ast.TypeAssertExpr)
+	if !asserts {
+		return ""
+	}
+	holder := assertion.X
+	if entry, ok := holder.(*ast.IndexExpr); ok && is[*ast.BasicLit](entry.Index) {
+		holder = entry.X
+	}
+	if !is[*ast.Ident](holder) {
+		return ""
+	}
+	return expression.File.Span(assertion.X).Text()
 }
 
 // statements returns the run of statements that make up the check: from the test to the error, and on to the last

@@ -74,6 +74,7 @@ func selects(file *workspace.File, e ast.Node, variable string) bool {
 // sameVariable reports whether a variable, or a field of one, means at another place what it means where it is used.
 func sameVariable(used, other workspace.Span, variable string) bool {
 	name, _, _ := strings.Cut(variable, ".")
+	name, _, _ = strings.Cut(name, "[")
 	return edit.DeclarationOf(used, name) == edit.DeclarationOf(other, name)
 }
 
@@ -102,6 +103,49 @@ func argumentFor(call, place workspace.Span, name string) workspace.Span {
 	default:
 		return call.File.Span(e.Args[i])
 	}
+}
+
+// jumpPast returns the "continue" or bare "return" that skips no code which follows a statement, or "" if neither does.
+func jumpPast(statement workspace.Span) string {
+	for _, n := range syntax.Around(statement) {
+		if statement.File.Span(n) == statement {
+			continue
+		}
+		switch n := n.(type) {
+		case *ast.IfStmt:
+		case *ast.BlockStmt:
+			if !statement.File.Span(n.List[len(n.List)-1]).Contains(statement) {
+				return ""
+			}
+		case *ast.ForStmt, *ast.RangeStmt:
+			return "continue"
+		case *ast.FuncDecl, *ast.FuncLit:
+			if functionAround(statement).Signature.Results == nil {
+				return "return"
+			}
+			return ""
+		default:
+			return ""
+		}
+	}
+	return ""
+}
+
+// alwaysReturns reports whether a statement ends in a return on each of its branches.
+func alwaysReturns(s ast.Stmt) bool {
+	switch s := s.(type) {
+	case *ast.BlockStmt:
+		return len(s.List) > 0 && alwaysReturns(s.List[len(s.List)-1])
+	case *ast.IfStmt:
+		return alwaysReturns(s.Body) && alwaysReturns(s.Else)
+	}
+	return isReturn(s)
+}
+
+// comparesWithNil reports whether an expression is `variable == nil`, or the like with another operator.
+func comparesWithNil(e ast.Expr, operator token.Token, variable string) bool {
+	comparison, ok := e.(*ast.BinaryExpr)
+	return ok && comparison.Op == operator && syntax.IsName(comparison.X, variable) && syntax.IsName(comparison.Y, "nil")
 }
 
 // jumps reports whether a statement has a return, break, continue or goto.

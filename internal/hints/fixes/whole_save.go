@@ -3,6 +3,7 @@ package fixes
 import (
 	"fmt"
 	"go/ast"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -73,7 +74,7 @@ func (g *Guards) nullInSavesOf(attr *schemaindex.Attribute) *edit.Change {
 	for _, l := range g.leaks {
 		if l.Attribute == attr && l.Method == g.kit.Flow.Create && !done[l.Save] {
 			done[l.Save] = true
-			nullAllUnknown(c, l.Save)
+			nullAllUnknown(g.kit, c, l.Save)
 		}
 	}
 	return c
@@ -129,7 +130,7 @@ func saveOnly(k Kit, l Leak, needed []*schemaindex.Attribute) *edit.Change {
 }
 
 // nullAllUnknown follows a save with a pass over the state. It leaves the model alone, so later code sees no change.
-func nullAllUnknown(c *edit.Change, save workspace.Span) *edit.Change {
+func nullAllUnknown(k Kit, c *edit.Change, save workspace.Span) *edit.Change {
 	state, statements := variableIn(syntax.ReceiverOf(save)), edit.StatementsFrom(save)
 	if state == "" || len(statements) == 0 {
 		return c.Abandon()
@@ -139,11 +140,50 @@ func nullAllUnknown(c *edit.Change, save workspace.Span) *edit.Change {
 	default:
 		return c.Abandon() // what follows it may not run
 	}
-	return c.InsertAfter(save, fmt.Sprintf(`// The state may not hold an unknown value. Transform fails only if its function does.
-%[1]s.Raw, _ = %[2]s.Transform(%[1]s.Raw, func(_ *%[2]s.AttributePath, v %[2]s.Value) (%[2]s.Value, error) {
-if !v.IsKnown() {
-return %[2]s.NewValue(v.Type(), nil), nil
+	last := save
+	if len(statements) > 1 && is[*ast.AssignStmt](statements[0]) && appends(statements[1]) {
+		last = save.File.Span(statements[1])
+	}
+	return c.InsertAfter(last, fmt.Sprintf("%s.Raw = %s(%[1]s.Raw)", state, k.useNullForUnknown(c, save.File)))
 }
-return v, nil
-})`, state, c.Import(save.File, "github.com/hashicorp/terraform-plugin-go/tftypes")))
+
+// appends reports whether a statement hands diagnostics on.
+func appends(s ast.Stmt) bool {
+	statement, ok := s.(*ast.ExprStmt)
+	if !ok {
+		return false
+	}
+	_, method := syntax.MethodCall(statement.X)
+	return method == "Append"
+}
+
+const nullForUnknownSource = `package %s
+
+import "github.com/hashicorp/terraform-plugin-go/tftypes"
+
+// nullForUnknown returns a state with a null in the place of each unknown value, which Terraform would reject.
+// The next refresh fills them in.
+func nullForUnknown(state tftypes.Value) tftypes.Value {
+	// Transform fails only if its function does.
+	known, _ := tftypes.Transform(state, func(_ *tftypes.AttributePath, v tftypes.Value) (tftypes.Value, error) {
+		if !v.IsKnown() {
+			return tftypes.NewValue(v.Type(), nil), nil
+		}
+		return v, nil
+	})
+	return known
+}
+`
+
+// useNullForUnknown returns the name of that function, and adds it to a file's package unless an earlier fix has.
+func (k Kit) useNullForUnknown(c *edit.Change, file *workspace.File) string {
+	const name = "nullForUnknown"
+	path := filepath.Join(filepath.Dir(file.Path), "null_for_unknown.go")
+	switch existing := k.View.Lookup(file.PkgPath, "", name); {
+	case existing == nil:
+		c.Create(path, fmt.Sprintf(nullForUnknownSource, file.PkgName))
+	case existing.File().Path != path:
+		c.Refuse("the name %s is taken", name)
+	}
+	return name
 }

@@ -15,21 +15,23 @@ import (
 // WithholdError is for a check that [SkipWhileUnknown] cannot part from the others. It lets the check run, and adds
 // to the condition of its error that the value is known. So it does for each of the method's mistakes that follows from the same test.
 func WithholdError(first flow.Rejection, mistakes []flow.Rejection) hints.Offer {
-	return unsafe("Raise the error only once it is known", func() *edit.Change {
-		x := rejection{first.Use, first.Error, first.Test()}
-		if x.value() == "" || x.skipWhileUnknown().Applicable() {
-			return nil
+	return unsafe("Raise the error only once it is known", func() *edit.Change { return withholdErrors(first, mistakes) })
+}
+
+func withholdErrors(first flow.Rejection, mistakes []flow.Rejection) *edit.Change {
+	x := rejectionOf(first)
+	if x.value() == "" || x.skipWhileUnknown().Applicable() {
+		return nil
+	}
+	c, done := new(edit.Change), map[workspace.Span]bool{}
+	for _, r := range mistakes {
+		raise := r.Error.SiteIn(x.test)
+		if r.Test() == x.test && r.Use.Input == x.use.Input && !done[raise] {
+			done[raise] = true
+			rejectionOf(r).withholdError(c)
 		}
-		c, done := new(edit.Change), map[workspace.Span]bool{}
-		for _, r := range mistakes {
-			raise := r.Error.SiteIn(x.test)
-			if r.Test() == x.test && r.Use.Input == x.use.Input && !done[raise] {
-				done[raise] = true
-				rejection{r.Use, r.Error, x.test}.withholdError(c)
-			}
-		}
-		return c
-	})
+	}
+	return c
 }
 
 func (x rejection) withholdError(c *edit.Change) *edit.Change {

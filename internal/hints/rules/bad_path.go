@@ -37,7 +37,7 @@ In a plan modifier, start from ´req.Path.Expression()´: outside a list, set or
 	Optional:   true,
 	Validators: []validator.String{stringvalidator.ConflictsWith(path.MatchRoot("disk_size"))},
 },`,
-		Fix: "Reaches a sibling through `AtParent`, corrects a name to the nearest one that exists, or starts from `req.Path.Expression()`.",
+		Fix: "Reaches a sibling through `AtParent`, corrects a name to the nearest one that exists, gives each part of a dotted name a step, or starts from `req.Path.Expression()`.",
 	},
 	Check: func(p *Pass) {
 		var lesser []*schemaindex.PathUse

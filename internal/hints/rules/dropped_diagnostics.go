@@ -31,7 +31,7 @@ The rule leaves alone a warning, code in a dependency, and a call whose diagnost
 resource delivers those of the results that it streams.`,
 		Bad:  fmt.Sprintf(droppedExample, "plan.Tags.ElementsAs(ctx, &tags, false)"),
 		Good: fmt.Sprintf(droppedExample, "resp.Diagnostics.Append(plan.Tags.ElementsAs(ctx, &tags, false)...)"),
-		Fix: `Appends them to the response, and returns if they hold an error. Where they are added to a parameter, it makes that a pointer, in
+		Fix: `Appends them to the response, and returns if they hold an error; or to those that the function returns. Where they are added to a parameter, it makes that a pointer, in
 each function on the way. Where they are added to a local variable that nothing reads, it puts the response in its place.
 It is withheld where that would reject a valid configuration.`,
 	},

@@ -29,7 +29,8 @@ may fill the object in first, and a value that code which is not understood has 
 		Bad:  fmt.Sprintf(nativeExample, "[]string"),
 		Good: fmt.Sprintf(nativeExample, "types.List"),
 		Fix: `Changes the field to a framework type, if it is a scalar or no code uses it yet. Otherwise it reads only the attributes that the method uses,
-returns while the value is unknown or there is no object, or puts a guard around ´As´ or ´ElementsAs´.`,
+returns while the value is unknown or there is no object, or puts a guard around ´As´ or ´ElementsAs´.
+Planning does not return early if it may demand a replacement, or change a value that the plan has as known.`,
 	},
 	Check: func(p *Pass) {
 		for _, m := range p.Flow.Methods() {
@@ -104,7 +105,7 @@ func reportUnrepresentable(p *Pass, u flow.Unrepresentable) {
 		f.AtMost(hints.Warning)
 	}
 	if !attr.IsRoot() {
-		f.Offer(p.Fixes.ReadOnlyUsed(u)).Offer(fixes.ReturnWhileUnknown(u)).Offer(fixes.GuardConversion(u))
+		f.Offer(p.Fixes.ReadOnlyUsed(u)).Offer(fixes.ReturnWhileUnknown(u)).Offer(fixes.GuardConversion(u)).Offer(p.Fixes.WaitToConvert(u))
 	}
 	f.Occurs(hints.Occurrence{Span: call, Via: m.Name}).Relate(attr.Key, "the attribute")
 }

@@ -22,7 +22,7 @@ which may accept it.`,
 		Good: fmt.Sprintf(validatorExample, "if config.Name.IsUnknown() {\n\t\treturn\n\t}\n\t"),
 		Fix: `Skips the check while the value is unknown: by a return where the check ends the function, and otherwise by a condition, so that
 later checks and later rounds of a loop still run. Where the check cannot be parted from the others, it withholds only the error,
-unless later code counts on that error.`,
+unless later code counts on that error. As a last resort it returns, which puts the later checks off until the value is known.`,
 	},
 	Check: func(p *Pass) {
 		for _, m := range p.Flow.Methods(flow.Validating) {
@@ -58,6 +58,6 @@ func reportRejection(p *Pass, m *flow.Method, r flow.Rejection, mistakes []flow.
 	f, first := p.ReportCase(at, r.Verdict(), attr, hints.Occurrence{Span: at, Attribute: attr.Path(), Message: message})
 	if first {
 		f.Relate(r.Error.SiteIn(at).FirstLine(), "the error").
-			Offer(fixes.SkipWhileUnknown(r.Use, r.Test(), r.Error)).Offer(fixes.WithholdError(r, mistakes))
+			Offer(fixes.SkipWhileUnknown(r.Use, r.Test(), r.Error)).Offer(fixes.WithholdError(r, mistakes)).Offer(p.Fixes.WaitToCheck(r, mistakes))
 	}
 }

@@ -1,0 +1,187 @@
+package fixes
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
+)
+
+// This file makes validation or planning return while an argument is unknown. Terraform calls the method again once it
+// is known, so that puts the rest off and loses none of it. It is the last resort, since other checks wait too.
+
+// WaitToCheck is for a check that no narrower guard can keep from an unknown value. Mistakes are all of the method's.
+func (k Kit) WaitToCheck(first flow.Rejection, mistakes []flow.Rejection) hints.Offer {
+	return func(r *hints.Remedies) {
+		if len(r.Fixes) > 0 {
+			return
+		}
+		unmended := slices.DeleteFunc(slices.Clone(mistakes), func(other flow.Rejection) bool {
+			return rejectionOf(other).skipWhileUnknown().Applicable() || withholdErrors(other, mistakes).Applicable()
+		})
+		c := returnAtTest(first, unmended)
+		if !c.Applicable() {
+			var inputs []flow.Input
+			for _, other := range unmended {
+				if !returnAtTest(other, unmended).Applicable() {
+					inputs = append(inputs, other.Use.Input)
+				}
+			}
+			c = k.returnAtStart(first.Use.Method, inputs)
+		}
+		r.Add("Return until it is known", hints.Unsafe, c)
+	}
+}
+
+// returnAtTest returns just before the statement that tests the value, and so for the others that it tests.
+func returnAtTest(first flow.Rejection, mistakes []flow.Rejection) *edit.Change {
+	c, x := new(edit.Change), rejectionOf(first)
+	fn, value, statement := functionAround(x.test), x.value(), edit.StatementAt(x.test)
+	if value == "" || !fn.isAround(x.diag.SiteIn(x.test)) || fn.Signature.Results != nil {
+		return nil
+	}
+	if branch, isIf := edit.NodeAt(statement).(*ast.IfStmt); isIf {
+		if skip := onlyContinues(branch); skip != nil && fn.File.Span(branch.Cond).Text() == value+".IsUnknown()" {
+			return c.Replace(fn.File.Span(skip), "return")
+		}
+		if answer := assertsTo(branch, value); answer != "" {
+			return c.InsertBefore(statement, fmt.Sprintf("if %s; %s && %s.IsUnknown() {\nreturn\n}", fn.File.Span(branch.Init).Text(), answer, value))
+		}
+	}
+	if !evaluatedFirst(x.test, value) {
+		return nil
+	}
+	var tests []string
+	for _, r := range mistakes {
+		other := rejectionOf(r)
+		test := other.value() + ".IsUnknown()"
+		if statement == edit.StatementAt(other.test) && other.value() != "" && evaluatedFirst(other.test, other.value()) && !slices.Contains(tests, test) {
+			tests = append(tests, test)
+		}
+	}
+	return c.InsertBefore(statement, fmt.Sprintf("if %s {\nreturn\n}", anyOf(tests)))
+}
+
+// anyOf joins the alternatives of a condition, one to a line if there are many.
+func anyOf(tests []string) string {
+	if len(tests) > 2 {
+		return strings.Join(tests, " ||\n")
+	}
+	return strings.Join(tests, " || ")
+}
+
+// onlyContinues returns the continue statement that is all of a branch, or nil.
+func onlyContinues(branch *ast.IfStmt) *ast.BranchStmt {
+	if len(branch.Body.List) != 1 {
+		return nil
+	}
+	if jump, ok := branch.Body.List[0].(*ast.BranchStmt); ok && jump.Tok == token.CONTINUE && jump.Label == nil {
+		return jump
+	}
+	return nil
+}
+
+// assertsTo returns the ok of `if variable, ok := x.(T); ...`, or "" for any other statement.
+func assertsTo(branch *ast.IfStmt, variable string) string {
+	init, assigns := branch.Init.(*ast.AssignStmt)
+	if !assigns || init.Tok != token.DEFINE || len(init.Lhs) != 2 || !syntax.IsName(init.Lhs[0], variable) || !is[*ast.TypeAssertExpr](init.Rhs[0]) {
+		return ""
+	}
+	if answer, ok := init.Lhs[1].(*ast.Ident); ok && answer.Name != "_" {
+		return answer.Name
+	}
+	return ""
+}
+
+// WaitToConvert is for a conversion in a helper, whose callers have no way to go on without the value.
+func (k Kit) WaitToConvert(u flow.Unrepresentable) hints.Offer {
+	return func(r *hints.Remedies) {
+		m := u.Method
+		if len(r.Fixes) > 0 || !u.IsPending() || m.Phase == flow.Planning && liesInCollection(u) {
+			return
+		}
+		var inputs []flow.Input
+		for _, other := range m.Unrepresentables() {
+			isUnmended := other.IsPending() && !readsRequest(other) && !m.May(other, flow.Succeeds) && !guardConversion(other).Applicable()
+			if isUnmended && (m.Phase == flow.Validating || !liesInCollection(other)) {
+				inputs = append(inputs, other.Input)
+			}
+		}
+		if slices.Contains(inputs, u.Input) {
+			r.Add(fmt.Sprintf("Return from %s until it is known", m.Name), hints.Unsafe, k.returnAtStart(m, inputs))
+		}
+	}
+}
+
+// returnAtStart makes the type's own ValidateConfig or ModifyPlan return before it reads its model.
+func (k Kit) returnAtStart(m *flow.Method, inputs []flow.Input) *edit.Change {
+	c, fn, reads := new(edit.Change), functionAround(m.Span), m.ModelReads()
+	if m.Name != "ValidateConfig" && m != k.Flow.ModifyPlan || len(inputs) == 0 || len(reads) == 0 || !fn.isAround(reads[0].Site) || flow.IsConditional(reads[0].Site) {
+		return nil
+	}
+	const comment = "// Terraform calls this again once the configuration is known.\n"
+	switch {
+	case !servesOnly(k, m.Span):
+		return c.Refuse("other types share %s", m.Name)
+	case tooLateToPlan(m) != "":
+		return c.Refuse("%s", tooLateToPlan(m))
+	case slices.ContainsFunc(inputs, isInCollection):
+		return c.InsertBefore(withDeclarations(reads[0].Site), comment+fn.returnUntilAllKnown(c))
+	}
+	return c.InsertBefore(withDeclarations(reads[0].Site), comment+fn.returnIfAnyUnknown(c, inputs))
+}
+
+// tooLateToPlan says why a method's work cannot wait for the apply, or returns "". Terraform then rejects a final plan
+// that turns an update into a replacement, or changes a value that the first had as known.
+func tooLateToPlan(m *flow.Method) string {
+	if m.Phase != flow.Planning {
+		return ""
+	}
+	if m.MayDemandReplacement() {
+		return "a replacement that it demands would come too late, in the middle of the apply"
+	}
+	for _, v := range m.Left() {
+		attr := v.Attribute
+		if v.IsOwn() && len(attr.Children) == 0 && !isUnknownInUpdates(attr) && !v.Echoes(flow.Plan) && !v.Echoes(flow.Config) {
+			return fmt.Sprintf("the value that it plans for %q would come too late, in the middle of the apply", attr.Path())
+		}
+	}
+	return ""
+}
+
+func isInCollection(in flow.Input) bool {
+	return in.Element || in.Attribute.Holder((*schemaindex.Attribute).IsCollection) != nil
+}
+
+// returnUntilAllKnown spells a statement that returns if the configuration has an unknown value anywhere.
+func (fn function) returnUntilAllKnown(c *edit.Change) string {
+	return fmt.Sprintf("if !%s.Config.Raw.IsFullyKnown() {\n%s\n}\n\n", fn.param(c, "Request"), fn.bareReturn(c))
+}
+
+// returnIfAnyUnknown spells statements that return if the configuration has an unknown value for one of some inputs.
+func (fn function) returnIfAnyUnknown(c *edit.Change, inputs []flow.Input) string {
+	var paths []string
+	for _, in := range inputs {
+		if path := rootPath(c, fn.File, in.Attribute); !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	test := func(path, value string) string {
+		read := fmt.Sprintf("%s.Config.GetAttribute(%s, %s, &%s)", fn.param(c, "Request"), fn.param(c, "Context"), path, value)
+		return fmt.Sprintf("var %s %s\n%s\nif %s.HasError() || %[1]s.IsUnknown() {\n%[5]s\n}",
+			value, c.Framework(fn.File, "attr", "Value"), fn.report(c, read), fn.diagnostics(c), fn.bareReturn(c))
+	}
+	if len(paths) == 1 {
+		return test(paths[0], fn.freshName("configured"+edit.FieldName(inputs[0].Attribute.Name))) + "\n\n"
+	}
+	at := fn.freshName("at")
+	return fmt.Sprintf("for _, %s := range []%s{\n%s,\n} {\n%s\n}\n\n",
+		at, c.Framework(fn.File, "path", "Path"), strings.Join(paths, ",\n"), test(at, fn.freshName("value")))
+}
