@@ -46,10 +46,22 @@ func (d draft) isUnchanged(a *schemaindex.Attribute) bool {
 }
 
 func (d draft) editValue(a *schemaindex.Attribute) bool {
-	if a.Nesting != schemaindex.NotNested || len(d.samplesOf(a)) < 2 {
+	if a.Nesting != schemaindex.NotNested || len(d.samplesOf(a)) < 2 || d.isPinned(a) {
 		return false
 	}
 	return d.adopt(inBothSteps(a, changesValue))
+}
+
+// isPinned reports whether the draft has an attribute equal to one constant in both steps.
+func (d draft) isPinned(a *schemaindex.Attribute) bool {
+	for f, holds := range d.facts {
+		inOtherStep := f
+		inOtherStep.Step = 1 - f.Step
+		if holds && f.Kind == Compares && f.Attribute == a && f.Op == "==" && d.facts[inOtherStep] {
+			return true
+		}
+	}
+	return false
 }
 
 // editChild changes the plainest child that changes in place.

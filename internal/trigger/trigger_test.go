@@ -57,6 +57,7 @@ func TestTheSimplestCase(t *testing.T) {
 		{"related", "updates; edited; not edited size", `{ image = "a" url = "a" } then { image = "a" token = "a" url = "a" }`},
 		{"plain", "updates; edited pair", `{ pair = ["a", "b"] } then { pair = ["b", "c"] }`},
 		{"plain", "updates; edited text; not set text", `{ text = "a" } then { }`},
+		{"plain", "updates; edited; was set text; set text; was compares text == a; compares text == a", `{ any = "a" text = "a" } then { any = "b" text = "a" }`},
 		{"plain", "updates; edited secret", `none`},
 		{"nested", "updates; edited pair", `{ pair = [{ note = "a" }, { note = "b" }] } then { pair = [{ note = "b" }, { note = "c" }] }`},
 		{"nested", "updates; added object", `{ } then { object = {} }`},
