@@ -44,6 +44,9 @@ func (c converter) fromGo(v interp.Value, t *schemaindex.DataType, attribute *sc
 		case interp.Pointer:
 			return c.fromGo(c.Load(v.Cell), t, attribute)
 		case *interp.Struct:
+			if c.stateField(v.Type) != nil {
+				return c.generated(v, t, attribute)
+			}
 			if c.IsValueType(v.Type) {
 				return c.custom(v)
 			}

@@ -70,6 +70,9 @@ func (h *Host) Answer(c *interp.Call) (interp.Value, bool) {
 	case c.Pkg == "regexp" && c.Name == "MustCompile":
 		result = &Stock{c}
 	case !strings.HasPrefix(c.Pkg, Framework):
+		if c.Decl != nil {
+			result = h.generatedCall(c)
+		}
 	case c.Pkg == DiagPkg:
 		result = h.diagCall(c)
 	case c.Pkg == pathPkg:

@@ -141,15 +141,39 @@ func (h *Host) noParts(v *Value) interp.Value {
 
 // exposed returns the elements or attributes of a value as the program may have and change them.
 func (h *Host) exposed(content interp.Value, v *Value) interp.Value {
+	if list, ok := content.(*interp.Slice); ok && h.generatedType(partType(v.Type, nil)) != nil {
+		copied := &interp.Slice{Site: v.Site}
+		for _, e := range h.Elems(list) {
+			h.Under(e.When, func() {
+				elem := h.NewElem(nil, h.asDeclared(h.Load(e.Cell), v.Type.Elem), e.Cell.Site)
+				elem.When, elem.Many = e.When, e.Many
+				copied.Elems = append(copied.Elems, elem)
+			})
+		}
+		return copied
+	}
 	dict, ok := content.(*interp.Map)
 	if !ok {
 		return content
 	}
 	copied := h.NewMap(nil, v.Site)
 	for _, e := range h.Elems(dict) {
-		h.Under(e.When, func() { h.Put(copied, e.Key, h.Load(e.Cell), e.Cell.Site).Tag = e.Tag })
+		h.Under(e.When, func() {
+			h.Put(copied, e.Key, h.asDeclared(h.Load(e.Cell), partType(v.Type, e.Key)), e.Cell.Site).Tag = e.Tag
+		})
 	}
 	return copied
+}
+
+// partType returns the type of a collection's elements, or of the attribute that an object has under a key. It may be nil.
+func partType(t *schemaindex.DataType, key interp.Value) *schemaindex.DataType {
+	if t == nil {
+		return nil
+	}
+	if name, ok := interp.AsString(key); ok && t.Kind == schemaindex.Object {
+		return t.Attrs[name]
+	}
+	return t.Elem
 }
 
 func (h *Host) equal(c *interp.Call, v *Value, other interp.Value) cond.Cond {

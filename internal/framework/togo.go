@@ -87,6 +87,8 @@ func (r reader) toGo(v *Value, t *interp.Type, field *interp.Field) interp.Value
 		embedded, custom := r.EmbeddedBase(t)[0], r.Zero(t, r.at.Site)
 		r.SetField(custom, embedded.Name, r.toGo(v, embedded.Type, nil), r.at.Site)
 		return custom
+	case r.stateField(t) != nil:
+		return r.generated(v, t)
 	case u == nil || u.Kind() == interp.InterfaceKind || r.IsValueType(t) || r.IsValueType(t.Deref()):
 		return r.Derive(t, r.at.Site, v)
 	}
