@@ -77,6 +77,16 @@ func (v Value) hasNoEcho() Circumstance {
 	})
 }
 
+// isEmptyWithoutEcho reports whether the value is a collection that has no elements when the reply has no echo of it.
+func (v Value) isEmptyWithoutEcho() (empty bool) {
+	if !v.Kind().IsCollection() || v.content() == nil || v.AlwaysEmpty() {
+		return v.AlwaysEmpty()
+	}
+	logic := v.Method.logic()
+	logic.Under(AllOf(v, v.hasNoEcho()).in(v.Method), func() { empty = logic.Must(logic.IsEmpty(v.content())) })
+	return empty
+}
+
 // ReplyIsWhole is that the reply has all the optional parts that decide whether the method leaves the value.
 func (v Value) ReplyIsWhole() Circumstance {
 	return v.wherever(func(v Value) cond.Cond { return v.Method.logic().All(v.Method.presenceTests(v.outcome.When)...) })

@@ -51,7 +51,7 @@ func (t RoundTrip) FillsUnset() Deviation {
 	}
 	// Code may make up a value only where the reply has none, and the reply has none when none was sent.
 	for _, v := range t.Values() {
-		if v.IsOwn() && !v.AlwaysNull() && (v.IsConstant() || v.AlwaysEmpty()) && !v.marksVariant(leftOut) {
+		if v.IsOwn() && !v.AlwaysNull() && (v.IsConstant() || v.isEmptyWithoutEcho()) && !v.marksVariant(leftOut) {
 			if d := t.fills(leftOut.Given(v.hasNoEcho())); d.IsProven() {
 				return Deviation{d.Assuming(APIEchoes), d.Values}
 			}
@@ -173,6 +173,27 @@ func (v Value) ReplacesSet() Verdict {
 		return verdict.withTrigger(differ(attr, other))
 	}
 	return verdict
+}
+
+// DisplacesObjectOf reports whether the other value is there only because its whole object was left as it came, and
+// nothing but gaps in the reply and failures decides between that object and the one that holds this value.
+func (v Value) DisplacesObjectOf(other Value) bool {
+	m := v.Method
+	if v.Attribute.Parent.IsRoot() || !other.From(Plan, State) || m.May(v.ParentIsThere(), other.ParentIsThere()) {
+		return false
+	}
+	for atom := range m.logic().Atoms(v.outcome.Reached) {
+		u, isValue := atom.About.(*interp.Undetermined)
+		if _, operand, _ := interp.Comparison(atom); isValue && !u.Error && !runner.IsPresence(atom) && (isText(operand) || len(m.origin(u.Taint).Inputs()) > 0) {
+			return false // it may tell the kind of the reply, or compare that with the configuration
+		}
+	}
+	return true
+}
+
+func isText(constant any) bool {
+	text, _ := constant.(string)
+	return text != ""
 }
 
 // differ is that an argument which is set does not have the value of another.

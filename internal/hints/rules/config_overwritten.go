@@ -24,6 +24,7 @@ Read may store any value, but one that no configuration gives makes a plan that 
 | The argument is | And is saved as |
 |---|---|
 | Left out | ´""´, ´0´ or ´false´, as by ´types.StringValue(reply.Note)´; a default that the code makes up; an empty collection, by ImportState |
+| Left out, and Create or Update puts it back to null | What the API gives it, by a Read that does not |
 | ´""´, ´0´ or ´false´ | Null, or its object is gone |
 | Set | Null, as in a fresh model that leaves it out; a constant; another argument's value; a lower-cased or trimmed copy |
 | JSON | Encoded anew, without a custom type that has semantic equality |
@@ -67,6 +68,11 @@ func overwriteIn(p *Pass, trip flow.RoundTrip) breach {
 		if d := trip.FillsUnset(); d.Holds() {
 			mayBeDemanded := apiMayDemand(p, attr) || filledWithSibling(trip, d)
 			return breach{d.Values, d.AssumingIf(mayBeDemanded, flow.APIAcceptsIt), neverNull, fixes.Filled}
+		}
+	}
+	if mustStayNull(attr) {
+		if d := trip.FillsWithheld(); d.Holds() {
+			return breach{d.Values, d.Verdict, "fills in %q when it is not configured, although an apply puts it back to null", fixes.Filled}
 		}
 	}
 	for _, v := range trip.Values() {
@@ -148,7 +154,9 @@ func replacesBlindly(v flow.Value) bool {
 		return false
 	}
 	// Code that picks one of several values by the reply may pick the one that was configured.
-	isOtherValue := func(other flow.Value) bool { return !other.SameAs(v) && !other.AlwaysNull() && other.Save.IsValid() }
+	isOtherValue := func(other flow.Value) bool {
+		return !other.SameAs(v) && !other.AlwaysNull() && other.Save.IsValid() && !v.DisplacesObjectOf(other)
+	}
 	return !slices.ContainsFunc(v.Method.Given(flow.Set(v.Attribute)).Values(v.Attribute), isOtherValue)
 }
 

@@ -16,7 +16,8 @@ var _ = register(Rule{
 		Error:   "Provider produced inconsistent result after apply",
 		Why: `To Terraform, ´tags = []´ and no ´tags´ at all are different values, and most APIs answer both alike. Code that always makes a
 collection breaks the configuration that leaves it out, and code that turns every empty one into null breaks ´tags = []´.
-In Read, either gives a plan that never becomes empty. ´[]T{}´, ´make´ and the ´Elements()´ of a null are all empty, and not nil.`,
+In Read, either gives a plan that never becomes empty. ´[]T{}´, ´make´ and the ´Elements()´ of a null are all empty, and not nil.
+Where the request's field is ´omitempty´, the API cannot tell the two apart, so code that saves the reply as it comes breaks one of them.`,
 		Bad:  fmt.Sprintf(emptyExample, "len(reply.Tags) == 0"),
 		Good: fmt.Sprintf(emptyExample, "len(reply.Tags) == 0 && plan.Tags.IsNull()"),
 		Fix:  "Keeps the prior value when both are empty, or leaves only one spelling, with `SizeAtLeast(1)` or an empty Default.",
@@ -56,5 +57,10 @@ func confusionIn(_ *Pass, trip flow.RoundTrip) breach {
 		}
 	}
 	d := trip.NullsEmpty()
+	if !d.Holds() && mustStayNull(attr) {
+		if omitted := trip.LosesOmitted(); omitted.Holds() {
+			return breach{omitted.Values, omitted.Verdict, "saves %q as the API returns it, although the request is the same for null and empty", fixes.Blanked}
+		}
+	}
 	return breach{d.Values, d.Verdict, "turns an empty %q into null", fixes.Blanked}
 }
