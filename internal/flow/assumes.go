@@ -84,6 +84,8 @@ func (m *Method) assumptionOf(l cond.Literal) Assumption {
 		return LocalCallFails.Saying(u.Call.Site, "%s fails", nameOf(u.Call))
 	case u.Error && u.Call != nil && l.Holds: // on what a user or the API gives it
 		return Assumption{Likely, nameOf(u.Call) + " fails", u.Call.Site, true}
+	case u.Error && u.Call != nil && slices.ContainsFunc(u.Call.Args, isFailure):
+		return PathIsReal.Saying(u.Call.Site, "%s makes nil of the error that it is given", nameOf(u.Call))
 	case u.Error && u.Call != nil:
 		return BranchIsTaken.Saying(u.Call.Site, "%s succeeds", nameOf(u.Call))
 	case u.Call != nil && predicate != "" && u.Name != "":
@@ -96,6 +98,11 @@ func (m *Method) assumptionOf(l cond.Literal) Assumption {
 		return BranchIsTaken.Saying(site, "`%.60s` goes the way that leads there", strings.TrimRight(site.Text(), "{ \t\r"))
 	}
 	return BranchIsTaken
+}
+
+func isFailure(v interp.Value) bool {
+	u, isValue := v.(*interp.Undetermined)
+	return isValue && u.Error
 }
 
 // isApproximation reports whether an atom of a replay stands for code that was given up.

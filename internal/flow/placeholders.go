@@ -12,6 +12,7 @@ import (
 
 var (
 	otherValuesPass = usually("the provider accepts these arguments with some other values")
+	apiTakesValue   = usually("the API accepts the trigger's value for an argument that the code tests")
 	otherKindExists = perhaps("an argument can have a value besides those that the code has cases for")
 )
 
@@ -32,7 +33,41 @@ func (c *claim) despitePlaceholders(v Verdict, candidate runner.Candidate, exact
 	if exact.Refused && !config.HasPending() && !m.logic().RefusesSimplest(exact.StoppedAt) {
 		v = v.Assuming(otherValuesPass.Saying(exact.StoppedAt.Or(m.Span), "%s", otherValuesPass.clause))
 	}
-	return v.AssumingIf(c.needsUnlistedKind(config), otherKindExists)
+	return v.AssumingIf(c.needsUnlistedKind(config), otherKindExists).AssumingIf(v.IsProven() && c.needsOddValue(config), apiTakesValue)
+}
+
+// needsOddValue reports whether the method succeeds as claimed only because of how a made-up value fares in a test, as
+// one without a prefix does, or a blank. Nothing shows that the API takes such a value.
+func (c *claim) needsOddValue(config trigger.Config) bool {
+	m := c.scenario.method
+	logic, given, outcome := m.logic(), c.scenario.paths(), AllOf(c.outcome...).in(m)
+	isOdd := func(atom cond.Atom) bool {
+		attr := m.testedArgument(atom)
+		if attr == nil || !config.Has(attr) || attr.Constraints().Has(schemaindex.OneOf) {
+			return false
+		}
+		_, _, withConstant := interp.Comparison(atom)
+		u := atom.About.(*interp.Undetermined)
+		return !withConstant || u.Tag == nil || interp.IsZero(config.Value(attr))
+	}
+	return m.Phase > Planning && logic.Possible(given, outcome, m.run.Succeeds()) && logic.Forced(outcome, given, isOdd) == cond.False
+}
+
+// testedArgument returns the string or number whose configured value is all that an atom is about, or nil.
+func (m *Method) testedArgument(atom cond.Atom) *schemaindex.Attribute {
+	u, isValue := atom.About.(*interp.Undetermined)
+	if !isValue || atom.Class == cond.Failure {
+		return nil
+	}
+	origin := m.origin(u.Taint)
+	inputs := origin.Inputs()
+	if len(inputs) != 1 || inputs[0].Source > Plan && m.Phase != Reading || origin.HasReply() {
+		return nil
+	}
+	if attr := inputs[0].Attribute; attr.Type != nil && (attr.Type.Kind == schemaindex.String || attr.Type.Kind.IsNumber()) {
+		return attr
+	}
+	return nil
 }
 
 // needsUnlistedKind reports whether the claim holds only if an argument has none of the several strings that the method
@@ -65,13 +100,11 @@ func (m *Method) casesIn(c cond.Cond) map[*schemaindex.Attribute][]paths {
 	for atom, holds := range m.logic().Atoms(c) {
 		op, operand, _ := interp.Comparison(atom)
 		text, _ := operand.(string)
-		u, isValue := atom.About.(*interp.Undetermined)
-		if !isValue || op != "==" || text == "" {
+		if op != "==" || text == "" {
 			continue
 		}
-		if in, isInput := u.Tag.(*runner.Input); isInput && !seen[test{in.Attribute, text}] {
-			seen[test{in.Attribute, text}] = true
-			cases[in.Attribute] = append(cases[in.Attribute], paths(holds))
+		if attr := m.testedArgument(atom); attr != nil && !seen[test{attr, text}] {
+			seen[test{attr, text}], cases[attr] = true, append(cases[attr], paths(holds))
 		}
 	}
 	return cases

@@ -118,6 +118,9 @@ var (
 	DeadlinePasses = perhaps("the moment that the time is compared with falls between the plan and the apply")
 )
 
+// UpdateIsInPlace is what a mistake in Update rests on, if code that is not understood may keep it from being called.
+var UpdateIsInPlace = usually("the provider's own code does not make the change a replacement")
+
 // ObjectVanishes is what a removal in Update rests on, if the API's answer decides it.
 var ObjectVanishes = perhaps("the object is deleted between the refresh and the apply")
 

@@ -73,6 +73,7 @@ func (m *Machine) havoc(v Value, by *Undetermined) {
 	case *Map:
 		if v.visit != m.visit && v.index[nil] == nil {
 			v.visit = m.visit
+			m.havocPointees(v, by)
 			m.havocEntries(v, by)
 			m.Put(v, &Undetermined{Site: by.Site}, &Undetermined{Site: by.Site, Taint: by.Taint}, by.Site)
 		}
@@ -121,6 +122,15 @@ func (u *Undetermined) writtenTo(field Member) *Undetermined {
 func (m *Machine) havocFields(u *Undetermined, by *Undetermined) {
 	for _, p := range u.parts {
 		m.havocPlain(p.cell, by)
+	}
+}
+
+// havocPointees overwrites what the values of a map point at.
+func (m *Machine) havocPointees(dict *Map, by *Undetermined) {
+	for _, e := range dict.Elems {
+		if p, ok := e.Cell.value.(Pointer); ok {
+			m.havocCell(p.Cell, by)
+		}
 	}
 }
 

@@ -19,7 +19,8 @@ var _ = register(Rule{
 		Error:   "Provider produced inconsistent result after apply",
 		Why: `Update starts with the prior state in its response, and must leave the plan there. An empty Update is right only if every
 argument forces replacement, ´timeouts´ included. One that saves on some paths only is reported when a configuration takes another, as when it
-returns early because the arguments that it compares are unchanged.
+returns early because the arguments that it compares are unchanged. An empty Update is a warning if the provider's own code may replace the resource
+over a read-only attribute, such as a hash of the arguments.
 
 Update may also answer a change with nothing but an error, after the plan has shown it as an update in place:
 
@@ -47,12 +48,15 @@ it is saved if Create does not look at it either.`,
 		checkRemovalInUpdate(p)
 		always, sometimes := losses(p)
 		checkSomePaths(p, sometimes)
-		stale, verdict := fromFirstShown(always, func(attr *schemaindex.Attribute) flow.Verdict { return keepsPrior(update, attr) })
+		saves := slices.ContainsFunc(update.Left(), func(v flow.Value) bool { return v.Attribute.IsRoot() && v.IsOwn() })
+		stale, verdict := fromFirstShown(always, func(attr *schemaindex.Attribute) flow.Verdict {
+			return keepsPrior(update, attr).AssumingIf(!saves && mayAlwaysReplace(p), flow.UpdateIsInPlace)
+		})
 		if len(stale) == 0 {
 			return
 		}
 		var f *hints.Finding
-		if slices.ContainsFunc(update.Left(), func(v flow.Value) bool { return v.Attribute.IsRoot() && v.IsOwn() }) {
+		if saves {
 			f = p.ReportEach(verdict, lastSave(p).FirstLine(), stale, "Update saves the prior value of %s, so "+describeChange(stale, "a change", "a removal")+" gives an inconsistent result")
 		} else {
 			f = p.ReportEach(verdict, update.Span, stale, "Update never saves the plan, so "+describeChange(stale, "changing", "removing")+" %s gives an inconsistent result").Offer(p.Fixes.SavePlan())
@@ -72,6 +76,16 @@ const updateExample = `
 "name": schema.StringAttribute{Required: true%s},
 
 func (r *thing) Update(context.Context, resource.UpdateRequest, *resource.UpdateResponse) {}`
+
+// mayAlwaysReplace reports whether the provider's own code may replace the resource over a read-only attribute, such as a
+// hash of the arguments. Any change can lead to that.
+func mayAlwaysReplace(p *Pass) bool {
+	plan := lifecycle.Of(p.Type, p.View.FrameworkVersion()).Plan(lifecycle.Situation{OtherChange: true})
+	return slices.ContainsFunc(p.Type.Schema.Root.Children, func(attr *schemaindex.Attribute) bool {
+		mayDiffer := plan.Value(attr) == lifecycle.Unknown || lifecycle.CodeMayPlan(attr)
+		return attr.Configurable().IsFalse() && mayDiffer && mayReplace(attr)
+	})
+}
 
 // unsaved returns the attributes whose change Update always loses.
 func unsaved(p *Pass) []*schemaindex.Attribute {
