@@ -18,6 +18,9 @@ import (
 // share the literal if they share that code too.
 func editDeclaration(k Kit, attr *schemaindex.Attribute, values []flow.Value) *edit.Change {
 	c := editOwnLiteral(attr)
+	if hasOwnHelper(k, attr) {
+		c = new(edit.Change)
+	}
 	for _, v := range values {
 		site := v.Assigned.Or(v.Constructor())
 		for other := range k.Type.Schema.Root.Descendants() {

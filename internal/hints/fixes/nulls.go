@@ -9,6 +9,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -64,15 +65,33 @@ func typedNull(k Kit, u flow.Untyped, attr *schemaindex.Attribute) *edit.Change 
 		if u.Assigned.Contains(site) && len(node.Elts) == 0 {
 			return c.Replace(site, null)
 		}
-		if u.Field != nil && !u.Assigned.IsValid() && u.Direct {
+		if u.Field != nil && !u.Assigned.IsValid() && u.Direct && (node.Type == nil || hasField(k, site.File, node.Type, u)) {
 			return c.SetField(site, u.Field.Name, null)
 		}
 	case *ast.Ident: // var model T
-		if u.Field != nil && !u.Assigned.IsValid() {
+		spec, declares := parentOf(site).(*ast.ValueSpec)
+		if u.Field != nil && !u.Assigned.IsValid() && declares && hasField(k, site.File, spec.Type, u) {
 			return c.InsertAfter(site, fmt.Sprintf("%s.%s = %s", node.Name, u.Field.Name, null))
 		}
 	}
 	return nil
+}
+
+// hasField reports whether a type is written as the model that has the field with a zero value. A zero model can also
+// come about as a part of another struct, or as the value of a type parameter.
+func hasField(k Kit, file *workspace.File, t ast.Expr, u flow.Untyped) bool {
+	if t == nil || file.Span(t).Contains(u.Field.Span) {
+		return t != nil
+	}
+	pkg, name := syntax.Imported(file, t)
+	if id, isName := t.(*ast.Ident); isName {
+		pkg, name = file.PkgPath, id.Name
+	}
+	if local := edit.DeclarationOf(file.Span(t), name); is[*ast.TypeSpec](edit.NodeAt(local)) {
+		return local.Contains(u.Field.Span) || !u.Direct
+	}
+	declaration := k.View.Lookup(pkg, "", name)
+	return declaration != nil && (declaration.Span.Contains(u.Field.Span) || !u.Direct)
 }
 
 // spellNull is like [edit.Change.Null], and also spells that of a custom value which embeds its base value directly.

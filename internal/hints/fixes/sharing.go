@@ -144,6 +144,17 @@ func unlessShared(k Kit, attr *schemaindex.Attribute, c *edit.Change) *edit.Chan
 	return c
 }
 
+// hasOwnHelper reports whether an attribute's literal lies in a function or a variable that only the attribute's entry uses.
+func hasOwnHelper(k Kit, attr *schemaindex.Attribute) bool {
+	if !attr.Key.IsValid() || !attr.Literal.IsValid() || !attr.Literal.File.Local || attr.Key.SameDecl(attr.Literal) {
+		return false
+	}
+	uses := references(k, ownerOf(attr.Literal))
+	uses = slices.DeleteFunc(uses, attr.Literal.SameDecl)
+	entry, isEntry := parentOf(attr.Key).(*ast.KeyValueExpr)
+	return isEntry && len(uses) == 1 && attr.Key.File.Span(entry).Contains(uses[0])
+}
+
 // mountedTwice reports whether a schema has another attribute with the same literal.
 func mountedTwice(schema *schemaindex.Schema, attr *schemaindex.Attribute) bool {
 	for other := range schema.Root.Descendants() {

@@ -36,7 +36,7 @@ It is a hint where a pointer in a reply merely lacks the test that the type's co
 empty answer is less likely: outside Read, or when the call reports a missing object as an error.`,
 		Bad:  fmt.Sprintf(nilExample, ""),
 		Good: fmt.Sprintf(nilExample, "config.Limits != nil && "),
-		Fix: `Adds a test for nil to a condition or around an assignment, returns after the error, or has ´Length´ count a null as zero.
+		Fix: `Adds a test for nil to a condition or around an assignment, returns after the error or tests it first, or has ´Length´ count a null as zero.
 It removes a resource that Read does not find, refuses an import ID with too few parts, allocates a Required object after an import, and
 turns ´StringValue(*p)´ into ´StringPointerValue(p)´. It is refused where only the author can say what should happen instead.`,
 	},
