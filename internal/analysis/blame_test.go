@@ -107,3 +107,38 @@ func TestAFixThatDidHarmIsAppliedOnceItDoesNone(t *testing.T) {
 		t.Errorf("got %+v, %v", r, err)
 	}
 }
+
+func TestATypeErrorDoesNotMakeTheRoundsRunAgain(t *testing.T) {
+	start := loadWords(t, testprovider.Files{"p.go": program("thrice, mistyped")})
+	starts := 0
+	examine := func(ctx context.Context, s *workspace.Snapshot) ([]*hints.Finding, *Report, error) {
+		if s == start {
+			starts++
+		}
+		return wordFindings(ctx, s)
+	}
+	r, err := Fixer{Examine: examine, TypeErrors: refusing("*done")}.Fix(t.Context(), start)
+	if err != nil || r.Changes()[0].New != program("done, mistyped") || starts != 1 {
+		t.Errorf("it started %d times: %+v, %v", starts, r, err)
+	}
+}
+
+func TestATypeErrorOfALaterRoundIsWithheld(t *testing.T) {
+	s := loadWords(t, testprovider.Files{"p.go": program("thrice")})
+	r, err := Fixer{Examine: wordFindings, TypeErrors: refusing("done")}.Fix(t.Context(), s)
+	if err != nil || r.Changes()[0].New != program("advice") || len(r.Withheld) != 1 {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
+// refusing stands in for a type check that fails on some text.
+func refusing(text string) func(context.Context, *workspace.Snapshot, []edit.FileChange) ([]workspace.TypeError, error) {
+	return func(_ context.Context, _ *workspace.Snapshot, changes []edit.FileChange) (broken []workspace.TypeError, _ error) {
+		for _, change := range changes {
+			if strings.Contains(change.New, text) {
+				broken = append(broken, workspace.TypeError{Path: change.Path, Message: text})
+			}
+		}
+		return broken, nil
+	}
+}

@@ -87,11 +87,22 @@ func (x Fixer) Fix(ctx context.Context, start *workspace.Snapshot) (*Repair, err
 }
 
 func (x Fixer) fixAndCheck(ctx context.Context, start *workspace.Snapshot) (*Repair, error) {
-	// Fixes seldom break the types, so only the end result is checked, unless that shows that one of them does.
-	unchecked := x
-	unchecked.TypeErrors = nil
-	repair, err := unchecked.rounds(ctx, start, map[subject]bool{})
-	if err != nil || x.TypeErrors == nil || len(repair.files) == 0 {
+	if x.TypeErrors == nil {
+		return x.rounds(ctx, start, map[subject]bool{})
+	}
+	// The first harmless trial has nearly all the fixes. If they keep the types, the rest are trusted until the end.
+	hopeful, trials, trusted := x, 0, false
+	hopeful.TypeErrors = func(ctx context.Context, s *workspace.Snapshot, changes []edit.FileChange) ([]workspace.TypeError, error) {
+		trials++
+		if trusted {
+			return nil, nil
+		}
+		broken, err := x.TypeErrors(ctx, s, changes)
+		trusted = trials == 1 && len(broken) == 0
+		return broken, err
+	}
+	repair, err := hopeful.rounds(ctx, start, map[subject]bool{})
+	if err != nil || !trusted || trials == 1 || len(repair.files) == 0 {
 		return repair, err
 	}
 	if broken, err := x.TypeErrors(ctx, repair.Snapshot, repair.Changes()); err != nil || len(broken) == 0 {
