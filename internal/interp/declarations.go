@@ -160,8 +160,32 @@ func (m *Machine) partType(whole *Type, step string) *Type {
 	case isCall:
 		return nth(m.methodResults(whole, method), 0)
 	}
+	if t := m.ownFieldType(whole, step); t != nil {
+		return t
+	}
 	if field := m.fieldNamed(whole, step); field != nil {
 		return field.Type
+	}
+	return nil
+}
+
+// ownFieldType resolves the type of one field that a struct's declaration names, or gives nil. To resolve them all
+// would read a package for each service of a client.
+func (m *Machine) ownFieldType(t *Type, name string) *Type {
+	t = m.unalias(t).Deref()
+	if t.Kind() != Named || t.local != nil {
+		return nil
+	}
+	spec, f := m.typeSpec(t)
+	if spec == nil {
+		return nil
+	}
+	if declared, ok := spec.Type.(*ast.StructType); ok {
+		for _, field := range declared.Fields.List {
+			if slices.ContainsFunc(field.Names, func(id *ast.Ident) bool { return id.Name == name }) {
+				return f.typeOf(field.Type)
+			}
+		}
 	}
 	return nil
 }

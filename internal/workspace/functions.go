@@ -101,14 +101,21 @@ func smallFunctions(text []byte) (names []string) {
 	}
 }
 
-// readSkimmed returns a file without declarations if it is not part of the build.
 func (m *modules) readSkimmed(importPath, path string) *File {
-	data, err := ReadFile(path)
-	text := string(data)
+	f := m.readFrozen(importPath, path)
+	f.Skimmed = true
+	return f
+}
+
+// readFrozen reads a file in the module cache. It has no declarations if it is not part of the build.
+func (m *modules) readFrozen(importPath, path string) *File {
+	now, _ := stampOf(path) // reading fails too
+	if now.size > MaxFileSize {
+		return &File{}
+	}
+	text, err := readText(path, now.size)
 	if err != nil || !inBuild(m.tool.build, path, text) {
 		return &File{}
 	}
-	f := NewFile(path, importPath, text)
-	f.Skimmed = true
-	return f
+	return NewFile(path, importPath, text)
 }

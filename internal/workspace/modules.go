@@ -26,7 +26,8 @@ type modules struct {
 	ignored  []string         // the paths of go.mod's ignore directives
 	stamps   map[string]stamp // the files that decide the answers
 
-	skims sync.Map // import path to func() skim
+	skims   sync.Map // import path to func() skim
+	indexes sync.Map // import path to func() *index
 
 	mu    sync.Mutex
 	asked map[string]bool

@@ -69,7 +69,7 @@ func (v *View) LookupDeclared(importPath, recv, name string) *Decl {
 	if d := v.Lookup(importPath, recv, name); d != nil {
 		return d
 	}
-	return v.snapshot.Package(importPath).Lookup(recv, name)
+	return v.snapshot.declared(importPath, recv, name)
 }
 
 // Mentions returns the declarations of the main module that have a name in their code, and could mean the one of
