@@ -67,6 +67,7 @@ type Space struct {
 	Frugal bool
 
 	standIns map[Cond]Cond // by the formula that each stands in for
+	weighed  nodeSet
 
 	work  uint // operations begun and nodes visited
 	floor int  // the budget at which the running operation is refused

@@ -83,3 +83,29 @@ func withRoom[T any](list []T) []T {
 	}
 	return slices.Grow(list, len(list))
 }
+
+// A nodeSet is made to be filled and cleared very often, with few of a diagram's nodes.
+type nodeSet struct {
+	has     []bool // by index
+	members []int
+}
+
+// add reports whether the node of a formula was missing.
+func (s *nodeSet) add(c Cond) bool {
+	i := int(c >> 1)
+	if i >= len(s.has) {
+		s.has = append(s.has, make([]bool, 2*i-len(s.has))...)
+	}
+	if s.has[i] {
+		return false
+	}
+	s.has[i], s.members = true, append(s.members, i)
+	return true
+}
+
+func (s *nodeSet) clear() {
+	for _, i := range s.members {
+		s.has[i] = false
+	}
+	s.members = s.members[:0]
+}

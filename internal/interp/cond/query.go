@@ -52,16 +52,16 @@ func (classes Class) Has(a Atom) bool { return a.Class&classes != 0 }
 
 // Weight returns how many nodes formulas have together, counting no further than a limit.
 func (s *Space) Weight(limit int, conds ...Cond) int {
-	seen := map[Cond]bool{False: true}
-	for len(conds) > 0 && len(seen) <= limit {
-		c := conds[len(conds)-1] &^ 1
+	s.weighed.clear()
+	for len(conds) > 0 && len(s.weighed.members) < limit {
+		c := conds[len(conds)-1]
 		conds = conds[:len(conds)-1]
-		if !seen[c] {
-			_, low, high := s.split(c)
-			seen[c], conds = true, append(conds, low, high)
+		if c > True && s.weighed.add(c) {
+			_, low, high := s.split(c &^ 1)
+			conds = append(conds, low, high)
 		}
 	}
-	return len(seen) - 1
+	return len(s.weighed.members)
 }
 
 // Atoms yields each atom that c depends on, with the formula of that atom alone, from the root down.
