@@ -135,11 +135,21 @@ func (c Crash) goesOnUnmeasured() cond.Cond {
 // textIsChecked reports whether the way to the operation depends on another call that was given the text of a split.
 func (c Crash) textIsChecked(split *interp.External) bool {
 	for atom := range c.Method.logic().Atoms(c.hazard.Reached) {
-		if u, ok := atom.About.(*interp.Undetermined); ok && u.Call != nil && u.Call != split && c.shareText(u.Call, split) {
+		u, ok := atom.About.(*interp.Undetermined)
+		if ok && u.Call != nil && u.Call != split && (c.shareText(u.Call, split) || c.isGivenSourceOf(u.Call, split)) {
 			return true
 		}
 	}
 	return false
+}
+
+// isGivenSourceOf reports whether a local call is given what the text of a split is made from, as by trimming it.
+func (c Crash) isGivenSourceOf(call, split *interp.External) bool {
+	text, ok := split.Arg(0).(*interp.Undetermined)
+	return ok && !call.Remote && slices.ContainsFunc(call.Args, func(arg interp.Value) bool {
+		source, ok := arg.(*interp.Undetermined)
+		return ok && !text.Part && c.Method.isMadeFrom(text, source)
+	})
 }
 
 // shareText reports whether a call is given the text that a split takes apart.

@@ -17,10 +17,10 @@ func (c Crash) nilResults(u *interp.Undetermined) []Crash {
 	}
 	failed, tested := err.Failed()
 	afterFailure := logic.And(failed, mayBeNil(u))
-	if tested && logic.Possible(afterFailure, c.hazard.Reached) && c.isNilAfterFailure(u) {
+	if tested && logic.Possible(afterFailure, c.hazard.Reached) && c.isNilAfterFailure(u) && !logic.IsNeverNil(u) {
 		return c.because(FailedResult, afterFailure)
 	}
-	if !c.IsFirstResult() || !logic.Possible(mayBeNil(u), c.hazard.Reached) || !c.isPointer(u) {
+	if !c.IsFirstResult() || !logic.Possible(mayBeNil(u), c.hazard.Reached) || !c.isPointer(u) || c.mayBeGuardedResult(u) {
 		return nil
 	}
 	c.Evidence = logic.NilReturn(u)

@@ -90,6 +90,9 @@ func (m *Machine) answerOf(fn *Func, given Taint, site workspace.Span) (a answer
 	result := m.Call(fn, args...)
 	m.Path = path
 	m.Observed = m.Observed.Union(m.TaintOf(result))
+	if slices.ContainsFunc(types, mayBeTarget) {
+		m.Overwrite(result, site, given)
+	}
 	if !is[Tuple](result) {
 		result = Tuple{result}
 	}
@@ -173,3 +176,6 @@ func (m *Machine) failedSince(start int, conds ...cond.Cond) (failed cond.Cond) 
 	}
 	return failed
 }
+
+// mayBeTarget reports whether a callback's result may be a pointer for the caller to fill, as a decoder takes.
+func mayBeTarget(t *Type) bool { return t != basic["error"] && t.Kind() == InterfaceKind }

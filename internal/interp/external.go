@@ -89,6 +89,7 @@ func (m *Machine) external(c *Call, resultTypes []*Type) Value {
 			m.change(c.Receiver, result)
 		}
 	}
+	m.answerAsBefore(x, result)
 	result.Client = receiver != nil && receiver.Client && !slices.ContainsFunc(c.Args, IsContext) && len(c.Args) == 0
 	return m.typed(result, resultTypes)
 }

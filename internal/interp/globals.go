@@ -91,9 +91,15 @@ func (m *Machine) initialize(d *workspace.Decl, name string, c *Cell) {
 	}
 	// Code that the machine did not run may have filled it, or the part of an init function that never ran.
 	// Schemas are asked for first, but any other code may follow a method that has assigned it.
-	if w.exported && !filled && !m.Whole || cut || w.byMethod && !m.Optimistic {
+	if w.exported && !filled && !m.Whole || cut || !m.Optimistic && (w.byMethod || m.awaitsValue(c)) {
 		c.value = &Undetermined{Type: c.Type, Site: d.Span.FirstLine()}
 	}
+}
+
+// awaitsValue reports whether a variable is a nil pointer or map. It is of no use so, and main or a constructor must fill it.
+func (m *Machine) awaitsValue(c *Cell) bool {
+	kind := m.Underlying(c.Type).Kind()
+	return !m.Whole && is[Nil](c.value) && (kind == PointerKind || kind == MapKind)
 }
 
 // Init runs an init function, unless it has run.

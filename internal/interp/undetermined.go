@@ -42,8 +42,9 @@ type Undetermined struct {
 	absorbed bool  // its methods have been given things to keep
 	kept     Taint // what those are derived from. It is somewhere in the whole, but in no field that can be named.
 	answers  map[any]cond.Cond
-	matched  cond.Cond // where it equals any of the constants asked about so far
-	typed    cond.Cond // where it has one of the concrete types that it was asserted to have
+	examined map[examination]examined // if it is an error, or the text of one
+	matched  cond.Cond                // where it equals any of the constants asked about so far
+	typed    cond.Cond                // where it has one of the concrete types that it was asserted to have
 }
 
 type part struct {

@@ -33,7 +33,8 @@ var _ = register(Rule{
 - A reply's body is used with no test of the status, although the type's other methods make one.
 
 It is a hint where a pointer in a reply merely lacks the test that the type's code makes of that field elsewhere, and where an
-empty answer is less likely: outside Read, or when the call reports a missing object as an error.`,
+empty answer is less likely: outside Read, or when the call reports a missing object as an error. A test that only the client
+can relate to the pointer counts as a guard, such as ´reply.HasNote()´ or a result for "found".`,
 		Bad:  fmt.Sprintf(nilExample, ""),
 		Good: fmt.Sprintf(nilExample, "config.Limits != nil && "),
 		Fix: `Adds a test for nil to a condition or around an assignment, returns after the error or tests it first, or has ´Length´ count a null as zero.
