@@ -45,7 +45,7 @@ func (m *Method) CallsFor(attr *schemaindex.Attribute) bool {
 }
 
 // Patches returns a field which Update sends only if its argument has changed, in a call that also sends another
-// argument. So the API keeps what that call leaves out.
+// argument. So the API keeps what that call leaves out. A secret shows nothing, since even a full replacement keeps one.
 func (m *Method) Patches(s Sending) (evidence Sending, ok bool) {
 	for _, other := range m.Sendings() {
 		if other.time != s.time || other.slot.Holder != s.slot.Holder {
@@ -68,7 +68,8 @@ func staysSet(attr *schemaindex.Attribute) Circumstance {
 func (m *Method) omitsUnchanged(attr *schemaindex.Attribute) bool {
 	omits, known := m.omitted[attr]
 	if !known {
-		omits = !attr.HoldsWriteOnly() && !m.May(AnyOf(m.SendingsOf(attr)...), staysSet(attr))
+		isSecret := attr.HoldsWriteOnly() || attr.Sensitive.IsTrue() || SeemsSecret(attr)
+		omits = !isSecret && !m.May(AnyOf(m.SendingsOf(attr)...), staysSet(attr))
 		if m.omitted == nil {
 			m.omitted = map[*schemaindex.Attribute]bool{}
 		}
@@ -140,7 +141,7 @@ func (m *Method) OnlySends(attr *schemaindex.Attribute, site workspace.Span) boo
 		if !ok || !slices.ContainsFunc(m.UsesOf(attr), func(u Use) bool { return site.File.Span(branch.Cond).Contains(u.Site) }) {
 			continue
 		}
-		if syntax.Has(branch, hasElse) || syntax.Has(branch.Body, func(n ast.Node) bool { return appendsBeside(n, site) }) {
+		if syntax.Has(branch, hasElse) || syntax.Has(branch.Body, func(n ast.Node) bool { return addsBeside(n, site) }) {
 			return false
 		}
 		allowed = site.File.Span(branch)
@@ -154,10 +155,16 @@ func hasElse(n ast.Node) bool {
 	return ok && branch.Else != nil
 }
 
-// appendsBeside reports whether a node outside a place adds to a list, which may be the mask of the fields to update.
-func appendsBeside(n ast.Node, place workspace.Span) bool {
-	call, ok := n.(*ast.CallExpr)
-	return ok && syntax.IsName(call.Fun, "append") && !place.Contains(place.File.Span(call))
+// addsBeside reports whether a node outside a place adds to a list or a map, which may be the mask of the fields to update.
+func addsBeside(n ast.Node, place workspace.Span) bool {
+	switch n := n.(type) {
+	case *ast.CallExpr:
+		return syntax.IsName(n.Fun, "append") && !place.Contains(place.File.Span(n))
+	case *ast.AssignStmt:
+		_, toEntry := n.Lhs[0].(*ast.IndexExpr)
+		return toEntry && !place.Contains(place.File.Span(n)) && !place.File.Span(n).Contains(place)
+	}
+	return false
 }
 
 func (m *Method) lastCall() Event {

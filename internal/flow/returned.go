@@ -225,3 +225,11 @@ func (m *Method) readsFrom(attr *schemaindex.Attribute, reply *interp.Undetermin
 		})
 	})
 }
+
+// MayHaveWithinParent reports whether the method may leave an attribute inside an object of its own making whose parts
+// are undetermined. [Scenario.Values] has nothing for those paths.
+func (m *Method) MayHaveWithinParent(attr *schemaindex.Attribute) bool {
+	return attr.InLineage(func(holder *schemaindex.Attribute) bool {
+		return holder != attr && slices.ContainsFunc(m.leftIn(holder), func(v Value) bool { return v.hasUndeterminedParts() && m.May(v, Succeeds) })
+	})
+}

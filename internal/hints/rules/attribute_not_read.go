@@ -24,8 +24,9 @@ var _ = register(Rule{
   misses a change made elsewhere, and an import leaves the argument null.
 - An argument that is read back from the field in which another argument is sent.
 
-A secret is fine, and so is an argument that the reply's type lacks. It is a hint for the ´id´ of a data source, and for an ´omitempty´
-field of a struct that is also the request, and carries a secret there.`,
+A secret is fine, and so is an argument that the reply's type lacks. It is a hint for the ´id´ of a data source, for a time
+that the provider stamps itself, for an argument that Read tests and then keeps, and for an ´omitempty´ field of a struct that is also the
+request, and carries a secret there.`,
 		Bad:  fmt.Sprintf(notReadExample, ""),
 		Good: fmt.Sprintf(notReadExample, "\n\tstate.Endpoint = types.StringValue(reply.Endpoint)"),
 		Fix:  "Assigns the attribute from the reply's field, beside the assignment of a sibling. Keeps the prior value of one that Read drops.",
@@ -38,7 +39,7 @@ field of a struct that is also the request, and carries a secret there.`,
 		var reported []*schemaindex.Attribute
 		for attr := range p.Type.Attributes() {
 			switch {
-			case slices.ContainsFunc(reported, attr.Within) || attr.Deprecation != (schemaindex.Text{}) || attr.Gap != nil:
+			case slices.ContainsFunc(reported, attr.Within) || attr.Deprecation != (schemaindex.Text{}) || attr.Gap != nil || read.MayHaveWithinParent(attr):
 			case attr.Configurable().IsFalse() && dropsValue(read, attr):
 				reported = append(reported, attr)
 				checkUnassigned(p, attr)
@@ -113,6 +114,7 @@ func checkUnassigned(p *Pass, attr *schemaindex.Attribute) {
 	var f *hints.Finding
 	switch {
 	case len(assigned) > 0:
+		isNull = isNull.AssumingIf(slices.ContainsFunc(assigned, func(v flow.Value) bool { return v.Origin().HasClock() }), flow.ValueIsMissed)
 		f = p.ReportIf(isNull.Assuming(flow.APIFillsItIn), nameSpan(attr), attr, "Read leaves %q out, so a refresh loses the value that %s gave it", attr.Path(), assigned[0].Method.Name)
 		f.Relate(assigned[0].Site(), "it is set here")
 	case mayBeReturned(attr) && !flow.SeemsLock(attr) && !p.Flow.MayAssign(attr):
@@ -142,7 +144,7 @@ func checkUnrefreshed(p *Pass, attr *schemaindex.Attribute) {
 	}
 	kept := read.Values(attr)
 	misses := read.Reaches(flow.Succeeds, flow.HoldsValue(attr), flow.AnyOf(kept...)).Assuming(flow.ObjectDrifts, returned.Assumption()).
-		AssumingIf(slices.ContainsFunc(kept, flow.Value.IsCopiedOnPurpose), flow.Unintended).
+		AssumingIf(slices.ContainsFunc(kept, flow.Value.IsCopiedOnPurpose) || len(read.UsesOf(attr)) > 0, flow.Unintended).
 		AssumingIf(isReworked(p.Flow.Create, attr) || mayOnlyBeSent(p.Flow.Create, attr, returned.Field), flow.APIReturnsIt).
 		AssumingIf(attr.Type == nil || attr.Type.Kind.HasParts(), flow.APIReturnsIt) // it may add elements, or reorder them
 	f := p.ReportIf(misses, nameSpan(attr), attr, "Read never refreshes %q, although the reply has %s, so Terraform does not see a change", attr.Path(), returned.Field)

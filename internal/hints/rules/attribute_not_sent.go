@@ -23,9 +23,9 @@ thing and the API another, or the apply fails as inconsistent. The rule finds an
 - Cannot be cleared or turned off, because a guard or ´omitempty´ leaves it out of Update's request. That takes a sign that the API keeps
   what is left out: Update sends another field only when it has changed, or skips the call.
 
-It is a hint if no method looks at the argument, or if Read does not take it from the API and it may be an option of one call. So it is
-if only a removal reaches Update, as under ´RequiresReplaceIfConfigured´.
-The version argument of a write-only secret need not be sent, nor an ´etag´ in Create.`,
+It is a hint if no method looks at the argument, or if it may be an option of one call: the reply lacks it, Read does not need
+it, and it is neither an identifier nor a secret. So it is if only a removal reaches Update, as under
+´RequiresReplaceIfConfigured´. The version argument of a write-only secret need not be sent, nor an ´etag´ in Create.`,
 		Bad:  fmt.Sprintf(notSentExample, ""),
 		Good: fmt.Sprintf(notSentExample, ", plan.Zone.ValueString()"),
 		Fix:  "Sends what Update ignores, if Update has a request of its own with that field. Else adds `RequiresReplace`, unless the argument is a secret or other schemas share the declaration. Sends what Create ignores as Update does, if its request has the field.",
@@ -91,13 +91,21 @@ func needsSending(attr *schemaindex.Attribute) bool {
 }
 
 // mayBeStored reports whether an argument seems to be a property of the object, and not an option of the call that
-// creates it. Such an option is a flag that the API never returns.
+// creates it. The API never returns such an option, and no later call needs it.
 func mayBeStored(p *Pass, attr *schemaindex.Attribute) bool {
 	read := p.Flow.Read
-	if read == nil || attr.Type == nil || attr.Type.Kind != schemaindex.Bool || len(read.Calls()) == 0 {
+	switch {
+	case read == nil || attr.Type == nil || len(read.Calls()) == 0:
+		return true
+	case slices.ContainsFunc(read.Values(attr), func(v flow.Value) bool { return v.Undetermined() || v.IsOwn() && !v.IsConstant() }):
+		return true
+	case attr.Type.Kind == schemaindex.Bool:
+		return false
+	case flow.SeemsIdentifier(attr) || flow.SeemsSecret(attr) || attr.Sensitive.IsTrue() || read.Considers(attr, flow.State):
 		return true
 	}
-	return slices.ContainsFunc(read.Values(attr), func(v flow.Value) bool { return v.Undetermined() || v.IsOwn() && !v.IsConstant() })
+	_, isReturned := read.ReturnedIn(attr)
+	return isReturned
 }
 
 // reportNeglected takes the children of one object as one omission.

@@ -19,7 +19,8 @@ var _ = register(Rule{
 		Error:   "Read's own error, in every plan from then on",
 		Why: `When an object has been deleted elsewhere, Read should call ´RemoveResource´ and return, so that Terraform plans to create it again.
 With an error, Terraform stops and keeps the old state. A Read that can never remove its resource gets a warning if Delete, or another
-resource's Read, tells a missing object from other failures. It is a hint if none does, or if Delete only resets settings.`,
+resource's Read, tells a missing object from other failures. It is a hint if none does, if Delete only resets settings, or if
+the resource can only be imported.`,
 		Bad:  fmt.Sprintf(goneExample, ""),
 		Good: fmt.Sprintf(goneExample, "\n\t\treturn"),
 		Fix: `Returns after ´RemoveResource´, where the error comes later. An error that comes just before is dropped or made a warning, unless any failure
@@ -67,7 +68,11 @@ func looksUp(call flow.Call) bool {
 func checkNeverRemoved(p *Pass, read *flow.Method) {
 	const message = "Read never removes the resource, so once it is deleted elsewhere no plan creates it again"
 	lookup, found := read.Lookup()
-	if !found || read.Approximate || !p.Flow.DeletesObject() || read.May(lookup.Failing(), flow.Succeeds) {
+	if found && !read.May(lookup.Failing(), flow.Succeeds) {
+		lookup = lookup.PastClient()
+	}
+	cannotCreate := p.Flow.Create != nil && !p.Flow.Create.May(flow.Succeeds)
+	if !found || read.Approximate || cannotCreate || !p.Flow.DeletesObject() || read.May(lookup.Failing(), flow.Succeeds) {
 		if slices.ContainsFunc(read.Calls(), looksUp) {
 			p.ReportIf(flow.Advice, read.Span, nil, message)
 		}

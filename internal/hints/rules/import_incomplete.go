@@ -26,7 +26,7 @@ attribute asks the API about ´""´. One that parses the id, or falls back to it
   they are forms of one field.
 - The identity is built from an attribute that is still null.
 
-Secrets are left alone, since the API cannot return them.`,
+Secrets are left alone, since the API cannot return them. A replacement is a hint if Delete only forgets the object.`,
 		Bad:  fmt.Sprintf(importExample, "id"),
 		Good: fmt.Sprintf(importExample, "name"),
 		Fix:  "Assigns the attribute from the reply's field, or lets it force replacement only once the state has a value. Takes what Read looks the object up by from the import ID, split at `/` if that is several attributes.",
@@ -51,12 +51,13 @@ func checkLookup(p *Pass, read *flow.Method) bool {
 	for _, needed := range lookupKeys(read, p.Flow.Import.ImportID()) {
 		for _, blank := range needed.Blanks() {
 			attr := blank.Attribute
-			if blank.Source == flow.Imported && attr.Optional.IsFalse() && !attr.Block && !importMaySet(p, attr) && !slices.Contains(missing, attr) {
+			isLeftNull := blank.Source == flow.Imported && attr.Optional.IsFalse() && !attr.Block && !importMaySet(p, attr)
+			if isLeftNull && !slices.Contains(missing, attr) && p.Flow.FindsObjectBy(attr) {
 				missing = append(missing, attr)
 			}
 		}
 	}
-	if len(missing) == 0 {
+	if len(missing) == 0 || p.Flow.Import.SetsPrivate() && !read.Observed().Meets(p.Flow.Import.ImportID()) { // the ID may travel there
 		return false
 	}
 	f := p.ReportEach(read.Reaches(flow.Returns), p.Flow.Import.Span, missing, "ImportState never sets %s, by which Read looks the object up, so an import fails")

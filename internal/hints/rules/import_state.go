@@ -35,7 +35,7 @@ func checkImportedState(p *Pass, read *flow.Method) {
 	var lost, unrecovered, skipped []*schemaindex.Attribute
 	for attr := range p.Type.Attributes() {
 		values := read.Values(attr)
-		if len(values) == 0 || !every(values, flow.Value.IsBlank) || slices.ContainsFunc(lost, attr.Within) || !mayBeReturned(attr) {
+		if len(values) == 0 || !every(values, flow.Value.IsBlank) || slices.ContainsFunc(lost, attr.Within) || !mayBeReturned(attr) || read.MayHaveWithinParent(attr) {
 			continue
 		}
 		if importMaySet(p, attr) && slices.ContainsFunc(values, flow.Value.IsLeftOut) {
@@ -117,7 +117,7 @@ func reportUnrecovered(p *Pass, attrs []*schemaindex.Attribute) {
 	if len(attrs) == 0 {
 		return
 	}
-	f := relateImport(p, p.ReportEach(staysBlank(p.Flow.ReadAfterImport, attrs[0]), nameSpan(attrs[0]), attrs, replacedAfterImport))
+	f := relateImport(p, p.ReportEach(destroys(p, staysBlank(p.Flow.ReadAfterImport, attrs[0])), nameSpan(attrs[0]), attrs, replacedAfterImport))
 	for _, attr := range attrs[1:] {
 		f.Relate(attr.Key, "%q has no value either", attr.Path())
 	}
@@ -125,6 +125,11 @@ func reportUnrecovered(p *Pass, attrs []*schemaindex.Attribute) {
 }
 
 const replacedAfterImport = "an import leaves %s without a value, which forces replacement, so the next apply destroys the imported object"
+
+// destroys knows that a replacement destroys nothing where Delete only forgets the object.
+func destroys(p *Pass, replaced flow.Verdict) flow.Verdict {
+	return replaced.AssumingIf(p.Flow.OnlyForgets(), flow.CreatingAgainHarms)
+}
 
 // checkLostReplacing warns where no configuration avoids the replacement, or the API does tell the value.
 func checkLostReplacing(p *Pass, attr *schemaindex.Attribute, stays flow.Verdict) {
@@ -135,7 +140,7 @@ func checkLostReplacing(p *Pass, attr *schemaindex.Attribute, stays flow.Verdict
 		return // it may only say where the object is, and default to the provider's setting
 	}
 	isExpected := isReturned && (unavoidable || returned.Field.IsNamedAfter(attr))
-	f := p.ReportIf(stays.AssumingIf(!isExpected, flow.APIReturnsIt), nameSpan(attr), attr, replacedAfterImport, schemaindex.Listed(attr))
+	f := p.ReportIf(destroys(p, stays).AssumingIf(!isExpected, flow.APIReturnsIt), nameSpan(attr), attr, replacedAfterImport, schemaindex.Listed(attr))
 	relateImport(p, f)
 	offerReturned(p, f, attr, returned)
 	if unavoidable {
