@@ -2,9 +2,11 @@ package testprovider
 
 import (
 	"fmt"
+	"go/ast"
 	"go/format"
 	"go/parser"
 	"go/token"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -37,6 +39,9 @@ var importPaths = func() map[string]string {
 	return paths
 }()
 
+// Libraries returns the import paths of the packages that a fixture may use without importing them.
+func Libraries() []string { return slices.Sorted(maps.Values(importPaths)) }
+
 var (
 	packageClause = regexp.MustCompile(`(?m)^\x{FEFF}?package \w`)
 	declaration   = regexp.MustCompile(`(?m)^(//.*\n)*(func|type|var|const|import) `)
@@ -61,15 +66,18 @@ func (files Files) withHeader(dir, body string) string {
 	}
 	tree, _ := parser.ParseFile(token.NewFileSet(), "", clause+body, 0)
 	var imports []string
+	seen := map[string]bool{}
 	for _, id := range tree.Unresolved { //nolint:staticcheck // names that the file does not declare are just what is wanted
+		if seen[id.Name] || !strings.HasPrefix((clause + body)[id.End()-1:], ".") {
+			continue
+		}
+		seen[id.Name] = true
 		importPath := files.importPath(id.Name, dir, body)
 		spec := fmt.Sprintf("%q", importPath)
 		if path.Base(importPath) != id.Name {
 			spec = id.Name + " " + spec
 		}
-		qualifies := strings.HasPrefix((clause + body)[id.End()-1:], ".")
-		imported := regexp.MustCompile(`(?m)^(import |\t)(` + id.Name + ` "|"(.*/)?` + id.Name + `"$)`)
-		if importPath != "" && qualifies && !imported.MatchString(body) && !slices.Contains(imports, spec) {
+		if importPath != "" && !hasImport(tree, id.Name) {
 			imports = append(imports, spec)
 		}
 	}
@@ -82,9 +90,19 @@ func (files Files) withHeader(dir, body string) string {
 	return clause + body
 }
 
+func hasImport(file *ast.File, name string) bool {
+	return slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
+		if spec.Name != nil {
+			return spec.Name.Name == name
+		}
+		return path.Base(strings.Trim(spec.Path.Value, `"`)) == name
+	})
+}
+
 func (files Files) importPath(name, fromDir, body string) string {
-	if kinds := schemaRequest.FindAllStringSubmatch(body, -1); name == "schema" && len(kinds) > 0 {
-		if !slices.ContainsFunc(kinds, func(m []string) bool { return m[1] != kinds[0][1] }) {
+	if name == "schema" {
+		kinds := schemaRequest.FindAllStringSubmatch(body, -1)
+		if len(kinds) > 0 && !slices.ContainsFunc(kinds, func(m []string) bool { return m[1] != kinds[0][1] }) {
 			return framework + "/" + kinds[0][1] + "/schema"
 		}
 	}

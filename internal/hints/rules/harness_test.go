@@ -28,9 +28,8 @@ func newBench(t *testing.T) bench {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, pkg := range strings.Fields(`attr datasource diag path provider provider/schema resource resource/schema
-		resource/schema/planmodifier schema/validator tfsdk types types/basetypes`) {
-		s.Package(workspace.FrameworkModule + "/" + pkg) // later snapshots keep it
+	for _, importPath := range testprovider.Libraries() {
+		s.Relevant(importPath) // later snapshots keep it
 	}
 	for _, name := range files.GoFiles() {
 		s = s.Remove(filepath.Join(s.Root, name))
