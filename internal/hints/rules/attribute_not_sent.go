@@ -28,7 +28,7 @@ it, and it is neither an identifier nor a secret. So it is if only a removal rea
 ´RequiresReplaceIfConfigured´. The version argument of a write-only secret need not be sent, nor an ´etag´ in Create.`,
 		Bad:  fmt.Sprintf(notSentExample, ""),
 		Good: fmt.Sprintf(notSentExample, ", plan.Zone.ValueString()"),
-		Fix:  "Sends what Update ignores, if Update has a request of its own with that field. Else adds `RequiresReplace`, unless the argument is a secret or other schemas share the declaration. Sends what Create ignores as Update does, if its request has the field.",
+		Fix:  "Sends what Update ignores, if Update has a request of its own with that field. Else adds `RequiresReplace`, unless the argument is a secret or a description, an import leaves it null, or other schemas share the declaration. Sends what Create ignores as Update does, if its request has the field.",
 	},
 	Check: func(p *Pass) {
 		create, update := p.Flow.Create, p.Flow.Update

@@ -24,7 +24,8 @@ the resource can only be imported.`,
 		Bad:  fmt.Sprintf(goneExample, ""),
 		Good: fmt.Sprintf(goneExample, "\n\t\treturn"),
 		Fix: `Returns after ´RemoveResource´, where the error comes later. An error that comes just before is dropped or made a warning, unless any failure
-leads there. Or it adds the removal, under the test of the error that Delete or most of the package's other resources make.`,
+leads there. Or it adds the removal, under the test of the error that Delete or most other resources make.
+An error for a nil result becomes the removal, if another resource takes the same method's nil for a missing object.`,
 	},
 	Check: func(p *Pass) {
 		read := p.Flow.Read
