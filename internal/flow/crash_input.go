@@ -20,13 +20,22 @@ func (c Crash) Input() Input {
 		if in, ok := v.Tag.(*runner.Input); ok && logic.Implies(c.when, logic.Or(in.Null(), in.Unknown())) {
 			return inputOf(in)
 		}
-	case *interp.Slice:
-		for _, part := range logic.Inputs(logic.TaintOf(v)) {
-			for attr := range part.Attribute.Lineage() {
-				in := c.Method.run.Input(part.Source, attr)
-				if attr.Type != nil && attr.Type.Kind.IsCollection() && logic.Implies(c.when, in.Empty()) {
-					return inputOf(in)
-				}
+	}
+	if c.Cause == KnownShort {
+		return c.absentCollection()
+	}
+	return Input{}
+}
+
+// absentCollection returns the collection that the operand has its elements from, if that has none wherever the
+// operation panics. The operand may be a nil of the code's own there.
+func (c Crash) absentCollection() Input {
+	logic := c.Method.logic()
+	for _, part := range logic.Inputs(logic.TaintOf(c.hazard.Operand)) {
+		for attr := range part.Attribute.Lineage() {
+			in := c.Method.run.Input(part.Source, attr)
+			if attr.Type != nil && attr.Type.Kind.IsCollection() && logic.Implies(c.when, logic.Or(in.Null(), in.Empty())) {
+				return inputOf(in)
 			}
 		}
 	}
