@@ -117,10 +117,24 @@ func (in *Instance) identify(v interp.Value) {
 	}
 	t.GoName, t.GoPackage, t.Decl = goType.Name, goType.Pkg, goType.Span
 	for _, name := range methodNames {
-		if decl := in.MethodDecl(goType, name); decl != nil {
+		if decl := in.MethodDecl(goType, name); decl != nil && !in.validatesOtherKind(name, decl) {
 			t.Methods[name] = nameOf(decl)
 		}
 	}
+}
+
+// validatesOtherKind reports whether a method is a ValidateConfig with another kind's request. That compiles, since the
+// method is optional, and the framework never calls it.
+func (in *Instance) validatesOtherKind(name string, method *workspace.Decl) bool {
+	if name != "ValidateConfig" {
+		return false
+	}
+	params, _ := in.Signature(&interp.Func{Decl: method})
+	if len(params) != 3 {
+		return false
+	}
+	kind, ok := kindOf(params[1], func(API) string { return name })
+	return ok && kind != in.Model.Kind
 }
 
 // wrapped returns the type that v holds in a field of interface type, or nil.

@@ -11,10 +11,11 @@ import (
 )
 
 // valueMethod answers the methods of the base value types. Those of the base attr.Types that work on wire values
-// have unknown results, and the others run from source.
+// or on the types of parts have undetermined results, and the others run from source.
 func (h *Host) valueMethod(c *interp.Call) interp.Value {
 	if !strings.HasSuffix(c.Recv, "Value") {
-		if c.Name == "TerraformType" || c.Name == "ValueFromTerraform" || c.Name == "Equal" || c.Name == "String" {
+		hasParts := schemaindex.TypeKind(strings.TrimSuffix(c.Recv, "Type")).HasParts()
+		if c.Name == "TerraformType" || c.Name == "ValueFromTerraform" || hasParts && (c.Name == "Equal" || c.Name == "String") {
 			return h.Derive(nil, h.site(c), c.Args...)
 		}
 		return nil
@@ -63,6 +64,9 @@ func (h *Host) method(c *interp.Call, v *Value, use Use) interp.Value {
 		return h.typeArgOf(v)
 	case name == "Type":
 		return h.typeOf(v)
+	case name == "ToTerraformValue" && v.Input != nil:
+		h.Observed = h.Observed.Union(h.TaintOf(v))
+		return interp.Tuple{h.asRaw(v), interp.Nil{}}
 	case name == "To"+string(v.Kind)+"Value":
 		return interp.Tuple{v, interp.Nil{Type: diagnosticsType}}
 	case strings.HasPrefix(name, "Value") && strings.HasSuffix(name, "Pointer"):
@@ -222,8 +226,15 @@ func (h *Host) typeArgOf(v *Value) interp.Value {
 		return v.typeArg
 	case v.Zero:
 		return interp.Nil{}
+	case v.Input != nil && holdsBaseScalars(v.Type):
+		return h.Zero(h.Type(basetypesPkg, string(v.Type.Elem.Kind)+"Type"), v.Site)
 	}
 	return &interp.Undetermined{Site: v.Site, NonNil: true}
+}
+
+// holdsBaseScalars reports whether a type, which may be nil, is a plain collection of plain strings, numbers or bools.
+func holdsBaseScalars(t *schemaindex.DataType) bool {
+	return t != nil && t.Custom == nil && t.Elem != nil && t.Elem.Custom == nil && t.Elem.Kind != "" && !t.Elem.Kind.HasParts()
 }
 
 // typeOf returns the attr.Type of a value as the program would have it.
