@@ -18,7 +18,8 @@ var _ = register(Rule{
 		Why: `Reading into a framework value needs the very type: ´types.Int64´ does not read an Int32 attribute, ´types.List´ a set, or
 ´types.String´ one with a ´CustomType´. Writing compares only what Terraform sees, and native Go types convert by kind.
 No value but a null is read into ´any´. A Dynamic attribute is read only into ´types.Dynamic´, and takes no other framework value.
-The target of a conversion must be a pointer that is not nil, and a bare ´nil´ cannot be written.`,
+The target of a conversion must be a pointer that is not nil, and a bare ´nil´ cannot be written.
+It is a warning where the error is only tested, and no mistake if the code then tries another type.`,
 		Bad:  fmt.Sprintf(modelExample, "types.Int32 ´tfsdk:\"disk_size\"´"),
 		Good: fmt.Sprintf(modelExample, "types.Int64 ´tfsdk:\"disk_size\"´"),
 		Fix:  "Changes the field's type, where no code uses the field yet. Passes the target's address, types a `nil`, or wraps a value in `types.DynamicValue`.",
