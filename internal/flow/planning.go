@@ -15,6 +15,8 @@ import (
 var (
 	// Destroying is that there is no plan, since the resource is to be destroyed.
 	Destroying Circumstance = question(func(m *Method) cond.Cond { return m.run.Input(Plan, m.analysis.typ.Schema.Root).Null() })
+	// Stateless is that there is no state, since the resource is to be created.
+	Stateless Circumstance = question(func(m *Method) cond.Cond { return m.run.Input(State, m.analysis.typ.Schema.Root).Null() })
 	// Unedited is that the resource exists, and its configuration is the one that was applied.
 	Unedited Circumstance = question(func(m *Method) cond.Cond {
 		root := m.analysis.typ.Schema.Root
@@ -76,7 +78,7 @@ func HasBlank(attr *schemaindex.Attribute) Circumstance {
 			blank = ""
 		}
 		logic, stored := m.logic(), m.run.Input(State, attr)
-		return logic.Or(Is(attr, blank).in(m), logic.And(stored.Null().Not(), logic.Equal(stored.Content(), interp.FromGo(blank, nil))))
+		return logic.Or(Is(attr, blank).in(m), logic.All(Stateless.in(m).Not(), stored.Null().Not(), logic.Equal(stored.Content(), interp.FromGo(blank, nil))))
 	})
 }
 

@@ -74,7 +74,7 @@ func (t RoundTrip) fills(leftOut Scenario) Deviation {
 		return (v.IsOwn() || v.CopyOf() != nil) && !v.AlwaysNull() && !t.Method.May(v.IsUnknown())
 	})
 	blamed := where(fillers, func(v Value) bool { return !v.needsEcho(leftOut) })
-	if len(blamed) == 0 {
+	if len(blamed) == 0 || slices.ContainsFunc(values, Value.isReworkedState) {
 		return Deviation{}
 	}
 	echoed := leftOut.Given(AnyOf(each(fillers, Value.parentIsEchoed)...))
@@ -92,6 +92,10 @@ func (t RoundTrip) fills(leftOut Scenario) Deviation {
 	return Deviation{verdict.withTrigger(Reached(t.Attribute)), blamed}
 }
 
+// isReworkedState reports whether the value is the whole state, after code that is not understood has had a hand in it.
+// Such code, as a loop over the schema's attributes, may put right what was saved before it.
+func (v Value) isReworkedState() bool { return v.Attribute.IsRoot() && v.Undetermined() }
+
 // NullsEmpty tells whether a collection is null after it was configured empty: it can be, and none of the collections
 // that the method makes on other paths can be the empty one.
 func (t RoundTrip) NullsEmpty() Deviation {
@@ -102,7 +106,8 @@ func (t RoundTrip) NullsEmpty() Deviation {
 	}
 	empty := m.Given(Empty(attr), Succeeds)
 	nulls := where(t.Values(), func(v Value) bool { return v.AlwaysNull() && empty.May(v) })
-	if len(nulls) == 0 || slices.ContainsFunc(collections, func(v Value) bool { return empty.May(v) && v.MayBeEmpty(empty) }) {
+	mayBeEmpty := func(v Value) bool { return empty.May(v) && v.MayBeEmpty(empty) }
+	if len(nulls) == 0 || slices.ContainsFunc(collections, mayBeEmpty) || slices.ContainsFunc(empty.Values(attr), Value.isReworkedState) {
 		return Deviation{}
 	}
 	return Deviation{empty.Given(Reached(attr)).Reaches(AnyOf(nulls...)), nulls}

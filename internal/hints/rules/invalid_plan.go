@@ -24,30 +24,18 @@ is stored. It is a warning if only ´""´ or ´0´ shows it, and a hint if a lat
 	Check: func(p *Pass) {
 		for m, v := range p.Flow.Replanned {
 			attr := v.Attribute
-			if !attr.Configurable().IsTrue() || !attr.WriteOnly.IsFalse() || attr.Block || v.From(flow.Config) {
-				continue
-			}
-			planning := m.Given(flow.Not(flow.Destroying), flow.Reached(attr), flow.Succeeds)
-			report := func(judge func(flow.Scenario) flow.Verdict, unset bool, format string, fix hints.Offer) {
-				verdict := judge(planning).AssumingIf(!m.HasLastWord(attr), flow.CodeLeavesPlan).Replayed()
-				if verdict.IsProven() && !judge(planning.Given(flow.Not(flow.HasBlank(attr)))).Replayed().IsProven() {
-					verdict = judge(planning).Assuming(flow.BlankIsConfigured).Replayed()
-				}
-				if verdict.TrustsValidation() && m.Given(v).DependsOnOthers(attr) {
-					verdict = flow.Advice // validation often rules out the very combination
-				}
+			report := func(verdict flow.Verdict, unset bool, format string, fix hints.Offer) {
 				c := hints.Occurrence{Span: v.Site(), Message: fmt.Sprintf(format, planner(m), attr.Path())}
 				if f, first := p.ReportCase([2]any{attr, unset}, verdict, attr, c); first {
 					f.Relate(nameSpan(attr), "the attribute").Offer(fix)
 				}
 			}
-			if attr.Computed.IsFalse() && (v.IsOwn() || v.From(flow.State)) {
-				report(func(s flow.Scenario) flow.Verdict { return s.Given(flow.Unset(attr)).Shows(v, flow.Not(v.IsNull())) }, true,
-					"%s plans a value for %q when it is not configured, but it is not Computed, so the plan is invalid", p.Fixes.LetProviderPlan(m, attr))
+			whenUnset, whenSet := invalidity(v)
+			if whenUnset.Holds() {
+				report(whenUnset, true, "%s plans a value for %q when it is not configured, but it is not Computed, so the plan is invalid", p.Fixes.LetProviderPlan(m, attr))
 			}
-			if v.IsOwn() {
-				report(func(s flow.Scenario) flow.Verdict { return contradicts(v, s.Given(flow.Set(attr))) }, false,
-					"%s plans another value for %q than the configured one, so the plan is invalid", fixes.PlanOnlyIfUnset(v))
+			if whenSet.Holds() {
+				report(whenSet, false, "%s plans another value for %q than the configured one, so the plan is invalid", fixes.PlanOnlyIfUnset(v))
 			}
 		}
 	},
@@ -64,6 +52,35 @@ func (r *thing) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, 
 	}
 }`
 
+// invalidity tells whether a planned value makes the plan invalid while its argument is unset, and while it is set.
+func invalidity(v flow.Value) (whenUnset, whenSet flow.Verdict) {
+	attr := v.Attribute
+	if !attr.Configurable().IsTrue() || !attr.WriteOnly.IsFalse() || attr.Block || v.From(flow.Config) {
+		return whenUnset, whenSet
+	}
+	if attr.Computed.IsFalse() && (v.IsOwn() || v.From(flow.State)) {
+		whenUnset = judgePlanned(v, func(s flow.Scenario) flow.Verdict { return s.Given(flow.Unset(attr)).Shows(v, flow.Not(v.IsNull())) })
+	}
+	if v.IsOwn() {
+		whenSet = judgePlanned(v, func(s flow.Scenario) flow.Verdict { return contradicts(v, s.Given(flow.Set(attr))) })
+	}
+	return whenUnset, whenSet
+}
+
+// judgePlanned replays a claim about a planned value, which it is given the successful plans to make.
+func judgePlanned(v flow.Value, claim func(flow.Scenario) flow.Verdict) flow.Verdict {
+	m, attr := v.Method, v.Attribute
+	planning := m.Given(flow.Not(flow.Destroying), flow.Reached(attr), flow.Succeeds)
+	verdict := claim(planning).AssumingIf(!m.HasLastWord(attr), flow.CodeLeavesPlan).Replayed()
+	if verdict.IsProven() && !claim(planning.Given(flow.Not(flow.HasBlank(attr)))).Replayed().IsProven() {
+		verdict = claim(planning).Assuming(flow.BlankIsConfigured).Replayed()
+	}
+	if verdict.TrustsValidation() && m.Given(v).DependsOnOthers(attr) {
+		return flow.Advice // validation often rules out the very combination
+	}
+	return verdict
+}
+
 // contradicts tells whether a planned value is neither the configured one nor the stored one.
 func contradicts(v flow.Value, configured flow.Scenario) flow.Verdict {
 	switch {
@@ -72,7 +89,7 @@ func contradicts(v flow.Value, configured flow.Scenario) flow.Verdict {
 	case v.Kind().HasParts() || v.Origin().Has(v.Attribute, flow.State):
 		return flow.Verdict{}
 	}
-	nothingStored := v.Method.Input(flow.State, v.Attribute).IsNull()
+	nothingStored := flow.AnyOf(flow.Stateless, v.Method.Input(flow.State, v.Attribute).IsNull())
 	return configured.Shows(v.DiffersFrom(flow.Config), flow.AnyOf(nothingStored, v.DiffersFrom(flow.State)))
 }
 

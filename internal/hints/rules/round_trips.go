@@ -36,6 +36,16 @@ func (b breach) site() workspace.Span {
 	return v.Site()
 }
 
+// isInvalidPlan reports whether the breach is ModifyPlan's, and invalid-plan has a warning or an error for it.
+func (b breach) isInvalidPlan() bool {
+	v := b.values[0]
+	if v.Method.Phase != flow.Planning || v.Echoes(flow.Plan) {
+		return false
+	}
+	whenUnset, whenSet := invalidity(v)
+	return whenUnset.SurerThan(flow.Advice) || whenSet.SurerThan(flow.Advice)
+}
+
 var breachConsequences = map[flow.Phase]string{
 	flow.Creating:  "Terraform reports an inconsistent result",
 	flow.Updating:  "Terraform reports an inconsistent result",
@@ -53,7 +63,7 @@ func reportBreaches(p *Pass, judge func(*Pass, flow.RoundTrip) breach, methods .
 	breaches := map[*schemaindex.Attribute][]breach{}
 	for _, m := range flow.Present(methods...) {
 		for _, trip := range m.RoundTrips() {
-			if b := judge(p, trip); b.verdict.Holds() {
+			if b := judge(p, trip); b.verdict.Holds() && !b.isInvalidPlan() {
 				if breaches[trip.Attribute] == nil {
 					attrs = append(attrs, trip.Attribute)
 				}
