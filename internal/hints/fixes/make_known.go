@@ -170,6 +170,9 @@ func makeKnown(k Kit, c *edit.Change, l Leak) *edit.Change {
 	if !last.IsValue || attr.Type == nil {
 		return c.Abandon()
 	}
+	if losesObject(k, l) {
+		return c.Refuse("Read or Delete finds the object by %q, so it needs a value", attr.Path())
+	}
 	unpin(k, c, l)
 	value, wrap := reach(model, steps)
 	inCollection := attr.HoldingCollection() != nil
@@ -187,6 +190,13 @@ func makeKnown(k Kit, c *edit.Change, l Leak) *edit.Change {
 		return c.InsertAfter(l.Save, wrap(fmt.Sprintf("if %s.IsUnknown() {\n%s\n}", value, mend)))
 	}
 	return c.InsertBefore(l.Save, wrap(fmt.Sprintf("if %s.IsUnknown() {\n%s\n}", value, mend)))
+}
+
+// losesObject reports whether a null in the place of a leak would leave an object that was created out of reach.
+func losesObject(k Kit, l Leak) bool {
+	sendsIt := func(m *flow.Method) bool { return m.Sent().Has(l.Attribute, flow.State) }
+	return l.OnSuccess && l.Method == k.Flow.Create && flow.SeemsIdentifier(l.Attribute) && !createAssigns(k.Flow, l.Attribute) &&
+		slices.ContainsFunc(flow.Present(k.Flow.Read, k.Flow.Delete), sendsIt)
 }
 
 // takesRequest reports whether a function is the method itself, or takes its request, so no other method calls it.

@@ -40,6 +40,9 @@ func replaceOnChange(k Kit, attrs ...*schemaindex.Attribute) *edit.Change {
 		if k.Flow.RefusesChange(attr) {
 			return new(edit.Change).Refuse("a change to %q is refused on purpose, and replacing would destroy the resource instead", attr.Path())
 		}
+		if update := k.Flow.Update; update != nil && update.May(flow.Succeeds) && update.Sends(attr) && !flow.SeemsIdentifier(attr) {
+			return new(edit.Change).Refuse("Update sends %q, so the API can change it in place", attr.Path())
+		}
 		if k.steersProvider(attr) {
 			return new(edit.Change).Refuse("Create does not send %q, so a change to it is no reason to destroy the resource", attr.Path())
 		}
@@ -73,7 +76,7 @@ func addReplacer(attr *schemaindex.Attribute) *edit.Change {
 	switch weaker := attr.Modifier(schemaindex.ReplacesIfConfigured); {
 	case isUnknownInUpdates(attr):
 		return addModifier(attr, "RequiresReplaceIfConfigured")
-	case attr.Computed.IsFalse() && listsModifier(attr, weaker):
+	case (attr.Computed.IsFalse() || attr.HasDefault.IsTrue()) && listsModifier(attr, weaker):
 		c := editOwnLiteral(attr)
 		return replaceModifier(c, attr, weaker, frameworkModifier(c, attr, "RequiresReplace"))
 	}

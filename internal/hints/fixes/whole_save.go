@@ -38,7 +38,7 @@ func (g *Guards) wholeSaveOf(l Leak) *wholeSave {
 			onSuccess = onSuccess || other.OnSuccess
 			whole.unguarded = whole.unguarded || !other.IsOwn() && !g.guard(other).Applicable()
 			// After a success, the null stays until Read replaces it.
-			whole.takesNull = whole.takesNull && (!other.OnSuccess || isRefreshed(g.kit, other.Attribute))
+			whole.takesNull = whole.takesNull && (!other.OnSuccess || isRefreshed(g.kit, other.Attribute)) && !losesObject(g.kit, other)
 		}
 	}
 	// If Create fails, Terraform marks the resource as tainted, so only Read and Delete ever see the state.
