@@ -43,6 +43,29 @@ func (m *Machine) callbacks(c *Call) (found []*Func) {
 	return found
 }
 
+// runCallbacks calls the functions that x is given. By then it may have written through the pointers that it is given
+// too, as one does that fills in a model and then has it saved.
+func (m *Machine) runCallbacks(x *External, callbacks []*Func) {
+	if len(callbacks) == 0 {
+		return
+	}
+	given := x.reply
+	if !x.Remote {
+		given = m.TaintOf(x.Receiver, Tuple(x.Args))
+	}
+	if !x.manner.has(ReadsOnly | Logs) {
+		x.Takes = m.taken(x)
+		for _, arg := range x.Args {
+			if is[Pointer](arg) {
+				m.Overwrite(arg, x.Site, nil)
+			}
+		}
+	}
+	for _, fn := range callbacks {
+		x.Takes = x.Takes.Union(m.callBack(x, fn, given))
+	}
+}
+
 // callBack calls a function for x, with arguments that are derived from given. It returns what its results are derived
 // from, except a failure: that is for x to report, and not to send.
 func (m *Machine) callBack(x *External, fn *Func, given Taint) Taint {

@@ -255,9 +255,9 @@ func (f *frame) mapLiteral(e *ast.CompositeLit, t, u *Type) Value {
 		}
 		key, v := m.Resolve(f.element(kv.Key, u.Key)), f.element(kv.Value, u.Elem)
 		m.Each(m.coerce(key, u.Key), func(key Value) Value {
-			c := m.entry(dict, key, f.keySite(kv.Key)).Cell
-			m.Store(c, v, f.span(kv))
-			c.Expr = f.span(kv.Value)
+			to := m.ownSlot(dict, key, f.keySite(kv.Key))
+			m.Under(to.when, func() { m.Store(to.cell, v, f.span(kv)) })
+			to.cell.Expr = f.span(kv.Value)
 			return key
 		})
 	}

@@ -48,13 +48,7 @@ func (m *Machine) external(c *Call, resultTypes []*Type) Value {
 	if x.Remote || manner.has(ReadsClock) {
 		x.reply = m.NewSource(x)
 	}
-	for _, fn := range callbacks {
-		given := x.reply
-		if !x.Remote {
-			given = m.TaintOf(c.Receiver, Tuple(c.Args))
-		}
-		x.Takes = x.Takes.Union(m.callBack(x, fn, given))
-	}
+	m.runCallbacks(x, callbacks)
 	x.Takes = x.Takes.Union(m.taken(x))
 	if x.Remote {
 		for _, arg := range c.Args {
@@ -62,7 +56,7 @@ func (m *Machine) external(c *Call, resultTypes []*Type) Value {
 		}
 	}
 	result := m.Derive(nil, c.Site)
-	result.Call, result.Taint = x, x.Takes
+	result.Call, result.Taint, result.NonEmpty = x, x.Takes, x.givesText()
 	if blame := slices.IndexFunc(c.Args, func(v Value) bool { return m.Blame(v).IsValid() }); blame >= 0 && manner.has(ReadsOnly) {
 		result.Site = m.Blame(c.Args[blame])
 	}

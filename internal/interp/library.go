@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -25,6 +26,7 @@ const (
 	MakesError                    // its result is an error, and never nil
 	ReadsClock                    // its result is new each time: the time, or a random value
 	StaysLocal                    // it reaches no remote API, even if it takes a context
+	NeverEmpty                    // its result is never "", nor is that printed as ""
 )
 
 func (m Manner) has(other Manner) bool { return m&other != 0 }
@@ -43,6 +45,7 @@ var libraryModels = []libraryModel{
 	{packages: "crypto/rand math/rand math/rand/v2", functions: "Float64 Int Int31 Int31n Int32 Int32N Int63 Int63n Int64 Int64N IntN Intn N Text Uint32 Uint64", manner: ReadsOnly | ReadsClock},
 	{packages: "github.com/google/uuid github.com/hashicorp/go-uuid", functions: "GenerateUUID New NewRandom NewString NewUUID NewV7", manner: ReadsOnly | ReadsClock},
 	{packages: "time", methods: "Equal Before After", manner: ReadsOnly | Respells},
+	{packages: "strconv", functions: "FormatBool FormatFloat FormatInt FormatUint Itoa Quote", manner: ReadsOnly | Respells | NeverEmpty},
 	{packages: "math path regexp strconv strings time", manner: ReadsOnly | Respells},
 
 	{packages: "fmt", functions: "Append Appendf Appendln Sprint Sprintf Sprintln", manner: ReadsOnly | Respells},
@@ -51,9 +54,12 @@ var libraryModels = []libraryModel{
 	{packages: "errors fmt github.com/cockroachdb/errors github.com/pkg/errors golang.org/x/xerrors", functions: "New Errorf", manner: ReadsOnly | Logs | MakesError},
 	{packages: "errors", functions: "Join", manner: ReadsOnly | Logs | MakesError}, // unless all are nil: see joinErrors
 
+	{packages: checksums, functions: "Checksum ChecksumIEEE Sum Sum224 Sum256 Sum384 Sum512", manner: ReadsOnly | NeverEmpty},
 	{packages: "bytes reflect github.com/google/go-cmp/cmp google.golang.org/protobuf/proto", functions: "Equal DeepEqual", manner: ReadsOnly | Respells},
 	{packages: encodings, functions: "Marshal MarshalIndent", methods: "Encode Marshal", manner: ReadsOnly},
 }
+
+const checksums = "crypto/md5 crypto/sha1 crypto/sha256 crypto/sha512 hash/adler32 hash/crc32 hash/crc64"
 
 const encodings = `encoding/json encoding/json/v2 encoding/xml go.yaml.in/yaml/v3 gopkg.in/yaml.v2 gopkg.in/yaml.v3 sigs.k8s.io/yaml
 	google.golang.org/protobuf/encoding/protojson google.golang.org/protobuf/proto`
@@ -120,4 +126,19 @@ func mannerOfSignature(params, results []*Type) Manner {
 func (x *External) respells() bool {
 	parses := !x.Remote && !x.manner.has(ReadsOnly) && len(x.Args) == 1 && len(x.Results) == 2
 	return parses || x.manner.has(Respells)
+}
+
+// blankVerbs matches a format that has nothing but verbs which may print nothing.
+var blankVerbs = regexp.MustCompile(`^(%[^a-zA-Z%]*[svxX])*$`)
+
+// givesText reports whether the result of a call cannot be "".
+func (x *External) givesText() bool {
+	if x.Pkg != "fmt" || x.Name != "Sprintf" {
+		return x.manner.has(NeverEmpty)
+	}
+	format, known := AsString(x.Arg(0))
+	return known && (!blankVerbs.MatchString(format) || slices.ContainsFunc(x.Args[1:], func(arg Value) bool {
+		u, ok := arg.(*Undetermined)
+		return ok && u.NonEmpty
+	}))
 }

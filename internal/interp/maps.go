@@ -45,14 +45,20 @@ func (m *Machine) entry(dict *Map, key Value, use workspace.Span) *Elem {
 	return e
 }
 
-// slot returns the place to which dict[key] is assigned. One undetermined key may or may not be another, so its value
-// joins those that are there. It may be any of the known keys too, except in a schema, which has no name twice.
-func (m *Machine) slot(dict *Map, key Value, use workspace.Span) place {
+// ownSlot returns the entry of a key, and where a value for that key replaces what the entry has. One undetermined key
+// may or may not be another, so its value joins those that are there.
+func (m *Machine) ownSlot(dict *Map, key Value, use workspace.Span) location {
 	replaces := cond.True
 	if rest := dict.index[nil]; AsGo(key) == nil && rest != nil && m.Can(rest.When) && !same(rest.Key, key) {
 		replaces = m.Or(rest.When.Not(), m.Ask(m.Derive(nil, use, key), isTrue{}))
 	}
-	to := place{{replaces, m.entry(dict, key, use).Cell}}
+	return location{replaces, m.entry(dict, key, use).Cell}
+}
+
+// slot returns the place to which dict[key] is assigned. An undetermined key may be any of the known ones too, except
+// in a schema, which has no name twice.
+func (m *Machine) slot(dict *Map, key Value, use workspace.Span) place {
+	to := place{m.ownSlot(dict, key, use)}
 	if AsGo(key) != nil || m.Optimistic {
 		return to
 	}

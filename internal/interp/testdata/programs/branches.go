@@ -2,6 +2,7 @@ package programs
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"net/url"
 	"os"
@@ -172,6 +173,16 @@ var Branches = Group{
 		_ = on() && func() bool { n++; return true }()
 		return Results{n}
 	},
+	"a literal with two undetermined keys, reversed": func() Results {
+		reversed := table{}
+		for key, name := range map[string]string{"1" + setting(): "first", "2" + setting(): "second"} {
+			reversed[name] = len(key)
+		}
+		_, first := reversed["first"]
+		_, second := reversed["second"]
+		return Results{first, second}
+	},
+	"text that may be empty": func() Results { return Results{fmt.Sprintf("%s%v", setting(), setting()) == ""} },
 	"the first key of a map": func() Results {
 		for k := range (table{setting(): 1}) {
 			return Results{k}

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"slices"
 	"sort"
@@ -61,6 +62,14 @@ var Library = Group{
 		c := slices.Clone(s)
 		slices.Sort(c)
 		return Results{s[0], c[0], len(slices.Concat(s, c))}
+	},
+	"slices without elements are nil": func() Results {
+		var none []int
+		return Results{slices.Collect(slices.Values([]int{})) == nil, slices.Concat(none, []int{}) == nil, slices.DeleteFunc(none, func(int) bool { return true }) == nil}
+	},
+	"text that is never empty": func() Results {
+		sum := crc32.ChecksumIEEE([]byte(setting()))
+		return Results{fmt.Sprintf("%x", sum) == "", fmt.Sprintf("%s/%s", setting(), setting()) == "", strconv.Itoa(len(setting())) == ""}
 	},
 	"slices.Reverse": func() Results { s := []int{1, 2}; slices.Reverse(s); return Results{s[0]} },
 	"slices.Insert":  func() Results { return Results{slices.Insert([]int{1, 2}, 1, 5)[1]} },
