@@ -6,7 +6,7 @@ import (
 )
 
 // IsDefensive reports whether a scenario is only there in case of what should not happen: no call to the API fails, and
-// yet one gives nil for its whole result, or the method fails.
+// yet one gives nil for its whole result, or the method fails over something other than its configuration.
 func (s Scenario) IsDefensive() bool {
 	m := s.method
 	logic, callFails, resultsAreThere := m.logic(), cond.False, cond.True
@@ -23,5 +23,6 @@ func (s Scenario) IsDefensive() bool {
 			resultsAreThere = logic.And(resultsAreThere, present)
 		}
 	}
-	return !s.May(paths(callFails)) && !s.May(Succeeds, paths(resultsAreThere))
+	byConfiguration := logic.Forced(s.paths(), resultsAreThere, func(atom cond.Atom) bool { return atom.Class == cond.Opaque && m.testedArgument(atom) == nil })
+	return !s.May(paths(callFails)) && !s.May(Succeeds, paths(resultsAreThere)) && byConfiguration == cond.False
 }
