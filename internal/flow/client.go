@@ -20,6 +20,7 @@ type ClientField struct {
 	Name      string
 	JSON      string // its name in its json tag, or its key in a map; else ""
 	OmitEmpty bool   // the tag leaves it out when it is zero or nil
+	Protobuf  bool   // it travels as a protocol buffer, whatever its json tag says
 	Pointer   bool
 	Span      workspace.Span // its declaration; invalid when there is no source
 
@@ -33,8 +34,8 @@ func clientField(member interp.Member) ClientField {
 	}
 	if declared := member.Field; declared != nil {
 		tag := strings.Split(declared.Tag.Get("json"), ",")
-		f.JSON, f.OmitEmpty = tag[0], slices.Contains(tag[1:], "omitempty") || slices.Contains(tag[1:], "omitzero")
-		f.OmitEmpty = f.OmitEmpty && declared.Tag.Get("protobuf") == "" // such a struct does not travel as its json tags say
+		f.JSON, f.Protobuf = tag[0], declared.Tag.Get("protobuf") != ""
+		f.OmitEmpty = !f.Protobuf && (slices.Contains(tag[1:], "omitempty") || slices.Contains(tag[1:], "omitzero"))
 		f.Pointer, f.Span = declared.Type.Kind() == interp.PointerKind, declared.NameSpan
 	}
 	return f

@@ -24,9 +24,9 @@ var _ = register(Rule{
   misses a change made elsewhere, and an import leaves the argument null.
 - An argument that is read back from the field in which another argument is sent.
 
-A secret is fine, and so is an argument that the reply's type lacks. It is a hint for the ´id´ of a data source, for a time
-that the provider stamps itself, for an argument that Read tests and then keeps, and for an ´omitempty´ field of a struct that is also the
-request, and carries a secret there.`,
+A secret is fine, and so is an argument that the reply's type lacks. It is a hint for a Computed attribute that no field of the reply stands for,
+for the ´id´ of a data source, for a time that the provider stamps itself, for an argument that Read tests and then keeps, and for an ´omitempty´ or protobuf
+field of a struct that is also the request, and carries a secret there.`,
 		Bad:  fmt.Sprintf(notReadExample, ""),
 		Good: fmt.Sprintf(notReadExample, "\n\tstate.Endpoint = types.StringValue(reply.Endpoint)"),
 		Fix:  "Assigns the attribute from the reply's field, beside the assignment of a sibling. Keeps the prior value of one that Read drops.",
@@ -118,8 +118,8 @@ func checkUnassigned(p *Pass, attr *schemaindex.Attribute) {
 		f = p.ReportIf(isNull.Assuming(flow.APIFillsItIn), nameSpan(attr), attr, "Read leaves %q out, so a refresh loses the value that %s gave it", attr.Path(), assigned[0].Method.Name)
 		f.Relate(assigned[0].Site(), "it is set here")
 	case mayBeReturned(attr) && !flow.SeemsLock(attr) && !p.Flow.MayAssign(attr):
-		isNull = isNull.AssumingIf(!isReturned && slices.ContainsFunc(values, flow.Value.IsCopiedOnPurpose), flow.Unintended).
-			AssumingIf(p.Type.Kind == schemaindex.DataSource && attr.Path() == "id", flow.APIReturnsIt) // old test tools only wanted it declared
+		isPlaceholder := p.Type.Kind == schemaindex.DataSource && attr.Path() == "id" // old test tools only wanted it declared
+		isNull = isNull.AssumingIf(!isReturned || isPlaceholder, flow.APIReturnsIt)
 		f = p.ReportIf(isNull.Assuming(flow.APIFillsItIn), nameSpan(attr), attr, "nothing assigns the Computed %q, so it is always null", attr.Path())
 	default:
 		return
@@ -156,7 +156,7 @@ func checkUnrefreshed(p *Pass, attr *schemaindex.Attribute) {
 // mayOnlyBeSent reports whether a field that a reply may omit is in a struct that also carries a secret to the API. Such
 // a struct has fields that no reply fills, and the other half of a credential is often one of them.
 func mayOnlyBeSent(create *flow.Method, attr *schemaindex.Attribute, field flow.ClientField) bool {
-	return field.OmitEmpty && slices.ContainsFunc(attr.Parent.Children, func(sibling *schemaindex.Attribute) bool {
+	return (field.OmitEmpty || field.Protobuf) && slices.ContainsFunc(attr.Parent.Children, func(sibling *schemaindex.Attribute) bool {
 		return (sibling.Sensitive.IsTrue() || flow.SeemsSecret(sibling)) &&
 			slices.ContainsFunc(create.SendingsOf(sibling), func(s flow.Sending) bool { return s.Field().IsBeside(field) })
 	})

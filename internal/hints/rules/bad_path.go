@@ -20,7 +20,7 @@ var _ = register(Rule{
 		Error:   "Invalid Path Expression for Schema",
 		Why: `Paths are made of strings that the compiler cannot check. A wrong one fails when it is used: in ´GetAttribute´ and
 ´SetAttribute´ with a read or write error, and in a validator often only once the attribute is set. It is a warning where the
-error is only tested. In ´AddAttributeError´ it just loses the line of the configuration, so there it is a hint.
+error is only tested, and a hint if that is in code which other types may share. In ´AddAttributeError´ it just loses the line of the configuration, so there it is a hint.
 
 ´MatchRoot´ starts at the top of the schema, even in a nested attribute, and ´MatchRelative´ starts at the attribute itself.
 A sibling is ´MatchRelative().AtParent().AtName(...)´. Attributes that several schemas share are judged in each.
@@ -56,7 +56,8 @@ In a plan modifier, start from ´req.Path.Expression()´: outside a list, set or
 			case onlyLocates(use):
 				reportBadPath(p, use, isFollowed(p, use).Assuming(flow.LineIsMissed), "so the diagnostic will not point at its line of the configuration")
 			default:
-				reportBadPath(p, use, isFollowed(p, use).Assuming(flow.FailureMatters), "so "+use.User+" fails unnoticed")
+				matters := isFollowed(p, use).Assuming(flow.FailureMatters).AssumingIf(!p.Type.WrittenFor(use.Bad.Use.Or(use.Span)), flow.MeantForThisType)
+				reportBadPath(p, use, matters, "so "+use.User+" fails unnoticed")
 			}
 		}
 	},

@@ -22,9 +22,9 @@ var _ = register(Rule{
 		Why: `The plan has every unconfigured Computed attribute as unknown, and a model read from the plan keeps that until something assigns
 it. Nothing in the state may be unknown, even when the method also reports an error.
 
-It is a warning when the save is on a path that may never be taken, and a hint when the attribute is assigned under a condition such as
+It is a warning when the save is on a path that may never be taken, or follows a call that is given ´""´ for that identifier. It is a hint when the attribute is assigned under a condition such as
 ´reply.X != nil´, which may always hold. So is a path that only guards against a call that succeeds without a result, or that ends in an error
-although no call to the API has failed.
+over a reply, although no call to the API has failed.
 Where a branch skips the assignment, the finding is at that branch, and covers all the attributes that it skips.`,
 		Bad:  fmt.Sprintf(unknownExample, ""),
 		Good: fmt.Sprintf(unknownExample, "if plan.Endpoint.IsUnknown() {\n\t\t\tplan.Endpoint = types.StringNull()\n\t\t}\n\t\t"),
@@ -95,6 +95,9 @@ func unknownLeaks(p *Pass) (leaks []fixes.Leak) {
 			if verdict.Holds() && mayHaveReturned(v) {
 				verdict = verdict.Assuming(flow.PathIsReal)
 			}
+			if verdict.IsProven() && isSentBlank(v) {
+				verdict = verdict.Assuming(flow.BlankIsAccepted)
+			}
 			if verdict := verdict.Replayed(); verdict.Holds() {
 				leaks = append(leaks, fixes.Leak{Value: v, Verdict: verdict, OnSuccess: m.May(v, v.IsUnknown(), flow.Succeeds)})
 			}
@@ -155,6 +158,20 @@ func staysUnknown(v flow.Value) flow.Verdict {
 func needsGapInReply(v flow.Value) bool {
 	leaks := v.Method.Given(v, v.IsUnknown())
 	return !v.IsOwn() && !v.Attribute.Parent.IsRoot() && !leaks.May(flow.Fails) && !leaks.May(v.ReplyIsWhole())
+}
+
+// isSentBlank reports whether an unknown identifier is saved only after the API has taken its zero as the argument of a call.
+func isSentBlank(v flow.Value) bool {
+	if !flow.SeemsIdentifier(v.Attribute) {
+		return false
+	}
+	leaks := v.Method.Given(v, v.IsUnknown(), flow.Succeeds)
+	hasBlank := func(argument flow.Origin) bool {
+		return slices.Contains(argument.Blanks(), flow.Blank{Input: v.Input(), OfUnknown: true})
+	}
+	return leaks.May() && slices.ContainsFunc(v.Method.Calls(), func(call flow.Call) bool {
+		return slices.ContainsFunc(call.Arguments, hasBlank) && leaks.Always(call)
+	})
 }
 
 // mayHaveReturned reports whether an unknown is saved only after an error, in a method that is approximate. What was
