@@ -236,7 +236,17 @@ func (m *Method) SparesUnknown(s Sending) (test Use, ok bool) {
 }
 
 // IsReworked reports whether the standard library has made the field's value, as filepath.Base does of a path.
+// The client may have wrapped that in a type of its own.
 func (s Sending) IsReworked() bool {
 	u, ok := s.slot.Value.(*interp.Undetermined)
-	return ok && u.Call != nil && u.Call.Pkg != "" && !strings.Contains(u.Call.Pkg, ".")
+	for ok && u.Call != nil && !u.Call.Remote {
+		if u.Call.Pkg != "" && !strings.Contains(u.Call.Pkg, ".") {
+			return true
+		}
+		if len(u.Call.Args) != 1 {
+			break
+		}
+		u, ok = u.Call.Args[0].(*interp.Undetermined)
+	}
+	return false
 }

@@ -160,18 +160,20 @@ func needsGapInReply(v flow.Value) bool {
 	return !v.IsOwn() && !v.Attribute.Parent.IsRoot() && !leaks.May(flow.Fails) && !leaks.May(v.ReplyIsWhole())
 }
 
-// isSentBlank reports whether an unknown identifier is saved only after the API has taken its zero as the argument of a call.
+// isSentBlank reports whether an unknown identifier is saved only after the API has taken its zero, as the argument of a
+// call or within a text such as a path. A zero that has a field to itself usually means "leave it out".
 func isSentBlank(v flow.Value) bool {
+	m := v.Method
 	if !flow.SeemsIdentifier(v.Attribute) {
 		return false
 	}
-	leaks := v.Method.Given(v, v.IsUnknown(), flow.Succeeds)
-	hasBlank := func(argument flow.Origin) bool {
-		return slices.Contains(argument.Blanks(), flow.Blank{Input: v.Input(), OfUnknown: true})
+	hasBlank := func(sent flow.Origin) bool {
+		return slices.Contains(sent.Blanks(), flow.Blank{Input: v.Input(), OfUnknown: true})
 	}
-	return leaks.May() && slices.ContainsFunc(v.Method.Calls(), func(call flow.Call) bool {
-		return slices.ContainsFunc(call.Arguments, hasBlank) && leaks.Always(call)
-	})
+	calls := slices.DeleteFunc(m.Calls(), func(call flow.Call) bool { return !slices.ContainsFunc(call.Arguments, hasBlank) })
+	texts := slices.DeleteFunc(m.SendingsOf(v.Attribute), func(s flow.Sending) bool { return !s.IsReworked() || !hasBlank(s.Takes) })
+	leaks := m.Given(v, v.IsUnknown(), flow.Succeeds)
+	return leaks.May() && leaks.Always(flow.AnyOf(flow.AnyOf(calls...), flow.AnyOf(texts...)))
 }
 
 // mayHaveReturned reports whether an unknown is saved only after an error, in a method that is approximate. What was
