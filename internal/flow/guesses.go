@@ -23,6 +23,7 @@ var (
 	labelsName     = regexp.MustCompile(`^(annotations|labels|tags)$`)
 	statusName     = regexp.MustCompile(`^((lifecycle|provisioning)_)?(phase|state|status)$`)
 	lockName       = regexp.MustCompile(`(^|_)(etag|digest|if_match|lock_version)$`)
+	emptyWord      = regexp.MustCompile(`(?i)\bempty\b|\[\]|\{\}|""`)
 	counterName    = regexp.MustCompile(`^(version|revision)$`)
 )
 
@@ -42,6 +43,12 @@ func SeemsVolatile(attr *schemaindex.Attribute) bool {
 
 // SeemsFreeText guesses that the API takes any text for an attribute, and so "" too, as with a description.
 func SeemsFreeText(attr *schemaindex.Attribute) bool { return freeTextName.MatchString(attr.Name) }
+
+// SeemsMeantEmpty guesses that users give an argument the empty value: it has text or tags, which a module passes on
+// from a variable, or its description speaks of that value.
+func SeemsMeantEmpty(attr *schemaindex.Attribute) bool {
+	return SeemsFreeText(attr) || labelsName.MatchString(attr.Name) || emptyWord.MatchString(attr.Description.Value + " " + attr.MarkdownDescription.Value)
+}
 
 // SeemsSecret guesses that the API never returns an attribute, although it is not marked Sensitive.
 func SeemsSecret(attr *schemaindex.Attribute) bool { return secretName.MatchString(attr.Name) }

@@ -77,10 +77,28 @@ func forbidEmpty(k Kit, attr *schemaindex.Attribute, values []flow.Value) *edit.
 	switch {
 	case !attr.Computed.IsFalse():
 		return c.Refuse("%q is Computed, so the empty value may be the only way to clear it", attr.Path())
+	case flow.SeemsMeantEmpty(attr):
+		return c.Refuse("the name or the description of %q suggests that it may be empty", attr.Path())
+	case isValidatedAlready(k, attr):
+		return c.Refuse("validation looks at %q, and lets the empty value pass", attr.Path())
+	case !slices.ContainsFunc(values, func(v flow.Value) bool { return v.Method == k.Flow.Create }):
+		return c.Refuse("Create accepts an empty %q, so configurations that are in use may have one", attr.Path())
 	case k.View.LookupAnywhere(pkg, name) == nil:
 		return c.Refuse("the module does not have terraform-plugin-framework-validators")
 	}
 	return appendToList(c, attr, "Validators", "schema/validator", c.Import(attr.Literal.File, pkg)+"."+name+"(1)")
+}
+
+// isValidatedAlready reports whether the author has chosen a least size for an argument, or has written validation that
+// looks into it.
+func isValidatedAlready(k Kit, attr *schemaindex.Attribute) bool {
+	constraints := attr.Constraints()
+	if least, _ := constraints.Range(schemaindex.Size); least == 0 || constraints.Has(schemaindex.OneOf) {
+		return true
+	}
+	isOwn := func(c *schemaindex.Call) bool { return !c.IsFramework() }
+	return slices.ContainsFunc(attr.Parent.Validators.List, isOwn) ||
+		slices.ContainsFunc(k.Flow.Methods(flow.Validating), func(m *flow.Method) bool { return slices.ContainsFunc(m.UsesOf(attr), flow.Use.Unwraps) })
 }
 
 // makeComputed lets the provider fill in an argument. If the value that it fills in is evident, that becomes the

@@ -28,8 +28,8 @@ func guardAssignments(k Kit, guard string, values []flow.Value) *edit.Change {
 		if v.Method == k.Flow.Read && fillsAfterImport(k, v.Attribute) {
 			return c.Refuse("an import leaves %q null too, so Read would never fill it in", v.Attribute.Path())
 		}
-		a := assignmentOf(k, v)
-		if a == nil || isShared(k, v) || len(a.Lhs) > 1 || v.Method.Given(v).DependsOn(v.Attribute) {
+		a := assignmentOf(v)
+		if a == nil || !k.Flow.ReplacesOnlyPrior(a.span, v.Attribute) || isShared(k, v) || len(a.Lhs) > 1 || v.Method.Given(v).DependsOn(v.Attribute) {
 			return c.Refuse("%s does not simply assign to a field of the model that it read", v.Method.Name)
 		}
 		a.guard(c, fmt.Sprintf(guard, a.field()), a.span.Text())
@@ -52,15 +52,13 @@ type assignment struct {
 	span workspace.Span
 }
 
-// assignmentOf returns the statement that gives a value, if the field has the attribute's prior value whenever that
-// runs. Otherwise it returns nil.
-func assignmentOf(k Kit, v flow.Value) *assignment {
+// assignmentOf returns the statement that gives a value to a field, or nil.
+func assignmentOf(v flow.Value) *assignment {
 	statement, ok := edit.NodeAt(v.Assigned).(*ast.AssignStmt)
 	if !ok || statement.Tok != token.ASSIGN || len(statement.Rhs) > 1 || edit.StatementAt(v.Assigned) != v.Assigned {
 		return nil
 	}
-	_, toField := statement.Lhs[0].(*ast.SelectorExpr)
-	if !toField || !k.Flow.ReplacesOnlyPrior(v.Assigned, v.Attribute) {
+	if _, toField := statement.Lhs[0].(*ast.SelectorExpr); !toField {
 		return nil
 	}
 	return &assignment{statement, v.Assigned}

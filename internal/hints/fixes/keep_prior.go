@@ -15,12 +15,38 @@ import (
 // This file makes a method save an argument's prior value, which is the plan's, or in Read the state's.
 
 // keepIfBlank keeps the prior value where both it and the new one are null, empty or zero. It does so at the
-// assignments if it can, and else just before the saves.
+// assignments if it can, else just before the saves, and else after them.
 func keepIfBlank(k Kit, breach Breach, attr *schemaindex.Attribute, values []flow.Value) *edit.Change {
 	kind := attr.Type.Kind
 	if kind == schemaindex.Number || kind.Zero() == nil && !kind.IsCollection() || slices.ContainsFunc(values, func(v flow.Value) bool { return v.Attribute != attr }) {
 		return nil
 	}
+	everywhere := withSameCode(k, attr, values)
+	if c := keepInModel(k, breach, attr, everywhere); c.Applicable() {
+		return c
+	}
+	if c := keepAfterSaves(k, attr, everywhere); c.Applicable() {
+		return c
+	}
+	return keepInModel(k, breach, attr, values)
+}
+
+// withSameCode adds what the code that gives some values gives in other methods, where no breach may have been proven.
+func withSameCode(k Kit, attr *schemaindex.Attribute, values []flow.Value) []flow.Value {
+	all := slices.Clone(values)
+	for _, m := range flow.Present(k.Flow.Create, k.Flow.Read, k.Flow.Update) {
+		for _, other := range m.Given(flow.Succeeds).Values(attr) {
+			sameCode := func(v flow.Value) bool { return v.Method != m && v.Site() == other.Site() }
+			if other.IsOwn() && other.Save.IsValid() && slices.ContainsFunc(values, sameCode) {
+				all = append(all, other)
+			}
+		}
+	}
+	return all
+}
+
+func keepInModel(k Kit, breach Breach, attr *schemaindex.Attribute, values []flow.Value) *edit.Change {
+	kind := attr.Type.Kind
 	if slices.ContainsFunc(values, func(v flow.Value) bool { return isSavedFromSlice(k, v) }) {
 		return keepEmptySlice(k, attr, values)
 	}
@@ -38,9 +64,9 @@ func keepAtAssignments(k Kit, breach Breach, values []flow.Value) *edit.Change {
 	var done []workspace.Span
 	for _, v := range values {
 		// Another type may run the assignment with anything in the field, but loses nothing if a blank in it is kept.
-		a, shared := assignmentOf(k, v), isShared(k, v)
+		a, shared := assignmentOf(v), isShared(k, v)
 		switch {
-		case a == nil || shared && (breach == Filled || v.Attribute.Type.Custom != nil):
+		case a == nil || !k.Flow.StartsFromPrior(a.span, v.Attribute) || shared && (breach == Filled || v.Attribute.Type.Custom != nil):
 			return nil
 		case slices.Contains(done, a.span):
 			continue

@@ -10,6 +10,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -35,6 +36,45 @@ func (k Kit) AssignFromReply(attr *schemaindex.Attribute, returned flow.Returned
 		}
 		return nil
 	})
+}
+
+// FillAfterImport assigns an attribute from a field of a reply only while it is null, so that the API's spelling never
+// takes the place of the configured one.
+func (k Kit) FillAfterImport(attr *schemaindex.Attribute, returned flow.Returned) hints.Offer {
+	return unsafe("Fill it in from the reply's "+returned.Field.Name+" after an import", func() *edit.Change {
+		c := new(edit.Change)
+		for _, sibling := range returned.Beside {
+			field, reply := k.fieldBeside(attr, sibling), replyIn(sibling)
+			assignment, isStatement := edit.NodeAt(sibling.Assigned).(*ast.AssignStmt)
+			if field == "" || reply == "" || !isStatement || isShared(k, sibling) || !startsFromState(k, attr) {
+				continue
+			}
+			place := withTestOfField(sibling)
+			value := k.wrapped(c, place.File, attr, reply, returned.Field)
+			if value != "" && !flow.IsConditional(place) {
+				return c.InsertBefore(place, fmt.Sprintf("if %s.%s.IsNull() {\n%[1]s.%[2]s = %s\n}", holderIn(sibling.Assigned, assignment), field, value))
+			}
+		}
+		return nil
+	})
+}
+
+// startsFromState reports whether Read saves the model that it has read, with the attribute as it was.
+func startsFromState(k Kit, attr *schemaindex.Attribute) bool {
+	return k.Flow.Read != nil && every(k.Flow.Read.Values(attr), func(v flow.Value) bool { return v.From(flow.State) && !v.IsCopiedOnPurpose() })
+}
+
+// withTestOfField returns a value's assignment, or the if statement around it that only tests the same field of the reply.
+func withTestOfField(v flow.Value) workspace.Span {
+	for _, n := range syntax.Around(v.Assigned) {
+		if branch, ok := n.(*ast.IfStmt); ok && branch.Init == nil {
+			comparison, compares := branch.Cond.(*ast.BinaryExpr)
+			if compares && syntax.Alike(comparison.X, replySelector(v)) {
+				return v.Assigned.File.Span(branch)
+			}
+		}
+	}
+	return v.Assigned
 }
 
 func assignBeside(c *edit.Change, sibling flow.Value, attr *schemaindex.Attribute, field, value string) *edit.Change {

@@ -36,15 +36,21 @@ On a nested attribute or a block, ´RequiresReplace´ and ´RequiresReplaceIfCon
 	Computed:      true,
 	PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown(), stringplanmodifier.RequiresReplace()},
 },`,
-		Fix: "Adds `UseStateForUnknown`, or its non-null variant in an object that an update can add.",
+		Fix: "Adds `UseStateForUnknown`, or its non-null variant in an object that an update can add, also to the siblings that need it.",
 	},
 	Check: func(p *Pass) {
 		if p.Flow.CannotUpdate() {
 			return // replacement is all that the resource can do
 		}
+		var unknown []*schemaindex.Attribute
 		for attr := range p.Type.Attributes() {
-			if replacer := attr.Modifier(schemaindex.Replaces); replacer != nil && replacesWhileUnknown(p, attr) {
-				reportOwnUnknown(p, attr, replacer)
+			if attr.Modifier(schemaindex.Replaces) != nil && replacesWhileUnknown(p, attr) {
+				unknown = append(unknown, attr)
+			}
+		}
+		for attr := range p.Type.Attributes() {
+			if slices.Contains(unknown, attr) {
+				reportOwnUnknown(p, attr, unknown)
 			}
 			if replacer := replacerOfChildren(attr); replacer != nil {
 				checkUnknownChildren(p, attr, replacer)
@@ -53,13 +59,28 @@ On a nested attribute or a block, ´RequiresReplace´ and ´RequiresReplaceIfCon
 	},
 })
 
-func reportOwnUnknown(p *Pass, attr *schemaindex.Attribute, replacer *schemaindex.Call) {
-	when := "every update"
+func reportOwnUnknown(p *Pass, attr *schemaindex.Attribute, all []*schemaindex.Attribute) {
+	replacer, when := attr.Modifier(schemaindex.Replaces), "every update"
 	if attr.Configurable().IsTrue() {
 		when += " unless it is configured"
 	}
 	p.ReportIf(updatesWithout(p, attr, attr), replacer.Entry, attr, "%q is unknown in %s, so RequiresReplace turns that update into a replacement", attr.Path(), when).
-		Relate(attr.Key, unkept).Offer(keep(p, attr))
+		Relate(attr.Key, unkept).Offer(keepWithSiblings(p, attr, all))
+}
+
+// keepWithSiblings mends at once the attributes of one object, since each of them alone would still force the replacement.
+func keepWithSiblings(p *Pass, attr *schemaindex.Attribute, unknown []*schemaindex.Attribute) hints.Offer {
+	return func(r *hints.Remedies) {
+		siblings := slices.DeleteFunc(slices.Clone(unknown), func(other *schemaindex.Attribute) bool { return other.Parent != attr.Parent })
+		if len(siblings) > 1 {
+			var together hints.Remedies
+			keep(p, siblings...)(&together)
+			for _, fix := range together.Fixes {
+				r.Add(fmt.Sprintf("%s to all %d attributes that need it", fix.Title, len(siblings)), fix.Safety, fix.Change)
+			}
+		}
+		keep(p, attr)(r)
+	}
 }
 
 const unkept = "it is Computed, with no Default and no UseStateForUnknown"

@@ -35,7 +35,8 @@ the constant, or a zero that [nothing shows to be valid](../guesses.md).`,
 		Bad:  fmt.Sprintf(overwriteExample, "types.StringValue(reply.Endpoint)"),
 		Good: fmt.Sprintf(overwriteExample, "types.StringPointerValue(reply.Note)"),
 		Fix: `Keeps the prior value where both it and the reply are null, empty or zero, so that Read still sees an import and a change made outside Terraform.
-Otherwise it keeps the configured value if some method uses that, makes the argument Optional and Computed, or forbids ´""´ with a validator.
+Otherwise it keeps the configured value if some method uses that, makes the argument Optional and Computed, or forbids ´""´
+where [null-vs-empty](null-vs-empty.md) would forbid an empty collection.
 ImportState gets a null in the place of its empty collection.`,
 	},
 	Check: func(p *Pass) {

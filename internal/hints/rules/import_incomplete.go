@@ -29,7 +29,7 @@ attribute asks the API about ´""´. One that parses the id, or falls back to it
 Secrets are left alone, since the API cannot return them. A replacement is a hint if Delete only forgets the object.`,
 		Bad:  fmt.Sprintf(importExample, "id"),
 		Good: fmt.Sprintf(importExample, "name"),
-		Fix:  "Assigns the attribute from the reply's field, or lets it force replacement only once the state has a value. Takes what Read looks the object up by from the import ID, split at `/` if that is several attributes.",
+		Fix:  "Assigns the attribute from the reply's field, always or only while it is null. If the reply lacks it, lets it force replacement only once the state has a value. Takes what Read looks the object up by from the import ID, split at `/` if that is several attributes.",
 	},
 	Check: func(p *Pass) {
 		read := p.Flow.ReadAfterImport

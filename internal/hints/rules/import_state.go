@@ -143,7 +143,10 @@ func checkLostReplacing(p *Pass, attr *schemaindex.Attribute, stays flow.Verdict
 	f := p.ReportIf(destroys(p, stays).AssumingIf(!isExpected, flow.APIReturnsIt), nameSpan(attr), attr, replacedAfterImport, schemaindex.Listed(attr))
 	relateImport(p, f)
 	offerReturned(p, f, attr, returned)
-	if unavoidable {
+	switch {
+	case unavoidable && isReturned:
+		f.Offer(p.Fixes.FillAfterImport(attr, returned))
+	case unavoidable:
 		f.Offer(p.Fixes.SpareImported(attr))
 	}
 }
