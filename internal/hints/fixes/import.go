@@ -31,7 +31,11 @@ func (k Kit) ImportBy(missing []*schemaindex.Attribute) hints.Offer {
 			}
 			names[i] = key.Name
 		}
-		r.Add("Import by "+strings.Join(names, "/"), hints.Unsafe, importBy(functionAround(k.Flow.Import.Span), names))
+		c := importBy(functionAround(k.Flow.Import.Span), names)
+		if read := k.Flow.Read; c != nil && read != nil && read.FirstFromReply().IsValid() && len(read.Writes()) == len(read.Removals()) {
+			c.Refuse("Read never saves what it finds, so the import would still be empty")
+		}
+		r.Add("Import by "+strings.Join(names, "/"), hints.Unsafe, c)
 	}
 }
 

@@ -43,7 +43,8 @@ func (k Kit) AssignFromReply(attr *schemaindex.Attribute, returned flow.Returned
 func (k Kit) FillAfterImport(attr *schemaindex.Attribute, returned flow.Returned) hints.Offer {
 	return unsafe("Fill it in from the reply's "+returned.Field.Name+" after an import", func() *edit.Change {
 		c := new(edit.Change)
-		for _, sibling := range returned.Beside {
+		inOrder := func(a, b flow.Value) int { return a.Site().Compare(b.Site()) }
+		for _, sibling := range slices.SortedFunc(slices.Values(returned.Beside), inOrder) {
 			field, reply := k.fieldBeside(attr, sibling), replyIn(sibling)
 			assignment, isStatement := edit.NodeAt(sibling.Assigned).(*ast.AssignStmt)
 			if field == "" || reply == "" || !isStatement || isShared(k, sibling) || !startsFromState(k, attr) {

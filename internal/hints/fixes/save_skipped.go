@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"slices"
+	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
@@ -11,6 +12,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // SaveFirst has Update put arguments into the state as soon as it has read the plan, so that no path skips them. That is
@@ -96,7 +98,22 @@ func (k Kit) savePlanned(argument *schemaindex.Attribute) *edit.Change {
 	if !raising.IsValid() || syntax.Has(edit.NodeAt(raising), isLocal) {
 		return nil // a variable may be left unused
 	}
-	return c.Replace(raising, save)
+	return c.Replace(withCommentAbove(raising), save)
+}
+
+// withCommentAbove extends a statement over the comment lines just above it, which would be untrue of its replacement.
+func withCommentAbove(statement workspace.Span) workspace.Span {
+	file := statement.File
+	line, _ := file.Position(int(statement.Start))
+	for ; line > 1; line-- {
+		above := file.Line(line - 1)
+		indent, _, isComment := strings.Cut(above.Text(), "//")
+		if !isComment || strings.TrimSpace(indent) != "" {
+			break
+		}
+		statement.Start = above.Start + int32(len(indent))
+	}
+	return statement
 }
 
 // skipsLastSave reports whether Update can succeed without getting to the last of its saves.
