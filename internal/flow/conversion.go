@@ -17,14 +17,16 @@ import (
 // A ModelRead is a call that reads the whole configuration, plan or state into a model.
 type ModelRead struct {
 	Event
-	Model GoType
+	Model  GoType
+	Source Source
 }
 
 // ModelReads returns the method's reads of whole models, in order.
 func (m *Method) ModelReads() (reads []ModelRead) {
 	for _, c := range m.run.Conversions {
 		if c.Read && c.Attribute.IsRoot() {
-			reads = append(reads, ModelRead{m.event(c.Event), m.analysis.goType(c.Type, nil)})
+			from, _ := c.From.(*runner.Input)
+			reads = append(reads, ModelRead{m.event(c.Event), m.analysis.goType(c.Type, nil), inputOf(from).Source})
 		}
 	}
 	return reads

@@ -50,6 +50,9 @@ func (g GoType) Undetermined() bool { return g.t == nil }
 // IsPointer reports whether the type is a pointer.
 func (g GoType) IsPointer() bool { return g.t.Kind() == interp.PointerKind }
 
+// Is reports whether two types are the same, or pointers to it.
+func (g GoType) Is(other GoType) bool { return g.t.Deref().Identical(other.t.Deref()) }
+
 // StructName returns the name of the type, or of the one that it points to.
 func (g GoType) StructName() string { return g.t.Deref().Deref().Name }
 

@@ -54,6 +54,13 @@ func (r Rejection) AcceptedOnceKnown() bool {
 	return r.Use.Method.Given(r.Error).DependsOn(r.Attribute()) && r.alsoPossible(r.isAccepted())
 }
 
+// IsMistaken reports whether the error turns down a valid configuration by accident. A conflict check that counts an
+// unknown value as set takes it neither for empty nor for missing.
+func (r Rejection) IsMistaken() bool {
+	misjudged := r.TakesItForEmpty() || (r.TakesItForMissing() && !r.SinglesItOut())
+	return misjudged && r.Error.IsDelivered() && r.AcceptedOnceKnown()
+}
+
 // TakesItForEmpty reports whether the code judges the zero that unwrapping the unknown value gives.
 func (r Rejection) TakesItForEmpty() bool { return r.Use.Unwraps() }
 

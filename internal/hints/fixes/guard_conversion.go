@@ -21,31 +21,36 @@ func GuardConversion(u flow.Unrepresentable) hints.Offer {
 	if u.Null {
 		title = "Convert it only when it is set"
 	}
-	return unsafe(title, func() *edit.Change { return guardConversion(u) })
+	return unsafe(title, func() *edit.Change { return cureConversion(u, guardConversion(u)) })
 }
 
-func guardConversion(u flow.Unrepresentable) *edit.Change {
-	c, rest := new(edit.Change), edit.StatementsFrom(u.Site)
+func guardConversion(u flow.Unrepresentable) unknownGuard {
+	g, rest := unknownGuard{input: u.Input, failure: u.Site}, edit.StatementsFrom(u.Site)
 	value, target := variableIn(syntax.ReceiverOf(u.Site)), targetOf(u)
 	if value == "" || target == "" || len(rest) == 0 || u.Input.Attribute != u.Converted().Attribute {
-		return nil
+		return g
 	}
-	obstacles := obstaclesTo(c, u, value)
+	g.edits = new(edit.Change)
+	g.tests = obstaclesTo(g.edits, u, value)
+	mayClear := !u.Null && u.Method.Phase == flow.Updating
 	switch changed := testOfChange(u, value); {
-	case changed != nil && !u.Null && u.Method.Phase == flow.Updating:
+	case changed != nil && mayClear:
 		// An unknown differs from any state. To take it for a change would send a zero, and clear what the API has.
-		return c.Insert(u.Site.File, int(u.Site.File.Span(changed).Start), "!"+strings.Join(obstacles, " && !")+" && ")
+		return g.instead(g.edits.Insert(u.Site.File, int(u.Site.File.Span(changed).Start), noneOf(g.tests)+" && "))
 	case !evaluatedFirst(u.Site, value):
-		return c.Refuse("a guard would run before the test that protects the value")
+		return g.refuse("a guard would run before the test that protects the value")
 	case u.IsPending() && u.Method.Phase > flow.Planning:
-		return c.Refuse("a provider that is not configured cannot refresh")
+		return g.refuse("a provider that is not configured cannot refresh")
 	case u.IsPending():
-		return skipDependants(c, u, rest, target, obstacles)
+		return skipDependants(g, u, rest, target)
 	case !onlyStores(rest[0]):
-		return c.Refuse("later code needs what the statement declares")
+		return g.refuse("later code needs what the statement declares")
+	case mayClear && methodCalled(u) == "ElementsAs":
+		return g.refuse("Update would go on with no elements, which may clear those that the API has")
 	}
 	// The argument is not configured, and the zero that the target keeps says just that.
-	return skipOn(c, u, rest[:1], obstacles)
+	statement := edit.StatementAt(u.Site)
+	return g.at(placement{first: statement, last: statement})
 }
 
 // testOfChange returns the condition `!value.Equal(x)` of the innermost branch that holds a conversion, or nil if that
@@ -102,7 +107,7 @@ func obstaclesTo(c *edit.Change, u flow.Unrepresentable, value string) (tests []
 }
 
 // skipDependants passes over a conversion and all that relies on its result, until the value is known.
-func skipDependants(c *edit.Change, u flow.Unrepresentable, rest []ast.Stmt, target string, obstacles []string) *edit.Change {
+func skipDependants(g unknownGuard, u flow.Unrepresentable, rest []ast.Stmt, target string) unknownGuard {
 	file, fn := u.Site.File, functionAround(u.Site)
 	derived, end := map[string]bool{target: true}, 0
 	for i, s := range rest {
@@ -114,33 +119,40 @@ func skipDependants(c *edit.Change, u flow.Unrepresentable, rest []ast.Stmt, tar
 		}
 	}
 	declaration, last := edit.DeclarationOf(u.Site, target), file.Span(rest[end])
-	leave := func(jump string) *edit.Change {
-		return c.InsertBefore(u.Site, fmt.Sprintf("if %s {\n%s\n}", anyOf(obstacles), jump))
-	}
+	leave := func(jump string) unknownGuard { return g.at(placement{first: withTarget(u, declaration), jump: jump}) }
 	isLocal := declaration.IsValid() && slices.Contains(edit.StatementsFrom(declaration), rest[0])
 	standsAlone := isLocal && !setsForOthers(file, rest[:end+1], rest[end+1:])
 	returns := slices.ContainsFunc(rest[:end+1], isReturn)
 	switch isValidation := u.Method.Phase == flow.Validating; {
 	case tooLateToPlan(u.Method) != "":
-		return c.Refuse("%s", tooLateToPlan(u.Method))
+		return g.refuse(tooLateToPlan(u.Method))
 	case fn.Signature.Results == nil && last == file.Span(fn.Body.List[len(fn.Body.List)-1]):
 		return leave("return")
 	case isValidation && standsAlone && jumpPast(last) != "":
 		return leave(jumpPast(last))
 	case isValidation && standsAlone && !returns:
-		return skipOn(c, u, rest[:end+1], obstacles)
+		return g.at(placement{first: file.Span(rest[0]), last: last})
+	case isValidation && isLocal && turnStandsAlone(file.Span(rest[0]), last):
+		return leave("continue")
 	case fn.Signature.Results == nil && (fn.isAround(u.Method.Span) || isValidation && isLocal):
 		return leave("return") // today the method fails there, so nothing that works is put off
 	case !isValidation:
-		return c.Refuse("the rest of the plan would be made without the value")
+		return g.refuse("the rest of the plan would be made without the value")
 	}
-	return c.Refuse("later code needs what the conversion gives")
+	return g.refuse("later code needs what the conversion gives")
 }
 
-// skipOn puts a run of statements under the condition that none of some tests holds.
-func skipOn(c *edit.Change, u flow.Unrepresentable, run []ast.Stmt, tests []string) *edit.Change {
-	file := u.Site.File
-	return c.InsertBefore(file.Span(run[0]), "if !"+strings.Join(tests, " && !")+" {").InsertAfter(file.Span(run[len(run)-1]), "}")
+// withTarget returns the statement of a conversion, or the declaration of its target if that comes just before.
+func withTarget(u flow.Unrepresentable, declaration workspace.Span) workspace.Span {
+	statement := edit.StatementAt(u.Site)
+	if before := statementsBefore(statement); len(before) > 0 {
+		previous := before[len(before)-1]
+		span := u.Site.File.Span(previous)
+		if span.Contains(declaration) && onlyDeclares(previous) && sameVariable(u.Site, span, variableIn(syntax.ReceiverOf(u.Site))) {
+			return span
+		}
+	}
+	return statement
 }
 
 // onlyStores reports whether a statement is a call, or an assignment to variables that exist.
@@ -175,9 +187,9 @@ func spareValid(k Kit, c *edit.Change, call workspace.Span) bool {
 		}
 	}
 	if null := nullTestAround(edit.StatementAt(call), value); null.IsValid() {
-		c.Insert(call.File, int(null.End), " && !"+strings.Join(tests, " && !"))
+		c.Insert(call.File, int(null.End), " && "+noneOf(tests))
 	} else {
-		skipOn(c, failing[0], rest[:1], tests)
+		c.InsertBefore(call, "if "+noneOf(tests)+" {").InsertAfter(call, "}")
 	}
 	return true
 }

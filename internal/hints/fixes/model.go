@@ -3,6 +3,7 @@ package fixes
 import (
 	"go/ast"
 	"slices"
+	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
@@ -120,8 +121,21 @@ func (k Kit) RetypeField(field *schemaindex.ModelField, attr *schemaindex.Attrib
 		if field == nil {
 			return nil
 		}
+		if attr.Type.Kind.HasParts() && !attr.Field("CustomType").Span.IsValid() && hasOtherTags(field) {
+			return new(edit.Change).Refuse("the field has tags for an encoder, which may need its Go type")
+		}
 		return unlessUsed(k, field.NameSpan, retypeField(k, field, attr))
 	})
+}
+
+// hasOtherTags reports whether a field is tagged for more than the framework.
+func hasOtherTags(field *schemaindex.ModelField) bool {
+	for _, n := range field.NameSpan.File.Enclosing(field.NameSpan) {
+		if declared, ok := n.(*ast.Field); ok {
+			return declared.Tag != nil && strings.Count(declared.Tag.Value, `:"`) > 1
+		}
+	}
+	return false
 }
 
 func retypeField(k Kit, field *schemaindex.ModelField, attr *schemaindex.Attribute) *edit.Change {

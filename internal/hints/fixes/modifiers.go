@@ -20,12 +20,23 @@ func (k Kit) AddOwnModifier(attr *schemaindex.Attribute, name string) hints.Offe
 	return unsafe("Add "+name, func() *edit.Change { return unlessShared(k, attr, addModifier(attr, name)) })
 }
 
-// KeepNonNull turns an attribute's UseStateForUnknown into the variant that keeps no null.
-func KeepNonNull(attr *schemaindex.Attribute) hints.Offer {
+// KeepNonNull turns an attribute's UseStateForUnknown into the variant that keeps no null. So it does, where it can,
+// for those of some others that only the provider sets.
+func KeepNonNull(attr *schemaindex.Attribute, others []*schemaindex.Attribute) hints.Offer {
 	return unsafe("Replace UseStateForUnknown with UseNonNullStateForUnknown", func() *edit.Change {
-		c := editOwnLiteral(attr)
-		return replaceModifier(c, attr, attr.Modifier(schemaindex.KeepsState), frameworkModifier(c, attr, "UseNonNullStateForUnknown"))
+		c := keepNonNull(attr)
+		for _, other := range others {
+			if more := keepNonNull(other); more.Applicable() && c.Applicable() && other.Optional.IsFalse() {
+				c.Include(more)
+			}
+		}
+		return c
 	})
+}
+
+func keepNonNull(attr *schemaindex.Attribute) *edit.Change {
+	c := editOwnLiteral(attr)
+	return replaceModifier(c, attr, attr.Modifier(schemaindex.KeepsState), frameworkModifier(c, attr, "UseNonNullStateForUnknown"))
 }
 
 // ReplaceOnChange adds RequiresReplace to all of the attributes, or to none. A change that Update refuses must not turn

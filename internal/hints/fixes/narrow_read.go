@@ -18,12 +18,20 @@ import (
 const mostNarrowReads = 8
 
 // ReadOnlyUsed replaces the Get of a whole model with a GetAttribute for each field that the function uses,
-// where none of those is what the model cannot hold. So it does for each Get of the function that fails on the same attribute.
+// where none of those is what the model cannot hold. So it does for each Get of the method that would fail on the same value.
 func (k Kit) ReadOnlyUsed(u flow.Unrepresentable) hints.Offer {
 	return unsafe(fmt.Sprintf("Read only the attributes that %s uses", u.Method.Name), func() *edit.Change {
+		reads := u.Method.ModelReads()
+		i := slices.IndexFunc(reads, func(read flow.ModelRead) bool { return read.Site == u.Site })
+		if i < 0 {
+			return nil
+		}
 		c := new(edit.Change)
-		for _, other := range failingBeside(u, func(other flow.Unrepresentable) bool { return other.Input.Attribute == u.Input.Attribute }) {
-			narrowed := k.narrowRead(other)
+		for _, read := range reads {
+			if !failsAlike(u, reads[i], read) {
+				continue
+			}
+			narrowed := k.narrowRead(u, read)
 			if !narrowed.Applicable() {
 				return nil // the method would still fail there
 			}
@@ -33,52 +41,93 @@ func (k Kit) ReadOnlyUsed(u flow.Unrepresentable) hints.Offer {
 	})
 }
 
-func (k Kit) narrowRead(u flow.Unrepresentable) *edit.Change {
-	reads := u.Method.ModelReads()
-	i := slices.IndexFunc(reads, func(read flow.ModelRead) bool { return read.Site == u.Site })
-	target := lastArgument(u.Site)
+// failsAlike reports whether a read fails on the same value as another, or would if that one let it get so far.
+// What is unknown in the configuration is so in the plan too.
+func failsAlike(u flow.Unrepresentable, failing, read flow.ModelRead) bool {
+	isBehind := failing.Before(read.Event) && read.Model.Is(failing.Model)
+	return isBehind && (read.Source == failing.Source || u.IsPending() && read.Source != flow.State) ||
+		slices.ContainsFunc(failingBeside(u, func(other flow.Unrepresentable) bool { return other.Site == read.Site }),
+			func(other flow.Unrepresentable) bool { return other.Input.Attribute == u.Input.Attribute })
+}
+
+func (k Kit) narrowRead(u flow.Unrepresentable, read flow.ModelRead) *edit.Change {
+	target := lastArgument(read.Site)
 	model := variableIn(target)
-	if i < 0 || reads[i].Model.IsPointer() || target.Text() != "&"+model || strings.Contains(model, ".") {
+	if read.Model.IsPointer() || target.Text() != "&"+model || strings.Contains(model, ".") {
 		return nil
 	}
-	c, fn := new(edit.Change), functionAround(u.Site)
-	selected, whole := fn.fieldsSelected(model, target)
-	var lines []string
+	c, fn := new(edit.Change), functionAround(read.Site)
+	save, saves := planSaveOf(read, model)
+	selected, whole := fn.fieldsSelected(model, target, save.Argument)
+	var gets, sets []string
 	for _, attr := range k.Type.Schema.Root.Children {
-		route := reads[i].Model.Route(attr)
+		route := read.Model.Route(attr)
 		if len(route) != 1 || !selected[route[0].Name] {
 			continue
 		}
-		if cannotHold(u, attr) {
+		if cannotHold(u, u.Site, attr) || cannotHold(u, read.Site, attr) {
 			return nil
 		}
-		lines = append(lines, fn.report(c, fmt.Sprintf("%s.GetAttribute(%s, %s, &%s.%s)",
-			syntax.ReceiverOf(u.Site).Text(), fn.param(c, "Context"), rootPath(c, fn.File, attr), model, route[0].Name)))
+		access := func(call workspace.Span, method, value string) string {
+			return fn.report(c, fmt.Sprintf("%s.%s(%s, %s, %s)", syntax.ReceiverOf(call).Text(), method, fn.param(c, "Context"), rootPath(c, fn.File, attr), value))
+		}
+		gets = append(gets, access(read.Site, "GetAttribute", "&"+model+"."+route[0].Name))
+		if saves && changes(save, attr) {
+			sets = append(sets, access(save.Site, "SetAttribute", model+"."+route[0].Name))
+		}
 	}
-	statements := fn.reportingOf(c, u.Site)
-	if whole || len(lines) != len(selected) || len(lines) == 0 || len(lines) > mostNarrowReads || !statements.IsValid() {
+	if whole || len(gets) != len(selected) || len(gets) > mostNarrowReads {
 		return nil
 	}
-	return c.Replace(statements, strings.Join(lines, "\n"))
+	replace := func(call workspace.Span, lines []string) {
+		if statements := fn.reportingOf(c, call); statements.IsValid() && len(lines) > 0 {
+			c.Replace(statements, strings.Join(lines, "\n"))
+		} else {
+			c.Abandon()
+		}
+	}
+	replace(read.Site, gets)
+	if saves {
+		replace(save.Site, sets)
+	}
+	return c
 }
 
-// cannotHold reports whether the conversion that fails on one value fails on an attribute, or on something in it.
-func cannotHold(u flow.Unrepresentable, attr *schemaindex.Attribute) bool {
+// planSaveOf returns the Set with which a function gives back a model that it has read from the plan. The response
+// starts as that plan, so to set what has changed comes to the same.
+func planSaveOf(read flow.ModelRead, model string) (save flow.Write, found bool) {
+	for _, w := range read.Method.Writes() {
+		if read.Source == flow.Plan && w.Target == "resp.Plan" && w.Function == "Set" &&
+			functionAround(read.Site).isAround(w.Site) && variableIn(w.Argument) == model {
+			return w, true
+		}
+	}
+	return flow.Write{}, false
+}
+
+// changes reports whether a write may give an attribute, or something in it, another value than the plan has.
+func changes(w flow.Write, attr *schemaindex.Attribute) bool {
+	values := slices.DeleteFunc(w.Values(), func(v flow.Value) bool { return !v.Attribute.Within(attr) })
+	return len(values) == 0 || slices.ContainsFunc(values, func(v flow.Value) bool { return !v.From(flow.Plan) })
+}
+
+// cannotHold reports whether a conversion in the function that fails on one value fails on an attribute, or on something in it.
+func cannotHold(u flow.Unrepresentable, conversion workspace.Span, attr *schemaindex.Attribute) bool {
 	return len(failingBeside(u, func(other flow.Unrepresentable) bool {
-		return other.Site == u.Site && other.Input.Attribute.Within(attr)
+		return other.Site == conversion && other.Input.Attribute.Within(attr)
 	})) > 0
 }
 
 // fieldsSelected returns the names that the function selects from one of its own variables. Whole says that the variable
-// is also used in another way than that, apart from its declaration and one place.
-func (fn function) fieldsSelected(variable string, except workspace.Span) (selected map[string]bool, whole bool) {
-	declaration := edit.DeclarationOf(except, variable)
+// is also used in another way than that, apart from its declaration, its read and its save.
+func (fn function) fieldsSelected(variable string, read, save workspace.Span) (selected map[string]bool, whole bool) {
+	declaration := edit.DeclarationOf(read, variable)
 	if !declaration.IsValid() || !fn.File.Span(fn.Body).Contains(declaration) {
 		return nil, true
 	}
 	selected = map[string]bool{}
 	ast.PreorderStack(fn.Body, nil, func(n ast.Node, stack []ast.Node) bool {
-		if !syntax.IsName(n, variable) || except.Contains(fn.File.Span(n)) || declaration.Contains(fn.File.Span(n)) {
+		if !syntax.IsName(n, variable) || read.Contains(fn.File.Span(n)) || save.Contains(fn.File.Span(n)) || declaration.Contains(fn.File.Span(n)) {
 			return true
 		}
 		switch selector, ok := stack[len(stack)-1].(*ast.SelectorExpr); {

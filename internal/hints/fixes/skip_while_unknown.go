@@ -2,7 +2,6 @@ package fixes
 
 import (
 	"cmp"
-	"fmt"
 	"go/ast"
 	"go/token"
 	"slices"
@@ -28,18 +27,23 @@ const skipsOthers = "other checks would be skipped with it"
 
 // SkipWhileUnknown keeps a check from running while the value that it uses is unknown. Every other check must still
 // run, and the guard must not look at the value any sooner than the code did.
-func SkipWhileUnknown(use flow.Use, test workspace.Span, err flow.Diagnostic) hints.Offer {
-	return unsafe("Skip the check while it is unknown", rejection{use, err, test}.skipWhileUnknown)
+func SkipWhileUnknown(r flow.Rejection, mistakes []flow.Rejection) hints.Offer {
+	return unsafe("Skip the check while it is unknown", func() *edit.Change { return cureRejection(r, rejectionOf(r).skipWhileUnknown(), mistakes) })
 }
 
-func (x rejection) skipWhileUnknown() *edit.Change {
-	c, value := new(edit.Change), x.value()
+// guard returns one that has no place yet, and so is not applicable.
+func (x rejection) guard() unknownGuard {
+	return unknownGuard{tests: []string{x.value() + ".IsUnknown()"}, input: x.use.Input, failure: x.diag.SiteIn(x.test)}
+}
+
+func (x rejection) skipWhileUnknown() unknownGuard {
+	g, value := x.guard(), x.value()
 	if value == "" {
-		return c.Refuse("the value has no name where it is tested")
+		return g.refuse("the value has no name where it is tested")
 	}
 	check, reason := x.statements()
 	if reason != "" {
-		return c.Refuse("%s", reason)
+		return g.refuse(reason)
 	}
 	file, fn := x.test.File, functionAround(x.test)
 	first, last := file.Span(check[0]), file.Span(check[len(check)-1])
@@ -48,21 +52,21 @@ func (x rejection) skipWhileUnknown() *edit.Change {
 	branch, shared := x.branch(), x.holdsOtherCheck(check)
 	switch {
 	case shared && branch != nil && len(check) == 1 && (branch.Else == nil || !x.dependsOnValue(check)(branch.Else)):
-		return x.guardOperand(c, branch.Cond, value)
+		return g.instead(x.guardOperand(new(edit.Change), branch.Cond, value))
 	case shared:
-		return c.Refuse(skipsOthers)
+		return g.refuse(skipsOthers)
 	case canPrecede && endsFunction && fn.Signature.Results == nil:
-		return c.InsertBefore(first, fmt.Sprintf("if %s.IsUnknown() {\nreturn\n}", value))
+		return g.at(placement{first: first, jump: "return"})
 	case branch != nil && branch.Else == nil && len(check) == 1:
-		return x.guardOperand(c, branch.Cond, value)
+		return g.instead(x.guardOperand(new(edit.Change), branch.Cond, value))
 	case !canPrecede:
-		return c.Refuse("a guard would run before the test that protects the value")
+		return g.refuse("a guard would run before the test that protects the value")
 	case jumpPast(last) != "":
-		return c.InsertBefore(first, fmt.Sprintf("if %s.IsUnknown() {\n%s\n}", value, jumpPast(last)))
+		return g.at(placement{first: first, jump: jumpPast(last)})
 	case endsFunction:
-		return c.Refuse("the function has no result to give for an unknown value")
+		return g.refuse("the function has no result to give for an unknown value")
 	}
-	return c.InsertBefore(first, fmt.Sprintf("if !%s.IsUnknown() {", value)).InsertAfter(last, "}")
+	return g.at(placement{first: first, last: last})
 }
 
 // value spells the tested value as the function with the test can name it, or returns "".
@@ -117,7 +121,7 @@ func (x rejection) statements() (check []ast.Stmt, reason string) {
 		span := file.Span(s)
 		_, unconditional := s.(*ast.ExprStmt)
 		switch {
-		case i == 0 || i == end && unconditional || mentionsAny(s, derived) || (i <= end || leaves) && x.usesValue(span):
+		case i == 0 || i == end && unconditional || usesOuter(file, s, derived) || (i <= end || leaves) && x.usesValue(span):
 			end = max(end, i)
 			for _, name := range assignedBy(s) {
 				derived[name] = true

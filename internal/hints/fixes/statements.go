@@ -131,6 +131,52 @@ func jumpPast(statement workspace.Span) string {
 	return ""
 }
 
+// turnStandsAlone reports whether the innermost loop around a statement holds another place too, and the code after
+// the loop needs nothing that the rest of a turn assigns. A `continue` before the statement then affects no other code.
+func turnStandsAlone(statement, other workspace.Span) bool {
+	file := statement.File
+	for _, n := range syntax.Around(statement) {
+		switch n.(type) {
+		case *ast.FuncLit:
+			return false
+		case *ast.ForStmt, *ast.RangeStmt:
+			if loop := file.Span(n); loop != statement {
+				return loop.Contains(other) && !outlivesLoop(loop)
+			}
+		}
+	}
+	return false
+}
+
+// outlivesLoop reports whether code after a loop uses a variable that the loop assigns.
+func outlivesLoop(loop workspace.Span) bool {
+	for _, name := range assignedBy(edit.NodeAt(loop).(ast.Stmt)) {
+		declaration := edit.DeclarationOf(loop, name)
+		isLater := func(use workspace.Span) bool { return use.Start >= loop.End }
+		if declaration.IsValid() && slices.ContainsFunc(usesOf(name, declaration, functionAround(loop)), isLater) {
+			return true
+		}
+	}
+	return false
+}
+
+// statementsBefore returns those that come before a statement in its block or case.
+func statementsBefore(statement workspace.Span) []ast.Stmt {
+	for _, n := range syntax.Around(statement) {
+		var list []ast.Stmt
+		switch n := n.(type) {
+		case *ast.BlockStmt:
+			list = n.List
+		case *ast.CaseClause:
+			list = n.Body
+		}
+		if i := slices.IndexFunc(list, func(s ast.Stmt) bool { return statement.File.Span(s) == statement }); i >= 0 {
+			return list[:i]
+		}
+	}
+	return nil
+}
+
 // alwaysReturns reports whether a statement ends in a return on each of its branches.
 func alwaysReturns(s ast.Stmt) bool {
 	switch s := s.(type) {
@@ -166,6 +212,19 @@ func mentionsAny(code ast.Node, names map[string]bool) bool {
 		}
 	}
 	return false
+}
+
+// usesOuter is like mentionsAny, but passes over the variables that the blocks within a statement declare for themselves.
+func usesOuter(file *workspace.File, s ast.Stmt, names map[string]bool) (uses bool) {
+	ast.PreorderStack(s, nil, func(n ast.Node, stack []ast.Node) bool {
+		if id, ok := n.(*ast.Ident); ok && names[id.Name] {
+			assignment, assigns := stack[len(stack)-1].(*ast.AssignStmt)
+			declares := assigns && assignment != s && assignment.Tok == token.DEFINE && id.Pos() < assignment.TokPos
+			uses = uses || !declares && !file.Span(s).Contains(edit.DeclarationOf(file.Span(id), id.Name))
+		}
+		return !uses
+	})
+	return uses
 }
 
 // assignedBy returns the variables that a statement declares or assigns, and that outlive it.
@@ -209,5 +268,5 @@ func setsForOthers(file *workspace.File, run, after []ast.Stmt) bool {
 			assigned[name] = true
 		}
 	}
-	return slices.ContainsFunc(after, func(s ast.Stmt) bool { return mentionsAny(s, assigned) })
+	return slices.ContainsFunc(after, func(s ast.Stmt) bool { return usesOuter(file, s, assigned) })
 }

@@ -23,58 +23,48 @@ func (k Kit) WaitToCheck(first flow.Rejection, mistakes []flow.Rejection) hints.
 		if len(r.Fixes) > 0 {
 			return
 		}
-		unmended := slices.DeleteFunc(slices.Clone(mistakes), func(other flow.Rejection) bool {
-			return rejectionOf(other).skipWhileUnknown().Applicable() || withholdErrors(other, mistakes).Applicable()
-		})
-		c := returnAtTest(first, unmended)
-		if !c.Applicable() {
-			var inputs []flow.Input
-			for _, other := range unmended {
-				if !returnAtTest(other, unmended).Applicable() {
-					inputs = append(inputs, other.Use.Input)
-				}
+		if g := rejectionOf(first).leaveAtTest(); g.applicable() {
+			title := "Return until it is known"
+			if g.jump == "continue" {
+				title = "Skip the element until it is known"
 			}
-			c = k.returnAtStart(first.Use.Method, inputs)
+			r.Add(title, hints.Unsafe, cureRejection(first, g, mistakes))
+			return
 		}
-		r.Add("Return until it is known", hints.Unsafe, c)
+		var inputs []flow.Input
+		for _, other := range mistakes {
+			if !narrowestGuard(other, mistakes).applicable() {
+				inputs = append(inputs, other.Use.Input)
+			}
+		}
+		r.Add("Return until it is known", hints.Unsafe, k.returnAtStart(first.Use.Method, inputs))
 	}
 }
 
-// returnAtTest returns just before the statement that tests the value, and so for the others that it tests.
-func returnAtTest(first flow.Rejection, mistakes []flow.Rejection) *edit.Change {
-	c, x := new(edit.Change), rejectionOf(first)
-	fn, value, statement := functionAround(x.test), x.value(), edit.StatementAt(x.test)
-	if value == "" || !fn.isAround(x.diag.SiteIn(x.test)) || fn.Signature.Results != nil {
-		return nil
+// leaveAtTest leaves just before the statement that tests the value. Where the error is about one element of a loop,
+// it leaves only that turn.
+func (x rejection) leaveAtTest() unknownGuard {
+	g, fn, value, statement := x.guard(), functionAround(x.test), x.value(), edit.StatementAt(x.test)
+	leave := placement{first: statement, jump: "return"}
+	if turnStandsAlone(statement, g.failure) {
+		leave.jump = "continue"
+	}
+	if value == "" || !fn.isAround(g.failure) || leave.jump == "return" && fn.Signature.Results != nil {
+		return g
 	}
 	if branch, isIf := edit.NodeAt(statement).(*ast.IfStmt); isIf {
-		if skip := onlyContinues(branch); skip != nil && fn.File.Span(branch.Cond).Text() == value+".IsUnknown()" {
-			return c.Replace(fn.File.Span(skip), "return")
+		if skip := onlyContinues(branch); skip != nil && fn.File.Span(branch.Cond).Text() == g.tests[0] && leave.jump == "return" {
+			return g.instead(new(edit.Change).Replace(fn.File.Span(skip), "return"))
 		}
 		if answer := assertsTo(branch, value); answer != "" {
-			return c.InsertBefore(statement, fmt.Sprintf("if %s; %s && %s.IsUnknown() {\nreturn\n}", fn.File.Span(branch.Init).Text(), answer, value))
+			leave.prelude = fmt.Sprintf("%s; %s && ", fn.File.Span(branch.Init).Text(), answer)
+			return g.at(leave)
 		}
 	}
 	if !evaluatedFirst(x.test, value) {
-		return nil
+		return g
 	}
-	var tests []string
-	for _, r := range mistakes {
-		other := rejectionOf(r)
-		test := other.value() + ".IsUnknown()"
-		if statement == edit.StatementAt(other.test) && other.value() != "" && evaluatedFirst(other.test, other.value()) && !slices.Contains(tests, test) {
-			tests = append(tests, test)
-		}
-	}
-	return c.InsertBefore(statement, fmt.Sprintf("if %s {\nreturn\n}", anyOf(tests)))
-}
-
-// anyOf joins the alternatives of a condition, one to a line if there are many.
-func anyOf(tests []string) string {
-	if len(tests) > 2 {
-		return strings.Join(tests, " ||\n")
-	}
-	return strings.Join(tests, " || ")
+	return g.at(leave)
 }
 
 // onlyContinues returns the continue statement that is all of a branch, or nil.
@@ -109,7 +99,7 @@ func (k Kit) WaitToConvert(u flow.Unrepresentable) hints.Offer {
 		}
 		var inputs []flow.Input
 		for _, other := range m.Unrepresentables() {
-			isUnmended := other.IsPending() && !readsRequest(other) && !m.May(other, flow.Succeeds) && !guardConversion(other).Applicable()
+			isUnmended := other.IsPending() && !readsRequest(other) && !m.May(other, flow.Succeeds) && !guardConversion(other).applicable()
 			if isUnmended && (m.Phase == flow.Validating || !liesInCollection(other)) {
 				inputs = append(inputs, other.Input)
 			}
@@ -169,10 +159,10 @@ func (fn function) returnUntilAllKnown(c *edit.Change) string {
 func (fn function) returnIfAnyUnknown(c *edit.Change, inputs []flow.Input) string {
 	var paths []string
 	for _, in := range inputs {
-		if path := rootPath(c, fn.File, in.Attribute); !slices.Contains(paths, path) {
-			paths = append(paths, path)
-		}
+		paths = append(paths, rootPath(c, fn.File, in.Attribute))
 	}
+	slices.Sort(paths) // which puts each object before what it holds
+	paths = slices.Compact(paths)
 	test := func(path, value string) string {
 		read := fmt.Sprintf("%s.Config.GetAttribute(%s, %s, &%s)", fn.param(c, "Request"), fn.param(c, "Context"), path, value)
 		return fmt.Sprintf("var %s %s\n%s\nif %s.HasError() || %[1]s.IsUnknown() {\n%[5]s\n}",

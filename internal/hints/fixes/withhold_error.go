@@ -9,40 +9,54 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // WithholdError is for a check that [SkipWhileUnknown] cannot part from the others. It lets the check run, and adds
-// to the condition of its error that the value is known. So it does for each of the method's mistakes that follows from the same test.
-func WithholdError(first flow.Rejection, mistakes []flow.Rejection) hints.Offer {
-	return unsafe("Raise the error only once it is known", func() *edit.Change { return withholdErrors(first, mistakes) })
+// to the condition of its error that the value is known.
+func WithholdError(r flow.Rejection, mistakes []flow.Rejection) hints.Offer {
+	return unsafe("Raise the error only once it is known", func() *edit.Change {
+		x := rejectionOf(r)
+		if x.skipWhileUnknown().applicable() {
+			return nil
+		}
+		return cureRejection(r, x.withholdErrors(mistakes), mistakes)
+	})
 }
 
-func withholdErrors(first flow.Rejection, mistakes []flow.Rejection) *edit.Change {
-	x := rejectionOf(first)
-	if x.value() == "" || x.skipWhileUnknown().Applicable() {
-		return nil
-	}
-	c, done := new(edit.Change), map[workspace.Span]bool{}
+// withholdErrors returns the guard for the one error, if all of the method's mistakes that follow from the same test can have one.
+func (x rejection) withholdErrors(mistakes []flow.Rejection) unknownGuard {
 	for _, r := range mistakes {
-		raise := r.Error.SiteIn(x.test)
-		if r.Test() == x.test && r.Use.Input == x.use.Input && !done[raise] {
-			done[raise] = true
-			rejectionOf(r).withholdError(c)
+		if r.Test() == x.test && r.Use.Input == x.use.Input && !rejectionOf(r).canWithhold(mistakes) {
+			return x.guard()
 		}
 	}
-	return c
+	return x.guard().at(placement{condition: x.test.File.Span(x.branchOfError().Cond)})
 }
 
-func (x rejection) withholdError(c *edit.Change) *edit.Change {
-	file, value, branch := x.test.File, x.value(), x.branchOfError()
-	if branch == nil || !sameVariable(x.test, x.diag.SiteIn(x.test), value) || !x.isSafeAt(branch, value) || x.isCountedOn(branch) {
-		return c.Abandon()
+func (x rejection) canWithhold(mistakes []flow.Rejection) bool {
+	value, branch := x.value(), x.branchOfError()
+	if value == "" || !edit.StatementAt(x.test).IsValid() || branch == nil || !sameVariable(x.test, x.diag.SiteIn(x.test), value) || !x.isSafeAt(branch, value) {
+		return false
 	}
-	if operator, _ := splitChain(branch.Cond); operator == token.LOR && ast.Unparen(branch.Cond) == branch.Cond {
-		return c.Abandon() // the other alternatives are checks of their own
+	operator, _ := splitChain(branch.Cond)
+	holdsOtherChecks := operator == token.LOR && ast.Unparen(branch.Cond) == branch.Cond
+	return !holdsOtherChecks && !x.isCountedOn(branch) && !x.shieldsUnwrapped(branch, mistakes)
+}
+
+// shieldsUnwrapped reports whether a branch leaves before other code than the known mistakes uses a variable
+// that the test assigns. That code would get the zero.
+func (x rejection) shieldsUnwrapped(branch *ast.IfStmt, mistakes []flow.Rejection) bool {
+	file, unwrapped := x.test.File, map[string]bool{}
+	rest := edit.StatementsFrom(x.test)
+	for _, name := range assignedBy(rest[0]) {
+		unwrapped[name] = true
 	}
-	return c.Insert(file, int(file.Span(branch.Cond).End), " && !"+value+".IsUnknown()")
+	return jumps(branch) && slices.ContainsFunc(rest, func(s ast.Stmt) bool {
+		isMistake := func(r flow.Rejection) bool {
+			return r.Use.Input == x.use.Input && file.Span(s).Contains(r.Error.SiteIn(x.test))
+		}
+		return s.Pos() > branch.End() && usesOuter(file, s, unwrapped) && !slices.ContainsFunc(mistakes, isMistake)
+	})
 }
 
 // branchOfError returns the `if` without an `else` that does nothing but raise the error, and perhaps leave. It is nil

@@ -41,10 +41,11 @@ when Update gives it a value. For an Optional attribute, which Update may well l
 		},
 	},
 },`,
-		Fix: `Uses ´UseNonNullStateForUnknown´, which the framework has since v1.17.0. In a list that mends appending only: an element
+		Fix: `Uses ´UseNonNullStateForUnknown´, which the framework has since v1.17.0, for all such attributes of the object. In a list that mends appending only: an element
 inserted before others still gets its neighbour's value, which a map avoids.`,
 	},
 	Check: func(p *Pass) {
+		together := map[*schemaindex.Attribute][]*schemaindex.Attribute{} // by what is added, since each of them fails that update
 		for attr := range p.Type.Attributes() {
 			keeper := attr.Modifier(schemaindex.KeepsState)
 			if keeper == nil || attr.HoldingSet() != nil || attr.Modifiers.Open || attr.Modifier(schemaindex.MayChangePlan|schemaindex.UnknownIfChanged) != nil {
@@ -63,7 +64,8 @@ inserted before others still gets its neighbour's value, which a map avoids.`,
 			f := p.ReportIf(verdict, keeper.Entry, attr, "%q is planned as null when an update adds %s, so the apply fails if it gets a value", attr.Path(), describeAddition(parent)).
 				Relate(attr.Key, "the attribute").Relate(parent.Key, "this can be added in place")
 			if p.Fixes.HasFramework(lifecycle.KeepsNonNullSince) {
-				f.Offer(fixes.KeepNonNull(attr))
+				together[parent] = append(together[parent], attr)
+				f.Offer(func(r *hints.Remedies) { fixes.KeepNonNull(attr, together[parent])(r) })
 			}
 		}
 	},

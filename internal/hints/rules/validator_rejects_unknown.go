@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
@@ -22,18 +23,12 @@ which may accept it.`,
 		Good: fmt.Sprintf(validatorExample, "if config.Name.IsUnknown() {\n\t\treturn\n\t}\n\t"),
 		Fix: `Skips the check while the value is unknown: by a return where the check ends the function, and otherwise by a condition, so that
 later checks and later rounds of a loop still run. Where the check cannot be parted from the others, it withholds only the error,
-unless later code counts on that error. As a last resort it returns, which puts the later checks off until the value is known.`,
+unless later code counts on that error. As a last resort it passes over the element or returns, which puts the later checks off until the value is known.
+One patch guards every check that rejects the value, and the other values of the same test.`,
 	},
 	Check: func(p *Pass) {
 		for _, m := range p.Flow.Methods(flow.Validating) {
-			var mistakes []flow.Rejection
-			for _, r := range m.Rejections() {
-				// A conflict check that counts an unknown value as set takes it neither for empty nor for missing.
-				mistaken := r.TakesItForEmpty() || (r.TakesItForMissing() && !r.SinglesItOut())
-				if mistaken && r.Error.IsDelivered() && r.AcceptedOnceKnown() {
-					mistakes = append(mistakes, r)
-				}
-			}
+			mistakes := slices.DeleteFunc(m.Rejections(), func(r flow.Rejection) bool { return !r.IsMistaken() })
 			for _, r := range mistakes {
 				reportRejection(p, m, r, mistakes)
 			}
@@ -58,6 +53,6 @@ func reportRejection(p *Pass, m *flow.Method, r flow.Rejection, mistakes []flow.
 	f, first := p.ReportCase(at, r.Verdict(), attr, hints.Occurrence{Span: at, Attribute: attr.Path(), Message: message})
 	if first {
 		f.Relate(r.Error.SiteIn(at).FirstLine(), "the error").
-			Offer(fixes.SkipWhileUnknown(r.Use, r.Test(), r.Error)).Offer(fixes.WithholdError(r, mistakes)).Offer(p.Fixes.WaitToCheck(r, mistakes))
+			Offer(fixes.SkipWhileUnknown(r, mistakes)).Offer(fixes.WithholdError(r, mistakes)).Offer(p.Fixes.WaitToCheck(r, mistakes))
 	}
 }

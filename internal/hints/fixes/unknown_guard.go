@@ -1,0 +1,163 @@
+package fixes
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/edit"
+	"github.com/tfpf-ls/tfpf-ls/internal/flow"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// An unknownGuard keeps an unknown value from one failure. It is data rather than an edit, so that guards can be joined.
+type unknownGuard struct {
+	placement
+	tests []string     // of which any one passes the code over
+	edits *edit.Change // that are made besides or instead, or the refusal
+
+	input   flow.Input
+	failure workspace.Span // in the function that has the guard
+}
+
+// A placement says where and how a guard's tests are written. Guards with the same one share an `if`.
+type placement struct {
+	first, last workspace.Span // the statements that are passed over; a jump has only the first
+	jump        string         // "return" or "continue"
+	prelude     string         // what a jump's tests need before them, such as "v, ok := x.(T); ok && "
+	condition   workspace.Span // that the tests are added to, in the place of all the above
+}
+
+func (g unknownGuard) at(p placement) unknownGuard {
+	g.placement = p
+	return g
+}
+
+// instead returns a guard that is just some edits, or a refusal.
+func (g unknownGuard) instead(c *edit.Change) unknownGuard {
+	g.edits = c
+	return g
+}
+
+func (g unknownGuard) refuse(reason string) unknownGuard {
+	return g.instead(new(edit.Change).Refuse("%s", reason))
+}
+
+func (g unknownGuard) applicable() bool { return g.change().Applicable() }
+
+func (g unknownGuard) change() *edit.Change {
+	c := new(edit.Change)
+	if g.edits != nil {
+		c.Include(g.edits)
+	}
+	switch {
+	case g.jump != "":
+		c.InsertBefore(g.first, fmt.Sprintf("if %s%s {\n%s\n}", g.prelude, anyOf(g.tests), g.jump))
+		dropSettledTests(c, g.first, g.tests)
+	case g.first.IsValid():
+		c.InsertBefore(g.first, "if "+noneOf(g.tests)+" {").InsertAfter(g.last, "}")
+	case g.condition.IsValid():
+		c.Insert(g.condition.File, int(g.condition.End), " && "+noneOf(g.tests))
+	}
+	return c
+}
+
+// anyOf joins the alternatives of a condition, one to a line if there are many.
+func anyOf(tests []string) string {
+	if len(tests) > 2 {
+		return strings.Join(tests, " ||\n")
+	}
+	return strings.Join(tests, " || ")
+}
+
+func noneOf(tests []string) string { return "!" + strings.Join(tests, " && !") }
+
+// dropSettledTests takes the tests that a guard has just made out of the next statement, up to its first block.
+func dropSettledTests(c *edit.Change, statement workspace.Span, tests []string) {
+	file := statement.File
+	ast.Inspect(edit.NodeAt(statement), func(n ast.Node) bool {
+		if e, ok := n.(*ast.BinaryExpr); ok && (e.Op == token.LOR || e.Op == token.LAND) {
+			last := file.Span(e.Y)
+			if test, negated := strings.CutPrefix(last.Text(), "!"); negated == (e.Op == token.LAND) && slices.Contains(tests, test) {
+				c.Delete(file.Range(int(file.Span(e.X).End), int(last.End)))
+			}
+		}
+		return !is[*ast.BlockStmt](n)
+	})
+}
+
+// covers reports whether another guard is needless beside this one.
+func (g unknownGuard) covers(other unknownGuard) bool {
+	if !g.first.IsValid() || g.input != other.input || len(other.tests) > 1 || other.first.IsValid() && other.first.Start <= g.first.Start {
+		return false
+	}
+	file, last := g.first.File, g.last
+	if g.jump != "" {
+		rest := edit.StatementsFrom(g.first)
+		last = file.Span(rest[len(rest)-1])
+	}
+	return file.Range(int(g.first.Start), int(last.End)).Contains(other.failure)
+}
+
+// hoisted moves a jump up, above those checks just before it which reject the same unknown value and do nothing else.
+func (g unknownGuard) hoisted(mistakes []flow.Rejection) unknownGuard {
+	if g.jump == "" || g.prelude != "" || len(g.tests) != 1 {
+		return g
+	}
+	place := g.first
+	for _, s := range slices.Backward(statementsBefore(place)) {
+		span := place.File.Span(s)
+		isCheck := func(r flow.Rejection) bool {
+			x := rejectionOf(r)
+			return r.Use.Input == g.input && edit.StatementAt(x.test) == span && span.Contains(x.diag.SiteIn(x.test)) &&
+				slices.Equal(x.guard().tests, g.tests) && sameVariable(place, span, x.value()) &&
+				evaluatedFirst(x.test, x.value()) && !x.holdsOtherCheck([]ast.Stmt{s})
+		}
+		switch {
+		case len(assignedBy(s)) == 0 && slices.ContainsFunc(mistakes, isCheck):
+			g.first = span
+		case !onlyDeclares(s):
+			return g
+		}
+	}
+	return g
+}
+
+// onlyDeclares reports whether a statement declares variables, and calls nothing but make for that.
+func onlyDeclares(s ast.Stmt) bool {
+	assignment, assigns := s.(*ast.AssignStmt)
+	return (isDeclaration(s) || assigns && assignment.Tok == token.DEFINE) && !syntax.Has(s, func(n ast.Node) bool {
+		call, calls := n.(*ast.CallExpr)
+		return calls && !syntax.IsName(call.Fun, "make")
+	})
+}
+
+// joinGuards makes one change of a finding's own guard and some others, without those that are needless or do not fit.
+func joinGuards(own unknownGuard, others []unknownGuard, mistakes []flow.Rejection) *edit.Change {
+	all := append([]unknownGuard{own}, others...)
+	for i, g := range all {
+		all[i] = g.hoisted(mistakes)
+	}
+	var joined []unknownGuard
+	for _, g := range all {
+		if slices.ContainsFunc(all, func(other unknownGuard) bool { return other.covers(g) }) {
+			continue
+		}
+		i := slices.IndexFunc(joined, func(other unknownGuard) bool { return other.placement == g.placement })
+		if i < 0 || g.placement == (placement{}) || g.edits != nil {
+			joined = append(joined, g)
+			continue
+		}
+		// In one order, so that the findings that share the guard get the same edit.
+		joined[i].tests = slices.Compact(slices.Sorted(slices.Values(slices.Concat(joined[i].tests, g.tests))))
+	}
+	var changes []*edit.Change
+	for _, g := range joined {
+		changes = append(changes, g.change())
+	}
+	merged, _ := edit.Merge(changes...)
+	return merged
+}
