@@ -25,7 +25,7 @@ func GuardConversion(u flow.Unrepresentable) hints.Offer {
 }
 
 func guardConversion(u flow.Unrepresentable) unknownGuard {
-	g, rest := unknownGuard{input: u.Input, failure: u.Site}, edit.StatementsFrom(u.Site)
+	g, rest := unknownGuard{input: u.Input, tested: u.Site, failure: u.Site}, edit.StatementsFrom(u.Site)
 	value, target := variableIn(syntax.ReceiverOf(u.Site)), targetOf(u)
 	if value == "" || target == "" || len(rest) == 0 || u.Input.Attribute != u.Converted().Attribute {
 		return g
@@ -124,8 +124,8 @@ func skipDependants(g unknownGuard, u flow.Unrepresentable, rest []ast.Stmt, tar
 	standsAlone := isLocal && !setsForOthers(file, rest[:end+1], rest[end+1:])
 	returns := slices.ContainsFunc(rest[:end+1], isReturn)
 	switch isValidation := u.Method.Phase == flow.Validating; {
-	case tooLateToPlan(u.Method) != "":
-		return g.refuse(tooLateToPlan(u.Method))
+	case tooLateToPlan(u.Method, u.Input) != "":
+		return g.refuse(tooLateToPlan(u.Method, u.Input))
 	case fn.Signature.Results == nil && last == file.Span(fn.Body.List[len(fn.Body.List)-1]):
 		return leave("return")
 	case isValidation && standsAlone && jumpPast(last) != "":

@@ -163,8 +163,23 @@ func guardOperand(crash flow.Crash) *edit.Change {
 		return c.InsertBefore(first, fmt.Sprintf("if %s {\nreturn\n}", test.missing))
 	case crash.Method.FollowsImport() || slices.ContainsFunc(run, func(s ast.Stmt) bool { return !setsField(s) }):
 		return c.Refuse(authorDecides) // what an import does not fill in is lost
+	case fillsOtherFields(crash):
+		return c.Refuse("the other fields of the struct would be left out with it")
 	}
 	return c.InsertBefore(first, "if "+test.there+" {").InsertAfter(last, "}")
+}
+
+// fillsOtherFields reports whether the operation is in a struct literal that also has values from elsewhere.
+func fillsOtherFields(crash flow.Crash) bool {
+	file, operand := crash.Site.File, crash.Operand().Text()
+	isOwnField := func(e ast.Expr) bool {
+		pair, keyed := e.(*ast.KeyValueExpr)
+		return keyed && !is[*ast.BasicLit](pair.Value) && !file.Span(e).Contains(crash.Site) && !selects(file, e, operand)
+	}
+	return slices.ContainsFunc(syntax.Around(crash.Operation()), func(n ast.Node) bool {
+		literal, ok := n.(*ast.CompositeLit)
+		return ok && edit.StatementAt(crash.Site).Contains(file.Span(n)) && slices.ContainsFunc(literal.Elts, isOwnField)
+	})
 }
 
 // guardCondition adds a test to the operand of && or || that has the operation. What is missing equals nothing.

@@ -40,17 +40,19 @@ func ReturnWhileUnknown(u flow.Unrepresentable) hints.Offer {
 		}
 		failing := failingBeside(u, func(other flow.Unrepresentable) bool { return readsRequest(other) && other.IsPending() })
 		c, fn := new(edit.Change), functionAround(failing[0].Site)
+		var inputs []flow.Input
+		for _, other := range failing {
+			if !liesInCollection(other) {
+				inputs = append(inputs, other.Input)
+			}
+		}
 		switch {
 		case u.Method.Phase == flow.Validating && u.Converted().Attribute.IsRoot() && slices.ContainsFunc(failing, liesInCollection):
 			return c.InsertBefore(withDeclarations(fn.place), modelCannotHoldIt+"\n"+fn.returnUntilAllKnown(c))
-		case tooLateToPlan(u.Method) != "":
-			return c.Refuse("%s", tooLateToPlan(u.Method))
+		case tooLateToPlan(u.Method, inputs...) != "":
+			return c.Refuse("%s", tooLateToPlan(u.Method, inputs...))
 		case liesInCollection(u): // to wait for the whole collection would change plans that work today
 			return c.Refuse("the value lies in a collection, so no single path leads to it")
-		}
-		var inputs []flow.Input
-		for _, other := range slices.DeleteFunc(failing, liesInCollection) {
-			inputs = append(inputs, other.Input)
 		}
 		return c.InsertBefore(withDeclarations(fn.place), modelCannotHoldIt+"\n"+fn.returnIfAnyUnknown(c, inputs))
 	})

@@ -8,6 +8,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -32,11 +33,11 @@ func possibleUsers(k Kit, field workspace.Span) []*workspace.Decl {
 
 // namesField reports whether a declaration selects a name or has it as a key, or may do so behind a syntax error.
 func namesField(d *workspace.Decl, name string) bool {
-	syntax := d.Syntax()
-	if syntax.Broken {
+	parsed := d.Syntax()
+	if parsed.Broken {
 		return true
 	}
-	for n := range ast.Preorder(syntax.Node) {
+	for n := range ast.Preorder(parsed.Node) {
 		var field *ast.Ident
 		switch n := n.(type) {
 		case *ast.SelectorExpr:
@@ -129,13 +130,16 @@ func (k Kit) RetypeField(field *schemaindex.ModelField, attr *schemaindex.Attrib
 }
 
 // hasOtherTags reports whether a field is tagged for more than the framework.
-func hasOtherTags(field *schemaindex.ModelField) bool {
-	for _, n := range field.NameSpan.File.Enclosing(field.NameSpan) {
-		if declared, ok := n.(*ast.Field); ok {
-			return declared.Tag != nil && strings.Count(declared.Tag.Value, `:"`) > 1
+func hasOtherTags(field *schemaindex.ModelField) bool { return strings.Count(tagsOf(field), `:"`) > 1 }
+
+// tagsOf returns all of a field's tags as they are written, or "".
+func tagsOf(field *schemaindex.ModelField) string {
+	for _, n := range syntax.Around(field.NameSpan) {
+		if declared, ok := n.(*ast.Field); ok && declared.Tag != nil {
+			return declared.Tag.Value
 		}
 	}
-	return false
+	return ""
 }
 
 func retypeField(k Kit, field *schemaindex.ModelField, attr *schemaindex.Attribute) *edit.Change {

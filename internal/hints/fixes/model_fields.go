@@ -2,10 +2,9 @@ package fixes
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
-
-	"fmt"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
@@ -17,11 +16,25 @@ func (k Kit) Retag(b *schemaindex.Binding, field *schemaindex.ModelField, tag st
 	return unsafe(fmt.Sprintf("Tag it %q", tag), func() *edit.Change { return retag(k, b, field, tag) })
 }
 
-// RemoveField takes a field that no code uses out of its model.
-func (k Kit) RemoveField(b *schemaindex.Binding, field *schemaindex.ModelField) hints.Offer {
-	return unsafe("Remove the field", func() *edit.Change {
+// RemoveField takes a field that no code uses out of its model. The conversion fails while any of the surplus is
+// left, so those go too if they can.
+func (k Kit) RemoveField(b *schemaindex.Binding, field *schemaindex.ModelField, surplus []*schemaindex.ModelField) hints.Offer {
+	remove := func(field *schemaindex.ModelField) *edit.Change {
 		return unlessUsed(k, field.NameSpan, editModel(k, b, field.Span).RemoveStructField(field.Span))
-	})
+	}
+	return func(r *hints.Remedies) {
+		title, c := "Remove the field", remove(field)
+		for _, other := range surplus {
+			if other == field || !c.Applicable() {
+				continue
+			}
+			if more := remove(other); more.Applicable() {
+				title = "Remove the fields that have no attribute"
+				c.Include(more)
+			}
+		}
+		r.Add(title, hints.Unsafe, c)
+	}
 }
 
 // AddField gives a model a field for an attribute.
@@ -57,5 +70,23 @@ func canBeLeftAlone(t *schemaindex.Type, b *schemaindex.Binding, attr *schemaind
 }
 
 func declareField(c *edit.Change, model *schemaindex.Model, attr *schemaindex.Attribute) *edit.Change {
-	return c.AddStructField(model.Body, fmt.Sprintf("%s %s `tfsdk:%q`", edit.FieldName(attr.Name), c.ValueType(model.Body.File, attr.Type), attr.Name))
+	return c.AddStructField(model.Body, fmt.Sprintf("%s %s %s", edit.FieldName(attr.Name), c.ValueType(model.Body.File, attr.Type), tagsFor(model, attr)))
+}
+
+// tagsFor spells the tags of a new field. Where a like attribute's field repeats its name for an encoder, the new one
+// does so too, or no reply would fill it.
+func tagsFor(model *schemaindex.Model, attr *schemaindex.Attribute) string {
+	for _, sibling := range attr.Parent.Children {
+		field := model.Field(sibling.Name)
+		if field == nil || sibling.Type == nil || sibling.Type.ValueTypeName() != attr.Type.ValueTypeName() ||
+			sibling.Computed.IsTrue() != attr.Computed.IsTrue() || sibling.Configurable() != attr.Configurable() || sibling.Required.IsTrue() != attr.Required.IsTrue() {
+			continue
+		}
+		tags := tagsOf(field)
+		named := strings.Count(tags, `:"`+sibling.Name+`"`) + strings.Count(tags, `:"`+sibling.Name+`,`)
+		if named > 1 && named == strings.Count(tags, `:"`) {
+			return strings.ReplaceAll(tags, `:"`+sibling.Name, `:"`+attr.Name)
+		}
+	}
+	return fmt.Sprintf("`tfsdk:%q`", attr.Name)
 }

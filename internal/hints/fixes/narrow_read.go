@@ -45,9 +45,12 @@ func (k Kit) ReadOnlyUsed(u flow.Unrepresentable) hints.Offer {
 // What is unknown in the configuration is so in the plan too.
 func failsAlike(u flow.Unrepresentable, failing, read flow.ModelRead) bool {
 	isBehind := failing.Before(read.Event) && read.Model.Is(failing.Model)
-	return isBehind && (read.Source == failing.Source || u.IsPending() && read.Source != flow.State) ||
-		slices.ContainsFunc(failingBeside(u, func(other flow.Unrepresentable) bool { return other.Site == read.Site }),
-			func(other flow.Unrepresentable) bool { return other.Input.Attribute == u.Input.Attribute })
+	if isBehind && (read.Source == failing.Source || u.IsPending() && read.Source != flow.State) {
+		return true
+	}
+	return slices.ContainsFunc(u.Method.Unrepresentables(), func(other flow.Unrepresentable) bool {
+		return other.Site == read.Site && other.Input.Attribute == u.Input.Attribute
+	})
 }
 
 func (k Kit) narrowRead(u flow.Unrepresentable, read flow.ModelRead) *edit.Change {
@@ -65,7 +68,7 @@ func (k Kit) narrowRead(u flow.Unrepresentable, read flow.ModelRead) *edit.Chang
 		if len(route) != 1 || !selected[route[0].Name] {
 			continue
 		}
-		if cannotHold(u, u.Site, attr) || cannotHold(u, read.Site, attr) {
+		if cannotHold(u.Method, u.Site, attr) || cannotHold(u.Method, read.Site, attr) {
 			return nil
 		}
 		access := func(call workspace.Span, method, value string) string {
@@ -111,11 +114,9 @@ func changes(w flow.Write, attr *schemaindex.Attribute) bool {
 	return len(values) == 0 || slices.ContainsFunc(values, func(v flow.Value) bool { return !v.From(flow.Plan) })
 }
 
-// cannotHold reports whether a conversion in the function that fails on one value fails on an attribute, or on something in it.
-func cannotHold(u flow.Unrepresentable, conversion workspace.Span, attr *schemaindex.Attribute) bool {
-	return len(failingBeside(u, func(other flow.Unrepresentable) bool {
-		return other.Site == conversion && other.Input.Attribute.Within(attr)
-	})) > 0
+// cannotHold reports whether a conversion fails on an attribute, or on something in it.
+func cannotHold(m *flow.Method, conversion workspace.Span, attr *schemaindex.Attribute) bool {
+	return slices.ContainsFunc(m.Unrepresentables(), func(u flow.Unrepresentable) bool { return u.Site == conversion && u.Input.Attribute.Within(attr) })
 }
 
 // fieldsSelected returns the names that the function selects from one of its own variables. Whole says that the variable

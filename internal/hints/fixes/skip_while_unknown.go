@@ -33,7 +33,7 @@ func SkipWhileUnknown(r flow.Rejection, mistakes []flow.Rejection) hints.Offer {
 
 // guard returns one that has no place yet, and so is not applicable.
 func (x rejection) guard() unknownGuard {
-	return unknownGuard{tests: []string{x.value() + ".IsUnknown()"}, input: x.use.Input, failure: x.diag.SiteIn(x.test)}
+	return unknownGuard{tests: []string{x.value() + ".IsUnknown()"}, input: x.use.Input, tested: x.test, failure: x.diag.SiteIn(x.test)}
 }
 
 func (x rejection) skipWhileUnknown() unknownGuard {

@@ -20,6 +20,7 @@ type unknownGuard struct {
 	edits *edit.Change // that are made besides or instead, or the refusal
 
 	input   flow.Input
+	tested  workspace.Span // where the code looks at it
 	failure workspace.Span // in the function that has the guard
 }
 
@@ -141,23 +142,26 @@ func joinGuards(own unknownGuard, others []unknownGuard, mistakes []flow.Rejecti
 	for i, g := range all {
 		all[i] = g.hoisted(mistakes)
 	}
-	var joined []unknownGuard
-	for _, g := range all {
-		if slices.ContainsFunc(all, func(other unknownGuard) bool { return other.covers(g) }) {
-			continue
-		}
-		i := slices.IndexFunc(joined, func(other unknownGuard) bool { return other.placement == g.placement })
-		if i < 0 || g.placement == (placement{}) || g.edits != nil {
-			joined = append(joined, g)
-			continue
-		}
-		// In one order, so that the findings that share the guard get the same edit.
-		joined[i].tests = slices.Compact(slices.Sorted(slices.Values(slices.Concat(joined[i].tests, g.tests))))
-	}
+	needed := slices.DeleteFunc(slices.Clone(all), func(g unknownGuard) bool {
+		return slices.ContainsFunc(all, func(other unknownGuard) bool { return other.covers(g) })
+	})
 	var changes []*edit.Change
-	for _, g := range joined {
+	for _, g := range needed {
+		g.tests = testsAt(g.placement, needed) // so those that share an `if` make the same edit, which counts once
 		changes = append(changes, g.change())
 	}
 	merged, _ := edit.Merge(changes...)
 	return merged
+}
+
+// testsAt returns the tests of all guards with a placement, in the order in which the code looks at their values.
+func testsAt(p placement, guards []unknownGuard) (tests []string) {
+	for _, g := range slices.SortedStableFunc(slices.Values(guards), func(a, b unknownGuard) int { return a.tested.Compare(b.tested) }) {
+		for _, test := range g.tests {
+			if g.placement == p && !slices.Contains(tests, test) {
+				tests = append(tests, test)
+			}
+		}
+	}
+	return tests
 }

@@ -33,7 +33,7 @@ func (k Kit) WaitToCheck(first flow.Rejection, mistakes []flow.Rejection) hints.
 		}
 		var inputs []flow.Input
 		for _, other := range mistakes {
-			if !narrowestGuard(other, mistakes).applicable() {
+			if !anyGuard(other, mistakes).applicable() {
 				inputs = append(inputs, other.Use.Input)
 			}
 		}
@@ -120,17 +120,17 @@ func (k Kit) returnAtStart(m *flow.Method, inputs []flow.Input) *edit.Change {
 	switch {
 	case !servesOnly(k, m.Span):
 		return c.Refuse("other types share %s", m.Name)
-	case tooLateToPlan(m) != "":
-		return c.Refuse("%s", tooLateToPlan(m))
+	case tooLateToPlan(m, inputs...) != "":
+		return c.Refuse("%s", tooLateToPlan(m, inputs...))
 	case slices.ContainsFunc(inputs, isInCollection):
 		return c.InsertBefore(withDeclarations(reads[0].Site), comment+fn.returnUntilAllKnown(c))
 	}
 	return c.InsertBefore(withDeclarations(reads[0].Site), comment+fn.returnIfAnyUnknown(c, inputs))
 }
 
-// tooLateToPlan says why a method's work cannot wait for the apply, or returns "". Terraform then rejects a final plan
+// tooLateToPlan says why a method's work cannot wait until some inputs are known, or returns "". Terraform rejects a final plan
 // that turns an update into a replacement, or changes a value that the first had as known.
-func tooLateToPlan(m *flow.Method) string {
+func tooLateToPlan(m *flow.Method, awaited ...flow.Input) string {
 	if m.Phase != flow.Planning {
 		return ""
 	}
@@ -139,7 +139,12 @@ func tooLateToPlan(m *flow.Method) string {
 	}
 	for _, v := range m.Left() {
 		attr := v.Attribute
-		if v.IsOwn() && len(attr.Children) == 0 && !isUnknownInUpdates(attr) && !v.Echoes(flow.Plan) && !v.Echoes(flow.Config) {
+		if len(attr.Children) > 0 {
+			continue
+		}
+		isAwaited := !slices.ContainsFunc(awaited, func(in flow.Input) bool { return in.Element || !attr.Within(in.Attribute) })
+		hidesChange := v.From(flow.State) && !isAwaited && m.May(v, flow.Set(attr), flow.Not(m.Input(flow.Config, attr).IsPending()))
+		if hidesChange || v.IsOwn() && !isUnknownInUpdates(attr) && !v.Echoes(flow.Plan) && !v.Echoes(flow.Config) {
 			return fmt.Sprintf("the value that it plans for %q would come too late, in the middle of the apply", attr.Path())
 		}
 	}

@@ -15,14 +15,14 @@ func cureRejection(r flow.Rejection, own unknownGuard, mistakes []flow.Rejection
 	if !own.applicable() {
 		return own.change()
 	}
-	others := guardsOf(r.Use.Method, own, mistakes)
+	others := guardsOf(r.Error.Event, own, mistakes)
 	for _, twin := range mistakes {
 		isTwin := twin.Error.SiteIn(r.Test()) == own.failure || edit.StatementAt(twin.Test()) == edit.StatementAt(r.Test())
 		if !isTwin || twin.Use.Input == r.Use.Input {
 			continue
 		}
 		// A twin gets no jump or block of its own, which could cut across the finding's.
-		if g := narrowestGuard(twin, mistakes); g.applicable() && (!g.first.IsValid() || g.placement == own.placement) {
+		if g := anyGuard(twin, mistakes); g.applicable() && (!g.first.IsValid() || g.placement == own.placement) {
 			others = append(others, g)
 		}
 	}
@@ -35,15 +35,22 @@ func cureConversion(u flow.Unrepresentable, own unknownGuard) *edit.Change {
 		return own.change()
 	}
 	mistakes := slices.DeleteFunc(u.Method.Rejections(), func(r flow.Rejection) bool { return r.Use.Input != u.Input || !r.IsMistaken() })
-	return joinGuards(own, guardsOf(u.Method, own, mistakes), mistakes)
+	return joinGuards(own, guardsOf(u.Event, own, mistakes), mistakes)
 }
 
 // guardsOf returns a guard for each other check, and each other conversion in the same function, that a guard's value fails.
-func guardsOf(m *flow.Method, own unknownGuard, mistakes []flow.Rejection) (guards []unknownGuard) {
+// A last resort puts other checks off, so it is taken only for an error that comes together with the guard's own failure.
+func guardsOf(failure flow.Event, own unknownGuard, mistakes []flow.Rejection) (guards []unknownGuard) {
+	m := failure.Method
 	for _, r := range mistakes {
-		if r.Use.Input == own.input {
-			guards = append(guards, narrowestGuard(r, mistakes))
+		if r.Use.Input != own.input {
+			continue
 		}
+		g := narrowGuard(r, mistakes)
+		if !g.applicable() && m.May(failure, r.Error, own.input.IsPending()) {
+			g = rejectionOf(r).leaveAtTest()
+		}
+		guards = append(guards, g)
 	}
 	for _, u := range m.Unrepresentables() {
 		if u.Input == own.input && u.Site.SameDecl(own.failure) && u.IsPending() && !m.May(u, flow.Succeeds) {
@@ -55,14 +62,19 @@ func guardsOf(m *flow.Method, own unknownGuard, mistakes []flow.Rejection) (guar
 	})
 }
 
-// narrowestGuard returns the guard for a check that puts off the least. It may not be applicable.
-func narrowestGuard(r flow.Rejection, mistakes []flow.Rejection) unknownGuard {
+// narrowGuard returns a guard for a check that puts off no other. It may not be applicable.
+func narrowGuard(r flow.Rejection, mistakes []flow.Rejection) unknownGuard {
 	x := rejectionOf(r)
 	if g := x.skipWhileUnknown(); g.applicable() {
 		return g
 	}
-	if g := x.withholdErrors(mistakes); g.applicable() {
+	return x.withholdErrors(mistakes)
+}
+
+// anyGuard is like narrowGuard, but goes on to the last resort.
+func anyGuard(r flow.Rejection, mistakes []flow.Rejection) unknownGuard {
+	if g := narrowGuard(r, mistakes); g.applicable() {
 		return g
 	}
-	return x.leaveAtTest()
+	return rejectionOf(r).leaveAtTest()
 }

@@ -27,7 +27,8 @@ var _ = register(Rule{
 only if it is not nil. A model is matched with the schemas that it is converted to or from, whatever its name, so one that serves a resource and a data source is checked against both.`,
 		Bad:  fmt.Sprintf(modelExample, "types.Int64 ´tfsdk:\"disksize\"´"),
 		Good: fmt.Sprintf(modelExample, "types.Int64 ´tfsdk:\"disk_size\"´"),
-		Fix: `Respells the tag, or adds or removes the field, unless code fills the model by position. Where schemas share the model, those that lack the
+		Fix: `Respells the tag, adds the field, or removes all that are surplus, unless code fills the model by position.
+Where schemas share the model, those that lack the
 attribute get it too: a data source or an ephemeral resource as Computed, and a ´PriorSchema´ as Optional. A resource gets none.`,
 	},
 	Check: func(p *Pass) {
@@ -83,6 +84,7 @@ func checkModel(p *Pass, b *schemaindex.Binding) {
 			report(pointer.Span, "", "%s embeds %s by pointer, which the framework cannot read into", name, pointer.Name)
 		}
 	}
+	var surplus []*schemaindex.ModelField // whole by the time that a fix is built
 	for _, field := range model.Fields {
 		span := field.TagSpan.Or(field.NameSpan)
 		switch twin := slices.IndexFunc(missing, func(attr *schemaindex.Attribute) bool { return resembles(field, attr) }); {
@@ -99,8 +101,10 @@ func checkModel(p *Pass, b *schemaindex.Binding) {
 		case field.Tag == "":
 			report(span, "", "%s.%s has no tfsdk tag", name, field.Name).Offer(p.Fixes.Retag(b, field, "-"))
 		case !b.Object.Open:
+			surplus = append(surplus, field)
+			remove := func(r *hints.Remedies) { p.Fixes.RemoveField(b, field, surplus)(r) }
 			report(span, field.Tag, "%s.%s has the tag %q, but %s has no such attribute", name, field.Name, field.Tag, describeObject(p, b.Object)).
-				Relate(nameSpan(b.Object), "its attributes are here").Offer(p.Fixes.RemoveField(b, field)).OfferWide(fixes.AddSharedAttribute(p.Type, b, field))
+				Relate(nameSpan(b.Object), "its attributes are here").Offer(remove).OfferWide(fixes.AddSharedAttribute(p.Type, b, field))
 		}
 	}
 	for _, attr := range missing {

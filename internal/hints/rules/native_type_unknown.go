@@ -28,7 +28,7 @@ It is a hint if a whole block or nested object must be unknown there, or anywher
 may fill the object in first, and a value that code which is not understood has looked at.`,
 		Bad:  fmt.Sprintf(nativeExample, "[]string"),
 		Good: fmt.Sprintf(nativeExample, "types.List"),
-		Fix: `Changes the field to a framework type, if it is a scalar or no code uses it yet. Otherwise it reads and plans only the attributes that the method uses,
+		Fix: `Changes the field to a framework type, if it is a scalar or no code or encoder uses it yet. Otherwise it reads and plans only the attributes that the method uses,
 returns while the value is unknown or there is no object, or puts a guard around ´As´ or ´ElementsAs´.
 Planning does not return early if it may demand a replacement, or change a value that the plan has as known.`,
 	},
