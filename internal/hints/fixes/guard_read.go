@@ -32,41 +32,54 @@ func ReturnWithoutObject(u flow.Unrepresentable) hints.Offer {
 }
 
 // ReturnWhileUnknown ends validation or planning before it reads an argument that is not known yet.
-// Terraform calls the method again once it is.
+// Terraform calls the method again once it is. So it ends each of the method's helpers that reads the argument.
 func ReturnWhileUnknown(u flow.Unrepresentable) hints.Offer {
 	return unsafe(fmt.Sprintf("Return from %s while it is unknown", u.Method.Name), func() *edit.Change {
-		if !readsRequest(u) || !u.IsPending() || u.Method.Phase > flow.Planning { // a provider that is not configured cannot refresh
+		if !readsPending(u) || u.Method.Phase > flow.Planning { // a provider that is not configured cannot refresh
 			return nil
 		}
-		failing := failingBeside(u, func(other flow.Unrepresentable) bool { return readsRequest(other) && other.IsPending() })
-		c, fn := new(edit.Change), functionAround(failing[0].Site)
-		var inputs []flow.Input
-		for _, other := range failing {
-			if !liesInCollection(other) {
-				inputs = append(inputs, other.Input)
+		c := returnBeforeRead(u)
+		for _, other := range u.Method.Unrepresentables() {
+			if other.Input.Attribute == u.Input.Attribute && !other.Site.SameDecl(u.Site) && readsPending(other) && !u.Method.May(other, flow.Succeeds) {
+				c.Include(returnBeforeRead(other))
 			}
 		}
-		switch {
-		case u.Method.Phase == flow.Validating && u.Converted().Attribute.IsRoot() && slices.ContainsFunc(failing, liesInCollection):
-			return c.InsertBefore(withDeclarations(fn.place), modelCannotHoldIt+"\n"+fn.returnUntilAllKnown(c))
-		case tooLateToPlan(u.Method, inputs...) != "":
-			return c.Refuse("%s", tooLateToPlan(u.Method, inputs...))
-		case liesInCollection(u): // to wait for the whole collection would change plans that work today
-			return c.Refuse("the value lies in a collection, so no single path leads to it")
-		}
-		return c.InsertBefore(withDeclarations(fn.place), modelCannotHoldIt+"\n"+fn.returnIfAnyUnknown(c, inputs))
+		return c
 	})
+}
+
+func readsPending(u flow.Unrepresentable) bool { return readsRequest(u) && u.IsPending() }
+
+// returnBeforeRead ends one function while any value that it cannot read is unknown.
+func returnBeforeRead(u flow.Unrepresentable) *edit.Change {
+	failing := failingBeside(u, readsPending)
+	c, fn := new(edit.Change), functionAround(failing[0].Site)
+	var inputs []flow.Input
+	for _, other := range failing {
+		if !liesInCollection(other) {
+			inputs = append(inputs, other.Input)
+		}
+	}
+	switch {
+	case u.Method.Phase == flow.Validating && u.Converted().Attribute.IsRoot() && slices.ContainsFunc(failing, liesInCollection):
+		return c.InsertBefore(withDeclarations(fn.place), modelCannotHoldIt+"\n"+fn.returnUntilAllKnown(c))
+	case tooLateToPlan(u.Method, inputs...) != "":
+		return c.Refuse("%s", tooLateToPlan(u.Method, inputs...))
+	case liesInCollection(u): // to wait for the whole collection would change plans that work today
+		return c.Refuse("the value lies in a collection, so no single path leads to it")
+	}
+	return c.InsertBefore(withDeclarations(fn.place), modelCannotHoldIt+"\n"+fn.returnIfAnyUnknown(c, inputs))
 }
 
 const modelCannotHoldIt = "// The model cannot hold an unknown value here. Terraform calls this again once it is known."
 
-// withDeclarations returns the statement that holds a place, or the first of the declarations that lead up to it.
+// withDeclarations returns the statement that holds a place, or the first of the declarations and other reads that lead up to it.
 func withDeclarations(place workspace.Span) workspace.Span {
 	statement := edit.StatementAt(place)
 	for _, n := range place.File.Enclosing(place) {
 		if block, ok := n.(*ast.BlockStmt); ok {
 			i := slices.IndexFunc(block.List, func(s ast.Stmt) bool { return place.File.Span(s) == statement })
-			for ; i > 0 && isDeclaration(block.List[i-1]); i-- {
+			for ; i > 0 && (isDeclaration(block.List[i-1]) || isModelRead(block.List[i-1])); i-- {
 				statement = place.File.Span(block.List[i-1])
 			}
 			break
@@ -78,6 +91,21 @@ func withDeclarations(place workspace.Span) workspace.Span {
 func isDeclaration(s ast.Stmt) bool {
 	_, declares := s.(*ast.DeclStmt)
 	return declares
+}
+
+// isModelRead reports whether a statement just hands on the diagnostics of a Get.
+func isModelRead(s ast.Stmt) bool {
+	statement, ok := s.(*ast.ExprStmt)
+	if !ok {
+		return false
+	}
+	if _, method := syntax.MethodCall(statement.X); method != "Append" {
+		return false
+	}
+	return syntax.Has(statement, func(n ast.Node) bool {
+		_, method := syntax.MethodCall(n)
+		return method == "Get"
+	})
 }
 
 // failingBeside returns, in order, the values that pass a test among those that the same function cannot convert.

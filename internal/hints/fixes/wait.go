@@ -143,12 +143,23 @@ func tooLateToPlan(m *flow.Method, awaited ...flow.Input) string {
 			continue
 		}
 		isAwaited := !slices.ContainsFunc(awaited, func(in flow.Input) bool { return in.Element || !attr.Within(in.Attribute) })
-		hidesChange := v.From(flow.State) && !isAwaited && m.May(v, flow.Set(attr), flow.Not(m.Input(flow.Config, attr).IsPending()))
+		hidesChange := v.From(flow.State) && !isAwaited && replacesKnown(v)
 		if hidesChange || v.IsOwn() && !isUnknownInUpdates(attr) && !v.Echoes(flow.Plan) && !v.Echoes(flow.Config) {
 			return fmt.Sprintf("the value that it plans for %q would come too late, in the middle of the apply", attr.Path())
 		}
 	}
 	return ""
+}
+
+// replacesKnown reports whether a value can take the place of one that is configured and known.
+func replacesKnown(v flow.Value) bool {
+	m := v.Method
+	known := m.Given(v)
+	for at := range v.Attribute.Lineage() {
+		planned := m.Input(flow.Plan, at)
+		known = known.Given(flow.Set(at), flow.Not(planned.IsUnknown()), flow.Not(planned.IsNull()))
+	}
+	return v.Attribute.Configurable().IsTrue() && known.May()
 }
 
 func isInCollection(in flow.Input) bool {
