@@ -23,7 +23,7 @@ var importPaths = func() map[string]string {
 			paths[path.Base(name)] = prefix + name
 		}
 	}
-	add("", "cmp context encoding/json errors fmt maps math/big net/http os reflect regexp slices sort strconv strings sync time")
+	add("", "cmp context encoding/json errors fmt maps math/big net net/http os reflect regexp slices sort strconv strings sync time")
 	add(framework+"/", `action attr datasource diag ephemeral function list path provider resource tfsdk types types/basetypes
 		schema/validator resource/identityschema resource/schema resource/schema/defaults resource/schema/planmodifier`)
 	add(framework+"-", "jsontypes/jsontypes timetypes/timetypes timeouts/resource/timeouts")

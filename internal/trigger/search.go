@@ -19,6 +19,7 @@ type Search struct {
 	relations []cond.Cond
 	inPlace   []cond.Cond
 	samples   map[*schemaindex.Attribute][]any
+	parsedAs  map[*schemaindex.Attribute]format
 	built     map[cond.Cond]*Case // by the conjunction of their facts
 	written   map[writtenKey]*Trigger
 }
@@ -27,7 +28,7 @@ type Search struct {
 func NewSearch(t *schemaindex.Type) *Search {
 	return &Search{
 		typ: configured(t), atoms: map[Fact]cond.Cond{}, samples: map[*schemaindex.Attribute][]any{},
-		built: map[cond.Cond]*Case{}, written: map[writtenKey]*Trigger{},
+		parsedAs: map[*schemaindex.Attribute]format{}, built: map[cond.Cond]*Case{}, written: map[writtenKey]*Trigger{},
 	}
 }
 

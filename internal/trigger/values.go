@@ -1,13 +1,10 @@
 package trigger
 
 import (
-	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // values returns, for each step, the values that an attribute or its elements may have. The first is the one to use.
@@ -61,7 +58,7 @@ func (s *Search) samplesOf(a *schemaindex.Attribute) []any {
 	for at := range a.Lineage() {
 		wanted = max(wanted, leastSize(at)+2)
 	}
-	samples := appendValid(nil, a, plainValues(t, wanted))
+	samples := appendValid(nil, a, append(s.formatOf(a).values(wanted), plainValues(t, wanted)...))
 	if t != nil && len(samples) < wanted {
 		samples = appendValid(samples, a, constraints.Samples(t.Kind))
 	}
@@ -120,28 +117,13 @@ func appendValid(samples []any, a *schemaindex.Attribute, values []any) []any {
 	return samples
 }
 
-// formats has a pattern with one number in it for the values of each of HashiCorp's custom string types.
-var formats = map[string]string{
-	"jsontypes.NormalizedType": `{"a":%d}`, "jsontypes.ExactType": `{"a":%d}`,
-	"timetypes.RFC3339Type": "2030-01-%02dT00:00:00Z", "timetypes.GoDurationType": "%dm",
-	"iptypes.IPAddressType": "192.0.2.%d", "iptypes.IPv4AddressType": "192.0.2.%d", "iptypes.IPv6AddressType": "2001:db8::%d",
-	"cidrtypes.IPPrefixType": "10.%d.0.0/16", "cidrtypes.IPv4PrefixType": "10.%d.0.0/16", "cidrtypes.IPv6PrefixType": "2001:db8:%d::/48",
-	"hwtypes.MACAddressType": "00:00:5e:00:53:%02d",
-}
-
-func formatOf(t *schemaindex.DataType) string {
-	if t == nil || t.Custom == nil || !strings.HasPrefix(t.Custom.Type.Package, workspace.FrameworkModule) {
-		return ""
-	}
-	return formats[path.Base(t.Custom.Type.Package)+"."+t.Custom.Type.Name]
-}
-
 // plainValues returns up to n different values of a type.
 func plainValues(t *schemaindex.DataType, n int) (values []any) {
+	if f := formatOfType(t); f != "" {
+		return f.values(n)
+	}
 	for i := range n {
 		switch {
-		case formatOf(t) != "":
-			values = append(values, fmt.Sprintf(formatOf(t), i+1))
 		case t == nil || t.Kind == schemaindex.String || t.Kind == schemaindex.Dynamic:
 			values = append(values, string(rune('a'+i)))
 		case t.Kind == schemaindex.Bool:
@@ -173,9 +155,10 @@ func (s *Search) Doubts(c *Case) (doubtful []*schemaindex.Attribute) {
 		for a, setting := range config {
 			t, constraints := scalarOf(a)
 			refused := func(value any) bool {
-				return a.Nesting == schemaindex.NotNested && constraints.Accepts(value).IsFalse()
+				mayRefuse := func(c schemaindex.Constraint) bool { return c.Kind == schemaindex.OneOf && !c.Accepts(value).IsTrue() }
+				return a.Nesting == schemaindex.NotNested && (constraints.Accepts(value).IsFalse() || slices.ContainsFunc(constraints, mayRefuse))
 			}
-			validates := t != nil && t.Custom != nil && t.Custom.Validates && formatOf(t) == ""
+			validates := t != nil && t.Custom != nil && t.Custom.Validates && formatOfType(t) == ""
 			least, _ := a.Constraints().Range(schemaindex.Size)
 			tooFew := len(setting.Values) > 0 && float64(len(setting.Values)) < least
 			if (validates || tooFew || a.Gap != nil || slices.ContainsFunc(setting.Values, refused)) && !slices.Contains(doubtful, a) {

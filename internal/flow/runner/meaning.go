@@ -41,8 +41,11 @@ func IsChosen(atom cond.Atom) bool {
 }
 
 // contentOf returns the input whose own string, number or bool an atom tests, or nil.
-func contentOf(atom cond.Atom) *Input {
-	u, ok := atom.About.(*interp.Undetermined)
+func contentOf(atom cond.Atom) *Input { return inputWithContent(atom.About) }
+
+// inputWithContent returns the input whose own string, number or bool a value is, or nil.
+func inputWithContent(v any) *Input {
+	u, ok := v.(*interp.Undetermined)
 	if !ok {
 		return nil
 	}

@@ -3,6 +3,7 @@ package runner
 import (
 	"slices"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
@@ -36,8 +37,28 @@ func (a *Analysis) replaying() *replays {
 			nulls: map[*Run]map[*schemaindex.Attribute]schemaindex.Fact{},
 		}
 		a.replays.search.Tick = a.Tick
+		for _, r := range a.Runs {
+			if r.Phase == Validating {
+				r.noteParsers(a.replays.search)
+			}
+		}
 	}
 	return a.replays
+}
+
+// noteParsers tells a search of each function without source whose first argument is an attribute's whole text.
+func (r *Run) noteParsers(search *trigger.Search) {
+	for _, x := range r.Externals {
+		text := x.Arg(0)
+		if bytes, ok := text.(*interp.Undetermined); ok && bytes.Text != nil {
+			text = bytes.Text
+		}
+		for _, alt := range r.a.Alts(text) {
+			if in := inputWithContent(alt.Value); in != nil {
+				search.NoteParser(in.Attribute, x.Pkg, x.Name)
+			}
+		}
+	}
 }
 
 // WithOwnBudget calls work, and reports whether it kept to that.
