@@ -87,6 +87,8 @@ func useKeeper(k Kit, c *edit.Change, file *workspace.File, kind schemaindex.Typ
 	return name
 }
 
+// keeperSource writes whether or not the value changes. A write under that test would double the states that a later
+// analysis must follow, with each call.
 const keeperSource = `package %[1]s
 
 import (
@@ -109,9 +111,10 @@ func %[2]s(ctx context.Context, prior tfsdk.State, saved *tfsdk.State, argument 
 		var before, after types.%[3]s
 		diags.Append(prior.GetAttribute(ctx, at, &before)...)
 		diags.Append(saved.GetAttribute(ctx, at, &after)...)
-		if !diags.HasError() && %[5]s && %[6]s {
-			diags.Append(saved.SetAttribute(ctx, at, before)...)
+		if %[5]s && %[6]s {
+			after = before
 		}
+		diags.Append(saved.SetAttribute(ctx, at, after)...)
 	}
 	return diags
 }
