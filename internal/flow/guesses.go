@@ -47,7 +47,7 @@ func SeemsFreeText(attr *schemaindex.Attribute) bool { return freeTextName.Match
 // SeemsMeantEmpty guesses that users give an argument the empty value: it has text or tags, which a module passes on
 // from a variable, or its description speaks of that value.
 func SeemsMeantEmpty(attr *schemaindex.Attribute) bool {
-	return SeemsFreeText(attr) || labelsName.MatchString(attr.Name) || emptyWord.MatchString(attr.Description.Value + " " + attr.MarkdownDescription.Value)
+	return SeemsFreeText(attr) || labelsName.MatchString(attr.Name) || emptyWord.MatchString(attr.Description.Value+" "+attr.MarkdownDescription.Value)
 }
 
 // SeemsSecret guesses that the API never returns an attribute, although it is not marked Sensitive.

@@ -54,8 +54,11 @@ func replaceOnChange(k Kit, attrs ...*schemaindex.Attribute) *edit.Change {
 		if update := k.Flow.Update; update != nil && update.May(flow.Succeeds) && update.Sends(attr) && !flow.SeemsIdentifier(attr) {
 			return new(edit.Change).Refuse("Update sends %q, so the API can change it in place", attr.Path())
 		}
-		if k.steersProvider(attr) {
+		if k.steersProvider(attr) || k.isNeverSent(attr) {
 			return new(edit.Change).Refuse("Create does not send %q, so a change to it is no reason to destroy the resource", attr.Path())
+		}
+		if (attr.MustBeSet() || attr.HasDefault.IsTrue()) && k.staysNullAfterImport(attr) {
+			return new(edit.Change).Refuse("an import leaves %q null, so the next apply would destroy the imported object", attr.Path())
 		}
 		change := unlessShared(k, attr, addReplacer(attr)).Include(keepChildren(k, attr))
 		if !change.Applicable() {
@@ -80,6 +83,12 @@ func (k Kit) steersProvider(attr *schemaindex.Attribute) bool {
 		sent = create.Observed()
 	}
 	return len(sent.Inputs()) > 0 && !sent.Has(attr)
+}
+
+// isNeverSent reports whether Create has no use for an argument of a resource that can be updated in place.
+func (k Kit) isNeverSent(attr *schemaindex.Attribute) bool {
+	create, update := k.Flow.Create, k.Flow.Update
+	return create != nil && update != nil && !create.Approximate && len(update.Sent().Inputs()) > 0 && !create.Sent().Has(attr) && !create.Observed().Has(attr)
 }
 
 // addReplacer makes every change to an argument force replacement.

@@ -20,7 +20,7 @@ In Read, either gives a plan that never becomes empty. ´[]T{}´, ´make´ and t
 Where the request's field is ´omitempty´, the API cannot tell the two apart, so code that saves the reply as it comes breaks one of them.`,
 		Bad:  fmt.Sprintf(emptyExample, "len(reply.Tags) == 0"),
 		Good: fmt.Sprintf(emptyExample, "len(reply.Tags) == 0 && plan.Tags.IsNull()"),
-		Fix:  `Keeps the prior value when both are empty: at the assignment, before the save, or after it by the argument's path, with a small function
+		Fix: `Keeps the prior value when both are empty: at the assignment, before the save, or after it by the argument's path, with a small function
 that it adds to the package. Otherwise it leaves only one spelling, with an empty Default or ´SizeAtLeast(1)´. It forbids the empty value only if Create
 fails on it today, and neither validation nor the [name or description](../guesses.md) suggests that it is meant to be allowed.`,
 	},

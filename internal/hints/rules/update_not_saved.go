@@ -37,7 +37,8 @@ brings it about. It is a hint if the object must vanish after the refresh, since
 		Fix: `Saves the plan, where Update has read it and sent it. Otherwise adds ´RequiresReplace´, unless Update compares the argument
 with the state and refuses the change, or other schemas share its declaration. Its Computed children get ´UseStateForUnknown´. An argument that the API is never sent is saved
 before any path can skip it, and ´timeouts´ are saved rather than made to replace. Nor does a flag that Create never sends get to replace:
-it is saved if Create does not look at it either.`,
+it is saved if Create does not look at it either. Nothing is made to replace that an import leaves null and every plan sets, or that Create
+has no use for where Update calls the API.`,
 	},
 	Check: func(p *Pass) {
 		update := p.Flow.Update
