@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"go/ast"
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
@@ -43,7 +44,7 @@ func (m *Machine) callbacks(c *Call) (found []*Func) {
 	return found
 }
 
-// runCallbacks calls the functions that x is given. By then it may have written through the pointers that it is given
+// runCallbacks calls the functions that x is given. By then it may have written through a pointer that they use
 // too, as one does that fills in a model and then has it saved.
 func (m *Machine) runCallbacks(x *External, callbacks []*Func) {
 	if len(callbacks) == 0 {
@@ -53,17 +54,33 @@ func (m *Machine) runCallbacks(x *External, callbacks []*Func) {
 	if !x.Remote {
 		given = m.TaintOf(x.Receiver, Tuple(x.Args))
 	}
-	if !x.manner.has(ReadsOnly | Logs) {
-		x.Takes = m.taken(x)
-		for _, arg := range x.Args {
-			if is[Pointer](arg) {
-				m.Overwrite(arg, x.Site, nil)
-			}
+	for _, arg := range x.Args {
+		p, isPointer := arg.(Pointer)
+		if isPointer && !x.manner.has(ReadsOnly|Logs) && slices.ContainsFunc(callbacks, func(fn *Func) bool { return fn.captures(p) }) {
+			x.Takes = x.Takes.Union(m.taken(x))
+			m.Overwrite(p, x.Site, nil)
 		}
 	}
 	for _, fn := range callbacks {
 		x.Takes = x.Takes.Union(m.callBack(x, fn, given))
 	}
+}
+
+// captures reports whether a closure names a variable that is a pointer's target, or holds the pointer.
+func (fn *Func) captures(p Pointer) bool {
+	if fn.literal == nil {
+		return false
+	}
+	for n := range ast.Preorder(fn.literal.Body) {
+		id, isName := n.(*ast.Ident)
+		if !isName {
+			continue
+		}
+		if s := fn.scope.find(id.Name); s != nil && s.cell != nil && (s.cell == p.Cell || s.cell.value == Value(p)) {
+			return true
+		}
+	}
+	return false
 }
 
 // callBack calls a function for x, with arguments that are derived from given. It returns what its results are derived

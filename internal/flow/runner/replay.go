@@ -3,7 +3,6 @@ package runner
 import (
 	"slices"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
@@ -44,21 +43,6 @@ func (a *Analysis) replaying() *replays {
 		}
 	}
 	return a.replays
-}
-
-// noteParsers tells a search of each function without source whose first argument is an attribute's whole text.
-func (r *Run) noteParsers(search *trigger.Search) {
-	for _, x := range r.Externals {
-		text := x.Arg(0)
-		if bytes, ok := text.(*interp.Undetermined); ok && bytes.Text != nil {
-			text = bytes.Text
-		}
-		for _, alt := range r.a.Alts(text) {
-			if in := inputWithContent(alt.Value); in != nil {
-				search.NoteParser(in.Attribute, x.Pkg, x.Name)
-			}
-		}
-	}
 }
 
 // WithOwnBudget calls work, and reports whether it kept to that.

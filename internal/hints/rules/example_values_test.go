@@ -11,6 +11,7 @@ import (
 const withParsers = `
 func (*thing) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{Attributes: map[string]schema.Attribute{
+		"host":     schema.StringAttribute{Required: true},
 		"network":  schema.StringAttribute{Required: true},
 		"policy":   schema.StringAttribute{Required: true},
 		"system":   schema.StringAttribute{Required: true, Validators: []validator.String{stringvalidator.OneOf(os.Getenv("SYSTEM"))}},
@@ -19,7 +20,11 @@ func (*thing) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resour
 }
 
 func (*thing) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	var network, policy types.String
+	var host, network, policy types.String
+	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("host"), &host)...)
+	if net.ParseIP(host.ValueString()) != nil {
+		resp.Diagnostics.AddError("Invalid", "It must be a name.")
+	}
 	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("network"), &network)...)
 	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("policy"), &policy)...)
 	if _, _, err := net.ParseCIDR(network.ValueString()); err != nil || !json.Valid([]byte(policy.ValueString())) {
@@ -28,7 +33,7 @@ func (*thing) ValidateConfig(ctx context.Context, req resource.ValidateConfigReq
 }
 
 func (*thing) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	for _, name := range []string{"network", "policy", "system"} {
+	for _, name := range []string{"host", "network", "policy", "system"} {
 		var planned types.String
 		resp.Diagnostics.Append(req.Plan.GetAttribute(ctx, path.Root(name), &planned)...)
 		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root(name), planned)...)
@@ -42,7 +47,7 @@ func TestExampleValuesPassKnownParsers(t *testing.T) {
 		t.Fatalf("got %d findings, want one with a trigger", len(found))
 	}
 	steps := strings.Join(strings.Fields(strings.Join(found[0].Trigger.Steps, "")), " ")
-	for _, want := range []string{`network = "10.1.0.0/16"`, `policy = "{\"a\":1}"`, `create = "1m"`} {
+	for _, want := range []string{`host = "a"`, `network = "10.1.0.0/16"`, `policy = "{\"a\":1}"`, `create = "1m"`} {
 		if !strings.Contains(steps, want) {
 			t.Errorf("the trigger lacks %s: %s", want, steps)
 		}
