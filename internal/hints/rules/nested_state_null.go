@@ -41,8 +41,8 @@ when Update gives it a value. For an Optional attribute, which Update may well l
 		},
 	},
 },`,
-		Fix: `Uses ´UseNonNullStateForUnknown´, which the framework has since v1.17.0, for all such attributes of the object. In a list that mends appending only: an element
-inserted before others still gets its neighbour's value, which a map avoids.`,
+		Fix: `Uses ´UseNonNullStateForUnknown´, which the framework has since v1.17.0, also for the object's other attributes that only the provider sets.
+In a list that mends appending only: an element inserted before others still gets its neighbour's value, which a map avoids.`,
 	},
 	Check: func(p *Pass) {
 		together := map[*schemaindex.Attribute][]*schemaindex.Attribute{} // by what is added, since each of them fails that update

@@ -24,7 +24,7 @@ which may accept it.`,
 		Fix: `Skips the check while the value is unknown: by a return where the check ends the function, and otherwise by a condition, so that
 later checks and later rounds of a loop still run. Where the check cannot be parted from the others, it withholds only the error,
 unless later code counts on that error. As a last resort it passes over the element or returns, which puts the later checks off until the value is known.
-One patch guards every check that rejects the value, and the other values of the same test.`,
+Where it can, one patch guards every check that rejects the value, and the other values of the same test.`,
 	},
 	Check: func(p *Pass) {
 		for _, m := range p.Flow.Methods(flow.Validating) {
