@@ -31,17 +31,11 @@ func (m *Method) RoundTrips() (trips []RoundTrip) {
 			continue // an element is judged by its attributes
 		}
 		seen[attr] = true
-		if !attr.IsRoot() && attr.Configurable().IsTrue() && attr.WriteOnly.IsFalse() && attr.Gap == nil && attr.Type != nil && !m.setsInElement(attr) {
+		if !attr.IsRoot() && attr.Configurable().IsTrue() && attr.WriteOnly.IsFalse() && attr.Gap == nil && attr.Type != nil {
 			trips = append(trips, RoundTrip{m, attr})
 		}
 	}
 	return trips
-}
-
-// setsInElement reports whether the method sets an attribute of a collection's element by its path. What the collection
-// then holds is undetermined.
-func (m *Method) setsInElement(attr *schemaindex.Attribute) bool {
-	return attr.HoldingCollection() != nil && slices.ContainsFunc(m.Writes(), func(w Write) bool { return w.Attribute == attr })
 }
 
 // Values returns all that the method may leave in the argument.

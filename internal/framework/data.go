@@ -1,6 +1,8 @@
 package framework
 
 import (
+	"slices"
+
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -177,7 +179,11 @@ func (h *Host) write(c *interp.Call, data *Data, use *schemaindex.PathUse, arg i
 		if len(direct) == 0 || element || direct[len(direct)-1].Attribute != nil {
 			h.Log.Conversions = append(h.Log.Conversions, Conversion{w.Event, h.TypeOfSource(w.Source), use.Target, element, false, nil})
 		}
-		raw = h.asRaw(h.replace(h.Field(c.Receiver, "Raw"), direct, data, data.Root, w))
+		if p, isPath := c.Arg(1).(*Path); isPath && p.inElements {
+			raw = h.asRaw(h.replaceInElements(h.Field(c.Receiver, "Raw"), direct, data, w))
+		} else {
+			raw = h.asRaw(h.replace(h.Field(c.Receiver, "Raw"), direct, data, data.Root, w))
+		}
 	} else {
 		raw = h.Derive(nil, w.Site, w.Source)
 	}
@@ -261,7 +267,7 @@ func (h *Host) matches(c *interp.Call, data *Data) interp.Value {
 		return h.Derive(nil, c.Site)
 	}
 	matched := *p
-	matched.typ = pathType
+	matched.typ, matched.inElements = pathType, slices.ContainsFunc(p.Steps, isElementStep)
 	e := h.NewElem(pathType, &matched, c.Site)
 	return &interp.Slice{Elems: []*interp.Elem{e}}
 }

@@ -18,6 +18,8 @@ type Path struct {
 
 	typ      *interp.Type
 	beheaded bool // it is built on a ModifierExpression that lacks its first name
+	// inElements says that PathMatches gave it, and that it stands for a place in each element of a collection.
+	inElements bool
 }
 
 var (
@@ -140,6 +142,8 @@ func (h *Host) pathCall(c *interp.Call) interp.Value {
 			return h.mergeAll(c, p)
 		case c.Name == "String" && p.isExact():
 			return interp.String(p.text())
+		case c.Name == "Matches" && p.foundInElements(c.Arg(0)):
+			return interp.Bool{Cond: cond.True} // a write to it passes over the null parents, which do not match
 		case c.Name == "Equal":
 			if other, ok := c.Arg(0).(*Path); ok && p.isExact() && other.isExact() {
 				return interp.Bool{Cond: cond.Of(p.text() == other.text())}
@@ -155,7 +159,7 @@ func (h *Host) extend(c *interp.Call, p *Path) interp.Value {
 		return &Path{Relative: p.Relative, Site: c.Site, typ: p.typ}
 	}
 	add := func(step schemaindex.Step) interp.Value {
-		return &Path{append(slices.Clip(p.Steps), step), p.Relative, c.Site, p.typ, p.beheaded}
+		return &Path{Steps: append(slices.Clip(p.Steps), step), Relative: p.Relative, Site: c.Site, typ: p.typ, beheaded: p.beheaded}
 	}
 	if kind != schemaindex.NameStep {
 		return add(schemaindex.Step{Kind: kind, Use: c.NameSite()})
@@ -178,7 +182,7 @@ func LiteralOf(v interp.Value) workspace.Span {
 func (h *Host) merge(base *Path, other interp.Value) interp.Value {
 	return h.Each(other, func(other interp.Value) interp.Value {
 		if p, ok := other.(*Path); ok && p.Relative {
-			return &Path{slices.Concat(base.Steps, p.Steps), base.Relative, p.Site, expressionType, base.beheaded}
+			return &Path{Steps: slices.Concat(base.Steps, p.Steps), Relative: base.Relative, Site: p.Site, typ: expressionType, beheaded: base.beheaded}
 		}
 		return other
 	})

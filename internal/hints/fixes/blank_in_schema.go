@@ -93,7 +93,11 @@ func forbidEmpty(k Kit, attr *schemaindex.Attribute, values []flow.Value) *edit.
 // looks into it.
 func isValidatedAlready(k Kit, attr *schemaindex.Attribute) bool {
 	constraints := attr.Constraints()
-	if least, _ := constraints.Range(schemaindex.Size); least == 0 || constraints.Has(schemaindex.OneOf) {
+	startsAtZero := func(measure schemaindex.Measure) bool {
+		least, _ := constraints.Range(measure)
+		return least == 0
+	}
+	if startsAtZero(schemaindex.Size) || startsAtZero(schemaindex.Bytes) || startsAtZero(schemaindex.Characters) || constraints.Has(schemaindex.OneOf) {
 		return true
 	}
 	isOwn := func(c *schemaindex.Call) bool { return !c.IsFramework() }

@@ -104,7 +104,10 @@ func (k Kit) savePlanned(argument *schemaindex.Attribute) *edit.Change {
 // withCommentAbove extends a statement over the comment lines just above it, which would be untrue of its replacement.
 func withCommentAbove(statement workspace.Span) workspace.Span {
 	file := statement.File
-	line, _ := file.Position(int(statement.Start))
+	line, column := file.Position(int(statement.Start))
+	if strings.TrimSpace(file.Line(line).Text()[:column-1]) != "" {
+		return statement // the comment is about what starts the line
+	}
 	for ; line > 1; line-- {
 		above := file.Line(line - 1)
 		indent, _, isComment := strings.Cut(above.Text(), "//")
