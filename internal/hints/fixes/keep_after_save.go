@@ -72,8 +72,11 @@ func useKeeper(k Kit, c *edit.Change, file *workspace.File, kind schemaindex.Typ
 	name := "keepEmpty" + string(kind)
 	filename := filepath.Join(filepath.Dir(file.Path), "keep_empty_"+strings.ToLower(string(kind))+".go")
 	pkg, declared := k.View.Package(file.PkgPath), k.View.Lookup(file.PkgPath, "", name)
+	isDeclared := func(imported string) bool { return k.View.Lookup(file.PkgPath, "", imported) != nil }
 	switch {
 	case declared != nil && declared.File().Path == filename:
+	case slices.ContainsFunc([]string{"context", "diag", "path", "tfsdk", "types"}, isDeclared):
+		c.Abandon()
 	case pkg == nil || declared != nil || slices.ContainsFunc(k.View.Files(file.PkgPath), func(f *workspace.File) bool { return f.Path == filename }):
 		c.Abandon()
 	case !slices.Contains(c.Paths(), filename):
@@ -101,7 +104,7 @@ import (
 )
 
 // %[2]s puts an argument's prior value back where both that and the saved one are null or %[4]s.
-// Terraform tells the two apart, and the API does not.
+// Terraform tells the two apart, so it would take the one for a change of the other.
 func %[2]s(ctx context.Context, prior tfsdk.State, saved *tfsdk.State, argument path.Expression) diag.Diagnostics {
 	paths, diags := saved.PathMatches(ctx, argument)
 	for _, at := range paths {
@@ -111,6 +114,9 @@ func %[2]s(ctx context.Context, prior tfsdk.State, saved *tfsdk.State, argument 
 		var before, after types.%[3]s
 		diags.Append(prior.GetAttribute(ctx, at, &before)...)
 		diags.Append(saved.GetAttribute(ctx, at, &after)...)
+		if diags.HasError() {
+			return diags
+		}
 		if %[5]s && %[6]s {
 			after = before
 		}

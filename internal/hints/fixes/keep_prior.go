@@ -28,7 +28,7 @@ func keepIfBlank(k Kit, breach Breach, attr *schemaindex.Attribute, values []flo
 	if c := keepAfterSaves(k, attr, everywhere); c.Applicable() {
 		return c
 	}
-	return keepInModel(k, breach, attr, values)
+	return keepInModel(k, breach, attr, values) // at least in the methods where it is known to fail
 }
 
 // withSameCode adds what the code that gives some values gives in other methods, where no breach may have been proven.

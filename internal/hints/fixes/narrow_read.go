@@ -83,10 +83,14 @@ func (k Kit) narrowRead(u flow.Unrepresentable, read flow.ModelRead) *edit.Chang
 		return nil
 	}
 	replace := func(call workspace.Span, lines []string) {
-		if statements := fn.reportingOf(c, call); statements.IsValid() && len(lines) > 0 {
-			c.Replace(statements, strings.Join(lines, "\n"))
-		} else {
+		statements := fn.reportingOf(c, call)
+		if len(statements) == 0 || len(lines) == 0 {
 			c.Abandon()
+			return
+		}
+		c.Replace(fn.File.Span(statements[0]), strings.Join(lines, "\n"))
+		for _, s := range statements[1:] {
+			c.DeleteLines(fn.File.Span(s))
 		}
 	}
 	replace(read.Site, gets)
@@ -142,8 +146,8 @@ func (fn function) fieldsSelected(variable string, read, save workspace.Span) (s
 	return selected, whole
 }
 
-// reportingOf returns the statements that do nothing but make a call and hand on its diagnostics, or else the zero Span.
-func (fn function) reportingOf(c *edit.Change, call workspace.Span) workspace.Span {
+// reportingOf returns the statements that do nothing but make a call and hand on its diagnostics, or else none.
+func (fn function) reportingOf(c *edit.Change, call workspace.Span) []ast.Stmt {
 	rest := edit.StatementsFrom(call)
 	reports := func(s ast.Stmt, diagnostics string) bool {
 		e, ok := s.(*ast.ExprStmt)
@@ -155,15 +159,15 @@ func (fn function) reportingOf(c *edit.Change, call workspace.Span) workspace.Sp
 		return method == "Append" && syntax.ReceiverOf(span).Text() == fn.diagnostics(c) && lastArgument(span).Text() == diagnostics
 	}
 	if len(rest) > 0 && reports(rest[0], call.Text()) {
-		return fn.File.Span(rest[0])
+		return rest[:1]
 	}
 	if len(rest) < 2 {
-		return workspace.Span{}
+		return nil
 	}
 	assignment, ok := rest[0].(*ast.AssignStmt)
 	if !ok || len(assignment.Lhs) != 1 || fn.File.Span(assignment.Rhs[0]) != call ||
 		!reports(rest[1], fn.File.Span(assignment.Lhs[0]).Text()) || setsForOthers(fn.File, rest[:2], rest[2:]) {
-		return workspace.Span{}
+		return nil
 	}
-	return fn.File.Range(int(fn.File.Span(rest[0]).Start), int(fn.File.Span(rest[1]).End))
+	return rest[:2]
 }

@@ -3,6 +3,7 @@ package fixes
 import (
 	"fmt"
 	"go/ast"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -101,7 +102,10 @@ func (k Kit) savePlanned(argument *schemaindex.Attribute) *edit.Change {
 	return c.Replace(withCommentAbove(raising), save)
 }
 
-// withCommentAbove extends a statement over the comment lines just above it, which would be untrue of its replacement.
+// directiveOrTask matches a comment such as "nolint:errcheck", "tfpf:ignore" or "TODO".
+var directiveOrTask = regexp.MustCompile(`^\s*[a-z]+:\S|\b(TODO|FIXME)\b`)
+
+// withCommentAbove extends a statement over the prose just above it, which would be untrue of its replacement.
 func withCommentAbove(statement workspace.Span) workspace.Span {
 	file := statement.File
 	line, column := file.Position(int(statement.Start))
@@ -110,8 +114,8 @@ func withCommentAbove(statement workspace.Span) workspace.Span {
 	}
 	for ; line > 1; line-- {
 		above := file.Line(line - 1)
-		indent, _, isComment := strings.Cut(above.Text(), "//")
-		if !isComment || strings.TrimSpace(indent) != "" {
+		indent, comment, isComment := strings.Cut(above.Text(), "//")
+		if !isComment || strings.TrimSpace(indent) != "" || directiveOrTask.MatchString(comment) {
 			break
 		}
 		statement.Start = above.Start + int32(len(indent))

@@ -131,35 +131,6 @@ func jumpPast(statement workspace.Span) string {
 	return ""
 }
 
-// turnStandsAlone reports whether the innermost loop around a statement holds another place too, and the code after
-// the loop needs nothing that the rest of a turn assigns. A `continue` before the statement then affects no other code.
-func turnStandsAlone(statement, other workspace.Span) bool {
-	file := statement.File
-	for _, n := range syntax.Around(statement) {
-		switch n.(type) {
-		case *ast.FuncLit:
-			return false
-		case *ast.ForStmt, *ast.RangeStmt:
-			if loop := file.Span(n); loop != statement {
-				return loop.Contains(other) && !outlivesLoop(loop)
-			}
-		}
-	}
-	return false
-}
-
-// outlivesLoop reports whether code after a loop uses a variable that the loop assigns.
-func outlivesLoop(loop workspace.Span) bool {
-	for _, name := range assignedBy(edit.NodeAt(loop).(ast.Stmt)) {
-		declaration := edit.DeclarationOf(loop, name)
-		isLater := func(use workspace.Span) bool { return use.Start >= loop.End }
-		if declaration.IsValid() && slices.ContainsFunc(usesOf(name, declaration, functionAround(loop)), isLater) {
-			return true
-		}
-	}
-	return false
-}
-
 // statementsBefore returns those that come before a statement in its block or case.
 func statementsBefore(statement workspace.Span) []ast.Stmt {
 	for _, n := range syntax.Around(statement) {

@@ -57,7 +57,6 @@ func (g unknownGuard) change() *edit.Change {
 	switch {
 	case g.jump != "":
 		c.InsertBefore(g.first, fmt.Sprintf("if %s%s {\n%s\n}", g.prelude, anyOf(g.tests), g.jump))
-		dropSettledTests(c, g.first, g.tests)
 	case g.first.IsValid():
 		c.InsertBefore(g.first, "if "+noneOf(g.tests)+" {").InsertAfter(g.last, "}")
 	case g.condition.IsValid():
@@ -75,20 +74,6 @@ func anyOf(tests []string) string {
 }
 
 func noneOf(tests []string) string { return "!" + strings.Join(tests, " && !") }
-
-// dropSettledTests takes the tests that a guard has just made out of the next statement, up to its first block.
-func dropSettledTests(c *edit.Change, statement workspace.Span, tests []string) {
-	file := statement.File
-	ast.Inspect(edit.NodeAt(statement), func(n ast.Node) bool {
-		if e, ok := n.(*ast.BinaryExpr); ok && (e.Op == token.LOR || e.Op == token.LAND) {
-			last := file.Span(e.Y)
-			if test, negated := strings.CutPrefix(last.Text(), "!"); negated == (e.Op == token.LAND) && slices.Contains(tests, test) {
-				c.Delete(file.Range(int(file.Span(e.X).End), int(last.End)))
-			}
-		}
-		return !is[*ast.BlockStmt](n)
-	})
-}
 
 // covers reports whether another guard is needless beside this one.
 func (g unknownGuard) covers(other unknownGuard) bool {

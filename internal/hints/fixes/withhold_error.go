@@ -25,6 +25,9 @@ func WithholdError(r flow.Rejection, mistakes []flow.Rejection) hints.Offer {
 
 // withholdErrors returns the guard for the one error, if all of the method's mistakes that follow from the same test can have one.
 func (x rejection) withholdErrors(mistakes []flow.Rejection) unknownGuard {
+	if !x.canWithhold(mistakes) {
+		return x.guard()
+	}
 	for _, r := range mistakes {
 		if r.Test() == x.test && r.Use.Input == x.use.Input && !rejectionOf(r).canWithhold(mistakes) {
 			return x.guard()
