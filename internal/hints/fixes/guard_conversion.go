@@ -48,6 +48,10 @@ func guardConversion(u flow.Unrepresentable) unknownGuard {
 	case mayClear && methodCalled(u) == "ElementsAs":
 		return g.refuse("Update would go on with no elements, which may clear those that the API has")
 	}
+	isRemoval := u.Null && u.Method.Phase == flow.Updating // which the zeros may well be meant to carry out
+	if whole := leaveOut(g, u, rest, target); methodCalled(u) == "As" && !isRemoval && whole.applicable() {
+		return whole
+	}
 	// The argument is not configured, and the zero that the target keeps says just that.
 	statement := edit.StatementAt(u.Site)
 	return g.at(placement{first: statement, last: statement})

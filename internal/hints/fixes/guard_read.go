@@ -13,8 +13,8 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// This file keeps a method from reading its request while that holds what the model cannot. Each edit depends only on
-// the function, so the findings of one read share it.
+// This file keeps a method from reading its request while that holds what the model cannot. The findings of one read
+// share an edit where they can.
 
 // ReturnWithoutObject ends ModifyPlan before it reads the plan of a destroy, or the state of a create.
 func ReturnWithoutObject(u flow.Unrepresentable) hints.Offer {
@@ -54,21 +54,33 @@ func readsPending(u flow.Unrepresentable) bool { return readsRequest(u) && u.IsP
 func returnBeforeRead(u flow.Unrepresentable) *edit.Change {
 	failing := failingBeside(u, readsPending)
 	c, fn := new(edit.Change), functionAround(failing[0].Site)
+	// In planning, to wait for a whole collection would change plans that work today.
+	waitsForCollections := u.Method.Phase == flow.Validating && u.Converted().Attribute.IsRoot()
 	var inputs []flow.Input
 	for _, other := range failing {
-		if !liesInCollection(other) {
+		if waitsForCollections || !liesInCollection(other) {
 			inputs = append(inputs, other.Input)
 		}
 	}
-	switch {
-	case u.Method.Phase == flow.Validating && u.Converted().Attribute.IsRoot() && slices.ContainsFunc(failing, liesInCollection):
-		return c.InsertBefore(withDeclarations(fn.place), modelCannotHoldIt+"\n"+fn.returnUntilAllKnown(c))
-	case tooLateToPlan(u.Method, inputs...) != "":
-		return c.Refuse("%s", tooLateToPlan(u.Method, inputs...))
-	case liesInCollection(u): // to wait for the whole collection would change plans that work today
+	switch late := tooLateToPlan(u.Method, inputs...); {
+	case late != "" && (liesInCollection(u) || tooLateToPlan(u.Method, u.Input) != ""):
+		return c.Refuse("%s", late)
+	case liesInCollection(u) && !waitsForCollections:
 		return c.Refuse("the value lies in a collection, so no single path leads to it")
+	case late != "":
+		inputs = []flow.Input{u.Input} // what comes late lies within this one
 	}
-	return c.InsertBefore(withDeclarations(fn.place), modelCannotHoldIt+"\n"+fn.returnIfAnyUnknown(c, inputs))
+	return c.InsertBefore(withDeclarations(fn.place), modelCannotHoldIt+"\n"+fn.returnIfAnyUnknown(c, configurationAt(c, failing[0]), inputs))
+}
+
+// configurationAt spells the configuration where a value is read. A helper may be given it without the request.
+func configurationAt(c *edit.Change, u flow.Unrepresentable) string {
+	fn, receiver := functionAround(u.Site), syntax.ReceiverOf(u.Site).Text()
+	_, isParameter := edit.NodeAt(edit.DeclarationOf(u.Site, receiver)).(*ast.FuncDecl)
+	if isParameter && u.Input.Source == flow.Config {
+		return receiver
+	}
+	return fn.param(c, "Request") + ".Config"
 }
 
 const modelCannotHoldIt = "// The model cannot hold an unknown value here. Terraform calls this again once it is known."

@@ -27,7 +27,7 @@ type unknownGuard struct {
 // A placement says where and how a guard's tests are written. Guards with the same one share an `if`.
 type placement struct {
 	first, last workspace.Span // the statements that are passed over; a jump has only the first
-	jump        string         // "return" or "continue"
+	jump        string         // "continue", or a return statement
 	prelude     string         // what a jump's tests need before them, such as "v, ok := x.(T); ok && "
 	condition   workspace.Span // that the tests are added to, in the place of all the above
 }

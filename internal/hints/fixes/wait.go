@@ -122,10 +122,8 @@ func (k Kit) returnAtStart(m *flow.Method, inputs []flow.Input) *edit.Change {
 		return c.Refuse("other types share %s", m.Name)
 	case tooLateToPlan(m, inputs...) != "":
 		return c.Refuse("%s", tooLateToPlan(m, inputs...))
-	case slices.ContainsFunc(inputs, isInCollection):
-		return c.InsertBefore(withDeclarations(reads[0].Site), comment+fn.returnUntilAllKnown(c))
 	}
-	return c.InsertBefore(withDeclarations(reads[0].Site), comment+fn.returnIfAnyUnknown(c, inputs))
+	return c.InsertBefore(withDeclarations(reads[0].Site), comment+fn.returnIfAnyUnknown(c, fn.param(c, "Request")+".Config", inputs))
 }
 
 // tooLateToPlan says why a method's work cannot wait until some inputs are known, or returns "". Terraform rejects a final plan
@@ -137,12 +135,25 @@ func tooLateToPlan(m *flow.Method, awaited ...flow.Input) string {
 	if m.MayDemandReplacement() {
 		return "a replacement that it demands would come too late, in the middle of the apply"
 	}
-	for _, v := range m.Left() {
+	planned := slices.Clone(m.Left())
+	for _, w := range m.Writes() {
+		switch {
+		case w.Target != "resp.Plan":
+		case w.Attribute == nil:
+			return "a value that it plans may come too late, in the middle of the apply"
+		case w.Attribute.Holder((*schemaindex.Attribute).IsCollection) != nil: // Left does not tell one element from the others
+			planned = append(planned, w.Values()...)
+		}
+	}
+	for _, v := range planned {
 		attr := v.Attribute
 		if len(attr.Children) > 0 {
 			continue
 		}
 		isAwaited := !slices.ContainsFunc(awaited, func(in flow.Input) bool { return in.Element || !attr.Within(in.Attribute) })
+		if isAwaited && len(awaited) > 0 && !slices.ContainsFunc(awaited, isInCollection) {
+			continue // the first plan has it as unknown
+		}
 		hidesChange := v.From(flow.State) && !isAwaited && replacesKnown(v)
 		if hidesChange || v.IsOwn() && !isUnknownInUpdates(attr) && !v.Echoes(flow.Plan) && !v.Echoes(flow.Config) {
 			return fmt.Sprintf("the value that it plans for %q would come too late, in the middle of the apply", attr.Path())
@@ -166,26 +177,36 @@ func isInCollection(in flow.Input) bool {
 	return in.Element || in.Attribute.Holder((*schemaindex.Attribute).IsCollection) != nil
 }
 
-// returnUntilAllKnown spells a statement that returns if the configuration has an unknown value anywhere.
-func (fn function) returnUntilAllKnown(c *edit.Change) string {
-	return fmt.Sprintf("if !%s.Config.Raw.IsFullyKnown() {\n%s\n}\n\n", fn.param(c, "Request"), fn.bareReturn(c))
+// outermostCollection returns the attribute nearest to one that a single path leads to.
+func outermostCollection(attr *schemaindex.Attribute) *schemaindex.Attribute {
+	for at := attr; !at.IsRoot(); at = at.Parent {
+		if at.IsCollection() {
+			attr = at
+		}
+	}
+	return attr
 }
 
-// returnIfAnyUnknown spells statements that return if the configuration has an unknown value for one of some inputs.
-func (fn function) returnIfAnyUnknown(c *edit.Change, inputs []flow.Input) string {
+// returnIfAnyUnknown spells statements that return if a configuration has an unknown value for one of some inputs.
+// For one in a collection they wait for all of that, but not for the other arguments.
+func (fn function) returnIfAnyUnknown(c *edit.Change, config string, inputs []flow.Input) string {
 	var paths []string
 	for _, in := range inputs {
-		paths = append(paths, rootPath(c, fn.File, in.Attribute))
+		paths = append(paths, rootPath(c, fn.File, outermostCollection(in.Attribute)))
 	}
 	slices.Sort(paths) // which puts each object before what it holds
 	paths = slices.Compact(paths)
 	test := func(path, value string) string {
-		read := fmt.Sprintf("%s.Config.GetAttribute(%s, %s, &%s)", fn.param(c, "Request"), fn.param(c, "Context"), path, value)
-		return fmt.Sprintf("var %s %s\n%s\nif %s.HasError() || %[1]s.IsUnknown() {\n%[5]s\n}",
-			value, c.Framework(fn.File, "attr", "Value"), fn.report(c, read), fn.diagnostics(c), fn.bareReturn(c))
+		ctx := fn.param(c, "Context")
+		read := fmt.Sprintf("var %s %s\n", value, c.Framework(fn.File, "attr", "Value")) +
+			fn.report(c, fmt.Sprintf("%s.GetAttribute(%s, %s, &%s)", config, ctx, path, value))
+		if slices.ContainsFunc(inputs, isInCollection) {
+			return fmt.Sprintf("%s\n%s\nif raw, err := %s.ToTerraformValue(%s); err != nil || !raw.IsFullyKnown() {\nreturn\n}", read, fn.returnOnError(c), value, ctx)
+		}
+		return fmt.Sprintf("%s\nif %s.HasError() || %s.IsUnknown() {\n%s\n}", read, fn.diagnostics(c), value, fn.bareReturn(c))
 	}
 	if len(paths) == 1 {
-		return test(paths[0], fn.freshName("configured"+edit.FieldName(inputs[0].Attribute.Name))) + "\n\n"
+		return test(paths[0], fn.freshName("configured"+edit.FieldName(outermostCollection(inputs[0].Attribute).Name))) + "\n\n"
 	}
 	at := fn.freshName("at")
 	return fmt.Sprintf("for _, %s := range []%s{\n%s,\n} {\n%s\n}\n\n",

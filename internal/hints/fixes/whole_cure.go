@@ -21,8 +21,10 @@ func cureRejection(r flow.Rejection, own unknownGuard, mistakes []flow.Rejection
 		if !isTwin || twin.Use.Input == r.Use.Input {
 			continue
 		}
-		// A twin gets no jump or block of its own, which could cut across the finding's.
-		if g := anyGuard(twin, mistakes); g.applicable() && (!g.first.IsValid() || g.placement == own.placement) {
+		// A twin gets no block of its own, and no other jump than the finding's: either could cut across that.
+		g := anyGuard(twin, mistakes)
+		jumpsAlike := g.jump != "" && g.jump == own.jump
+		if g.applicable() && (!g.first.IsValid() || g.placement == own.placement || jumpsAlike) {
 			others = append(others, g)
 		}
 	}

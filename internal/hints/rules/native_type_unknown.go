@@ -29,7 +29,8 @@ may fill the object in first, and a value that code which is not understood has 
 		Bad:  fmt.Sprintf(nativeExample, "[]string"),
 		Good: fmt.Sprintf(nativeExample, "types.List"),
 		Fix: `Changes the field to a framework type, if it is a scalar or no code or encoder uses it yet. Otherwise it reads and plans only the attributes that the method uses,
-returns while the value is unknown or there is no object, or puts a guard around ´As´ or ´ElementsAs´.
+returns while the value is unknown or there is no object, or puts a guard around ´As´ or ´ElementsAs´. Where it can, the guard
+takes in the code that copies an object into a request, so that one that is not configured is left out.
 Planning does not return early if it may demand a replacement, or change a value that the plan has as known.`,
 	},
 	Check: func(p *Pass) {
