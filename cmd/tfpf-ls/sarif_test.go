@@ -91,12 +91,17 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 	var plan thingModel
 	resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
 	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
+}
+
+// With this Read, each finding has a second fix of its own.
+func (r *thing) Read(ctx context.Context, _ resource.ReadRequest, resp *resource.ReadResponse) {
+	resp.Diagnostics.Append(resp.State.Set(ctx, thingModel{A: types.StringValue("a"), B: types.StringValue("b")})...)
 }`)
 	var log struct {
 		Runs []struct{ Results []struct{ Fixes []any } }
 	}
 	execute(t, dir, "check", "--format", "sarif").exits(1).decode(&log)
-	if results := log.Runs[0].Results; len(results) != 2 || len(results[0].Fixes) != 1 || len(results[1].Fixes) != 0 {
+	if results := log.Runs[0].Results; len(results) != 2 || len(results[0].Fixes) != 2 || len(results[1].Fixes) != 0 {
 		t.Errorf("got %+v", results)
 	}
 }

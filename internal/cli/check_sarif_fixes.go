@@ -19,8 +19,11 @@ type sarifFixes struct {
 }
 
 func (s sarifFixes) of(f *hints.Finding) []object {
-	fixes := []object{}
-	for _, fix := range batchFixes(f) {
+	fixes, offered := []object{}, batchFixes(f)
+	if len(offered) > 0 && s.written[offered[0].Change] {
+		return fixes // a lesser fix would look like the best one, and be applied on top of it
+	}
+	for _, fix := range offered {
 		if s.written[fix.Change] || s.count[f.Span.File] >= maxSarifFixes {
 			continue
 		}

@@ -17,13 +17,13 @@ import (
 const authorDecides = "only the author can say what should happen instead"
 
 // GuardCrash keeps an operation from meeting the value on which it panics. It changes nothing for any other value.
-func GuardCrash(crash flow.Crash) hints.Offer {
-	return func(r *hints.Remedies) { remedyFor(crash)(r) }
+func (k Kit) GuardCrash(crash flow.Crash) hints.Offer {
+	return func(r *hints.Remedies) { k.remedyFor(crash)(r) }
 }
 
-func remedyFor(crash flow.Crash) hints.Offer {
+func (k Kit) remedyFor(crash flow.Crash) hints.Offer {
 	if err, raised := crash.ErrorBefore(); raised && err.SiteIn(crash.Site).SameDecl(crash.Site) && crash.Cause != flow.FailedResult {
-		return ReturnAfterError(err, err.SiteIn(crash.Site), crash.Site)
+		return k.ReturnAfterError(err, err.SiteIn(crash.Site), crash.Site)
 	}
 	title, build := "Guard it", guardOperand
 	switch in := crash.Input(); {

@@ -65,8 +65,14 @@ func (k Kit) Guards(leaks []Leak) *Guards {
 // For offers the fix for the surest leak of an attribute.
 func (g *Guards) For(first Leak) hints.Offer {
 	return func(r *hints.Remedies) {
+		whole := g.wholeSaveOf(first)
+		if id := whole.lostID; id != nil && id != first.Attribute && first.OnSuccess {
+			r.Add("Make "+first.Attribute.Path()+" known in Create", hints.Unsafe,
+				new(edit.Change).Refuse("Create does not assign %q either, so it would still fail", id.Path()))
+			return
+		}
 		// Guards on single fields come first, unless they leave something else in the same save unknown.
-		if g.wholeSaveOf(first).unguarded {
+		if whole.unguarded {
 			g.offerForWholeSave(r, first)
 			g.offer(r, first)
 			return
@@ -170,8 +176,11 @@ func makeKnown(k Kit, c *edit.Change, l Leak) *edit.Change {
 	if !last.IsValue || attr.Type == nil {
 		return c.Abandon()
 	}
-	if losesObject(k, l) {
+	switch {
+	case losesObject(k, l):
 		return c.Refuse("Read or Delete finds the object by %q, so it needs a value", attr.Path())
+	case staysNullID(k, l):
+		return c.Refuse("nothing else assigns %q, so it would be null for ever", attr.Path())
 	}
 	unpin(k, c, l)
 	value, wrap := reach(model, steps)
@@ -195,8 +204,16 @@ func makeKnown(k Kit, c *edit.Change, l Leak) *edit.Change {
 // losesObject reports whether a null in the place of a leak would leave an object that was created out of reach.
 func losesObject(k Kit, l Leak) bool {
 	sendsIt := func(m *flow.Method) bool { return m.Sent().Has(l.Attribute, flow.State) }
-	return l.OnSuccess && l.Method == k.Flow.Create && flow.SeemsIdentifier(l.Attribute) && !createAssigns(k.Flow, l.Attribute) &&
-		slices.ContainsFunc(flow.Present(k.Flow.Read, k.Flow.Delete), sendsIt)
+	return isNeverAssignedID(k, l) && slices.ContainsFunc(flow.Present(k.Flow.Read, k.Flow.Delete), sendsIt)
+}
+
+// staysNullID reports whether a null in the place of a leak would be all that the resource's own id ever holds.
+func staysNullID(k Kit, l Leak) bool {
+	return isNeverAssignedID(k, l) && l.Attribute.Name == "id" && k.Flow.Read != nil && !isRefreshed(k, l.Attribute)
+}
+
+func isNeverAssignedID(k Kit, l Leak) bool {
+	return l.OnSuccess && l.Method == k.Flow.Create && flow.SeemsIdentifier(l.Attribute) && !createAssigns(k.Flow, l.Attribute)
 }
 
 // takesRequest reports whether a function is the method itself, or takes its request, so no other method calls it.

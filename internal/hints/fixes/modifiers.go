@@ -57,7 +57,7 @@ func replaceOnChange(k Kit, attrs ...*schemaindex.Attribute) *edit.Change {
 		if k.steersProvider(attr) || k.isNeverSent(attr) {
 			return new(edit.Change).Refuse("Create does not send %q, so a change to it is no reason to destroy the resource", attr.Path())
 		}
-		if (attr.MustBeSet() || attr.HasDefault.IsTrue()) && k.staysNullAfterImport(attr) {
+		if (attr.MustBeSet() || attr.HasDefault.IsTrue()) && (k.staysNullAfterImport(attr) || k.isSecretAfterImport(attr)) {
 			return new(edit.Change).Refuse("an import leaves %q null, so the next apply would destroy the imported object", attr.Path())
 		}
 		change := unlessShared(k, attr, addReplacer(attr)).Include(keepChildren(k, attr))
@@ -70,6 +70,13 @@ func replaceOnChange(k Kit, attrs ...*schemaindex.Attribute) *edit.Change {
 		return merged
 	}
 	return nil
+}
+
+// isSecretAfterImport reports whether a resource can be imported, and nothing is seen to give it a secret then.
+func (k Kit) isSecretAfterImport(attr *schemaindex.Attribute) bool {
+	isFilled := func(v flow.Value) bool { return !v.Undetermined() && v.Origin().HasReply() && len(v.ReadFrom()) > 0 }
+	read := k.Flow.ReadAfterImport
+	return read != nil && attr.Sensitive.IsTrue() && !slices.ContainsFunc(read.Values(attr), isFilled)
 }
 
 // steersProvider reports whether an argument is a flag that Create leaves out of what it sends, such as one for waiting.

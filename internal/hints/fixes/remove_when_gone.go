@@ -52,7 +52,7 @@ func (k Kit) RemoveWhenGone(lookup flow.Call, forgiven workspace.Span) hints.Off
 		if branch == nil || len(branch.Body.List) == 0 || !fn.isAround(lookup.Method.Span) || !comparesWithNil(branch.Cond, token.NEQ, err) {
 			return c.Refuse("Read has no branch of its own for the failure of that call")
 		}
-		removal := fmt.Sprintf("%s.State.RemoveResource(%s)\nreturn", fn.param(c, "Response"), fn.param(c, "Context"))
+		removal := fmt.Sprintf("%s.State.RemoveResource(%s)", fn.param(c, "Response"), fn.param(c, "Context"))
 		if objection := objectionToResult(lookup.Site, branch); objection != nil {
 			return k.removeForNil(c, lookup.Site, objection, removal)
 		}
@@ -69,7 +69,7 @@ func (k Kit) RemoveWhenGone(lookup flow.Call, forgiven workspace.Span) hints.Off
 		if test == "" {
 			return c.Refuse("no single test of the error shows how to know a missing object")
 		}
-		return c.InsertBefore(fn.File.Span(branch.Body.List[0]), fmt.Sprintf("if %s {\n%s\n}", test, removal))
+		return c.InsertBefore(fn.File.Span(branch.Body.List[0]), fmt.Sprintf("if %s {\n%s\nreturn\n}", test, removal))
 	})
 }
 
@@ -135,7 +135,7 @@ func (k Kit) removeForNil(c *edit.Change, lookup workspace.Span, objection *ast.
 	if method != "" && comparesWithNil(objection.Cond, token.EQL, resultOf(lookup)) && len(body) == 2 && isReturn(body[1]) {
 		for file, branch := range k.removingBranches {
 			if nilResultTested(file, branch) == method {
-				return c.DeleteStatement(lookup.File.Span(body[0])).Replace(lookup.File.Span(body[1]), removal)
+				return c.ReplaceExpression(lookup.File.Span(body[0]), removal)
 			}
 		}
 	}

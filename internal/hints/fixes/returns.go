@@ -35,8 +35,46 @@ func ReturnAfterRemoval(removal flow.Write) hints.Offer {
 }
 
 // ReturnAfterError keeps a function from going on to a use, once it has raised an error at a site or below it.
-func ReturnAfterError(err flow.Diagnostic, site, use workspace.Span) hints.Offer {
-	return unsafe("Return after the error", func() *edit.Change { return returnAfterError(err, site, use) })
+func (k Kit) ReturnAfterError(err flow.Diagnostic, site, use workspace.Span) hints.Offer {
+	return unsafe("Return after the error", func() *edit.Change {
+		c := returnAfterError(err, site, use)
+		for _, m := range flow.Present(k.Flow.Create, k.Flow.Update) {
+			for _, d := range m.Errors() {
+				if d.Site == err.Site && d.SiteIn(site) == site && savesAfterHelper(d, site) {
+					k.returnAfterHelper(c, d)
+				}
+			}
+		}
+		return c
+	})
+}
+
+// savesAfterHelper reports whether a method goes on to save its plan, although a helper has raised an error at a site
+// before any call to the API has succeeded.
+func savesAfterHelper(d flow.Diagnostic, site workspace.Span) bool {
+	m := d.Method
+	hasWorked := func(call flow.Call) bool { return call.Before(d.Event) && m.May(call, d, flow.Not(call.Failing())) }
+	saves := func(w flow.Write) bool {
+		return w.Function == "Set" && w.Site.SameDecl(m.Span) && d.Before(w.Event) && m.May(w, d)
+	}
+	return !site.SameDecl(m.Span) && slices.ContainsFunc(m.Writes(), saves) && !slices.ContainsFunc(m.Calls(), hasWorked)
+}
+
+// returnAfterHelper makes a method return too, once its helper has raised an error.
+func (k Kit) returnAfterHelper(c *edit.Change, d flow.Diagnostic) {
+	m, call := d.Method, d.SiteIn(d.Method.Span)
+	// The test would stop at the helper's other errors too, and one of those may come once the object exists.
+	mayFollowCreation := func(other flow.Diagnostic) bool {
+		return other.SiteIn(m.Span) == call && slices.ContainsFunc(m.Calls(), func(made flow.Call) bool {
+			return d.Before(made.Event) && made.Before(other.Event) && m.May(made, other, flow.Not(made.Failing()))
+		})
+	}
+	mayLoseObject := m == k.Flow.Create && !k.Flow.OnlyForgets() && slices.ContainsFunc(m.Errors(), mayFollowCreation)
+	if mayLoseObject || edit.StatementAt(call) != call {
+		c.Refuse("a return there would leave only the helper, and %s would go on to save its plan", m.Name)
+		return
+	}
+	c.InsertAfter(call, functionAround(call).returnOnError(c))
 }
 
 func returnAfterError(d flow.Diagnostic, site, use workspace.Span) *edit.Change {

@@ -31,13 +31,25 @@ func (k Kit) SavePlan() hints.Offer {
 }
 
 // SaveRefreshed ends Read with a save of the model that its last statement works on.
-func SaveRefreshed(read *flow.Method) hints.Offer {
+func (k Kit) SaveRefreshed() hints.Offer {
 	return func(r *hints.Remedies) {
+		read := k.Flow.Read
 		model, _ := modelReadIn(read, read.Span)
-		if last := read.LastStatement(); model != "" && strings.Contains(last.Text(), model) {
-			r.Add("Save "+model, hints.Unsafe, saveAtEnd(read))
+		if model == "" || !strings.Contains(read.LastStatement().Text(), model) {
+			return
 		}
+		c := saveAtEnd(read)
+		if k.importIgnoresID() {
+			c.Refuse("Read does not look at the ID of an import, so it could save another object")
+		}
+		r.Add("Save "+model, hints.Unsafe, c)
 	}
+}
+
+// importIgnoresID reports whether what Read finds after an import does not depend on what was to be imported.
+func (k Kit) importIgnoresID() bool {
+	read := k.Flow.ReadAfterImport
+	return read != nil && !read.Observed().Meets(k.Flow.Import.ImportID()) && len(read.Observed().Blanks()) > 0
 }
 
 // saveAtEnd ends a method with a save of the model into which it read its request. A path that has failed saves nothing.

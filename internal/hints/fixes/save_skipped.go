@@ -56,15 +56,43 @@ func (k Kit) SaveTimeouts(timeouts *schemaindex.Attribute) hints.Offer {
 	return unsafe("Save the planned timeouts", func() *edit.Change { return k.savePlanned(timeouts) })
 }
 
-// SaveFlag has Update save the only argument that it loses, if that is a flag for which Create has no use.
-func (k Kit) SaveFlag(lost []*schemaindex.Attribute) hints.Offer {
+// SaveUnused has Update save the only argument that it loses, if Create has no use for it.
+func (k Kit) SaveUnused(lost []*schemaindex.Attribute) hints.Offer {
 	return unsafe("Save the planned value", func() *edit.Change {
-		flag, create := lost[0], k.Flow.Create
-		if len(lost) > 1 || !flag.Parent.IsRoot() || isUnknownInUpdates(flag) || !k.steersProvider(flag) || create.Approximate || create.Observed().Has(flag) {
+		attr, create := lost[0], k.Flow.Create
+		if len(lost) > 1 || !attr.Parent.IsRoot() || isUnknownInUpdates(attr) || create == nil || create.Approximate || create.Observed().Has(attr) {
 			return nil
 		}
-		return k.savePlanned(flag)
+		if !k.steersProvider(attr) && !k.livesInState(attr) {
+			return nil
+		}
+		return k.savePlanned(attr)
 	})
+}
+
+// livesInState reports whether an argument is there for Read or Delete alone, in a resource that the API never updates.
+// One that no method looks at may be meant to trigger a replacement.
+func (k Kit) livesInState(attr *schemaindex.Attribute) bool {
+	isSteered := func(m *flow.Method) bool { return m.Considers(attr, flow.State) && !m.Sent().Has(attr) }
+	sent := k.Flow.Create.Sent()
+	return len(sent.Inputs()) > 0 && !sent.Has(attr) && len(k.Flow.Update.Sent().Inputs()) == 0 && !isRefreshed(k, attr) &&
+		slices.ContainsFunc(flow.Present(k.Flow.Read, k.Flow.Delete), isSteered)
+}
+
+// ReplaceOrSave makes the arguments that Update loses force replacement, except for the timeouts, which it has Update save.
+func (k Kit) ReplaceOrSave(lost []*schemaindex.Attribute) hints.Offer {
+	return func(r *hints.Remedies) {
+		i := slices.IndexFunc(lost, flow.SeemsTimeouts)
+		others := slices.DeleteFunc(slices.Clone(lost), flow.SeemsTimeouts)
+		if i >= 0 {
+			both, taken := edit.Merge(replaceOnChange(k, others...), k.savePlanned(lost[i]))
+			if !slices.Contains(taken, false) {
+				r.Add("Add RequiresReplace, and save the planned timeouts", hints.Unsafe, both)
+				return
+			}
+		}
+		k.ReplaceOnChange(others...)(r)
+	}
 }
 
 // savePlanned ends Update with a copy of a planned argument to the state. The copy takes the place of the error,

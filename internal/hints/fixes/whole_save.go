@@ -19,8 +19,9 @@ import (
 
 // A wholeSave is what can be done about all the leaks of one save. Hundreds of findings may share it.
 type wholeSave struct {
-	unguarded bool // guards on single fields would leave something in it unknown
-	takesNull bool // a null may stand in for each of its unknown values
+	unguarded bool                   // guards on single fields would leave something in it unknown
+	takesNull bool                   // a null may stand in for each of its unknown values
+	lostID    *schemaindex.Attribute // an identifier that it lacks and that no null can stand in for, or nil
 	needed    []*schemaindex.Attribute
 	saveOnly  *edit.Change // saves just the needed attributes; it may be nil
 }
@@ -39,6 +40,9 @@ func (g *Guards) wholeSaveOf(l Leak) *wholeSave {
 			whole.unguarded = whole.unguarded || !other.IsOwn() && !g.guard(other).Applicable()
 			// After a success, the null stays until Read replaces it.
 			whole.takesNull = whole.takesNull && (!other.OnSuccess || isRefreshed(g.kit, other.Attribute)) && !losesObject(g.kit, other)
+			if losesObject(g.kit, other) {
+				whole.lostID = other.Attribute
+			}
 		}
 	}
 	// If Create fails, Terraform marks the resource as tainted, so only Read and Delete ever see the state.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 )
 
 var _ = register(Rule{
@@ -19,7 +18,8 @@ sees the error. Gathering errors before one test of ´HasError´ is fine. It is 
 for a result that is declared as a struct, and where only methods of the result are called, since those may accept nil.`,
 		Bad:  fmt.Sprintf(returnExample, ""),
 		Good: fmt.Sprintf(returnExample, "\n\t\treturn"),
-		Fix:  "Returns at the end of the branch that reports the error. After a helper that may report it, returns if there is one.",
+		Fix: `Returns at the end of the branch that reports the error. After a helper that may report it, returns if there is one.
+Where the branch is in a helper, Create and Update return too rather than save a plan of which nothing was applied.`,
 	},
 	Check: func(p *Pass) {
 		for _, m := range p.Flow.Methods() {
@@ -34,7 +34,7 @@ for a result that is declared as a struct, and where only methods of the result 
 				site := err.SiteIn(use.Call.Site)
 				p.ReportIf(verdict, site.FirstLine(), nil, "%s goes on after this error, and uses the result of the call that failed", m.Name).
 					Occurs(hints.Occurrence{Via: m.Name}).Relate(use.Site.FirstLine(), "the result is used here").
-					Offer(fixes.ReturnAfterError(err, site, use.Site))
+					Offer(p.Fixes.ReturnAfterError(err, site, use.Site))
 			}
 		}
 	},

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -106,7 +105,7 @@ func reportCrash(p *Pass, c flow.Crash) bool {
 	message := fmt.Sprintf("%.60s %s, so %s panics", subject, problem, c.Method.Name)
 	f, first := p.ReportCase(keyOf(c), verdict, cmp.Or(c.Input().Attribute, c.Argument), hints.Occurrence{Span: at, Via: c.Method.Name, Message: message})
 	if first {
-		f.Relate(c.Operation().FirstLine(), "it is used here").Relate(c.Source.Site.FirstLine(), "it comes from this call").Offer(fixes.GuardCrash(c))
+		f.Relate(c.Operation().FirstLine(), "it is used here").Relate(c.Source.Site.FirstLine(), "it comes from this call").Offer(p.Fixes.GuardCrash(c))
 		if c.Evidence.IsValid() && c.Evidence.File.Local {
 			f.Relate(c.Evidence.FirstLine(), "this shows that it can be nil")
 		}

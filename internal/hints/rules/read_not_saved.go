@@ -19,7 +19,7 @@ var _ = register(Rule{
 import stays empty. Writing to ´req.State´ has the same effect. A Read that only checks that the object exists is fine.`,
 		Bad:  fmt.Sprintf(readExample, ""),
 		Good: fmt.Sprintf(readExample, "\n\tresp.Diagnostics.Append(resp.State.Set(ctx, &state)...)"),
-		Fix:  "Saves the model in the response.",
+		Fix:  "Saves the model in the response, unless an import could then get another object because Read ignores its ID.",
 	},
 	Check: func(p *Pass) {
 		read := p.Flow.Read
@@ -74,5 +74,5 @@ func reportUnsavedRead(p *Pass, read *flow.Method, taken workspace.Span) {
 		}
 	}
 	p.ReportIf(missesDrift(read), read.Span, nil, "Read takes values from the API but never saves them, so Terraform does not see them").
-		Relate(taken, "a value is taken here").Relate(read.LastStatement().FirstLine(), "Read ends here").Offer(fixes.SaveRefreshed(read))
+		Relate(taken, "a value is taken here").Relate(read.LastStatement().FirstLine(), "Read ends here").Offer(p.Fixes.SaveRefreshed())
 }

@@ -30,7 +30,8 @@ Where a branch skips the assignment, the finding is at that branch, and covers a
 		Good: fmt.Sprintf(unknownExample, "if plan.Endpoint.IsUnknown() {\n\t\t\tplan.Endpoint = types.StringNull()\n\t\t}\n\t\t"),
 		Fix: `In Create, sets each such attribute to null just before the save, if it is unknown. In Update, takes it from the prior state.
 Where ´UseStateForUnknown´ would then pin the null against a later update, it becomes ´UseNonNullStateForUnknown´.
-Create can also save null for every unknown at any depth, by a function that the fix adds to the package, or, where only a failure leaves the save behind, just what Read and Delete need.`,
+Create can also save null for every unknown at any depth, by a function that the fix adds to the package, or, where only a failure leaves the save behind, just what Read and Delete need.
+No null stands in for an identifier that Read or Delete needs, nor for what is saved beside it, nor for an ´id´ that nothing ever assigns.`,
 	},
 	Check: func(p *Pass) {
 		leaks := unknownLeaks(p)

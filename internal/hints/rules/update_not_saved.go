@@ -37,7 +37,8 @@ brings it about. It is a hint if the object must vanish after the refresh, since
 		Fix: `Saves the plan, where Update has read it and sent it. Otherwise adds ´RequiresReplace´, unless Update compares the argument
 with the state and refuses the change, or other schemas share its declaration. Its Computed children get ´UseStateForUnknown´. An argument that the API is never sent is saved
 before any path can skip it, and ´timeouts´ are saved rather than made to replace. Nor does a flag that Create never sends get to replace:
-it is saved if Create does not look at it either. Nothing is made to replace that an import leaves null and every plan sets, or that Create
+it is saved if Create does not look at it either, and so is any argument that only steers Read or Delete, where Update sends nothing.
+Nothing is made to replace that every plan sets and an import leaves null, as it does a Sensitive value that Read is not seen to fill in, or that Create
 has no use for where Update calls the API.`,
 	},
 	Check: func(p *Pass) {
@@ -65,8 +66,8 @@ has no use for where Update calls the API.`,
 		for _, attr := range stale {
 			f.Relate(attr.Key, "%q can change in place", attr.Path())
 		}
-		if others := slices.DeleteFunc(slices.Clone(stale), flow.SeemsTimeouts); len(others) > 0 {
-			f.Offer(p.Fixes.SaveFlag(stale)).Offer(p.Fixes.ReplaceOnChange(others...))
+		if len(stale) > 1 || !flow.SeemsTimeouts(stale[0]) {
+			f.Offer(p.Fixes.SaveUnused(stale)).Offer(p.Fixes.ReplaceOrSave(stale))
 		} else {
 			f.Offer(p.Fixes.SaveTimeouts(stale[0]))
 		}

@@ -83,7 +83,7 @@ func reportRefused(p *Pass, attrs []*schemaindex.Attribute, why string, fails fu
 	someReplace := slices.ContainsFunc(p.Type.Schema.Root.Children, func(attr *schemaindex.Attribute) bool { return lifecycle.ForcesReplacement(attr).IsTrue() })
 	f := reportInPlace(p, verdict.Assuming(flow.RefusalIsUnmeant).AssumingIf(!someReplace, flow.Unintended), others, why)
 	if someReplace && fix != nil {
-		f.Offer(p.Fixes.SaveFlag(others)).Offer(fix(others...))
+		f.Offer(p.Fixes.SaveUnused(others)).Offer(fix(others...))
 	}
 }
 
