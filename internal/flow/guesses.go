@@ -24,6 +24,7 @@ var (
 	statusName     = regexp.MustCompile(`^((lifecycle|provisioning)_)?(phase|state|status)$`)
 	lockName       = regexp.MustCompile(`(^|_)(etag|digest|if_match|lock_version)$`)
 	emptyWord      = regexp.MustCompile(`(?i)\bempty\b|\[\]|\{\}|""`)
+	defaultWord    = regexp.MustCompile(`(?i)\bdefaults?\b`)
 	counterName    = regexp.MustCompile(`^(version|revision)$`)
 )
 
@@ -48,6 +49,18 @@ func SeemsFreeText(attr *schemaindex.Attribute) bool { return freeTextName.Match
 // from a variable, or its description speaks of that value.
 func SeemsMeantEmpty(attr *schemaindex.Attribute) bool {
 	return SeemsFreeText(attr) || labelsName.MatchString(attr.Name) || emptyWord.MatchString(attr.Description.Value+" "+attr.MarkdownDescription.Value)
+}
+
+// SeemsDefaulted guesses that the API chooses a string or a number for an argument that is left out: it is one of a
+// few choices, it is settled when the object is made, or its description speaks of a default. That decides what is
+// offered first, and never whether there is a finding.
+func (a *Analysis) SeemsDefaulted(attr *schemaindex.Attribute) bool {
+	kind, constraints := attr.Type.Kind, attr.Constraints()
+	if kind != schemaindex.String && !kind.IsNumber() || SeemsFreeText(attr) || SeemsSecret(attr) || identifierName.MatchString(attr.Name) {
+		return false
+	}
+	isChoice := constraints.Has(schemaindex.OneOf) && constraints.Accepts(kind.Zero()).IsFalse()
+	return isChoice || a.IsSettledByCreate(attr) || defaultWord.MatchString(attr.Description.Value+" "+attr.MarkdownDescription.Value)
 }
 
 // SeemsSecret guesses that the API never returns an attribute, although it is not marked Sensitive.

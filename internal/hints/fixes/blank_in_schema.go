@@ -106,14 +106,17 @@ func isValidatedAlready(k Kit, attr *schemaindex.Attribute) bool {
 }
 
 // makeComputed lets the provider fill in an argument. If the value that it fills in is evident, that becomes the
-// Default, so that taking the argument out of a configuration still resets it.
+// Default, so that taking the argument out of a configuration still resets it. What the API chooses once is kept
+// from the state, provided that Read puts it there: an unknown would replace the resource.
 func makeComputed(k Kit, attr *schemaindex.Attribute, values []flow.Value) (title string, c *edit.Change) {
 	title, c = "Make it Optional and Computed", editDeclaration(k, attr, values)
 	replaces := func(at *schemaindex.Attribute) bool { return at.Modifier(schemaindex.Replacing) != nil }
+	isRead := slices.ContainsFunc(values, func(v flow.Value) bool { return v.Method == k.Flow.Read })
+	chosenOnce := isRead && apiChooses(k, attr, values) && k.Flow.IsSettledByCreate(attr)
 	switch {
 	case attr.HoldingSet() != nil:
 		return title, c.Refuse("a Computed attribute makes the elements of a set hard to match")
-	case attr.InLineage(replaces):
+	case attr.InLineage(replaces) && !chosenOnce:
 		return title, c.Refuse("a change to the planned value of %q would replace the resource", attr.Path())
 	case (attr.Sensitive.IsTrue() || flow.SeemsSecret(attr)) && slices.ContainsFunc(values, flow.Value.IsMadeUp):
 		return title, c.Refuse("the API would be sent a placeholder as the secret")
@@ -124,7 +127,14 @@ func makeComputed(k Kit, attr *schemaindex.Attribute, values []flow.Value) (titl
 	if value := evidentDefault(k, c, attr, values); value != "" {
 		return title + ", with a Default", c.SetField(attr.Literal, "Default", value, "Optional", "Computed")
 	}
-	for _, m := range flow.Present(k.Flow.Create, k.Flow.Update) {
+	meetUnknown := flow.Present(k.Flow.Create, k.Flow.Update)
+	if chosenOnce {
+		meetUnknown = flow.Present(k.Flow.Create)
+		if attr.Modifier(schemaindex.Keeping) == nil {
+			c.Include(addModifier(attr, "UseStateForUnknown"))
+		}
+	}
+	for _, m := range meetUnknown {
 		if !takesUnknownForNull(k, m, attr) {
 			return title, c.Refuse("%s is not written for an unknown %q", m.Name, attr.Path())
 		}
@@ -141,7 +151,7 @@ func evidentDefault(k Kit, c *edit.Change, attr *schemaindex.Attribute, values [
 	case attr.Type.Custom != nil || kind == schemaindex.Number || value != nil && values[0].Kind() != kind:
 		return ""
 	case value != nil && !slices.ContainsFunc(values, func(v flow.Value) bool { return v.Constant() != value }):
-	case !sendsZero || kind.IsNumber() || slices.ContainsFunc(values, flow.Value.IsMadeUp):
+	case !sendsZero || kind.IsNumber() || apiChooses(k, attr, values) || slices.ContainsFunc(values, flow.Value.IsMadeUp):
 		return ""
 	case kind.IsCollection() && attr.Nesting == schemaindex.NotNested && attr.MayBeEmpty().IsTrue():
 		file := attr.Literal.File

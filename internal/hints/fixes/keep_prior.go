@@ -15,20 +15,35 @@ import (
 // This file makes a method save an argument's prior value, which is the plan's, or in Read the state's.
 
 // keepIfBlank keeps the prior value where both it and the new one are null, empty or zero. It does so at the
-// assignments if it can, else just before the saves, and else after them.
+// assignments if it can, else just before the saves, and else after them. One call after each save also reads better
+// than the statements that fetch the prior value before it.
 func keepIfBlank(k Kit, breach Breach, attr *schemaindex.Attribute, values []flow.Value) *edit.Change {
 	kind := attr.Type.Kind
 	if kind == schemaindex.Number || kind.Zero() == nil && !kind.IsCollection() || slices.ContainsFunc(values, func(v flow.Value) bool { return v.Attribute != attr }) {
 		return nil
 	}
 	everywhere := withSameCode(k, attr, values)
-	if c := keepInModel(k, breach, attr, everywhere); c.Applicable() {
-		return c
+	inModel := keepInModel(k, breach, attr, everywhere)
+	if inModel.Applicable() && !mustFetchPrior(k, breach, everywhere) {
+		return inModel
 	}
 	if c := keepAfterSaves(k, attr, everywhere); c.Applicable() {
 		return c
 	}
+	if inModel.Applicable() {
+		return inModel
+	}
 	return keepInModel(k, breach, attr, values) // at least in the methods where it is known to fail
+}
+
+// mustFetchPrior reports whether keepInModel has no prior value at hand in any method.
+func mustFetchPrior(k Kit, breach Breach, values []flow.Value) bool {
+	atHand := func(v flow.Value) bool {
+		model, _ := savedModel(k, v.Method, v.Save, v.Attribute)
+		return model != "" && priorField(new(edit.Change), v, model) != ""
+	}
+	fromSlice := func(v flow.Value) bool { return isSavedFromSlice(k, v) }
+	return !slices.ContainsFunc(values, atHand) && (slices.ContainsFunc(values, fromSlice) || keepAtAssignments(k, breach, values) == nil)
 }
 
 // withSameCode adds what the code that gives some values gives in other methods, where no breach may have been proven.

@@ -29,12 +29,18 @@ func (k Kit) MendRoundTrip(breach Breach, attr *schemaindex.Attribute, values []
 		add := func(title string, c *edit.Change) { r.Add(title, hints.Unsafe, c) }
 		switch breach {
 		case Filled:
+			computedFirst := prefersComputed(k, attr, saved)
+			if computedFirst {
+				add(makeComputed(k, attr, values))
+			}
 			if mayComeBackBlank(attr, saved) {
 				add("Keep it null when the API has nothing", keepIfBlank(k, breach, attr, saved))
 			}
 			add("Import it as null", importNull(k, attr, values))
 			add("Guard the assignment", guardAssignments(k, unlessNull, saved))
-			add(makeComputed(k, attr, values))
+			if !computedFirst {
+				add(makeComputed(k, attr, values))
+			}
 		case Blanked:
 			add("Keep the prior value when both are empty", keepIfBlank(k, breach, attr, saved))
 			add("Store it empty", storeEmpty(k, attr, saved))
@@ -46,6 +52,22 @@ func (k Kit) MendRoundTrip(breach Breach, attr *schemaindex.Attribute, values []
 			add("Keep the configured value", keepConfigured(k, breach, attr, saved))
 		}
 	}
+}
+
+// prefersComputed reports whether to offer Computed first, which cures whatever the API fills in. Keeping the null
+// cures only a zero, and for a number or a flag that is not worth a function of its own.
+func prefersComputed(k Kit, attr *schemaindex.Attribute, values []flow.Value) bool {
+	if kind := attr.Type.Kind; kind.IsNumber() || kind == schemaindex.Bool {
+		if mayComeBackBlank(attr, values) && !keepInModel(k, Filled, attr, values).Applicable() {
+			return true
+		}
+	}
+	return apiChooses(k, attr, values)
+}
+
+// apiChooses reports whether what fills in an argument seems to be a default of the API's, and not a zero.
+func apiChooses(k Kit, attr *schemaindex.Attribute, values []flow.Value) bool {
+	return mayComeBackBlank(attr, values) && k.Flow.SeemsDefaulted(attr) && slices.ContainsFunc(values, func(v flow.Value) bool { return v.Constant() == nil })
 }
 
 // mayComeBackBlank reports whether what fills in an argument may be just "", 0, false or empty. A value that the code

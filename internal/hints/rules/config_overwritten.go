@@ -37,6 +37,7 @@ the constant, or a zero that [nothing shows to be valid](../guesses.md).`,
 		Fix: `Keeps the prior value where both it and the reply are null, empty or zero, so that Read still sees an import and a change made outside Terraform.
 Otherwise it keeps the configured value if some method uses that, makes the argument Optional and Computed, or forbids ´""´
 where [null-vs-empty](null-vs-empty.md) would forbid an empty collection.
+Optional and Computed comes first where [the API seems to have a default](../guesses.md), with ´UseStateForUnknown´ if the argument cannot change in place.
 ImportState gets a null in the place of its empty collection.`,
 	},
 	Check: func(p *Pass) {
