@@ -60,6 +60,12 @@ func (t RoundTrip) FillsUnset() Deviation {
 	return Deviation{}
 }
 
+// MayFillUnset reports whether the value may take the place of an argument that is left out, with a reply that has none.
+func (v Value) MayFillUnset() bool {
+	leftOut := v.Method.Given(Unset(v.Attribute), Succeeds)
+	return v.NeverNull() && leftOut.May(v) && !v.needsEcho(leftOut)
+}
+
 // marksVariant reports whether a made-up value belongs to one of several objects that the code builds, one for each kind of
 // reply, of which another leaves it null. The reply is then taken to be of the kind that was sent.
 func (v Value) marksVariant(s Scenario) bool {

@@ -3,7 +3,9 @@ package fixes
 import (
 	"fmt"
 	"go/ast"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
@@ -22,7 +24,7 @@ func keepIfBlank(k Kit, breach Breach, attr *schemaindex.Attribute, values []flo
 	if kind == schemaindex.Number || kind.Zero() == nil && !kind.IsCollection() || slices.ContainsFunc(values, func(v flow.Value) bool { return v.Attribute != attr }) {
 		return nil
 	}
-	everywhere := withSameCode(k, attr, values)
+	everywhere := withSameCode(k, breach, attr, values)
 	inModel := keepInModel(k, breach, attr, everywhere)
 	if inModel.Applicable() && !mustFetchPrior(k, breach, everywhere) {
 		return inModel
@@ -47,17 +49,30 @@ func mustFetchPrior(k Kit, breach Breach, values []flow.Value) bool {
 }
 
 // withSameCode adds what the code that gives some values gives in other methods, where no breach may have been proven.
-func withSameCode(k Kit, attr *schemaindex.Attribute, values []flow.Value) []flow.Value {
+func withSameCode(k Kit, breach Breach, attr *schemaindex.Attribute, values []flow.Value) []flow.Value {
 	all := slices.Clone(values)
 	for _, m := range flow.Present(k.Flow.Create, k.Flow.Read, k.Flow.Update) {
 		for _, other := range m.Given(flow.Succeeds).Values(attr) {
-			sameCode := func(v flow.Value) bool { return v.Method != m && v.Site() == other.Site() }
+			sameCode := func(v flow.Value) bool { return v.Method != m && isMadeAlike(breach, v, other) }
 			if other.IsOwn() && other.Save.IsValid() && slices.ContainsFunc(values, sameCode) {
 				all = append(all, other)
 			}
 		}
 	}
 	return all
+}
+
+// isMadeAlike reports whether another method's value comes about as one that breaches does: by the same statement, by a
+// copy of the same field of a reply, or by a function that leaves the field out where it skips the same statement.
+func isMadeAlike(breach Breach, v, other flow.Value) bool {
+	switch {
+	case v.Site() == other.Site():
+		return true
+	case breach == Filled:
+		return len(v.ReadFrom()) > 0 && slices.Equal(v.ReadFrom(), other.ReadFrom()) && other.MayFillUnset()
+	}
+	isSkipped := func(given flow.Value) bool { return given.Assigned.IsValid() && given.Assigned == other.Assigned }
+	return !v.Assigned.IsValid() && slices.ContainsFunc(v.Method.Values(v.Attribute), isSkipped)
 }
 
 func keepInModel(k Kit, breach Breach, attr *schemaindex.Attribute, values []flow.Value) *edit.Change {
@@ -113,8 +128,11 @@ func onlyBlanksNull(v flow.Value) bool {
 	return isBlank && !slices.ContainsFunc(v.Method.Given(flow.Set(v.Attribute)).Values(v.Attribute), sameAssignment)
 }
 
-// removeWithTest removes an if statement that only asks about the field, and only holds the assignment. It reports
-// whether there is one.
+// commentPattern finds the comments in code whose strings are all empty.
+var commentPattern = regexp.MustCompile(`//.*|/\*(?s:.*?)\*/`)
+
+// removeWithTest removes an if statement that only asks about the field, and only holds the assignment, but not its
+// comments. It reports whether there is one.
 func (a *assignment) removeWithTest(c *edit.Change) bool {
 	for _, n := range syntax.Around(a.span) {
 		branch, ok := n.(*ast.IfStmt)
@@ -123,7 +141,11 @@ func (a *assignment) removeWithTest(c *edit.Change) bool {
 		}
 		span := a.span.File.Span(branch)
 		if len(a.Lhs) == 1 && a.asksOnlyAboutField(branch.Cond) && edit.StatementAt(span) == span {
-			c.DeleteLines(span)
+			if comments := commentPattern.FindAllString(span.Text(), -1); len(comments) > 0 {
+				c.Replace(span, strings.Join(comments, "\n"))
+			} else {
+				c.DeleteLines(span)
+			}
 			return true
 		}
 	}

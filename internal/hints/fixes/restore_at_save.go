@@ -117,7 +117,11 @@ func priorField(c *edit.Change, v flow.Value, saved string) string {
 		return ""
 	}
 	field := model + "." + route[0].Name
-	if model != saved && !isAssigned(functionAround(v.Save), model) && m.LeavesPriorAlone(v.Attribute) {
+	mayChange := isAssigned(functionAround(v.Save), model) || !m.LeavesPriorAlone(v.Attribute)
+	if route[0].Slice { // a run notes only the framework values that are replaced
+		mayChange = mayChange || isAssigned(functionAround(v.Save), field) || isHandedOn(functionAround(v.Save), model, read.Site)
+	}
+	if model != saved && !mayChange {
 		return field
 	}
 	check := checkOfRead(read.Site, v.Save)
@@ -163,6 +167,25 @@ func getPrior(c *edit.Change, v flow.Value, target string) string {
 	}
 	request, path := fn.param(c, v.Method.Name+"Request"), rootPath(c, v.Save.File, v.Attribute)
 	return fn.report(c, fmt.Sprintf("%s.%s.GetAttribute(%s, %s, &%s)", request, source, fn.param(c, "Context"), path, target))
+}
+
+// isHandedOn reports whether other code may get to change a model after it is read: the function takes its address,
+// calls a method of it, or passes on what may be a pointer.
+func isHandedOn(fn function, model string, read workspace.Span) bool {
+	mayBePointer := strings.ContainsAny(edit.DeclarationOf(read, model).Text(), "*&(")
+	isModel := func(e ast.Expr) bool { return syntax.IsName(e, model) && fn.File.Span(e).Start >= read.End }
+	return syntax.Has(fn.Body, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.UnaryExpr:
+			return isModel(n.X)
+		case *ast.AssignStmt:
+			return mayBePointer && slices.ContainsFunc(n.Rhs, isModel)
+		case *ast.CallExpr:
+			receiver, _ := syntax.MethodCall(n)
+			return isModel(receiver) || mayBePointer && slices.ContainsFunc(n.Args, isModel)
+		}
+		return false
+	})
 }
 
 // isAssigned reports whether a function gives a variable a new value as a whole.
