@@ -78,8 +78,11 @@ func (a *assignment) guard(c *edit.Change, condition, body string) {
 	replaced := a.span
 	for _, n := range syntax.Around(a.span) {
 		branch, ok := n.(*ast.IfStmt)
-		if ok && branch.Else != nil && strings.Trim(a.span.File.Span(branch.Else).Text(), "{} \t\r\n") == a.span.Text() {
-			replaced = a.span.File.Span(branch.Else)
+		if !ok || branch.Else == nil {
+			continue
+		}
+		if block := a.span.File.Span(branch.Else); block.Contains(a.span) && strings.Trim(block.Text(), "{} \t\r\n") == a.span.Text() {
+			replaced = block
 		}
 	}
 	c.Replace(replaced, fmt.Sprintf("if %s {\n%s\n}", condition, body))

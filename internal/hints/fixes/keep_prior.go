@@ -53,13 +53,20 @@ func withSameCode(k Kit, breach Breach, attr *schemaindex.Attribute, values []fl
 	all := slices.Clone(values)
 	for _, m := range flow.Present(k.Flow.Create, k.Flow.Read, k.Flow.Update) {
 		for _, other := range m.Given(flow.Succeeds).Values(attr) {
-			sameCode := func(v flow.Value) bool { return v.Method != m && isMadeAlike(breach, v, other) }
+			sameCode := func(v flow.Value) bool {
+				return v.Method != m && isMadeAlike(breach, v, other) || isOtherNull(v, other)
+			}
 			if other.IsOwn() && other.Save.IsValid() && slices.ContainsFunc(values, sameCode) {
 				all = append(all, other)
 			}
 		}
 	}
 	return all
+}
+
+// isOtherNull reports whether two branches of one function each assign a null.
+func isOtherNull(v, other flow.Value) bool {
+	return v.AlwaysNull() && other.AlwaysNull() && v.Assigned.IsValid() && v.Assigned != other.Assigned && v.Assigned.SameDecl(other.Assigned)
 }
 
 // isMadeAlike reports whether another method's value comes about as one that breaches does: by the same statement, by a
