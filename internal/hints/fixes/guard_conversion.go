@@ -49,8 +49,10 @@ func guardConversion(u flow.Unrepresentable) unknownGuard {
 		return g.refuse("Update would go on with no elements, which may clear those that the API has")
 	}
 	isRemoval := u.Null && u.Method.Phase == flow.Updating // which the zeros may well be meant to carry out
-	if whole := leaveOut(g, u, rest, target); methodCalled(u) == "As" && !isRemoval && whole.applicable() {
-		return whole
+	if methodCalled(u) == "As" && !isRemoval {
+		if whole, ok := leaveOut(u, rest, target); ok {
+			return g.at(whole)
+		}
 	}
 	// The argument is not configured, and the zero that the target keeps says just that.
 	statement := edit.StatementAt(u.Site)

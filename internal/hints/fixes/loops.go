@@ -12,57 +12,41 @@ import (
 
 // This file tells whether a `continue` can be added to a loop.
 
-// turnStandsAlone reports whether the innermost loop around a statement holds another place too, and neither its next
-// turn nor the code after it needs what a turn changes. A `continue` before the statement then affects no other code.
+// turnStandsAlone reports whether the innermost loop around a statement holds another place too, and the rest of a
+// turn changes nothing that outlives it. A `continue` before the statement then affects no other code.
 func turnStandsAlone(statement, other workspace.Span) bool {
 	for _, n := range syntax.Around(statement) {
-		switch n.(type) {
+		switch n := n.(type) {
 		case *ast.FuncLit:
 			return false
-		case *ast.ForStmt, *ast.RangeStmt:
-			if loop := statement.File.Span(n); loop != statement {
-				return loop.Contains(other) && advancesByItself(loop) && !outlivesLoop(loop)
+		case *ast.ForStmt:
+			if statement.File.Span(n) != statement {
+				endsByItself := n.Cond != nil && n.Post != nil
+				return endsByItself && statement.File.Span(n).Contains(other) && !changesOuter(n.Body, statement)
+			}
+		case *ast.RangeStmt:
+			if statement.File.Span(n) != statement {
+				return statement.File.Span(n).Contains(other) && !changesOuter(n.Body, statement)
 			}
 		}
 	}
 	return false
 }
 
-// advancesByItself reports whether a loop gets to its next turn without the help of its body.
-func advancesByItself(loop workspace.Span) bool {
-	counted, isFor := edit.NodeAt(loop).(*ast.ForStmt)
-	if !isFor {
-		return true
-	}
-	if counted.Cond == nil || counted.Post == nil {
-		return false
-	}
-	return !slices.ContainsFunc(changedBy(loop.File.Span(counted.Body)), func(name string) bool {
-		changed := map[string]bool{name: true}
-		return mentionsAny(counted.Cond, changed) || mentionsAny(counted.Post, changed)
-	})
-}
-
-// outlivesLoop reports whether code after a loop uses a variable that the loop changes.
-func outlivesLoop(loop workspace.Span) bool {
-	return slices.ContainsFunc(changedBy(loop), func(name string) bool {
-		declaration := edit.DeclarationOf(loop, name)
-		isLater := func(use workspace.Span) bool { return use.Start >= loop.End }
-		return declaration.IsValid() && slices.ContainsFunc(usesOf(name, declaration, functionAround(loop)), isLater)
-	})
-}
-
-// changedBy returns the variables of which some code may change any part: by assigning to it, taking its address, or
-// calling a method for its effect. Adding diagnostics does not count.
-func changedBy(code workspace.Span) (names []string) {
-	for n := range ast.Preorder(edit.NodeAt(code)) {
-		for _, target := range targetsOf(n) {
-			if name := rootOf(target); name != "" {
-				names = append(names, name)
-			}
+// changesOuter reports whether a loop's body, from a statement on, may change any part of a variable from outside it:
+// by assigning to it, taking its address, or calling a method for its effect. Adding diagnostics does not count.
+func changesOuter(body *ast.BlockStmt, from workspace.Span) bool {
+	file := from.File
+	isOuter := func(target ast.Expr) bool {
+		declaration := edit.DeclarationOf(file.Span(target), rootOf(target))
+		if file.Span(target).Start < from.Start || !declaration.IsValid() || file.Span(body).Contains(declaration) {
+			return false
 		}
+		// Later turns can do without one element's entry in a table, as in a search for duplicates.
+		isAfterLoop := func(use workspace.Span) bool { return use.Start >= file.Span(body).End }
+		return !is[*ast.IndexExpr](target) || slices.ContainsFunc(usesOf(rootOf(target), declaration, functionAround(from)), isAfterLoop)
 	}
-	return names
+	return syntax.Has(body, func(n ast.Node) bool { return slices.ContainsFunc(targetsOf(n), isOuter) })
 }
 
 func targetsOf(n ast.Node) []ast.Expr {

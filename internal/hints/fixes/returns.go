@@ -1,14 +1,14 @@
 package fixes
 
 import (
+	"fmt"
 	"go/ast"
 	"slices"
-
-	"fmt"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -63,18 +63,36 @@ func savesAfterHelper(d flow.Diagnostic, site workspace.Span) bool {
 // returnAfterHelper makes a method return too, once its helper has raised an error.
 func (k Kit) returnAfterHelper(c *edit.Change, d flow.Diagnostic) {
 	m, call := d.Method, d.SiteIn(d.Method.Span)
-	// The test would stop at the helper's other errors too, and one of those may come once the object exists.
-	mayFollowCreation := func(other flow.Diagnostic) bool {
-		return other.SiteIn(m.Span) == call && slices.ContainsFunc(m.Calls(), func(made flow.Call) bool {
-			return d.Before(made.Event) && made.Before(other.Event) && m.May(made, other, flow.Not(made.Failing()))
-		})
-	}
-	mayLoseObject := m == k.Flow.Create && !k.Flow.OnlyForgets() && slices.ContainsFunc(m.Errors(), mayFollowCreation)
-	if mayLoseObject || edit.StatementAt(call) != call {
+	mayLoseObject := m == k.Flow.Create && !k.Flow.OnlyForgets() && mayBeSavedWithError(d, call)
+	if mayLoseObject || edit.StatementAt(call) != call || !reportsToCaller(call) {
 		c.Refuse("a return there would leave only the helper, and %s would go on to save its plan", m.Name)
 		return
 	}
 	c.InsertAfter(call, functionAround(call).returnOnError(c))
+}
+
+// mayBeSavedWithError reports whether a method can get past the call of a helper with another error than d, although
+// a call to the API has succeeded by then. A test for errors would stop there too, and the object would be lost.
+func mayBeSavedWithError(d flow.Diagnostic, helper workspace.Span) bool {
+	m := d.Method
+	saves := slices.DeleteFunc(m.Writes(), func(w flow.Write) bool { return !w.Site.SameDecl(helper) || w.Site.Start < helper.End })
+	if len(saves) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(m.Errors(), func(other flow.Diagnostic) bool {
+		return other.Site != d.Site && other.SiteIn(m.Span).Start < helper.End && slices.ContainsFunc(m.Calls(), func(made flow.Call) bool {
+			return made.Before(saves[0].Event) && m.May(made, flow.Not(made.Failing()), other, flow.AnyOf(saves...))
+		})
+	})
+}
+
+// reportsToCaller reports whether a helper is given the very diagnostics that the function which calls it would test.
+func reportsToCaller(call workspace.Span) bool {
+	diagnostics, e := functionAround(call).diagnostics(new(edit.Change)), syntax.CallAt(call)
+	return e != nil && slices.ContainsFunc(e.Args, func(arg ast.Expr) bool {
+		given := call.File.Span(arg).Text()
+		return given == "&"+diagnostics || given+".Diagnostics" == diagnostics
+	})
 }
 
 func returnAfterError(d flow.Diagnostic, site, use workspace.Span) *edit.Change {

@@ -14,24 +14,24 @@ import (
 // This file keeps an object that is not configured out of a request. A guard around As alone would send one full of
 // zeros, which may clear what the API has, or take the place of its defaults.
 
-// leaveOut passes over a call of As and the statements that copy from its target. It is not applicable if they do more.
-func leaveOut(g unknownGuard, u flow.Unrepresentable, rest []ast.Stmt, target string) unknownGuard {
+// leaveOut passes over a call of As and the statements that copy from its target. It fails if they do more.
+func leaveOut(u flow.Unrepresentable, rest []ast.Stmt, target string) (_ placement, ok bool) {
 	file, fn := u.Site.File, functionAround(u.Site)
 	run, ok := readersOf(rest, target)
-	if !ok || len(run) == 1 || !onlyCopies(u, run, target) || isCountedOnBy(file, run, rest[len(run):]) {
-		return g.refuse("later code needs what the conversion gives")
+	if !ok || len(run) == 1 || !onlyCopies(u, run, target) || isCountedOnBy(file, run, rest[len(run):]) || isDereferencedLater(fn, run) || testsEarlierError(u, run) {
+		return placement{}, false
 	}
 	first, last := withTarget(u, edit.DeclarationOf(u.Site, target)), run[len(run)-1]
 	final := fn.Body.List[len(fn.Body.List)-1]
 	switch {
 	case last == final && isReturn(last) && returnOfNothing(fn) != "":
-		return g.at(placement{first: first, jump: returnOfNothing(fn)})
+		return placement{first: first, jump: returnOfNothing(fn)}, true
 	case slices.ContainsFunc(run, isReturn):
-		return g.refuse("the function has no result to give without the object")
+		return placement{}, false // the function has no result to give without the object
 	case len(rest) == len(run)+1 && rest[len(run)] == final && isReturn(final):
-		return g.at(placement{first: first, jump: file.Span(final).Text()})
+		return placement{first: first, jump: file.Span(final).Text()}, true
 	}
-	return g.at(placement{first: file.Span(run[0]), last: file.Span(last)})
+	return placement{first: file.Span(run[0]), last: file.Span(last)}, true
 }
 
 // readersOf returns the statements from a conversion to the last that relies on its target. It fails if one between
@@ -59,6 +59,15 @@ func testsForError(s ast.Stmt) bool {
 	}
 	_, method := syntax.MethodCall(branch.Cond)
 	return method == "HasError"
+}
+
+// testsEarlierError reports whether a run has a test for errors that also serves one from before the conversion.
+func testsEarlierError(u flow.Unrepresentable, run []ast.Stmt) bool {
+	m := u.Method
+	isPending := func(e flow.Event) bool { return e.Site != u.Site && e.Before(u.Event) && m.May(e, u) }
+	return slices.ContainsFunc(run, testsForError) &&
+		(slices.ContainsFunc(m.Errors(), func(d flow.Diagnostic) bool { return isPending(d.Event) }) ||
+			slices.ContainsFunc(m.Unrepresentables(), func(other flow.Unrepresentable) bool { return isPending(other.Event) }))
 }
 
 // onlyCopies reports whether the statements after a conversion just move what it gives into fields of other variables.
@@ -92,7 +101,7 @@ func onlyCopies(u flow.Unrepresentable, run []ast.Stmt, target string) bool {
 	return !slices.ContainsFunc(run[1:], func(s ast.Stmt) bool { return syntax.Has(s, isOtherData) })
 }
 
-// isCountedOnBy reports whether later code uses a variable that a run declares, or selects from a field that it assigns.
+// isCountedOnBy reports whether later code uses a variable that a run declares.
 func isCountedOnBy(file *workspace.File, run, after []ast.Stmt) bool {
 	declared := map[string]bool{}
 	for _, s := range run[1:] {
@@ -100,9 +109,22 @@ func isCountedOnBy(file *workspace.File, run, after []ast.Stmt) bool {
 			declared[name] = !edit.DeclarationOf(file.Span(run[0]), name).IsValid()
 		}
 	}
-	return slices.ContainsFunc(after, func(s ast.Stmt) bool {
-		return usesOuter(file, s, declared) ||
-			slices.ContainsFunc(fieldsAssigned(run), func(field ast.Expr) bool { return selects(file, s, file.Span(field).Text()) })
+	return slices.ContainsFunc(after, func(s ast.Stmt) bool { return usesOuter(file, s, declared) })
+}
+
+// isDereferencedLater reports whether the rest of a function goes through a field that a run assigns, which would be nil.
+func isDereferencedLater(fn function, run []ast.Stmt) bool {
+	isAssigned := func(e ast.Expr) bool {
+		return e.Pos() > run[len(run)-1].End() && slices.ContainsFunc(fieldsAssigned(run), func(field ast.Expr) bool { return syntax.Same(fn.File, e, field) })
+	}
+	return syntax.Has(fn.Body, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.SelectorExpr:
+			return isAssigned(n.X)
+		case *ast.StarExpr:
+			return isAssigned(n.X)
+		}
+		return false
 	})
 }
 
@@ -118,7 +140,7 @@ func fieldsAssigned(run []ast.Stmt) (fields []ast.Expr) {
 }
 
 // returnOfNothing spells the return of only nils with which a function's first branch ends it, or returns "".
-// The callers of such a function are ready for no result.
+// Its callers should be ready for no result, and the fix loop withholds the fix if one is not.
 func returnOfNothing(fn function) string {
 	branch, isIf := fn.Body.List[0].(*ast.IfStmt)
 	if !isIf || len(branch.Body.List) != 1 {
