@@ -48,7 +48,7 @@ func mustFetchPrior(k Kit, breach Breach, values []flow.Value) bool {
 	return !slices.ContainsFunc(values, atHand) && (slices.ContainsFunc(values, fromSlice) || keepAtAssignments(k, breach, values) == nil)
 }
 
-// withSameCode adds what the code that gives some values gives in other methods, where no breach may have been proven.
+// withSameCode adds what the code that gives some values gives in other methods and branches, where no breach may have been proven.
 func withSameCode(k Kit, breach Breach, attr *schemaindex.Attribute, values []flow.Value) []flow.Value {
 	all := slices.Clone(values)
 	for _, m := range flow.Present(k.Flow.Create, k.Flow.Read, k.Flow.Update) {
@@ -64,9 +64,10 @@ func withSameCode(k Kit, breach Breach, attr *schemaindex.Attribute, values []fl
 	return all
 }
 
-// isOtherNull reports whether two branches of one function each assign a null.
+// isOtherNull reports whether two branches of one function each assign a null to an argument that is set.
 func isOtherNull(v, other flow.Value) bool {
-	return v.AlwaysNull() && other.AlwaysNull() && v.Assigned.IsValid() && v.Assigned != other.Assigned && v.Assigned.SameDecl(other.Assigned)
+	return v.AlwaysNull() && other.AlwaysNull() && v.Assigned.IsValid() && v.Assigned != other.Assigned && v.Assigned.SameDecl(other.Assigned) &&
+		other.Method.May(other, flow.Set(other.Attribute))
 }
 
 // isMadeAlike reports whether another method's value comes about as one that breaches does: by the same statement, by a

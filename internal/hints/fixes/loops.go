@@ -42,11 +42,23 @@ func changesOuter(body *ast.BlockStmt, from workspace.Span) bool {
 		if file.Span(target).Start < from.Start || !declaration.IsValid() || file.Span(body).Contains(declaration) {
 			return false
 		}
-		// Later turns can do without one element's entry in a table, as in a search for duplicates.
-		isAfterLoop := func(use workspace.Span) bool { return use.Start >= file.Span(body).End }
-		return !is[*ast.IndexExpr](target) || slices.ContainsFunc(usesOf(rootOf(target), declaration, functionAround(from)), isAfterLoop)
+		return !onlySeeksDuplicates(target, declaration, file.Span(body))
 	}
 	return syntax.Has(body, func(n ast.Node) bool { return slices.ContainsFunc(targetsOf(n), isOuter) })
+}
+
+// onlySeeksDuplicates reports whether a target is an entry of a local table that only a loop's body uses, and always by
+// the same key. Later turns can do without one element's entry.
+func onlySeeksDuplicates(target ast.Expr, declaration, body workspace.Span) bool {
+	fn := functionAround(body)
+	var entries []workspace.Span
+	for n := range ast.Preorder(edit.NodeAt(body)) {
+		if entry, ok := n.(*ast.IndexExpr); ok && syntax.Same(fn.File, entry, target) {
+			entries = append(entries, fn.File.Span(entry.X))
+		}
+	}
+	isOtherUse := func(use workspace.Span) bool { return use.Start >= body.Start && !slices.Contains(entries, use) }
+	return fn.File.Span(fn.Body).Contains(declaration) && !slices.ContainsFunc(usesOf(rootOf(target), declaration, fn), isOtherUse)
 }
 
 func targetsOf(n ast.Node) []ast.Expr {

@@ -41,7 +41,7 @@ func (k Kit) ReturnAfterError(err flow.Diagnostic, site, use workspace.Span) hin
 		for _, m := range flow.Present(k.Flow.Create, k.Flow.Update) {
 			for _, d := range m.Errors() {
 				if d.Site == err.Site && d.SiteIn(site) == site && savesAfterHelper(d, site) {
-					k.returnAfterHelper(c, d)
+					k.returnAfterHelper(c, d, site)
 				}
 			}
 		}
@@ -60,11 +60,11 @@ func savesAfterHelper(d flow.Diagnostic, site workspace.Span) bool {
 	return !site.SameDecl(m.Span) && slices.ContainsFunc(m.Writes(), saves) && !slices.ContainsFunc(m.Calls(), hasWorked)
 }
 
-// returnAfterHelper makes a method return too, once its helper has raised an error.
-func (k Kit) returnAfterHelper(c *edit.Change, d flow.Diagnostic) {
+// returnAfterHelper makes a method return too, once its helper has raised an error at a site.
+func (k Kit) returnAfterHelper(c *edit.Change, d flow.Diagnostic, site workspace.Span) {
 	m, call := d.Method, d.SiteIn(d.Method.Span)
 	mayLoseObject := m == k.Flow.Create && !k.Flow.OnlyForgets() && mayBeSavedWithError(d, call)
-	if mayLoseObject || edit.StatementAt(call) != call || !reportsToCaller(call) {
+	if mayLoseObject || edit.StatementAt(call) != call || !reportsToCaller(call, functionAround(site)) {
 		c.Refuse("a return there would leave only the helper, and %s would go on to save its plan", m.Name)
 		return
 	}
@@ -72,24 +72,28 @@ func (k Kit) returnAfterHelper(c *edit.Change, d flow.Diagnostic) {
 }
 
 // mayBeSavedWithError reports whether a method can get past the call of a helper with another error than d, although
-// a call to the API has succeeded by then. A test for errors would stop there too, and the object would be lost.
+// a call to the API may have succeeded by then. A test for errors would stop there too, and the object would be lost.
 func mayBeSavedWithError(d flow.Diagnostic, helper workspace.Span) bool {
 	m := d.Method
 	saves := slices.DeleteFunc(m.Writes(), func(w flow.Write) bool { return !w.Site.SameDecl(helper) || w.Site.Start < helper.End })
 	if len(saves) == 0 {
 		return false
 	}
+	isLater := func(made flow.Call) bool { return made.Site.SameDecl(helper) && made.Site.Start >= helper.End }
 	return slices.ContainsFunc(m.Errors(), func(other flow.Diagnostic) bool {
-		return other.Site != d.Site && other.SiteIn(m.Span).Start < helper.End && slices.ContainsFunc(m.Calls(), func(made flow.Call) bool {
-			return made.Before(saves[0].Event) && m.May(made, flow.Not(made.Failing()), other, flow.AnyOf(saves...))
+		isAnother := other.Site != d.Site || d.Before(other.Event) || other.Before(d.Event) // several may go through one function
+		return isAnother && other.SiteIn(m.Span).Start < helper.End && slices.ContainsFunc(m.Calls(), func(made flow.Call) bool {
+			return !isLater(made) && made.Before(saves[0].Event) && m.May(made, flow.Not(made.Failing()), other, flow.AnyOf(saves...))
 		})
 	})
 }
 
-// reportsToCaller reports whether a helper is given the very diagnostics that the function which calls it would test.
-func reportsToCaller(call workspace.Span) bool {
+// reportsToCaller reports whether a helper is given the very diagnostics that the function which calls it would test,
+// and has no others to report to.
+func reportsToCaller(call workspace.Span, helper function) bool {
 	diagnostics, e := functionAround(call).diagnostics(new(edit.Change)), syntax.CallAt(call)
-	return e != nil && slices.ContainsFunc(e.Args, func(arg ast.Expr) bool {
+	hasBoth := helper.Parameter("Response") != "" && helper.Parameter("Diagnostics") != ""
+	return e != nil && !hasBoth && slices.ContainsFunc(e.Args, func(arg ast.Expr) bool {
 		given := call.File.Span(arg).Text()
 		return given == "&"+diagnostics || given+".Diagnostics" == diagnostics
 	})

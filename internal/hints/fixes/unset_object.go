@@ -112,7 +112,7 @@ func isCountedOnBy(file *workspace.File, run, after []ast.Stmt) bool {
 	return slices.ContainsFunc(after, func(s ast.Stmt) bool { return usesOuter(file, s, declared) })
 }
 
-// isDereferencedLater reports whether the rest of a function goes through a field that a run assigns, which would be nil.
+// isDereferencedLater reports whether the rest of a function may go through a field that a run assigns, which would be nil.
 func isDereferencedLater(fn function, run []ast.Stmt) bool {
 	isAssigned := func(e ast.Expr) bool {
 		return e.Pos() > run[len(run)-1].End() && slices.ContainsFunc(fieldsAssigned(run), func(field ast.Expr) bool { return syntax.Same(fn.File, e, field) })
@@ -123,6 +123,10 @@ func isDereferencedLater(fn function, run []ast.Stmt) bool {
 			return isAssigned(n.X)
 		case *ast.StarExpr:
 			return isAssigned(n.X)
+		case *ast.IndexExpr:
+			return isAssigned(n.X)
+		case *ast.AssignStmt: // under another name it is out of sight
+			return slices.ContainsFunc(n.Rhs, isAssigned)
 		}
 		return false
 	})
