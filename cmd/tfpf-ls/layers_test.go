@@ -32,7 +32,7 @@ var layers = [][]string{
 	{"internal/schemaindex"},
 	{"internal/interp"},
 	{"internal/interp/cond", "internal/workspace/revision"},
-	{"internal/workspace"},
+	{"internal/workspace", "internal/tfoutput"},
 }
 
 // confined has the imports that only some folders may use.

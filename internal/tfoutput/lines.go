@@ -1,0 +1,79 @@
+package tfoutput
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// A landmark is something that Terraform or Go prints at the start of a line. Whatever stands before it was added on the way:
+// a timestamp, the name of a job, a logger's prefix, or the marks of a quotation.
+var landmark = regexp.MustCompile(`(?:^|[\s\]:*` + "`" + `│|>])(` + strings.Join([]string{
+	`Error: `, `Warning: `, `panic: `, `fatal error: `, `goroutine \d+ `, planHeading,
+	`When applying changes to `, `When expanding the plan for `, `After the apply operation, `, `Provider "`, `An unexpected error was `,
+}, "|") + `)`)
+
+var (
+	plainSpaces = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u00a0", " ")
+	// A gutter in the middle of a line is where a line ended, before a web page ran the lines together.
+	gutters = strings.NewReplacer("│", "\n", "╷", "\n", "╵", "\n")
+	digits  = regexp.MustCompile(`\d+`)
+)
+
+// cleanLines returns the lines as they were printed, without their indentation. Each landmark starts a line.
+func cleanLines(text string) []string {
+	var lines []string
+	add := func(text string) {
+		for line := range strings.SplitSeq(gutters.Replace(strings.TrimLeft(text, "│|> \t")), "\n") {
+			lines = append(lines, strings.TrimSpace(line))
+		}
+	}
+	margin := marginLike("")
+	for whole := range strings.SplitSeq(plainSpaces.Replace(ansi.Strip(text)), "\n") {
+		start := len(margin.FindString(whole))
+		for i, found := range landmark.FindAllStringSubmatchIndex(whole, -1) {
+			at := found[2]
+			if at <= start {
+				start = at
+				continue
+			}
+			if i == 0 && !strings.Contains(whole[:at], `"`) { // after a quotation mark, it is likelier to be part of a value
+				margin = marginLike(whole[:at])
+			}
+			add(whole[start:at])
+			start = at
+		}
+		add(whole[start:])
+	}
+	return lines
+}
+
+// marginLike returns the pattern of a margin that has the words of an example, or the first of them, with any numbers.
+func marginLike(example string) *regexp.Regexp {
+	const longest = 300
+	if len(example) > longest {
+		example = ""
+	}
+	words, pattern := strings.Fields(strings.ToValidUTF8(example, "")), ""
+	for i := len(words) - 1; i >= 0; i-- {
+		gap := `(?:\s+|$)`
+		if i == len(words)-1 && strings.HasSuffix(example, words[i]) {
+			gap = "" // the last word touches the text
+		}
+		pattern = "(?:" + digits.ReplaceAllLiteralString(regexp.QuoteMeta(words[i]), `\d+`) + gap + pattern + ")?"
+	}
+	return regexp.MustCompile(`^\s*` + pattern)
+}
+
+// unwrap joins lines into one. Terraform wraps only at spaces.
+func unwrap(lines []string) string {
+	var b strings.Builder
+	for _, line := range lines {
+		if line != "" {
+			b.WriteString(line)
+			b.WriteByte(' ')
+		}
+	}
+	return b.String()
+}
