@@ -16,6 +16,7 @@ var layers = [][]string{
 	{"internal/config", "internal/testprovider", "internal/comparison"},
 	{"internal/ide", "internal/ide/hover", "internal/ide/generate", "internal/ide/refactor", "internal/ide/reproduce"},
 	{"internal/ide/navigate"},
+	{"internal/ide/explain"},
 	{"internal/schemadiff"},
 	{"internal/analysis"},
 	{"internal/hints/rules"},

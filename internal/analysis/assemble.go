@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/extract"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
@@ -17,6 +18,7 @@ func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, pro
 	report := &Report{
 		Snapshot: r.snapshot, Options: r.opts, Providers: catalog.Providers, Partial: r.partial,
 		Problems: r.snapshot.Problems(), involved: map[*workspace.File][]*schemaindex.Type{}, entries: map[string][]string{},
+		Derived: new(sync.Map), makers: map[*schemaindex.Type]*extract.Entry{},
 	}
 	if problem != "" {
 		report.Problems = append(report.Problems, problem)
@@ -27,7 +29,8 @@ func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, pro
 		if found.typ == nil {
 			continue
 		}
-		report.entries[found.address] = append(report.entries[found.address], found.entry)
+		report.entries[found.address] = append(report.entries[found.address], found.entry.Key)
+		report.makers[found.typ] = found.entry
 		if found.typ.Kind == schemaindex.ProviderFunction {
 			report.Functions = append(report.Functions, found.typ)
 			continue
@@ -94,7 +97,7 @@ func (r *run) types() []result {
 			if r.partial && e.Witness != nil {
 				t.Registered = schemaindex.Undetermined
 			}
-			result.typ, result.address, result.entry = &t, t.Address(), e.Key
+			result.typ, result.address, result.entry = &t, t.Address(), e
 		}
 		results = append(results, result)
 	}

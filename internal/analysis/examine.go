@@ -22,7 +22,7 @@ import (
 type result struct {
 	typ        *schemaindex.Type // nil when reading it panicked
 	address    string
-	entry      string // the key of its entry
+	entry      *extract.Entry // set only in the copy that a report is made from
 	findings   []*hints.Finding
 	precedents map[hints.Precedent]workspace.Span
 	unfixed    []*hints.Finding  // those of them that have fixes which nobody asked for
@@ -48,7 +48,7 @@ func examine(ctx context.Context, s *workspace.Snapshot, e *extract.Entry, opts 
 		r.typ = instance.Model
 	})
 	if r.typ != nil && !opts.SchemasOnly {
-		r.check(instance, view, opts)
+		r.check(r.runMethods(instance, flow.Analyze), view, opts)
 	}
 	if instance != nil {
 		r.broken, r.unfinished = instance.Broken(), instance.Unfinished()
@@ -65,10 +65,14 @@ func examine(ctx context.Context, s *workspace.Snapshot, e *extract.Entry, opts 
 	return r
 }
 
-// check runs the type's methods, and then the rules.
-func (r *result) check(instance *extract.Instance, view *workspace.View, opts Options) {
+func (r *result) runMethods(instance *extract.Instance, run func(*extract.Instance) *flow.Analysis) *flow.Analysis {
 	analysis := flow.None(instance)
-	r.guard("the methods of "+r.typ.Address(), func() { analysis = flow.Analyze(instance) })
+	r.guard("the methods of "+r.typ.Address(), func() { analysis = run(instance) })
+	return analysis
+}
+
+// check applies the rules.
+func (r *result) check(analysis *flow.Analysis, view *workspace.View, opts Options) {
 	r.thorough = r.typ.Determined() && len(r.typ.Unfollowed) == 0 && analysis.Thorough()
 	r.precedents = map[hints.Precedent]workspace.Span{}
 	kit := fixes.NewKit(view, opts.Helpers, r.typ, analysis)

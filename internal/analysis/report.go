@@ -4,7 +4,9 @@ package analysis
 
 import (
 	"slices"
+	"sync"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/extract"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
@@ -53,10 +55,14 @@ type Report struct {
 	// Unfollowed is the code outside any type that was too complex to follow, and may make or list more types.
 	Unfollowed []schemaindex.Gap
 
+	// Derived lets the layers above keep what they have worked out from the report, for as long as it lives.
+	Derived *sync.Map
+
 	involved   map[*workspace.File][]*schemaindex.Type
 	unfinished unfinishedCode
 	entries    map[string][]string // the keys of each type's entries, by its address
 	precedents map[hints.Precedent]workspace.Span
+	makers     map[*schemaindex.Type]*extract.Entry
 }
 
 // pathsOfType returns the files that the type with an address reaches.

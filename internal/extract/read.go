@@ -45,7 +45,17 @@ func (e *Entry) Read(ctx context.Context, view *workspace.View) *Instance {
 	return in
 }
 
-func (e *Entry) read(ctx context.Context, view *workspace.View, skipsTypeWalks bool) *Instance {
+// Identify returns a type that has its names and its methods, and no schema. That is much quicker than [Entry.Read].
+func (e *Entry) Identify(ctx context.Context, view *workspace.View) *schemaindex.Type {
+	in, stop := e.construct(ctx, view, true)
+	if stop == nil && e.Kind == schemaindex.ProviderFunction {
+		in.Attempt("Metadata", Budget, func() { in.Model.Name, _ = interp.AsString(functionName(in.Host, in.Value)) })
+	}
+	return in.Model
+}
+
+// construct makes the type, and asks it for its name.
+func (e *Entry) construct(ctx context.Context, view *workspace.View, skipsTypeWalks bool) (*Instance, *interp.Stop) {
 	t := &schemaindex.Type{Kind: e.Kind, Methods: map[string]workspace.Span{}}
 	in := &Instance{Host: newHost(ctx, view), Model: t, Own: map[*schemaindex.Call]interp.Value{}, Adopters: map[*schemaindex.Adopter]interp.Value{}}
 	in.SkipsTypeWalks = skipsTypeWalks
@@ -60,6 +70,12 @@ func (e *Entry) read(ctx context.Context, view *workspace.View, skipsTypeWalks b
 		}
 	})
 	t.Schema = undetermined(stop)
+	return in, stop
+}
+
+func (e *Entry) read(ctx context.Context, view *workspace.View, skipsTypeWalks bool) *Instance {
+	in, stop := e.construct(ctx, view, skipsTypeWalks)
+	t := in.Model
 	switch {
 	case stop != nil:
 	case e.Kind == schemaindex.ProviderFunction:

@@ -38,6 +38,7 @@ type Finding struct {
 	Aliases []workspace.Span
 	Related []Related
 	Trigger *trigger.Trigger // nil for a hint, and for a mistake that needs no configuration
+	Symptom Symptom
 
 	// Needs is what some type of the provider must be seen to do, or else the finding is only a hint. It may be "".
 	Needs Precedent
@@ -48,6 +49,19 @@ type Finding struct {
 	offers   []Offer
 	wide     WideOffer
 }
+
+// A Symptom tells apart the failures of a rule that finds several. Most are about what becomes of a value.
+type Symptom uint8
+
+// The symptoms.
+const (
+	AnySymptom   Symptom = iota
+	FillsNull            // it was null, and is not
+	LosesBlank           // it was empty or zero and is null, or the other way round
+	LosesValue           // it is null, whatever it was
+	ChangesValue         // it has another value
+	RaisesError          // the provider reports an error, and does not panic
+)
 
 // A Precedent is something that one type does, and that makes a finding about another surer. It reads as the note on
 // the place that does it.

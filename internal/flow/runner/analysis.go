@@ -35,6 +35,7 @@ type Analysis struct {
 	instance *extract.Instance
 	typ      *schemaindex.Type
 	ranAll   bool
+	traced   bool // see Trace
 	refs     refs
 	replays  *replays
 	demanded map[*schemaindex.Attribute]bool // optional, but validation may not accept it left out
@@ -52,8 +53,10 @@ func None(in *extract.Instance) *Analysis {
 }
 
 // Analyze runs the methods of a type, and completes its model with what only they can tell.
-func Analyze(in *extract.Instance) *Analysis {
-	a := None(in)
+func Analyze(in *extract.Instance) *Analysis { return None(in).analyze() }
+
+func (a *Analysis) analyze() *Analysis {
+	in := a.instance
 	if in.Value == nil || len(a.typ.Schema.Root.Children) == 0 && a.typ.Schema.Root.Open {
 		return a
 	}

@@ -11,7 +11,8 @@ type Given struct {
 // noteExternal records a call without source, and in the methods that send arguments also what it is given.
 func (r *Run) noteExternal(x *interp.External) {
 	r.Externals = append(r.Externals, x)
-	if r.Phase != Creating && r.Phase != Updating || len(x.Takes) == 0 {
+	sends := r.Phase == Creating || r.Phase == Updating || r.Phase == Querying && r.a.traced
+	if !sends || len(x.Takes) == 0 {
 		return
 	}
 	if slots := r.a.Slots(x); len(slots) > 0 {

@@ -40,7 +40,8 @@ type Run struct {
 
 	framework.Log
 	Externals    []*interp.External
-	Given        []Given // in Create and Update
+	Given        []Given // in Create and Update, and while Querying if the analysis is traced
+	Entries      []Entry // only in a traced analysis
 	Overwrites   []Overwrite
 	Touches      []Touch
 	Panics       []framework.Event

@@ -25,8 +25,8 @@ var _ = register(Rule{
 		if configure == nil {
 			return
 		}
-		report := func(failure flow.Circumstance, site workspace.Span, problem string) {
-			p.ReportIf(configure.Forces(failure), site.FirstLine(), nil, "%s when ProviderData is nil, as it is during validation, so every plan fails", problem).
+		report := func(failure flow.Circumstance, site workspace.Span, problem string) *hints.Finding {
+			return p.ReportIf(configure.Forces(failure), site.FirstLine(), nil, "%s when ProviderData is nil, as it is during validation, so every plan fails", problem).
 				Relate(configure.Span, "Configure has no guard").Offer(fixes.ReturnWithoutProviderData(configure))
 		}
 		for _, crash := range configure.Panics() {
@@ -38,7 +38,7 @@ var _ = register(Rule{
 		}
 		for _, d := range configure.Diagnostics() {
 			if d.IsError && d.IsDelivered() && configure.Always(d) {
-				report(d, d.Site, "this error is raised")
+				report(d, d.Site, "this error is raised").Symptom = hints.RaisesError
 				return
 			}
 		}

@@ -54,6 +54,14 @@ var breachConsequences = map[flow.Phase]string{
 	flow.Importing: "the next plan shows a change",
 }
 
+var symptoms = map[fixes.Breach]hints.Symptom{
+	fixes.Filled:    hints.FillsNull,
+	fixes.Blanked:   hints.LosesBlank,
+	fixes.Dropped:   hints.LosesValue,
+	fixes.Replaced:  hints.ChangesValue,
+	fixes.Respelled: hints.ChangesValue,
+}
+
 // reportBreaches makes one finding for each argument of a resource in whose round trips judge finds a breach.
 func reportBreaches(p *Pass, judge func(*Pass, flow.RoundTrip) breach, methods ...*flow.Method) {
 	if p.Type.Kind != schemaindex.Resource {
@@ -87,6 +95,7 @@ func reportBreachesOf(p *Pass, attr *schemaindex.Attribute, all []breach) {
 			f.Relate(site, "%s does so too", method.Name)
 			continue
 		}
+		f.Symptom = symptoms[b.kind]
 		var alike []flow.Value
 		for _, other := range all {
 			if other.kind == b.kind {
