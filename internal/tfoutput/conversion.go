@@ -45,8 +45,19 @@ var (
 	quotedArgument = regexp.MustCompile(`, in (?:resource|provider|` + strings.Join(modes, "|") + `) "[^:]*: \d+: +(\w+) +[={]`)
 )
 
+// conversionSigns has a phrase from each of the framework's errors that has a reason.
+var conversionSigns = []string{conversionTitle, "An unexpected error was encountered", "While creating a ", "however the target type"}
+
+// longestConversion leaves room for the types of a very large schema, and spares the rest of a log the search for reasons.
+const longestConversion = 256 << 10
+
 // readConversion returns the failed conversion that a text on one line tells of, if any.
 func readConversion(text string) []Problem {
+	signs := search(text, conversionSigns)
+	if len(signs) == 0 {
+		return nil
+	}
+	text = text[max(signs[0].offset-longestSnippet, 0):min(signs[0].offset+longestConversion, len(text))]
 	p := Problem{Kind: FailedConversion, Title: conversionTitle, Conversion: &Conversion{}}
 	if !p.readReason(text) {
 		_, words, found := strings.Cut(text, "report the following to the provider developer: ")

@@ -95,39 +95,33 @@ var mismatches = []mismatch{
 	{form: "map key <key> from plan is not present in config", change: Appeared},
 }
 
-var anyOpening = func() *regexp.Regexp {
-	var openings []string
+var openings = func() (all []string) {
 	for _, s := range sentences {
-		openings = append(openings, "("+s.opening+")")
+		all = append(all, s.opening)
 	}
-	return regexp.MustCompile(strings.Join(openings, "|"))
+	return all
 }()
 
 // readCoreErrors finds the sentences in a text that is on one line.
 func readCoreErrors(text string) []Problem {
 	var problems []Problem
-	found := anyOpening.FindAllStringSubmatchIndex(text, -1)
-	for i, at := range found {
-		end := len(text)
-		if i+1 < len(found) {
-			end = found[i+1][0]
+	hits := search(text, openings)
+	for i, h := range hits {
+		words := text[h.offset:]
+		if i+1 < len(hits) {
+			words = text[h.offset:hits[i+1].offset]
 		}
-		for n, s := range sentences {
-			if at[2*n+2] < 0 {
-				continue
-			}
-			if p, ok := s.read(text[at[1]:end]); ok {
-				problems = append(problems, p)
-			}
+		if p, ok := sentences[h.phrase].read(words); ok {
+			problems = append(problems, p)
 		}
 	}
 	return problems
 }
 
-// read takes the text after the opening. It reports false if that is no address, as in a person's own words.
+// read reports false if the opening is not followed by an address, as in a person's own words.
 func (s sentence) read(text string) (Problem, bool) {
 	p := Problem{Kind: s.kind, Title: s.title, Says: s.says, After: s.after}
-	address, rest := cutTerm(text)
+	address, rest := cutTerm(strings.TrimPrefix(text, s.opening))
 	switch {
 	case s.title == ephemeralTitle && s.beforeMismatch.MatchString(rest): // it has only the type
 		p.Type = "ephemeral." + address

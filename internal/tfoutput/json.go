@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -27,7 +26,7 @@ type document struct {
 	diagnostic                               // one that was picked out of such a line
 	Diagnostics     []diagnostic             `json:"diagnostics"`      // validate -json
 	ResourceChanges []*tfjson.ResourceChange `json:"resource_changes"` // show -json
-	Output          string                   `json:"Output"`           // go test -json
+	Action, Output  string                   // go test -json
 }
 
 type diagnostic struct {
@@ -35,50 +34,49 @@ type diagnostic struct {
 	Snippet                            struct{ Context, Code string }
 }
 
-var objectStart = regexp.MustCompile(`\{\s*"`)
+var objectStart = regexp.MustCompile(`^\{\s*"`)
 
-// expandJSON puts the text that Terraform would print in the place of each JSON document that it knows. Plans are returned apart.
+// expandJSON puts the text that Terraform would print in the place of each JSON document that it knows, and of the margin before it.
+// Plans are returned apart.
 func expandJSON(text string) (string, []resourcePlan) {
 	var b strings.Builder
 	var plans []resourcePlan
-	for text != "" {
-		line, _, _ := strings.Cut(text, "\n")
-		start := strings.IndexByte(line, '{')
-		var doc document
-		size, ok := len(line), false
-		if start >= 0 && objectStart.MatchString(text[start:min(start+len(line)+100, len(text))]) {
-			size, ok = doc.decode(text[start:])
-			size += start
+	for start := 0; ; {
+		next := strings.IndexByte(text[start:], '{')
+		if next < 0 {
+			return b.String() + text, plans
 		}
-		if ok {
-			b.WriteString(doc.text())
-			plans = append(plans, doc.plans()...)
-			text = text[size:]
-			if rest, after, _ := strings.Cut(text[:min(len(text), 3)], "\n"); strings.TrimSpace(rest) == "" {
-				text = text[min(len(text), 3)-len(after):]
-			}
+		start += next
+		doc, size := decode(text[start:])
+		if doc == nil {
+			start += size
 			continue
 		}
-		// Reading goes on at the line in which the JSON ended, which keeps the work in proportion to the text.
-		size = min(max(strings.LastIndexByte(text[:size], '\n'), len(line))+1, len(text))
-		b.WriteString(text[:size])
-		text = text[size:]
+		b.WriteString(text[:strings.LastIndexByte(text[:start], '\n')+1] + doc.text())
+		plans = append(plans, doc.plans()...)
+		text, start = strings.TrimLeft(text[start+size:], "\r\n"), 0
 	}
-	return b.String(), plans
 }
 
-// decode returns how far it read, and whether that was a document that it knows.
-func (d *document) decode(text string) (int, bool) {
+// decode returns the document at the start of a text, or nil, and the number of bytes that need not be read again.
+func decode(text string) (*document, int) {
+	if !objectStart.MatchString(text) {
+		return nil, 1
+	}
+	var d document
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
-	err := decoder.Decode(d)
+	err := decoder.Decode(&d)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return min(int(syntax.Offset), len(text)), false
+		return nil, max(int(syntax.Offset)-1, 1) // another document may start where this one breaks off
 	}
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return len(text), false
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, len(text)
+	case d.Level != "", d.Severity == "error" && d.Summary != "", d.Action == "output", d.Diagnostics != nil, d.ResourceChanges != nil:
+		return &d, int(decoder.InputOffset())
 	}
-	return int(decoder.InputOffset()), d.Level != "" || d.Severity != "" || d.Output != "" || d.Diagnostics != nil || d.ResourceChanges != nil
+	return nil, max(int(decoder.InputOffset()), 1)
 }
 
 func (d *document) text() string {
@@ -118,8 +116,10 @@ func (d *document) plans() []resourcePlan {
 			continue
 		}
 		c := rc.Change
-		plan := resourcePlan{address: rc.Address, action: updates, before: jsonValue(c.Before, nil, 0), after: jsonValue(c.After, c.AfterUnknown, 0)}
-		plan.sensitive = slices.Concat(markedNames(c.BeforeSensitive), markedNames(c.AfterSensitive))
+		plan := resourcePlan{address: rc.Address, action: updates, replacing: pathSet{}, sensitive: pathSet{}}
+		plan.before, plan.after = jsonValue(c.Before, nil, 0), jsonValue(c.After, c.AfterUnknown, 0)
+		plan.sensitive.addMarked(nil, c.BeforeSensitive)
+		plan.sensitive.addMarked(nil, c.AfterSensitive)
 		for _, path := range c.ReplacePaths {
 			steps, _ := path.([]any)
 			var names []string
@@ -128,7 +128,7 @@ func (d *document) plans() []resourcePlan {
 					names = append(names, name)
 				}
 			}
-			plan.replacing = append(plan.replacing, names)
+			plan.replacing.add(names)
 		}
 		plans = append(plans, plan)
 	}
@@ -170,24 +170,20 @@ func jsonValue(value, unknowns any, depth int) Value {
 	return literal(fmt.Sprint(value))
 }
 
-// markedNames returns the names on the way to each place at which a tree of marks is true.
-func markedNames(marks any) [][]string {
-	var found [][]string
+// addMarked adds each place at which a tree of marks is true.
+func (s pathSet) addMarked(names []string, marks any) {
 	switch marks := marks.(type) {
 	case bool:
 		if marks {
-			found = append(found, nil)
+			s.add(names)
 		}
 	case []any:
 		for _, element := range marks {
-			found = append(found, markedNames(element)...)
+			s.addMarked(names, element)
 		}
 	case map[string]any:
 		for name, member := range marks {
-			for _, names := range markedNames(member) {
-				found = append(found, append([]string{name}, names...))
-			}
+			s.addMarked(append(names, name), member)
 		}
 	}
-	return found
 }

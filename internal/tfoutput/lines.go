@@ -2,17 +2,58 @@ package tfoutput
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 )
 
 // A landmark is something that Terraform or Go prints at the start of a line. Whatever stands before it was added on the way:
 // a timestamp, the name of a job, a logger's prefix, or the marks of a quotation.
-var landmark = regexp.MustCompile(`(?:^|[\s\]:*` + "`" + `│|>])(` + strings.Join([]string{
-	`Error: `, `Warning: `, `panic: `, `fatal error: `, `goroutine \d+ `, planHeading,
-	`When applying changes to `, `When expanding the plan for `, `After the apply operation, `, `Provider "`, `An unexpected error was `,
-}, "|") + `)`)
+var landmarks = []string{
+	"Error: ", "Warning: ", "panic: ", "fatal error: ", "goroutine ", planLandmark,
+	"When applying changes to ", "When expanding the plan for ", "After the apply operation, ", `Provider "`, "An unexpected error was ",
+}
+
+// A hit is a place at which a text has one of some phrases.
+type hit struct{ offset, phrase int }
+
+// search returns the hits in order. On a large log, it is many times faster than a regular expression.
+func search(text string, phrases []string) []hit {
+	var hits []hit
+	for i, phrase := range phrases {
+		for from := 0; ; from += len(phrase) {
+			next := strings.Index(text[from:], phrase)
+			if next < 0 {
+				break
+			}
+			from += next
+			hits = append(hits, hit{from, i})
+		}
+	}
+	slices.SortFunc(hits, func(a, b hit) int { return a.offset - b.offset })
+	return hits
+}
+
+// landmarksIn returns the offsets of those that do not continue a word or start a string.
+func landmarksIn(line string) []int {
+	var offsets []int
+	for _, h := range search(line, landmarks) {
+		before := line[:h.offset]
+		if landmarks[h.phrase] == planLandmark { // the line starts at the symbol of its action
+			withSymbol := strings.TrimRight(before, " ")
+			before = strings.TrimRight(withSymbol, "-+~!/")
+			if before == withSymbol {
+				continue
+			}
+		}
+		if last, _ := utf8.DecodeLastRuneInString(before); before == "" || strings.ContainsRune(" \t]:*`│|>", last) {
+			offsets = append(offsets, len(before))
+		}
+	}
+	return offsets
+}
 
 var (
 	plainSpaces = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u00a0", " ")
@@ -32,8 +73,7 @@ func cleanLines(text string) []string {
 	margin := marginLike("")
 	for whole := range strings.SplitSeq(plainSpaces.Replace(ansi.Strip(text)), "\n") {
 		start := len(margin.FindString(whole))
-		for i, found := range landmark.FindAllStringSubmatchIndex(whole, -1) {
-			at := found[2]
+		for i, at := range landmarksIn(whole) {
 			if at <= start {
 				start = at
 				continue

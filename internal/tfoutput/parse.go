@@ -74,7 +74,7 @@ func sections(lines []string) []section {
 			next.kind = errorSection
 		case strings.HasPrefix(line, "Warning: ") && current.kind != planSection:
 			next.kind = looseSection
-		case isPlanHeading.MatchString(line):
+		case planHeading.MatchString(line):
 			next.kind = planSection
 		case isStack && current.kind == panicSection:
 			hasStack = true
@@ -142,8 +142,11 @@ var (
 	callFunction = regexp.MustCompile(`provider::[\w-]+::(\w+)(?:" failed|\()`)
 )
 
-// locateBySnippet reads the lines that core adds to an error that the provider reported.
+const longestSnippet = 2 << 10
+
+// locateBySnippet reads the lines that core puts at the top of an error that the provider reported.
 func (p *Problem) locateBySnippet(text string) {
+	text = text[:min(longestSnippet, len(text))]
 	with, call, block := withAddress.FindStringSubmatch(text), callFunction.FindStringSubmatch(text), inBlock.FindStringSubmatch(text)
 	switch {
 	case with != nil:

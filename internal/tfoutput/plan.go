@@ -12,9 +12,9 @@ type resourcePlan struct {
 	address       string
 	action        action
 	before, after Value
-	replacing     [][]string // the names in each path that forces replacement
-	sensitive     [][]string // and in each whose value must not be repeated
-	failedTest    bool       // an acceptance test says that the plan should have been empty
+	replacing     pathSet // the changes that force replacement
+	sensitive     pathSet // the values that the output has, but that must not be repeated
+	failedTest    bool    // an acceptance test says that the plan should have been empty
 }
 
 type action uint8
@@ -26,19 +26,19 @@ const (
 	drifts  // Read found a change
 )
 
-// Tools that show a plan as a Markdown diff write ! for ~, and move the symbol to the start of the line.
-const planHeading = `(-/\+|\+/-|[-+~!])\s+resource "([\w-]+)" "([^"]+)" \{`
+const planLandmark = ` resource "`
 
 var (
-	isPlanHeading = regexp.MustCompile(`^` + planHeading)
-	planComment   = regexp.MustCompile(`# (\S.*?) (will be updated|must be replaced|has changed|will be created|will be replaced|is tainted)`)
-	planLine      = regexp.MustCompile(`^(?:([-+~!])\s+)?(?:([\w-]+|"(?:[^"\\]|\\.)*")\s+= |([\w-]+) (?:"(?:[^"\\]|\\.)*" )?(\{))?(.*)`)
+	// Tools that show a plan as a Markdown diff write ! for ~, and move the symbol to the start of the line.
+	planHeading = regexp.MustCompile(`^(-/\+|\+/-|[-+~!]) +resource "([\w-]+)" "([^"]+)" \{`)
+	planComment = regexp.MustCompile(`# (\S.*?) (will be updated|must be replaced|has changed|will be created|will be replaced|is tainted)`)
+	planLine    = regexp.MustCompile(`^(?:([-+~!])\s+)?(?:([\w-]+|"(?:[^"\\]|\\.)*")\s+= |([\w-]+) (?:"(?:[^"\\]|\\.)*" )?(\{))?(.*)`)
 )
 
 // readPlan takes the lines from a resource's heading on, and some that come before.
 func readPlan(before, lines []string) resourcePlan {
-	heading := isPlanHeading.FindStringSubmatch(lines[0])
-	plan := resourcePlan{address: heading[2] + "." + heading[3], action: updates}
+	heading := planHeading.FindStringSubmatch(lines[0])
+	plan := resourcePlan{address: heading[2] + "." + heading[3], action: updates, replacing: pathSet{}}
 	plan.failedTest = slices.ContainsFunc(before, func(line string) bool { return strings.Contains(line, "plan was not empty") })
 	switch heading[1] {
 	case "+":
@@ -150,7 +150,7 @@ func (r *planReader) entry(symbol, text string, names []string, depth int) (befo
 		_, after, rest = r.value("", second, names, depth)
 	}
 	if strings.Contains(rest, forcesReplacement) || strings.HasSuffix(text, forcesReplacement) {
-		r.plan.replacing = append(r.plan.replacing, names)
+		r.plan.replacing.add(names)
 	}
 	if symbol == "~" && before.Text == after.Text {
 		after = Value{} // it changes in a way that is not shown

@@ -43,8 +43,8 @@ func (plan resourcePlan) problems() []Problem {
 	all := differences(nil, plan.before, plan.after)
 	for i := range all {
 		p := &all[i]
-		p.Replaces = overlaps(p.Path, plan.replacing)
-		if overlaps(p.Path, plan.sensitive) && p.After.Class != Unknown {
+		p.Replaces = plan.replacing.overlaps(p.Path)
+		if plan.sensitive.overlaps(p.Path) && p.After.Class != Unknown {
 			p.Change, p.Before, p.After = Concealed, Value{}, Value{}
 		}
 		p.Says = p.planWords()
@@ -69,13 +69,27 @@ func only(problems []Problem, test func(Problem) bool) []Problem {
 	return slices.DeleteFunc(problems, func(p Problem) bool { return !test(p) })
 }
 
-// overlaps reports whether a path leads to or through one of some others.
-func overlaps(path Path, others [][]string) bool {
-	names := path.Names()
-	return slices.ContainsFunc(others, func(other []string) bool {
-		shared := min(len(names), len(other))
-		return slices.Equal(names[:shared], other[:shared])
-	})
+// A pathSet has the names in some paths, as a tree. A path ends where there is a branch named "".
+type pathSet map[string]pathSet
+
+func (s pathSet) add(names []string) {
+	for _, name := range slices.Concat(names, []string{""}) {
+		if s[name] == nil {
+			s[name] = pathSet{}
+		}
+		s = s[name]
+	}
+}
+
+// overlaps reports whether a path leads to or through one in the set.
+func (s pathSet) overlaps(path Path) bool {
+	for _, name := range path.Names() {
+		if s[""] != nil {
+			return true
+		}
+		s = s[name]
+	}
+	return len(s) > 0
 }
 
 func (p *Problem) planWords() string {
