@@ -21,6 +21,7 @@ Exit status: 1 for a finding at the --fail-on level, a breaking change or a non-
 2 when it could not do its job; otherwise 0.`,
 		Example: `  tfpf-ls check                 report the mistakes in this provider
   tfpf-ls check --fix           apply the safe fixes
+  tfpf-ls explain error.txt     find the line behind an error that Terraform printed
   tfpf-ls rule stale-computed   explain a rule
   tfpf-ls diff v1.4.0           list the schema changes since a release`,
 		Version:                    env.Version,
@@ -33,7 +34,7 @@ Exit status: 1 for a finding at the --fail-on level, a breaking change or a non-
 	root.SetFlagErrorFunc(usageError)
 	root.SetVersionTemplate("tfpf-ls {{.Version}}\n")
 	root.AddCommand(
-		checkCommand(env), reproduceCommand(env), schemaCommand(env), diffCommand(env), ruleCommand(env),
+		checkCommand(env), explainCommand(env), reproduceCommand(env), schemaCommand(env), diffCommand(env), ruleCommand(env),
 		serving(env, &cobra.Command{Use: "serve", Short: "Run the language server", Args: takes(0, 0, "no arguments")}),
 		versionCommand(env),
 	)
@@ -79,6 +80,28 @@ beside go.mod. To suppress a finding, write //tfpf:ignore RULE REASON on its lin
 	choiceFlag(cmd, &check.FailOn, "fail-on", cli.FailOnLevels, "exit 1 from this `LEVEL` up")
 	flags.StringVar(&check.NewFromRev, "new-from-rev", "", "report only findings that git revision `REV` does not have")
 	tagsFlag(cmd, &check.Tags)
+	return cmd
+}
+
+func explainCommand(env *cli.Env) *cobra.Command {
+	var explain cli.Explain
+	cmd := &cobra.Command{
+		Use:   "explain [flags] [FILE|ADDRESS]",
+		Short: "Find the line behind an error that Terraform printed",
+		Long: `Explain reads Terraform's or OpenTofu's output from FILE or stdin, as it was pasted. For each error it ranks the
+statements that could have caused it, says what the API must have done, and gives the usual cures and the attribute's
+trail through the code. Given an ADDRESS, it prints the trail alone. Run it in the provider's source.`,
+		Example: "  tfpf-ls explain error.txt\n  TF_ACC=1 go test ./... | tfpf-ls explain\n  tfpf-ls explain example_team.members.role",
+		Args:    takes(0, 1, "one file with Terraform's output, or one address"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				args = []string{"-"}
+			}
+			return explain.Run(cmd.Context(), env, cmd.InOrStdin(), args[0])
+		},
+	}
+	choiceFlag(cmd, &explain.Format, "format", cli.ExplainFormats, "output `FORMAT`")
+	tagsFlag(cmd, &explain.Tags)
 	return cmd
 }
 

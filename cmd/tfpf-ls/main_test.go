@@ -1,8 +1,10 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -33,8 +35,12 @@ type result struct {
 
 func execute(t *testing.T, dir string, args ...string) result {
 	t.Helper()
+	return executeIn(t.Context(), t, dir, strings.NewReader(""), args)
+}
+
+func executeIn(ctx context.Context, t *testing.T, dir string, stdin io.Reader, args []string) result {
 	var stdout, stderr strings.Builder
-	status := run(t.Context(), &cli.Env{Dir: dir, Stdout: &stdout, Stderr: &stderr, Version: "v1.2.3"}, strings.NewReader(""), args)
+	status := run(ctx, &cli.Env{Dir: dir, Stdout: &stdout, Stderr: &stderr, Version: "v1.2.3"}, stdin, args)
 	return result{t, args, status, stdout.String(), stderr.String()}
 }
 

@@ -18,10 +18,7 @@ const (
 	byteOrderMark   = "\uFEFF"
 )
 
-var (
-	severityColors = map[hints.Severity]color.Attribute{hints.Error: color.FgRed, hints.Warning: color.FgYellow, hints.Hint: color.FgCyan}
-	fixLabels      = map[hints.Safety]string{hints.Safe: "fix", hints.Unsafe: "unsafe fix", hints.EditorOnly: "in the editor"}
-)
+var severityColors = map[hints.Severity]color.Attribute{hints.Error: color.FgRed, hints.Warning: color.FgYellow, hints.Hint: color.FgCyan}
 
 // concise writes a finding on one line, as compilers do.
 func (e *Env) concise(f *hints.Finding) string {
@@ -59,7 +56,7 @@ func (e *Env) full(f *hints.Finding) string {
 		fmt.Fprintf(&b, "  %s\n", hints.MorePlaces(more))
 	}
 	for _, fix := range f.Fixes {
-		fmt.Fprintf(&b, "  %s %s\n", e.paint(fixLabels[fix.Safety]+":", color.FgGreen), printable(fix.Title))
+		fmt.Fprintf(&b, "  %s %s\n", e.paint(fix.Safety.Label()+":", color.FgGreen), printable(fix.Title))
 	}
 	for _, refusal := range f.Refusals {
 		fmt.Fprintf(&b, "  %s %s\n", e.paint("no fix:", color.Faint), printable(fmt.Sprintf("%q is withheld, because %s", refusal.Title, refusal.Reason)))

@@ -12,6 +12,9 @@ const (
 	EditorOnly               // a refactoring that needs its author's attention, which --fix never applies
 )
 
+// Label returns what a listing writes before the title of such a fix.
+func (s Safety) Label() string { return [...]string{"fix", "unsafe fix", "in the editor"}[s] }
+
 // A Fix is a named change to the source.
 type Fix struct {
 	Title  string
