@@ -26,6 +26,12 @@ func (s *server) executeCommand(ctx context.Context, docs *documents, params *pr
 			return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s takes one argument: {textDocument, position}", schemaCommand)
 		}
 		return s.schemaAt(ctx, docs, place)
+	case explainCommand:
+		var question explainParams
+		if len(params.Arguments) != 1 || protocol.Unmarshal(params.Arguments[0], &question) != nil || question.Text == nil {
+			return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s takes one argument: {text}, which may have a textDocument too", explainCommand)
+		}
+		return s.explain(ctx, docs, question)
 	case statusCommand:
 		s.board.mu.Lock()
 		defer s.board.mu.Unlock()

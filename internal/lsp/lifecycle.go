@@ -113,7 +113,7 @@ func capabilities() protocol.ServerCapabilities {
 		CodeActionProvider: &protocol.CodeActionOptions{
 			CodeActionKinds: []protocol.CodeActionKind{quickFix, rewrite, fixAll}, ResolveProvider: new(true),
 		},
-		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{schemaCommand, statusCommand}},
+		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{explainCommand, schemaCommand, statusCommand}},
 		Workspace: &protocol.WorkspaceOptions{
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes},
 		},

@@ -1,3 +1,7 @@
 vim.api.nvim_create_user_command('TfpfSchema', function()
   require('tfpf_ls').show_schema()
 end, { desc = 'Show the Terraform schema of the resource at the cursor' })
+
+vim.api.nvim_create_user_command('TfpfExplain', function(command)
+  require('tfpf_ls.explain').run(command)
+end, { range = true, nargs = '?', desc = "Go to the cause of the Terraform error in the range or the clipboard, or list an attribute's trail" })

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 
+import { Explanations } from './explain';
 import { hasProvider } from './providers';
 import { SchemaPages } from './schema';
 import { Server } from './server';
@@ -10,6 +11,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const output = vscode.window.createOutputChannel('tfpf-ls', { log: true });
   const running = (server = new Server(context, output));
   const pages = new SchemaPages(running);
+  const explanations = new Explanations(running);
 
   // Once started, the server finds further providers by itself.
   const startIfNeeded = async () => {
@@ -30,6 +32,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       (event) => running.wanted && event.affectsConfiguration('tfpf-ls.path') && running.restart(),
     ),
     vscode.workspace.registerTextDocumentContentProvider(SchemaPages.scheme, pages),
+    vscode.workspace.registerTextDocumentContentProvider(Explanations.scheme, explanations),
+    vscode.languages.registerDocumentLinkProvider({ scheme: Explanations.scheme }, explanations),
+    vscode.commands.registerCommand('tfpf-ls.explainError', () => explanations.show()),
     vscode.commands.registerCommand('tfpf-ls.showSchema', () => pages.show()),
     vscode.commands.registerCommand('tfpf-ls.restart', () => running.restart()),
     vscode.commands.registerCommand('tfpf-ls.showOutput', () => output.show()),

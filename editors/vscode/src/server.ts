@@ -3,8 +3,9 @@ import { existsSync } from 'node:fs';
 import { promisify } from 'node:util';
 import * as vscode from 'vscode';
 import { ExecuteCommandRequest, LanguageClient, RevealOutputChannelOn, State } from 'vscode-languageclient/node';
-import type { StaticFeature } from 'vscode-languageclient/node';
+import type { Location, StaticFeature } from 'vscode-languageclient/node';
 
+import type { Line } from './explain';
 import { forwardLog } from './log';
 import { StatusItem } from './status';
 import type { Status } from './status';
@@ -54,11 +55,28 @@ export class Server {
 
   /** Returns the schema of the resource at an editor's cursor as Markdown, or null when there is none. */
   async schemaAt(editor: vscode.TextEditor): Promise<string | null> {
+    const client = await this.running();
+    const place = client.code2ProtocolConverter.asTextDocumentPositionParams(editor.document, editor.selection.active);
+    return client.sendRequest(ExecuteCommandRequest.type, { command: 'tfpf-ls.schema', arguments: [place] });
+  }
+
+  /** Explains Terraform's output or an address. The provider that a document belongs to is asked first. */
+  async explain(text: string, document: vscode.TextDocument | undefined): Promise<Line[]> {
+    const client = await this.running();
+    const textDocument = document && client.code2ProtocolConverter.asTextDocumentIdentifier(document);
+    const page: { lines: { text: string; location?: Location }[] } = await client.sendRequest(ExecuteCommandRequest.type, {
+      command: 'tfpf-ls.explain',
+      arguments: [{ text, textDocument }],
+    });
+    return page.lines.map((line) => ({ ...line, location: line.location && client.protocol2CodeConverter.asLocation(line.location) }));
+  }
+
+  private async running(): Promise<LanguageClient> {
+    await this.restarts;
     if (!this.client?.isRunning()) {
       throw new Error('tfpf-ls is not running. It starts in Go modules that require terraform-plugin-framework.');
     }
-    const place = this.client.code2ProtocolConverter.asTextDocumentPositionParams(editor.document, editor.selection.active);
-    return this.client.sendRequest(ExecuteCommandRequest.type, { command: 'tfpf-ls.schema', arguments: [place] });
+    return this.client;
   }
 
   private program(): string {

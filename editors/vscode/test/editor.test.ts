@@ -36,6 +36,8 @@ void describe('the packaged extension', { skip: lacking && `this test needs ${la
   };
   const site = 'internal/provider/site.go';
   const volume = 'internal/provider/volume.go';
+  const explain = 'Explain Terraform Error in Selection or Clipboard';
+  const explanation = () => editor.page.locator('.monaco-editor[data-uri$="Explanation.txt"]');
 
   before(async () => {
     home = mkdtempSync(path.join(tmpdir(), 'tfpf-ls-'));
@@ -90,6 +92,38 @@ void describe('the packaged extension', { skip: lacking && `this test needs ${la
       await editor.page.screenshot({ path: process.env.SCREENSHOT });
     }
     await editor.page.keyboard.press('Escape');
+  });
+
+  void it('says that the clipboard has no error', async () => {
+    await editor.copy('It does not work.');
+    await editor.command(explain);
+    await editor.page.locator('.notification-toast', { hasText: 'Cannot explain the clipboard: the text has no error' }).waitFor();
+    await editor.command('Notifications: Clear All Notifications');
+  });
+
+  void it('goes from the error in the clipboard to its cause', async () => {
+    await editor.openFile(volume);
+    await editor.copy(read('error.txt'));
+    await editor.command(explain);
+    await editor.page.locator(`.monaco-editor.focused[data-uri$="${site}"]`).waitFor();
+    const link = explanation().locator('.detected-link').first();
+    const cause = /site\.go:(\d+)/.exec(await link.innerText())?.[1];
+    await editor.page.locator('[id="status.editor.selection"]', { hasText: `Ln ${cause},` }).waitFor();
+    await editor.command('View: Close All Editor Groups');
+  });
+
+  void it('explains the selection, with links to the code', async () => {
+    await editor.copy('');
+    await editor.openFile('error.txt');
+    await editor.command('Select All');
+    await editor.command(explain);
+    await editor.page.locator(`.monaco-editor.focused[data-uri$="${site}"]`).waitFor();
+    const link = explanation().locator('.detected-link').nth(1);
+    const line = /site\.go:(\d+)/.exec(await link.innerText())?.[1];
+    await link.click({ modifiers: ['Control'] });
+    await editor.page.locator('[id="status.editor.selection"]', { hasText: `Ln ${line},` }).waitFor();
+    await editor.command('View: Close All Editor Groups');
+    await editor.openFile(site);
   });
 
   void it('creates the file of UnknownIfChanged', async () => {

@@ -57,7 +57,7 @@ export class Workbench {
     try {
       const url = await listening(server);
       const browser = await chromium.launch({ executablePath: browserPath, args: ['--disable-gpu', '--disable-quic'] });
-      const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
+      const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, permissions: ['clipboard-read', 'clipboard-write'] });
       page.setDefaultTimeout(120_000);
       return new Workbench(page, browser, server, url);
     } catch (error) {
@@ -90,6 +90,10 @@ export class Workbench {
 
   async command(title: string): Promise<void> {
     await this.pick(`>${title}`, title);
+  }
+
+  async copy(text: string): Promise<void> {
+    await this.page.evaluate(`navigator.clipboard.writeText(${JSON.stringify(text)})`);
   }
 
   hover(): Promise<Locator> {
