@@ -48,7 +48,9 @@ func examine(ctx context.Context, s *workspace.Snapshot, e *extract.Entry, opts 
 		r.typ = instance.Model
 	})
 	if r.typ != nil && !opts.SchemasOnly {
-		r.check(r.runMethods(instance, flow.Analyze), view, opts)
+		analysis := r.runMethods(instance, flow.Analyze)
+		r.check(analysis, view, opts)
+		r.buildFixes(opts, analysis.Try)
 	}
 	if instance != nil {
 		r.broken, r.unfinished = instance.Broken(), instance.Unfinished()
@@ -94,7 +96,6 @@ func (r *result) check(analysis *flow.Analysis, view *workspace.View, opts Optio
 			r.stopped = append(r.stopped, rule.Name)
 		}
 	}
-	r.buildFixes(opts, analysis.Try)
 }
 
 // buildFixes works out the fixes that are wanted, each through within, which reports whether it kept to its budget.

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -52,16 +53,15 @@ func (r *Report) Listing(t *schemaindex.Type) Listing { return Listing{t, r.Snap
 type Subject struct {
 	Type *schemaindex.Type // its attributes are not those of any report
 	Flow *flow.Analysis    // to be asked within its Try
-
-	view *workspace.View
+	View *workspace.View
 }
 
 // Trace reads the type and runs its methods.
 func (l Listing) Trace(ctx context.Context) (*Subject, error) {
 	var r result
-	subject := &Subject{view: l.snapshot.NewView()}
+	subject := &Subject{View: l.snapshot.NewView()}
 	r.guard(l.Type.Address(), func() {
-		instance := l.entry.Read(ctx, subject.view)
+		instance := l.entry.Read(ctx, subject.View)
 		r.typ = instance.Model
 		subject.Type, subject.Flow = r.typ, r.runMethods(instance, flow.Trace)
 	})
@@ -74,12 +74,15 @@ func (l Listing) Trace(ctx context.Context) (*Subject, error) {
 	return subject, nil
 }
 
-// Findings applies the rules that look at one type. Neither settings nor suppressions hide any of the results.
-func (s *Subject) Findings(opts Options) []*hints.Finding {
-	if opts.Helpers == "" {
-		opts.Helpers = DefaultHelpers
-	}
+// Check applies one of the rules that look at one type. Neither settings nor suppressions hide any of its findings.
+func (s *Subject) Check(rule string, opts Options) []*hints.Finding {
 	r := result{typ: s.Type}
-	r.check(s.Flow, s.view, opts)
+	r.check(s.Flow, s.View, Options{Helpers: cmp.Or(opts.Helpers, DefaultHelpers), only: &scope{rules: []string{rule}}})
 	return r.findings
+}
+
+// Mend works out the fixes of a finding that Check has returned.
+func (s *Subject) Mend(f *hints.Finding) {
+	r := result{findings: []*hints.Finding{f}}
+	r.buildFixes(Options{WantsFixes: AllFixes}, s.Flow.Try)
 }

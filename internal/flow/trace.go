@@ -84,6 +84,11 @@ func (v Value) Replies() []Call {
 	})
 }
 
+// ReadsAt reports whether the call at a place reads what Terraform sent into a Go type.
+func (m *Method) ReadsAt(call workspace.Span) bool {
+	return slices.ContainsFunc(m.run.Conversions, func(c framework.Conversion) bool { return c.Read && c.Site == call })
+}
+
 // A Conversion is a call that converts between a Go type and a framework value.
 type Conversion struct {
 	Event

@@ -80,6 +80,11 @@ func (p *Provider) Problem(ctx context.Context, problem tfoutput.Problem) (*Expl
 		q.blameCrashes(ctx, p)
 	}
 	e.Causes = q.ranked()
+	for _, cause := range e.Causes {
+		if cause.Finding != nil && s != nil {
+			s.Mend(cause.Finding)
+		}
+	}
 	e.Summary, e.Cures = q.advice()
 	return e, ctx.Err()
 }

@@ -29,9 +29,9 @@ func (q *inquiry) rulesFor() (direct, indirect []string) {
 	p := q.problem
 	switch p.Kind {
 	case tfoutput.InconsistentResult:
-		direct = []string{"config-overwritten", "null-vs-empty", "update-not-saved", "set-nested-default", "unstable-plan", "bad-custom-type", "stale-computed", "nested-state-null"}
-		if p.Before.Class != tfoutput.Null && p.Change == tfoutput.Replaced {
-			direct = direct[:len(direct)-1]
+		direct = []string{"config-overwritten", "null-vs-empty", "update-not-saved", "set-nested-default", "unstable-plan", "bad-custom-type", "stale-computed"}
+		if p.Before.Class == tfoutput.Null || p.Change != tfoutput.Replaced {
+			direct = append(direct, "nested-state-null")
 		}
 		if q.attr.IsRoot() {
 			direct = []string{"create-not-saved", "update-not-saved"}
@@ -63,16 +63,13 @@ func (q *inquiry) rulesFor() (direct, indirect []string) {
 
 func (q *inquiry) blameFindings() {
 	direct, indirect := q.rulesFor()
-	for _, f := range q.findings() {
-		w := reported
-		switch {
-		case !q.hasSymptom(f.Symptom):
+	for _, f := range q.findings(appendNew(slices.Clone(direct), indirect...)...) {
+		if !q.hasSymptom(f.Symptom) {
 			continue
-		case slices.Contains(direct, f.Rule):
-		case slices.Contains(indirect, f.Rule):
-			w = contributes + nudge
-		default:
-			continue
+		}
+		w := contributes + nudge
+		if slices.Contains(direct, f.Rule) {
+			w = reported
 		}
 		for _, o := range f.AllOccurrences() {
 			q.blameOccurrence(w, f, o)
@@ -92,6 +89,8 @@ func (q *inquiry) blameOccurrence(w weight, f *hints.Finding, o hints.Occurrence
 			w = leadsThere
 		}
 	case attr == q.attr && len(rest) == 0:
+	case isConversion && q.attr.IsRoot():
+		w -= 9 * nudge // it may be any of the type's, so one whose Go type the error names comes first
 	case isConversion && q.concerns(attr), q.problem.Kind == tfoutput.Other, attr.Within(q.attr) && q.problem.Change != tfoutput.Replaced:
 		w -= 3 * nudge
 	case isRelated, q.attr.Within(attr) && !attr.IsRoot() && f.Symptom == hints.AnySymptom:

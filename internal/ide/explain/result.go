@@ -57,18 +57,24 @@ func (q *inquiry) blameSaving(methods []*flow.Method, source flow.Source, differ
 	for _, m := range methods {
 		q.Flow.Try(func() { q.blameOrder(m) })
 	}
-	if !slices.ContainsFunc(q.leads, func(l lead) bool { return l.weight >= contributes }) {
+	if !slices.ContainsFunc(q.leads, func(l lead) bool { return l.weight > contributes }) {
 		q.blameRuledOut(methods)
 	}
 }
 
 // blameRuledOut blames the assignments that seemed unable to cause the problem. It did happen, so the runs have missed a path.
 func (q *inquiry) blameRuledOut(methods []*flow.Method) {
-	for _, at := range q.writtenAssignments(q.attr) {
-		for _, m := range methods {
-			if enters(m, at) {
-				q.suspect(leadsThere+nudge, at, m, "%s is assigned, although no way was found in which that gives what came back", nameOf(q.attr))
+	for _, m := range methods {
+		statements := slices.DeleteFunc(q.writtenAssignments(q.attr), func(at workspace.Span) bool { return !enters(m, at) })
+		q.Flow.Try(func() {
+			for _, v := range m.Values(q.attr) {
+				if v.IsOwn() && !isOnlyRead(v) {
+					statements = append(statements, q.statementOf(v))
+				}
 			}
+		})
+		for _, at := range statements {
+			q.suspect(leadsThere+nudge, at, m, "%s is assigned, although no way was found in which that gives what came back", nameOf(q.attr))
 		}
 	}
 }
@@ -98,8 +104,11 @@ func (q *inquiry) comparisons(methods []*flow.Method, source flow.Source, d diff
 		q.Flow.Try(func() {
 			c := comparison{q, d, m, source, m.Given(flow.Succeeds)}
 			all = append(all, c)
-			if len(d.members) == 0 {
-				c.scenario = given(c.scenario, m.Input(source, d.attr), d.before)
+			switch input := m.Input(source, d.attr); {
+			case c.isAboutElements():
+				c.scenario = given(c.scenario, input, present)
+			case len(d.members) == 0:
+				c.scenario = given(c.scenario, input, d.before)
 			}
 			if c.scenario.May() {
 				fitting = append(fitting, c)
@@ -126,7 +135,7 @@ func (c comparison) compare() {
 		}
 	}
 	if c.isAboutElements() {
-		for _, element := range slices.DeleteFunc(c.scenario.Elements(attr), func(v flow.Value) bool { return !v.IsOwn() }) {
+		for _, element := range slices.DeleteFunc(c.scenario.Elements(attr), func(v flow.Value) bool { return !v.IsOwn() || isOnlyRead(v) }) {
 			c.suspect(contributes, c.statementOf(element), m, "an element of %s is made", nameOf(attr))
 		}
 	}
@@ -142,8 +151,9 @@ func (c comparison) blameValue(v flow.Value, all []flow.Value) {
 	switch {
 	case v.From(c.source) || mustBe(v, c.before) || !mayBe(c.scenario, v, c.after):
 	case v.AlwaysNull() && c.isAboutElements():
-	case v.From(flow.State):
+	case v.From(flow.State) || c.source != flow.State && isOnlyRead(v) && v.Attribute.Nesting == schemaindex.NotNested && v.Echoes(flow.State):
 		c.blameOldValue(v, all)
+	case isOnlyRead(v):
 	case mustBe(v, c.after):
 		c.blameStatements(evident, v)
 		c.blamePassedOver(v, all)
@@ -256,7 +266,7 @@ func (q *inquiry) blameOrder(m *flow.Method) {
 		return
 	}
 	for _, v := range m.Given(flow.Succeeds).Sources(list) {
-		if v.IsOwn() && v.IsFromAPI() {
+		if v.IsOwn() && v.IsFromAPI() && !isOnlyRead(v) {
 			q.suspect(contributes, q.statementOf(v), m, "%s gets its elements from the API, whose order may not be the configuration's", nameOf(list))
 		}
 	}

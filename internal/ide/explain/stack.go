@@ -80,10 +80,7 @@ func (q *inquiry) blameStack(s *workspace.Snapshot) {
 }
 
 func (q *inquiry) blameCrashesIn(f frame, w weight) {
-	for _, finding := range q.findings() {
-		if !slices.Contains(crashRules, finding.Rule) {
-			continue
-		}
+	for _, finding := range q.findings(crashRules...) {
 		for _, o := range finding.AllOccurrences() {
 			isAtLine := f.line.IsValid() && o.Span.IsValid() && lineOf(o.Span) == lineOf(f.line)
 			isAtRelated := slices.ContainsFunc(finding.Related, func(r hints.Related) bool { return f.line.IsValid() && lineOf(r.Span) == lineOf(f.line) })

@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"go/ast"
 	"maps"
 	"slices"
 
@@ -72,15 +71,9 @@ func (s *subject) handover(m *flow.Method, place workspace.Span) workspace.Span 
 	return workspace.Span{}
 }
 
-// writtenAssignments returns the statements that assign to an attribute's field or key, in any code that the type reaches.
-// They stand in for its values where those are undetermined.
-func (s *subject) writtenAssignments(attr *schemaindex.Attribute) (statements []workspace.Span) {
-	for _, mention := range s.mentions[attr] {
-		if statement := assignmentTo(mention); statement.IsValid() {
-			statements = append(statements, statement)
-		}
-	}
-	return statements
+// isOnlyRead reports whether a value was last assigned by a call such as Get, which read it into a native Go type.
+func isOnlyRead(v flow.Value) bool {
+	return v.IsOwn() && v.Method.ReadsAt(v.Assigned)
 }
 
 // enters reports whether a method is seen to get to the function that holds a place.
@@ -103,29 +96,6 @@ func ownSendings(m *flow.Method, attr *schemaindex.Attribute) []flow.Sending {
 		}
 		return len(combined) > mostCombined
 	})
-}
-
-// assignmentTo returns the statement, or the entry of a literal, whose target ends with a name. It may be invalid.
-func assignmentTo(name workspace.Span) workspace.Span {
-	isTarget := func(e ast.Expr) bool {
-		if index, ok := e.(*ast.IndexExpr); ok {
-			e = index.Index
-		}
-		return name.File.Span(e).End == name.End
-	}
-	for _, n := range syntax.Around(name) {
-		switch n := n.(type) {
-		case *ast.KeyValueExpr:
-			if isTarget(n.Key) {
-				return name.File.Span(n).FirstLine()
-			}
-		case *ast.AssignStmt:
-			if slices.ContainsFunc(n.Lhs, isTarget) {
-				return name.File.Span(n).FirstLine()
-			}
-		}
-	}
-	return workspace.Span{}
 }
 
 // calleeOf returns the name of the function that is called at a place.

@@ -72,10 +72,8 @@ func (t *tracker) declarations() {
 			t.add(Modified, placeOf(modifier), "the plan%s goes through %s", of, cmp.Or(modifier.Name, "this modifier"))
 		}
 	}
-	for _, b := range t.Type.Bindings {
-		if field := b.Model.Field(attr.Name); field != nil && b.Object == attr.Parent {
-			t.add(Held, field.NameSpan, "held in %s", strings.TrimPrefix(b.Model.Name+"."+field.Name, "."))
-		}
+	for _, holder := range t.holdersOf(attr) {
+		t.add(Held, holder.field, "held in %s", strings.TrimPrefix(holder.model+"."+holder.field.Text(), "."))
 	}
 }
 
@@ -148,6 +146,7 @@ func (t *tracker) assignments(m *flow.Method) (replies []flow.Call) {
 	for _, v := range slices.Concat(slices.DeleteFunc(slices.Clone(values), isNotFromAPI), values) {
 		replies = append(replies, v.Replies()...)
 		switch at := t.statementOf(v); {
+		case isOnlyRead(v):
 		case v.IsOwn() && v.IsLeftOut():
 			t.add(Omitted, at, "%s", describeValue(v, t.attr))
 		case v.Input().Attribute != t.attr || v.IsCopiedOnPurpose() && t.isNamedIn(v.Assigned, t.attr):

@@ -10,7 +10,6 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
-	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/tfoutput"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -21,16 +20,18 @@ import (
 // A subject is a type that is being explained.
 type subject struct {
 	*analysis.Subject
-	findings func() []*hints.Finding
+	opts     analysis.Options
+	checked  map[string][]*hints.Finding                 // by rule
 	mentions map[*schemaindex.Attribute][]workspace.Span // where statements name each attribute
+	models   func() []writtenModel
 }
 
 func newSubject(traced *analysis.Subject, opts analysis.Options) *subject {
-	opts.WantsFixes = isFailure
-	s := &subject{Subject: traced, mentions: map[*schemaindex.Attribute][]workspace.Span{}}
-	s.findings = sync.OnceValue(func() []*hints.Finding { return traced.Findings(opts) })
+	s := &subject{Subject: traced, opts: opts, checked: map[string][]*hints.Finding{}, mentions: map[*schemaindex.Attribute][]workspace.Span{}}
+	s.models = sync.OnceValue(s.findModels)
 	for _, ref := range traced.Type.Refs {
-		if ref.Kind == schemaindex.FieldUse || ref.Kind == schemaindex.PathName || ref.Kind == schemaindex.MapKey {
+		isUse := ref.Kind == schemaindex.FieldUse || ref.Kind == schemaindex.PathName || ref.Kind == schemaindex.MapKey
+		if isUse && ref.Use != ref.Attribute.Key {
 			s.mentions[ref.Attribute] = append(s.mentions[ref.Attribute], ref.Use)
 		}
 	}
@@ -45,8 +46,16 @@ func (s *subject) root() *schemaindex.Attribute {
 	return s.Type.Schema.Root
 }
 
-// isFailure reports whether a finding is more than advice, which explains no problem and so needs no fix here.
-func isFailure(f *hints.Finding) bool { return rules.Named(f.Rule).Severity > hints.Hint }
+// findings returns those of some rules, without their fixes.
+func (s *subject) findings(rules ...string) (all []*hints.Finding) {
+	for _, rule := range rules {
+		if _, known := s.checked[rule]; !known {
+			s.checked[rule] = s.Check(rule, s.opts)
+		}
+		all = append(all, s.checked[rule]...)
+	}
+	return all
+}
 
 // subjectOf returns nil if neither the output nor the code tells which type a problem is about.
 func (p *Provider) subjectOf(ctx context.Context, problem tfoutput.Problem) (*subject, error) {
