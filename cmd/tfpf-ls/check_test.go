@@ -107,7 +107,9 @@ func TestArguments(t *testing.T) {
 			r.fail("want %+v", want)
 		}
 	}
-	execute(t, dir, "check", "internal/provider/thing_test.go").refuses("not part of the provider's build")
+	execute(t, dir, "check", "internal/provider/thing_test.go").exits(0)
+	write(t, dir, "internal/provider/testdata/thing.go", "package thing\n")
+	execute(t, dir, "check", "internal/provider/testdata/thing.go").refuses("not part of the provider's build")
 }
 
 func TestExclude(t *testing.T) {

@@ -28,7 +28,7 @@ var layers = [][]string{
 	{"internal/trigger"},
 	{"internal/lifecycle"},
 	{"internal/framework"},
-	{"internal/edit"},
+	{"internal/edit", "internal/usage"},
 	{"internal/syntax"},
 	{"internal/schemaindex"},
 	{"internal/interp"},

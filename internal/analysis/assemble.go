@@ -10,6 +10,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/usage"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -113,6 +114,7 @@ func (r *run) checkModule(report *Report) []*hints.Finding {
 		}
 		view := r.snapshot.NewView()
 		pass := &rules.Pass{Rule: rule, View: view, Fixes: fixes.NewKit(view, r.opts.Helpers, nil, nil), Types: report.Types}
+		pass.Usage, pass.Companions = usage.New(r.snapshot, report.Types), r.companions
 		if module.guard("the provider under "+rule.Name, func() { rule.CheckModule(pass) }) {
 			module.findings = append(module.findings, pass.Findings...)
 		}
@@ -123,6 +125,20 @@ func (r *run) checkModule(report *Report) []*hints.Finding {
 	})
 	report.Problems = append(report.Problems, module.problems...)
 	return module.findings
+}
+
+// companions returns those that the report is about. With a focus, an answer about one file waits for no other.
+func (r *run) companions() []*workspace.File {
+	if r.partial || !r.opts.runs(rules.BadExample.Name) {
+		return nil
+	}
+	if r.opts.Focus == "" {
+		return r.snapshot.Companions()
+	}
+	if f := r.snapshot.AnyFile(r.opts.Focus); f != nil && r.focus == nil {
+		return []*workspace.File{f}
+	}
+	return nil
 }
 
 // syntaxErrors names the half-typed code that some type needed, or that may hide a type.

@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"slices"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/suppress"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -15,6 +16,9 @@ func (r *run) coverage(report *Report) suppress.Ran {
 	return func(rule string, code workspace.Span) bool {
 		if !whole || !r.opts.runs(rule) {
 			return false
+		}
+		if workspace.IsCompanion(code.File.Path) {
+			return rule == rules.BadExample.Name
 		}
 		function, reached := functionAround(code), false
 		for _, found := range r.found {

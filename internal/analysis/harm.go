@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -32,6 +33,9 @@ func harm(before, after *Report, fixed []candidate) (brought []*hints.Finding) {
 		add(+1, c.finding)
 	}
 	for _, f := range NewFindings(before.Findings, after.Findings) {
+		if f.Rule == rules.BadExample.Name {
+			continue // the examples follow the schema, and not the reverse
+		}
 		if growth[group{f.Rule, f.Type, f.Severity}] > 0 && before.covers(f.Type) && !uncovered(f, fixed) && !before.awaits(f) {
 			brought = append(brought, f)
 		}

@@ -3,6 +3,7 @@ package analysis
 import (
 	"crypto/sha256"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,6 +32,8 @@ func identify(rule string, o hints.Occurrence) identity {
 	id.code = strings.Join(strings.Fields(o.Span.File.Line(line).Text()), "")
 	if d := o.Span.File.DeclAt(int(o.Span.Start)); d != nil && len(d.Names) > 0 {
 		id.decl = d.Recv + "." + d.Names[0]
+	} else if path := o.Span.File.Path; !o.Span.File.IsGo() {
+		id.decl = filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path) // the module's root may differ
 	}
 	return id
 }

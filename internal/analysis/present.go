@@ -20,7 +20,7 @@ const unusedIgnore = "unused-ignore"
 func (r *run) present(raw []*hints.Finding, ran suppress.Ran) []*hints.Finding {
 	known := func(rule string) bool { return rules.Named(rule) != nil }
 	raw = slices.DeleteFunc(raw, func(f *hints.Finding) bool { return !r.opts.runs(f.Rule) })
-	findings, unused := suppress.Apply(r.snapshot, merge(raw), ran, known)
+	findings, unused := suppress.Apply(r.files(), merge(raw), ran, known)
 	if r.opts.runs(unusedIgnore) {
 		findings = append(findings, merge(unused)...)
 	}
@@ -35,6 +35,15 @@ func (r *run) present(raw []*hints.Finding, ran suppress.Ran) []*hints.Finding {
 	}
 	slices.SortStableFunc(findings, compareFindings)
 	return findings
+}
+
+// files returns those whose suppressions are judged.
+func (r *run) files() []*workspace.File {
+	files := r.companions()
+	for _, p := range r.snapshot.Packages() {
+		files = append(files, p.Files...)
+	}
+	return files
 }
 
 func compareFindings(a, b *hints.Finding) int {

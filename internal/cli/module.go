@@ -109,11 +109,11 @@ func (m *module) checkTargets() error {
 	files := slices.Collect(filesOf(m.snapshot))
 	for _, t := range m.targets {
 		switch {
-		case slices.ContainsFunc(files, t.covers):
+		case slices.ContainsFunc(files, t.covers), slices.ContainsFunc(m.snapshot.Companions(), t.covers):
 		case t.file == "":
 			return fmt.Errorf("%s matches no package of %s", t.arg, m.snapshot.ModulePath)
-		case !slices.ContainsFunc(files, m.covers):
-			return fmt.Errorf("%s is not part of the provider's build: it is a test, or lies outside ./..., or needs --tags", t.arg)
+		case !slices.ContainsFunc(files, m.covers) && !slices.ContainsFunc(m.snapshot.Companions(), m.covers):
+			return fmt.Errorf("%s is not part of the provider's build, tests or docs: it lies outside ./..., or needs --tags", t.arg)
 		case workspace.IsSource(t.file):
 			m.env.note("%s was not examined: it is not part of the provider's build", t.arg)
 		}

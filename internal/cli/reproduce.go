@@ -78,7 +78,7 @@ func (e *Env) loadLine(ctx context.Context, at position, tags []string) (*module
 	m := modules[0]
 	file := m.snapshot.File(m.targets[0].file)
 	if file == nil {
-		return nil, nil, fmt.Errorf("%s is not a file of a provider's build", at.File)
+		return nil, nil, fmt.Errorf("%s is not a file of a provider's build: it is a test, an example or a page", at.File)
 	}
 	if last, _ := file.Position(len(strings.TrimSuffix(file.Text, "\n"))); at.Line > last {
 		return nil, nil, fmt.Errorf("%s has no line %d: it has %s", at.File, at.Line, count(last, "line"))

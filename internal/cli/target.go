@@ -38,8 +38,8 @@ func (e *Env) pathTarget(arg string) (target, bool, error) {
 		if info.IsDir() {
 			return patternTarget(arg, path, "/"+wildcard), true, nil
 		}
-		if filepath.Ext(path) != ".go" {
-			return target{}, false, fmt.Errorf("%s is not a Go file", arg)
+		if filepath.Ext(path) != ".go" && !workspace.IsCompanion(path) {
+			return target{}, false, fmt.Errorf("%s is not a Go file, a Terraform configuration or a Markdown page", arg)
 		}
 		return target{arg: arg, base: filepath.Dir(path), file: path}, true, nil
 	}

@@ -114,6 +114,9 @@ func renderFile(s *workspace.Snapshot, file *workspace.File, edits []replacement
 	if err != nil {
 		return "", err
 	}
+	if !file.IsGo() {
+		return text, nil
+	}
 	form := formOf(file.Text)
 	before := form.strip(file.Text)
 	text, err = fixImports(s, file, form.strip(text))

@@ -111,7 +111,7 @@ type publication struct {
 func (v *view) diagnostics(findings []*hints.Finding, only *document) map[uri.URI]publication {
 	files := map[uri.URI]publication{}
 	for path, doc := range v.docs.byPath {
-		if (only == nil || only == doc) && v.snapshot.File(path) != nil {
+		if (only == nil || only == doc) && v.snapshot.AnyFile(path) != nil {
 			files[doc.uri] = publication{doc: doc}
 		}
 	}
@@ -155,7 +155,7 @@ func (p *publisher) awaiting(v *view) []*document {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	docs := slices.SortedFunc(maps.Values(v.docs.byPath), func(a, b *document) int { return b.moment - a.moment })
-	return slices.DeleteFunc(docs, func(doc *document) bool { return p.shown[doc.uri].doc == doc || v.snapshot.File(doc.path) == nil })
+	return slices.DeleteFunc(docs, func(doc *document) bool { return p.shown[doc.uri].doc == doc || v.snapshot.AnyFile(doc.path) == nil })
 }
 
 // publish sends what differs from what the client shows. When files is complete, it withdraws the module's

@@ -129,10 +129,10 @@ func TestUnsavedNewFile(t *testing.T) {
 }
 
 func TestOtherDocumentsAreIgnored(t *testing.T) {
-	e := start(t, testprovider.New(t, sound)).open("go.mod").openText("internal/provider/thing_test.go", "package provider")
+	e := start(t, testprovider.New(t, sound)).open("go.mod").openText("notes/plan.md", "A plan")
 	untitled := object{"uri": "untitled:one.go", "languageId": "go", "version": 1, "text": "package one"}
 	e.notify("textDocument/didOpen", object{"textDocument": untitled})
-	for _, id := range []object{untitled, e.id("go.mod"), e.id("internal/provider/thing_test.go"), e.id("missing.go")} {
+	for _, id := range []object{untitled, e.id("go.mod"), e.id("notes/plan.md"), e.id("missing.go")} {
 		var h *protocol.Hover
 		e.call("textDocument/hover", object{"textDocument": id, "position": protocol.Position{}}, &h)
 		if h != nil {

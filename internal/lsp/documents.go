@@ -6,9 +6,11 @@ import (
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// A document is one version of a Go file that is open in the editor. It never changes.
+// A document is one version of a Go file or a companion that is open in the editor. It never changes.
 type document struct {
 	uri     uri.URI
 	path    string
@@ -52,12 +54,12 @@ func (d *documents) uri(path string) uri.URI {
 	return uri.File(path)
 }
 
-// pathOf returns the path by which the server knows a Go file, or "" for anything else.
+// pathOf returns the path by which the server knows a Go file or a companion, or "" for anything else.
 func (s *server) pathOf(docs *documents, u uri.URI) string {
 	if doc := docs.byURI(u); doc != nil {
 		return doc.path
 	}
-	if !u.IsFile() || filepath.Ext(u.FsPath()) != ".go" {
+	if !u.IsFile() || filepath.Ext(u.FsPath()) != ".go" && !workspace.IsCompanion(u.FsPath()) {
 		return ""
 	}
 	return s.registry.respell(filepath.Clean(u.FsPath()))

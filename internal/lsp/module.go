@@ -52,6 +52,9 @@ func (s *server) startModule(root string) *module {
 
 // reads reports whether a change to a file may change what is said of the module.
 func (m *module) reads(path string) bool {
+	if workspace.IsCompanion(path) {
+		return within(m.root, path)
+	}
 	return workspace.IsSource(path) && slices.ContainsFunc(*m.roots.Load(), func(root string) bool { return within(root, path) })
 }
 
@@ -74,6 +77,9 @@ func (m *module) maintain() {
 	// The first answers do not wait for the watcher. Reading again after it starts catches what it missed.
 	for delay := firstRetry; ; {
 		m.s.watcher.addTrees(*m.roots.Load())
+		if v := m.viewAt(m.s.docs.Load()); v != nil {
+			m.s.watcher.addCompanions(v.snapshot)
+		}
 		var retry <-chan time.Time
 		if m.reload(&cfg) {
 			delay = firstRetry

@@ -174,6 +174,7 @@ func (s *server) candidates() (roots map[string]bool, orphaned error) {
 	for _, path := range slices.Sorted(maps.Keys(docs)) {
 		root, err := workspace.FindRoot(filepath.Dir(path))
 		switch {
+		case err != nil && filepath.Ext(path) != ".go": // a configuration or a page needs no module
 		case err != nil:
 			s.watchForModule(filepath.Dir(path))
 			if orphaned == nil {

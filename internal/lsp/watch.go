@@ -67,6 +67,15 @@ func (w *watcher) addTrees(roots []string) {
 	}
 }
 
+// maxWatchedCompanions bounds the watches on examples and docs. A change to any other is noticed with the next save.
+const maxWatchedCompanions = 2000
+
+func (w *watcher) addCompanions(s *workspace.Snapshot) {
+	for _, dir := range s.CompanionDirs(maxWatchedCompanions) {
+		w.add(dir)
+	}
+}
+
 // mayHaveChanged takes the editor's word that something on disk did, which also covers for a watch that failed.
 func (s *server) mayHaveChanged(*noParams) {
 	select {
@@ -116,7 +125,7 @@ func (w *watcher) classify(event fsnotify.Event) (source, layout bool) {
 	switch {
 	case base == "go.mod":
 		return true, true
-	case workspace.IsSource(base), workspace.IsTest(base), slices.Contains([]string{"go.sum", "go.work", "modules.txt", config.FileName}, base):
+	case workspace.IsSource(base), workspace.IsCompanion(base), slices.Contains([]string{"go.sum", "go.work", "modules.txt", config.FileName}, base):
 		return true, false
 	case event.Has(fsnotify.Remove | fsnotify.Rename):
 		_, wasDir := w.dirs.Load(event.Name)

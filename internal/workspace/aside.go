@@ -8,8 +8,8 @@ import (
 	"sync"
 )
 
-// An aside is a Go file that is not in the build: a test, or one for another platform or tag. It is never examined,
-// but a fix must not break it. It is read only when somebody asks.
+// An aside is a file that is not in the build: a companion, or Go source for another platform or tag. Its code is
+// never run, but a fix must not break it. It is read only when somebody asks.
 type aside struct{ file func() *File }
 
 // IsTest reports whether a file name is that of a Go test.
@@ -25,18 +25,6 @@ func newAside(importPath, path string, text func() string) *aside {
 	})}
 }
 
-// testSource notes which version of a test is on disk.
-func testSource(importPath, path string, old source) source {
-	now, _ := stampOf(path)
-	if now == old.stamp {
-		return old
-	}
-	return source{stamp: now, aside: newAside(importPath, path, func() string {
-		text, _ := readText(path, min(now.size, MaxFileSize)) // one that cannot be read does not compile either
-		return text
-	})}
-}
-
 // asides reads the package's files that are not in the build, sorted by path.
 func (p *Package) asides() (files []*File) {
 	for _, name := range slices.Sorted(maps.Keys(p.sources)) {
@@ -47,7 +35,7 @@ func (p *Package) asides() (files []*File) {
 	return files
 }
 
-// Tests reads the package's tests as they are on disk, whatever their build constraints, sorted by path.
+// Tests reads the package's tests, whatever their build constraints, sorted by path.
 func (p *Package) Tests() []*File {
 	return slices.DeleteFunc(p.asides(), func(f *File) bool { return !IsTest(f.Path) })
 }

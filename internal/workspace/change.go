@@ -19,7 +19,8 @@ func (s *Snapshot) Remove(path string) *Snapshot { return s.withOverlay(path, &o
 func (s *Snapshot) Revert(path string) *Snapshot { return s.withOverlay(path, nil) }
 
 func (s *Snapshot) withOverlay(path string, o *overlay) *Snapshot {
-	if !IsSource(path) {
+	isCompanion := s.isCompanion(path)
+	if !IsSource(path) && !isCompanion {
 		return s
 	}
 	next := s.clone()
@@ -29,15 +30,21 @@ func (s *Snapshot) withOverlay(path string, o *overlay) *Snapshot {
 	}
 	dir, name := filepath.Dir(path), filepath.Base(path)
 	importPath, _ := s.ImportPath(dir)
-	if old := s.local[importPath]; old != nil {
+	if isCompanion {
+		next.rereadCompanion(path)
+	}
+	if old := s.local[importPath]; old != nil && filepath.Ext(path) == ".go" {
 		sources := maps.Clone(old.sources)
-		src, exists := next.readSource(importPath, path, sources[name])
+		src, exists := next.companions[path]
+		if !isCompanion {
+			src, exists = next.readSource(importPath, path, sources[name])
+		}
 		delete(sources, name)
 		if exists {
 			sources[name] = src
 		}
 		next.local[importPath] = next.packageOf(importPath, dir, sources, old)
-	} else if s.matches(dir) {
+	} else if !isCompanion && s.matches(dir) {
 		next.local[importPath] = next.readPackage(context.Background(), importPath, dir, nil)
 	}
 	next.inheritImports(s, func(p *Package) bool { return p.Dir == dir })
@@ -58,6 +65,7 @@ func (s *Snapshot) Refresh(ctx context.Context) (*Snapshot, error) {
 		return nil, err
 	}
 	changed := next.inheritImports(s, func(p *Package) bool { return !p.frozen })
+	changed = changed || !maps.Equal(s.companions, next.companions)
 	if !changed && maps.Equal(s.local, next.local) && slices.Equal(s.problems, next.problems) && s.FrameworkVersion == next.FrameworkVersion {
 		return s, nil
 	}
@@ -73,6 +81,7 @@ func (s *Snapshot) clone() *Snapshot {
 	next := &Snapshot{
 		Root: s.Root, ModulePath: s.ModulePath, Options: s.Options, FrameworkVersion: s.FrameworkVersion,
 		tool: s.tool, modules: s.modules, overlays: map[string]overlay{}, local: maps.Clone(s.local), problems: s.problems,
+		companions: s.companions,
 	}
 	maps.Copy(next.overlays, s.overlays)
 	return next

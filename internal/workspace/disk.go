@@ -115,8 +115,8 @@ func (s *Snapshot) readPackage(ctx context.Context, importPath, dir string, old 
 			if src, exists := s.readSource(importPath, filepath.Join(dir, name), known[name]); exists {
 				sources[name] = src
 			}
-		} else if isFile && IsTest(name) && s.isLocal(importPath, dir) {
-			sources[name] = testSource(importPath, filepath.Join(dir, name), known[name])
+		} else if test, ok := s.companions[filepath.Join(dir, name)]; ok && IsTest(name) {
+			sources[name] = test
 		}
 	}
 	return s.packageOf(importPath, dir, sources, old)

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/tools/go/ast/astutil"
 )
 
-// A File is one version of a Go source file. Two snapshots share the *File of a file that did not change.
+// A File is one version of a Go source file, or of a companion. Two snapshots share the *File of a file that did not change.
 type File struct {
 	Path    string // absolute
 	Text    string
@@ -46,7 +46,9 @@ type Import struct {
 // NewFile outlines source text as a file of the package pkgPath.
 func NewFile(filename, pkgPath, text string) *File {
 	f := &File{Path: filename, PkgPath: pkgPath, Text: text}
-	f.outline()
+	if f.IsGo() {
+		f.outline()
+	}
 	f.Tagged = slices.ContainsFunc(f.Decls, (*Decl).tagged)
 	return f
 }

@@ -70,10 +70,11 @@ func loadWith(ctx context.Context, tool *goTool, opts Options, overlays map[stri
 func (s *Snapshot) readLocal(ctx context.Context, old map[string]*Package) error {
 	dirs, problems := s.walk(s.Root)
 	for path := range s.overlays {
-		if dir := filepath.Dir(path); !slices.Contains(dirs, dir) && s.matches(dir) {
+		if dir := filepath.Dir(path); IsSource(path) && !slices.Contains(dirs, dir) && s.matches(dir) {
 			dirs = append(dirs, dir)
 		}
 	}
+	s.companions = s.listCompanions(s.companions)
 	packages, err := Await(ctx, func() []*Package { return s.readPackages(ctx, dirs, old) })
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return err

@@ -20,7 +20,7 @@ func (m *Mover) Move(s Span) Span {
 	if !s.IsValid() || !s.File.Local {
 		return s
 	}
-	now := m.to.File(s.File.Path)
+	now := m.to.AnyFile(s.File.Path)
 	if now == nil {
 		return Span{}
 	}

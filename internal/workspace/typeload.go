@@ -77,6 +77,9 @@ func (s *Snapshot) overlayBytes() map[string][]byte {
 		}
 	}
 	for path, o := range s.overlays {
+		if IsConfiguration(path) || IsMarkdown(path) {
+			continue
+		}
 		if !o.removed {
 			texts[path] = []byte(o.text)
 		} else if _, err := os.Stat(path); err == nil {

@@ -106,7 +106,7 @@ func readFixture(t *testing.T, path, rule string) *fixture {
 		t.Fatalf("there is no rule %q", f.rules[i])
 	}
 	f.files = expand(t, string(text[len(head):]))
-	for _, name := range f.files.GoFiles() {
+	for _, name := range sourcesOf(f.files) {
 		f.takeMarkers(t, name)
 	}
 	return f

@@ -49,11 +49,19 @@ func expand(t *testing.T, source string) testprovider.Files {
 	return testprovider.Expand(t, string(txtar.Format(archive)))
 }
 
+// sourcesOf returns the names of the files that rules read: Go source, and the examples and docs.
+func sourcesOf(files testprovider.Files) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool {
+		isStep, _ := filepath.Match("?.tf", filepath.Base(name))
+		return isStep || !strings.HasSuffix(name, ".go") && !workspace.IsCompanion(name)
+	})
+}
+
 // analyze runs every rule on a module, as if with another version of the framework when one is given.
 func (b bench) analyze(t *testing.T, files testprovider.Files, framework string) *analysis.Report {
 	t.Helper()
 	s := b.empty
-	for _, name := range files.GoFiles() {
+	for _, name := range sourcesOf(files) {
 		s = s.Edit(filepath.Join(s.Root, name), files[name])
 	}
 	if framework != "" {

@@ -7,6 +7,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/usage"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -20,6 +21,10 @@ type Pass struct {
 	Flow *flow.Analysis    // for Check
 
 	Types []*schemaindex.Type // for CheckModule
+
+	// These are for CheckModule too. Companions reads the tests, configurations and pages that the report is about.
+	Usage      *usage.Index
+	Companions func() []*workspace.File
 
 	Findings   []*hints.Finding
 	Precedents map[hints.Precedent]workspace.Span // those that the type sets

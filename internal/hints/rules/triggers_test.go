@@ -20,7 +20,7 @@ import (
 
 // isStatic reports whether a finding is about a declaration, and not about what happens to some configuration.
 func isStatic(f *hints.Finding) bool {
-	return f.Rule == "unused-ignore" || f.Rule == "default-fails-validator" || strings.Contains(f.Message, "will not load")
+	return f.Rule == "unused-ignore" || f.Rule == "bad-example" || f.Rule == "default-fails-validator" || strings.Contains(f.Message, "will not load")
 }
 
 // checkTriggers checks that the errors and warnings of all rules have well-formed triggers, and that no hint has one.

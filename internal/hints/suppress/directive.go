@@ -29,10 +29,10 @@ type directive struct {
 	line       int // the line of code that it applies to
 }
 
-// parseComment reads the text of a // comment. Offsets in the result count from its start.
-func parseComment(comment string) (d directive, ok bool) {
+// parseComment reads the text of a comment, up to the end of its line. Offsets in the result count from its start.
+func parseComment(comment, opener string) (d directive, ok bool) {
 	comment = strings.TrimRightFunc(comment, unicode.IsSpace)
-	rest, ok := strings.CutPrefix(strings.TrimLeft(strings.TrimPrefix(comment, "//"), " \t"), marker)
+	rest, ok := strings.CutPrefix(strings.TrimLeft(strings.TrimPrefix(comment, opener), " \t"), marker)
 	if !ok {
 		return d, false
 	}
@@ -58,30 +58,47 @@ func parseComment(comment string) (d directive, ok bool) {
 	return d, true
 }
 
+// at returns the directive of a comment that starts at an offset.
+func (d directive) at(start int) directive {
+	d.start, d.end, d.rulesStart, d.rulesEnd = start, start+d.end, start+d.rulesStart, start+d.rulesEnd
+	return d
+}
+
 // parse finds the directives of a file. One that follows code applies to its own line, and one that stands alone
 // to the next line of code.
-func parse(text string) []directive {
-	if !strings.Contains(text, marker) {
+func parse(file *workspace.File) []directive {
+	switch {
+	case !strings.Contains(file.Text, marker):
 		return nil
+	case file.IsGo():
+		return parseGo(file.Text, workspace.IsTest(file.Path))
 	}
+	return parseTerraform(file.Text, 1, 0)
+}
+
+// parseGo may also look into raw strings, where a test has its Terraform code.
+func parseGo(text string, inStrings bool) []directive {
 	file := token.NewFileSet().AddFile("", -1, len(text))
 	var s scanner.Scanner
 	s.Init(file, []byte(text), nil, scanner.ScanComments)
-	var directives []directive
+	var directives, inner []directive
 	placed, codeLine := 0, 0
 	for {
 		pos, tok, literal := s.Scan()
 		line := file.PositionFor(pos, false).Line
 		switch {
 		case tok == token.EOF:
-			return directives
+			return append(directives, inner...)
 		case tok == token.COMMENT:
 			start := file.Offset(pos)
 			comment, _, _ := strings.Cut(text[start:], "\n")
-			if d, ok := parseComment(comment); ok {
-				d.start, d.end, d.rulesStart, d.rulesEnd = start, start+d.end, start+d.rulesStart, start+d.rulesEnd
-				directives = append(directives, d)
+			if d, ok := parseComment(comment, "//"); ok {
+				directives = append(directives, d.at(start))
 			}
+		case inStrings && tok == token.STRING && literal[0] == '`':
+			start := file.Offset(pos) + 1
+			code, _, _ := strings.Cut(text[start:], "`")
+			codeLine, inner = line, append(inner, parseTerraform(code, line, start)...)
 		case tok != token.SEMICOLON || literal != "\n":
 			codeLine = line
 		}
@@ -98,7 +115,7 @@ func directivesOf(file *workspace.File) []directive {
 	if cached, ok := cache.Load(key); ok {
 		return cached.([]directive)
 	}
-	directives := parse(file.Text)
+	directives := parse(file)
 	for i := range directives {
 		for j, rule := range directives[i].rules {
 			directives[i].rules[j] = strings.Clone(rule)

@@ -3,6 +3,8 @@
 //	//tfpf:ignore rule[,rule] reason        on the line where a finding starts, or above it
 //	//tfpf:ignore-file rule[,rule] reason   anywhere in the file
 //	//tfpf:ignore-file -- reason            every rule
+//
+// In Terraform code a comment may also start with #, and in Markdown with <!--.
 package suppress
 
 import (
@@ -28,9 +30,9 @@ type use struct {
 // Ran reports whether a rule ran to the end on some code: a line, or a whole file.
 type Ran func(rule string, code workspace.Span) bool
 
-// Apply returns the findings that no comment suppresses, and a finding of [Rule] for each comment of the main module
+// Apply returns the findings that no comment suppresses, and a finding of [Rule] for each comment in the files
 // that names an unknown rule, gives no reason, or suppresses nothing although its rule ran.
-func Apply(s *workspace.Snapshot, findings []*hints.Finding, ran Ran, known func(rule string) bool) (kept, unused []*hints.Finding) {
+func Apply(files []*workspace.File, findings []*hints.Finding, ran Ran, known func(rule string) bool) (kept, unused []*hints.Finding) {
 	used := map[use]bool{}
 	keep := func(f *hints.Finding) bool {
 		silencing := silencers(f)
@@ -44,15 +46,13 @@ func Apply(s *workspace.Snapshot, findings []*hints.Finding, ran Ran, known func
 			kept = append(kept, f)
 		}
 	}
-	for _, pkg := range s.Packages() {
-		for _, file := range pkg.Files {
-			for _, d := range directivesOf(file) {
-				idle := func(rule string) bool {
-					return rule != Rule && !used[use{file, d.start, rule}] && ran(rule, d.code(file))
-				}
-				if f := d.fault(file, idle, known); f != nil && !file.Generated && keep(f) {
-					unused = append(unused, f)
-				}
+	for _, file := range files {
+		for _, d := range directivesOf(file) {
+			idle := func(rule string) bool {
+				return rule != Rule && !used[use{file, d.start, rule}] && ran(rule, d.code(file))
+			}
+			if f := d.fault(file, idle, known); f != nil && !file.Generated && keep(f) {
+				unused = append(unused, f)
 			}
 		}
 	}
@@ -141,9 +141,19 @@ func Change(f *hints.Finding) *edit.Change {
 		}
 	}
 	start := int(file.Line(line).Start)
-	comment := "//" + marker + " " + f.Rule + " TODO: say why\n"
-	if len(parse(file.Text[:start]+comment)) == len(parse(file.Text[:start])) {
+	comment := marker + " " + f.Rule + " TODO: say why"
+	if file.IsGo() && len(parseGo(file.Text[:start]+"//"+comment, false)) > len(parseGo(file.Text[:start], false)) {
+		return change.Insert(file, start, "//"+comment+"\n")
+	}
+	if !workspace.IsCompanion(file.Path) {
 		return change // the line begins inside a raw string or a comment
 	}
-	return change.Insert(file, start, comment)
+	// Nothing formats Terraform code, so the comment takes the margin and the ending of the line.
+	code := file.Line(line)
+	margin := strings.TrimSuffix(code.Text(), strings.TrimLeft(code.Text(), " \t>"))
+	ending := "\n"
+	if strings.HasPrefix(file.Text[code.End:], "\r") {
+		ending = "\r\n"
+	}
+	return change.Insert(file, start, margin+"# "+comment+ending)
 }

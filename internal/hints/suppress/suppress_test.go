@@ -42,7 +42,7 @@ func (m module) apply(text string) (kept, unused []*hints.Finding) {
 		findings[0].Aliases = []workspace.Span{s.File(name).Range(at, at+5)}
 	}
 	known := func(rule string) bool { return slices.Contains([]string{"one", "two", "off", Rule}, rule) }
-	return Apply(s, findings, func(rule string, _ workspace.Span) bool { return rule != "off" }, known)
+	return Apply([]*workspace.File{s.File(name)}, findings, func(rule string, _ workspace.Span) bool { return rule != "off" }, known)
 }
 
 func textAfter(t *testing.T, c *edit.Change) string {
@@ -117,7 +117,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, d := range parse(text) {
+		for _, d := range parseGo(text, false) {
 			if !slices.IsSorted([]int{0, d.start, d.rulesStart, d.rulesEnd, d.end, len(text)}) {
 				t.Fatalf("offsets out of order: %+v", d)
 			}

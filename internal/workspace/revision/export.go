@@ -75,7 +75,7 @@ func (r *reader) export(ctx context.Context, revision *Revision) (err error) {
 	}
 	wanted := map[string]entry{}
 	for name, e := range r.commit {
-		if e.isFile() && (workspace.IsSource(name) || slices.Contains(moduleFiles, path.Base(name))) {
+		if e.isFile() && (workspace.IsSource(name) || r.inModule(name) || slices.Contains(moduleFiles, path.Base(name))) {
 			wanted[name] = e
 		}
 	}

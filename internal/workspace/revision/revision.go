@@ -117,11 +117,13 @@ func (c *Commit) load(ctx context.Context, current *workspace.Snapshot, share bo
 // files returns the current snapshot's files, by path in the repository.
 func (r *reader) files() map[string]*workspace.File {
 	files := map[string]*workspace.File{}
+	all := r.current.Companions()
 	for _, p := range r.current.Packages() {
-		for _, f := range p.Files {
-			if rel, err := filepath.Rel(r.current.Root, f.Path); err == nil {
-				files[r.prefix+filepath.ToSlash(rel)] = f
-			}
+		all = append(all, p.Files...)
+	}
+	for _, f := range all {
+		if rel, err := filepath.Rel(r.current.Root, f.Path); err == nil {
+			files[r.prefix+filepath.ToSlash(rel)] = f
 		}
 	}
 	return files
@@ -170,10 +172,10 @@ func (r *reader) overlay(ctx context.Context) (*workspace.Snapshot, error) {
 	return r.current.EditAll(ctx, texts, removed)
 }
 
-// inModule reports whether a file of the commit is source of the module, and not of one that it vendors or nests.
+// inModule reports whether a file of the commit is source or a companion of the module, and not of one that it vendors or nests.
 func (r *reader) inModule(name string) bool {
 	rel, below := strings.CutPrefix(name, r.prefix)
-	if !below || !workspace.IsSource(rel) || strings.HasPrefix(rel, "vendor/") {
+	if !below || !workspace.IsSource(rel) && !workspace.IsCompanion(rel) || strings.HasPrefix(rel, "vendor/") {
 		return false
 	}
 	for dir := path.Dir(rel); dir != "."; dir = path.Dir(dir) {

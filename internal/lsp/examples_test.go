@@ -1,0 +1,29 @@
+package lsp
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
+)
+
+func TestExamplesFollowBuffersAndTheDisk(t *testing.T) {
+	const (
+		example, rule = "examples/thing/resource.tf", "bad-example"
+		good          = "resource \"example_thing\" \"a\" {\n  name = \"a\"\n}\n"
+	)
+	e := start(t, testprovider.New(t, sound+"-- "+example+" --\n"+good)).open(thing)
+	e.awaitStates(ready)
+	e.replace(thing, `"name"`, `"title"`)
+	e.awaitRules(example, rule)
+	e.close(thing)
+	e.awaitRules(example)
+
+	e.write(example, strings.Replace(good, "name", "nmae", 1))
+	e.awaitRules(example, rule)
+	e.open(example).replace(example, "nmae", "name")
+	e.awaitRules(example)
+	e.close(example)
+	e.awaitRules(example, rule)
+	e.wantMessages()
+}

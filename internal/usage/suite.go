@@ -1,0 +1,138 @@
+package usage
+
+import (
+	pathpkg "path"
+	"path/filepath"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A suite is the tests of one folder. It tells which steps a string may end up in.
+type suite struct {
+	files    []*workspace.File
+	declarer map[string]*workspace.File // by package-level name
+	reached  map[holder]reach           // nil until it is needed
+}
+
+// A reach has a bit for each kind of step that a holder may feed.
+type reach uint8
+
+const (
+	passing       reach = 1 << iota // one that is expected to pass
+	surelyPassing                   // and no branch or table on the way may keep it out of that
+	failing                         // one that expects an error
+	older                           // one that runs a released provider
+)
+
+func (x *Index) suite(dir string) *suite {
+	if x.suites == nil {
+		x.suites = map[string]*suite{}
+		for _, f := range x.snapshot.Companions() {
+			if f.IsGo() {
+				s := x.suite(filepath.Dir(f.Path))
+				s.files = append(s.files, f)
+			}
+		}
+	}
+	if x.suites[dir] == nil {
+		x.suites[dir] = &suite{}
+	}
+	return x.suites[dir]
+}
+
+// valueOf returns the string that a package-level name stands for, or nil.
+func (s *suite) valueOf(name string) text {
+	if s.declarer == nil {
+		s.declarer = map[string]*workspace.File{}
+		for _, f := range s.files {
+			for _, d := range f.Decls {
+				for _, declared := range d.Names {
+					if d.Recv == "" {
+						s.declarer[declared] = f
+					}
+				}
+			}
+		}
+	}
+	if f := s.declarer[name]; f != nil {
+		return derived(f, readStrings)[name]
+	}
+	return nil
+}
+
+// reachOf follows what each step is made from.
+func (s *suite) reachOf(h holder) reach {
+	if s.reached != nil {
+		return s.reached[h]
+	}
+	s.reached = map[holder]reach{}
+	sources, steps := map[holder][]source{}, map[holder]reach{}
+	for _, f := range s.files {
+		feeds := derived(f, readFeeds)
+		for h, from := range feeds.sources {
+			sources[h] = append(sources[h], from...)
+		}
+		for h, r := range feeds.steps {
+			steps[h] = r
+		}
+	}
+	var spread func(h holder, r reach)
+	spread = func(h holder, r reach) {
+		if r&^s.reached[h] == 0 {
+			return
+		}
+		s.reached[h] |= r
+		for _, from := range sources[h] {
+			spread(from.holder, r.through(from))
+		}
+	}
+	for h, r := range steps {
+		spread(h, r)
+	}
+	return s.reached[h]
+}
+
+func (r reach) through(from source) reach {
+	if from.conditional {
+		return r &^ surelyPassing
+	}
+	return r
+}
+
+func (r reach) purpose() purpose {
+	switch {
+	case r&surelyPassing != 0 || r == passing:
+		return working
+	case r&older != 0:
+		return outdated
+	}
+	return unclear
+}
+
+// purposeOfCode judges a string or a check. A string that feeds no step may be for anything, while a check is for one.
+func (s *suite) purposeOfCode(at place) purpose {
+	from := derived(at.span.File, readFeeds).places[at.span.Start]
+	r := s.reachOf(from.holder).through(from)
+	if r == 0 && at.isCheck {
+		return working
+	}
+	return r.purpose()
+}
+
+// purposeOfData judges a file by its name within the test data. A step may name it, or a folder above it.
+func (s *suite) purposeOfData(name string) purpose {
+	var r reach
+	for ; name != "."; name = pathpkg.Dir(name) {
+		r |= s.reachOf(dataHolder(name))
+	}
+	return r.purpose()
+}
+
+// dataHolder stands for a file or folder of test data, given any path that leads to it.
+func dataHolder(name string) holder {
+	if _, below, ok := strings.Cut(name, "testdata/"); ok {
+		name = below
+	}
+	return holder{name: "testdata/" + pathpkg.Clean(name)}
+}

@@ -1,0 +1,168 @@
+// Package usage finds where a provider's repository uses the provider: in configurations, in the fences of its manual,
+// and in its tests. It tells which attribute each name there stands for, and which names fit no schema.
+//
+// A file is parsed when it is first needed, and the result lives as long as the file. That result knows no schema,
+// so an edit to the provider parses nothing again.
+package usage
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A UseKind says how a Use names its attribute.
+type UseKind uint8
+
+// The kinds of Use.
+const (
+	Argument  UseKind = iota // before an equals sign
+	Block                    // a block's type, or the label of a dynamic block
+	Reference                // in an expression, or in ignore_changes
+	TestPath                 // in a path that a test checks
+)
+
+// A Use is a place that names an attribute. A constant that serves several types has one Use for each.
+type Use struct {
+	Kind      UseKind
+	Span      workspace.Span // the name alone, without quotes
+	Type      *schemaindex.Type
+	Attribute *schemaindex.Attribute
+	Outdated  bool // it is about an older release, as in an upgrade guide or a step that runs one
+}
+
+// An Index answers for one snapshot and its types. It is not safe for concurrent use.
+type Index struct {
+	snapshot *workspace.Snapshot
+	types    map[typeKey][]*schemaindex.Type
+	names    map[string]bool // those of the types
+	prefixes []string        // their first words
+	suites   map[string]*suite
+}
+
+type typeKey struct {
+	kind schemaindex.Kind
+	name string
+}
+
+// New returns an index, and reads nothing yet.
+func New(s *workspace.Snapshot, types []*schemaindex.Type) *Index {
+	x := &Index{snapshot: s, types: map[typeKey][]*schemaindex.Type{}, names: map[string]bool{}}
+	for _, t := range types {
+		if t.Name == "" {
+			continue
+		}
+		key := typeKey{t.Kind, t.Name}
+		x.types[key], x.names[t.Name] = append(x.types[key], t), true
+		if prefix, _, _ := strings.Cut(t.Name, "_"); !slices.Contains(x.prefixes, prefix) {
+			x.prefixes = append(x.prefixes, prefix)
+		}
+	}
+	return x
+}
+
+// Uses returns the places that name an attribute with a given name, of any type, sorted by position.
+func (x *Index) Uses(name string) (uses []Use) {
+	files := slices.DeleteFunc(x.snapshot.Companions(), func(f *workspace.File) bool { return !strings.Contains(f.Text, name) })
+	x.parseAll(files)
+	for _, f := range files {
+		uses = append(uses, slices.DeleteFunc(x.UsesIn(f), func(u Use) bool { return u.Attribute.Name != name })...)
+	}
+	return uses
+}
+
+// UsesIn returns the places of one file that name an attribute, sorted by position.
+func (x *Index) UsesIn(f *workspace.File) (uses []Use) {
+	seen := map[Use]bool{}
+	x.match(f, func(m *matcher) {
+		for _, use := range m.uses {
+			use.Outdated = x.purposeOf(m.place) == outdated
+			if !seen[use] {
+				seen[use], uses = true, append(uses, use)
+			}
+		}
+	})
+	slices.SortStableFunc(uses, func(a, b Use) int { return a.Span.Compare(b.Span) })
+	return uses
+}
+
+// Mistakes returns what fits no schema in some companions, leaving out code that is not meant to work as it stands.
+func (x *Index) Mistakes(files []*workspace.File) (mistakes []Mistake) {
+	files = slices.DeleteFunc(slices.Clone(files), func(f *workspace.File) bool { return f.Generated || !x.mayBeMeantToWork(f) })
+	x.parseAll(files)
+	for _, f := range files {
+		x.match(f, func(m *matcher) {
+			if len(m.mistakes) > 0 && x.isOnlyOfItsName(m.typ) && x.purposeOf(m.place) == working {
+				mistakes = append(mistakes, m.mistakes...)
+			}
+		})
+	}
+	return mistakes
+}
+
+// isOnlyOfItsName reports whether a type is what Terraform finds under its name. Where the provider does not list
+// it, or not always, that may be one written for SDKv2.
+func (x *Index) isOnlyOfItsName(t *schemaindex.Type) bool {
+	return t.Registered.IsTrue() && !slices.ContainsFunc(x.types[typeKey{t.Kind, t.Name}], func(other *schemaindex.Type) bool {
+		return other != t && !other.Registered.IsFalse()
+	})
+}
+
+// match holds each block and path of a file against its type's schema, and hands over the result.
+func (x *Index) match(f *workspace.File, done func(*matcher)) {
+	each := func(key typeKey, at place, work func(*matcher)) {
+		for _, t := range x.types[key] {
+			m := &matcher{typ: t, place: at}
+			work(m)
+			done(m)
+		}
+	}
+	found := x.parse(f)
+	for _, s := range found.snippets {
+		if !x.mentionsType(s.text) {
+			continue
+		}
+		config, at := s.config(), place{span: s.span, outdated: s.outdated}
+		for _, b := range config.blocks {
+			each(b.typeKey, at, func(m *matcher) { m.value(b.body, cursorAt(m.typ.Schema.Root)) })
+		}
+		for _, r := range config.references {
+			each(r.typeKey, at, func(m *matcher) { m.path(r.path) })
+		}
+	}
+	for _, c := range found.checks {
+		each(x.addressed(f, c.address), place{span: c.span, isCheck: true}, func(m *matcher) { m.path(c.path) })
+	}
+}
+
+// mentionsType reports whether a text has the name of a type in it, which is far quicker than parsing.
+func (x *Index) mentionsType(text string) bool {
+	for _, prefix := range x.prefixes {
+		for rest := text; ; {
+			i := strings.Index(rest, prefix)
+			if i < 0 || prefix == "" {
+				break
+			}
+			word := leadingWord(rest[i:])
+			if x.names[word] && (word != prefix || i > 0 && rest[i-1] == '"') {
+				return true
+			}
+			rest = rest[i+max(len(word), 1):]
+		}
+	}
+	return false
+}
+
+func leadingWord(text string) string {
+	end := 0
+	for end < len(text) && isWordByte(text[end]) {
+		end++
+	}
+	return text[:end]
+}
+
+func isWordByte(c byte) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '_' || c == '-'
+}
