@@ -62,8 +62,8 @@ func TestExplainInJSON(t *testing.T) {
 func TestExplainSaysOnceWhatErrorsShare(t *testing.T) {
 	t.Parallel()
 	var text strings.Builder
-	for i := range 7 {
-		text.WriteString(stillUnknown(fmt.Sprintf("example_thing.a[%d].url", i)))
+	for i := range 14 {
+		text.WriteString(stillUnknown(fmt.Sprintf("example_thing.a[%d].url", i%7)))
 	}
 	r := explain(t, testprovider.New(t, forgetful), strings.NewReader(text.String())).exits(0)
 	r.prints("  example_thing.a[4].url: is still unknown\n  and 2 more\n", "[unknown-after-apply]", "Usual cures", "Trail of example_thing.url")

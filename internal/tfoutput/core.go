@@ -20,7 +20,7 @@ type sentence struct {
 	kind    Kind
 	title   string
 
-	// Either the words after the address have a mismatch, behind this pattern,
+	// Either the words after the address have a mismatch, behind this pattern or from its group on,
 	beforeMismatch *regexp.Regexp
 	// or the opening has said it all.
 	says  string
@@ -31,9 +31,9 @@ var colon = regexp.MustCompile(`^[^:]{0,100}: `)
 
 var sentences = []sentence{
 	{opening: "When applying changes to ", kind: InconsistentResult, title: inconsistentResultTitle,
-		beforeMismatch: regexp.MustCompile(`^, provider \S+ produced an unexpected new value(?::| for) `)},
+		beforeMismatch: regexp.MustCompile(`^, provider .{1,300}? produced an unexpected new value(?::| for) `)},
 	{opening: "When expanding the plan for ", kind: InconsistentFinalPlan, title: finalPlanTitle,
-		beforeMismatch: regexp.MustCompile(`^ to include new values learned so far during apply, provider \S+ (?:produced an invalid new value for )?`)},
+		beforeMismatch: regexp.MustCompile(`^ to include new values learned so far during apply, provider .{1,300}? (?:produced an invalid new value for |(changed the planned action))`)},
 	{opening: "planned an invalid value for ", kind: InvalidPlan, title: invalidPlanTitle, beforeMismatch: colon},
 	{opening: "planned a non-null destroy value for ", kind: InvalidPlan, title: invalidPlanTitle, says: "planned a value for a destroy", after: present},
 	{opening: "still indicated an unknown value for ", kind: InvalidResult, title: invalidResultTitle, says: "is still unknown", after: unknown},
@@ -136,8 +136,13 @@ func (s sentence) read(text string) (Problem, bool) {
 	if s.beforeMismatch == nil {
 		return p, true
 	}
-	if lead := s.beforeMismatch.FindString(rest); lead != "" {
-		p.readMismatch(rest[len(lead):])
+	switch lead := s.beforeMismatch.FindStringSubmatch(rest); len(lead) {
+	case 0:
+		p.Says = "the rest of the error is missing"
+	case 1:
+		p.readMismatch(rest[len(lead[0]):])
+	default:
+		p.readMismatch(lead[1] + rest[len(lead[0]):])
 	}
 	return p, true
 }

@@ -56,7 +56,11 @@ func landmarksIn(line string) []int {
 }
 
 var (
-	plainSpaces = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u00a0", " ")
+	// asPrinted undoes what a web page or a chat does to line ends, spaces, the escape character and the quotes around a value.
+	asPrinted = strings.NewReplacer(
+		"\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u00a0", " ", "\ufffd[", "\x1b[", "^[[", "\x1b[",
+		"(“", `("`, "”)", `")`, "[“", `["`, "”]", `"]`,
+	)
 	// A gutter in the middle of a line is where a line ended, before a web page ran the lines together.
 	gutters = strings.NewReplacer("│", "\n", "╷", "\n", "╵", "\n")
 	digits  = regexp.MustCompile(`\d+`)
@@ -71,7 +75,7 @@ func cleanLines(text string) []string {
 		}
 	}
 	margin := marginLike("")
-	for whole := range strings.SplitSeq(plainSpaces.Replace(ansi.Strip(text)), "\n") {
+	for whole := range strings.SplitSeq(ansi.Strip(asPrinted.Replace(text)), "\n") {
 		start := len(margin.FindString(whole))
 		for i, at := range landmarksIn(whole) {
 			if at <= start {

@@ -71,6 +71,7 @@ var waysOfPasting = map[string]func(string) string{
 	"as printed":        func(text string) string { return text },
 	"gutter":            eachLine("│ LINE\n"),
 	"colours":           eachLine("\x1b[31m│\x1b[0m \x1b[1mLINE\x1b[0m\n"),
+	"colours on a page": eachLine("\ufffd[31m│\ufffd[0m ^[[1mLINE\ufffd[0m\n"),
 	"wrong code page":   eachLine("Γöé LINE\r\n"),
 	"carriage returns":  eachLine("LINE\r"),
 	"double spaced":     eachLine("LINE\r\r\n"),

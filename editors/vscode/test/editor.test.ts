@@ -37,7 +37,7 @@ void describe('the packaged extension', { skip: lacking && `this test needs ${la
   const site = 'internal/provider/site.go';
   const volume = 'internal/provider/volume.go';
   const explain = 'Explain Terraform Error in Selection or Clipboard';
-  const explanation = () => editor.page.locator('.monaco-editor[data-uri$="Explanation.txt"]');
+  const places = () => editor.page.locator('.monaco-editor[data-uri$="Explanation.txt"] .detected-link', { hasText: site });
 
   before(async () => {
     home = mkdtempSync(path.join(tmpdir(), 'tfpf-ls-'));
@@ -106,7 +106,7 @@ void describe('the packaged extension', { skip: lacking && `this test needs ${la
     await editor.copy(read('error.txt'));
     await editor.command(explain);
     await editor.page.locator(`.monaco-editor.focused[data-uri$="${site}"]`).waitFor();
-    const link = explanation().locator('.detected-link').first();
+    const link = places().first();
     const cause = /site\.go:(\d+)/.exec(await link.innerText())?.[1];
     await editor.page.locator('[id="status.editor.selection"]', { hasText: `Ln ${cause},` }).waitFor();
     await editor.command('View: Close All Editor Groups');
@@ -118,7 +118,7 @@ void describe('the packaged extension', { skip: lacking && `this test needs ${la
     await editor.command('Select All');
     await editor.command(explain);
     await editor.page.locator(`.monaco-editor.focused[data-uri$="${site}"]`).waitFor();
-    const link = explanation().locator('.detected-link').nth(1);
+    const link = places().nth(1);
     const line = /site\.go:(\d+)/.exec(await link.innerText())?.[1];
     await link.click({ modifiers: ['Control'] });
     await editor.page.locator('[id="status.editor.selection"]', { hasText: `Ln ${line},` }).waitFor();

@@ -48,8 +48,13 @@ func (r *Reply) Page(relative func(path string) string) []Line {
 }
 
 func (r *Reply) groups() (groups [][]Answer) {
-	index := map[string]int{}
+	index, said := map[string]int{}, map[string]bool{}
 	for _, a := range r.Answers {
+		words := fmt.Sprintln(a.Problem.Title, a.Type, a.Problem.Address, a.Problem.Path, a.Problem.Says, a.Problem.Stack)
+		if said[words] { // Terragrunt and some CI jobs print each error twice
+			continue
+		}
+		said[words] = true
 		key := fmt.Sprintln(a.Problem.Title, a.address(), a.Summary)
 		for _, c := range a.Causes {
 			key += fmt.Sprintln(c.Span.File.Path, c.Span.Start)

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -78,35 +79,51 @@ func (p *Provider) Ask(ctx context.Context, q Question) (*Reply, error) {
 	}
 	reply := new(Reply)
 	var notFound error
-	noted := map[string]bool{}
+	known := map[string]*Explanation{} // a resource with a count has the same error many times
 	for _, problem := range q.Problems {
-		e, err := p.traceable(ctx, problem)
-		note := fmt.Sprintf("%q is not an error that explain knows", problem.Title)
-		_, isMissing := errors.AsType[*NotFoundError](err)
-		switch {
-		case isMissing && problem.Kind != tfoutput.Other:
-			note = err.Error()
-			if notFound == nil {
-				notFound = err
+		key := essence(problem)
+		e, seen := known[key]
+		if !seen {
+			var err error
+			e, err = p.traceable(ctx, problem)
+			_, isMissing := errors.AsType[*NotFoundError](err)
+			switch {
+			case err != nil && !isMissing:
+				return nil, err
+			case isMissing && problem.Kind != tfoutput.Other:
+				notFound = cmp.Or(notFound, err)
+				reply.note(err.Error())
+			case e == nil:
+				reply.note(fmt.Sprintf("%q is not an error that explain knows", problem.Title))
 			}
-		case err != nil && !isMissing:
-			return nil, err
-		case e != nil:
+			known[key] = e
+		}
+		if e != nil {
 			reply.Answers = append(reply.Answers, Answer{problem, e})
-			continue
-		}
-		if !noted[note] {
-			noted[note] = true
-			reply.Notes = append(reply.Notes, note)
 		}
 	}
+	if len(reply.Answers) == 0 {
+		return nil, cmp.Or(notFound, noKnownError(q.Problems))
+	}
+	return reply, nil
+}
+
+// essence is the same for problems that differ only in their instance.
+func essence(p tfoutput.Problem) string {
+	conversion := p.Conversion
+	p.Address, p.Conversion = "", nil
+	return fmt.Sprint(p, conversion)
+}
+
+func (r *Reply) note(text string) {
+	const most = 10
 	switch {
-	case len(reply.Answers) > 0:
-		return reply, nil
-	case notFound != nil:
-		return nil, notFound
+	case slices.Contains(r.Notes, text):
+	case len(r.Notes) < most:
+		r.Notes = append(r.Notes, text)
+	case len(r.Notes) == most:
+		r.Notes = append(r.Notes, "more errors were passed over")
 	}
-	return nil, noKnownError(q.Problems)
 }
 
 // traceable is like Problem, but returns nil for an error of another kind that no finding accounts for.
