@@ -32,6 +32,9 @@ func (in *Instance) adopter(kind schemaindex.AdopterKind, version int64, e *inte
 	}
 	adopter.Key = e.KeyUse.Or(adopter.Literal.FirstLine())
 	in.Adopters[adopter] = in.Field(v, kind.Names().Function)
+	if function, ok := in.Adopters[adopter].(*interp.Func); ok {
+		adopter.Function = function.Source()
+	}
 	switch schema := in.Field(v, kind.Names().Schema).(type) {
 	case interp.Nil:
 		adopter.HasSchema = schemaindex.False
@@ -45,6 +48,8 @@ func (in *Instance) adopter(kind schemaindex.AdopterKind, version int64, e *inte
 
 func (in *Instance) upgraders() {
 	t := in.Model
+	outer := in.Value.GoType().Deref()
+	t.HidesUpgraders = (outer.Name != t.GoName || outer.Pkg != t.GoPackage) && in.MethodDecl(outer, "UpgradeState") == nil
 	if !in.Has("UpgradeState") {
 		return
 	}

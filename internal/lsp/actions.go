@@ -83,11 +83,11 @@ func (s *server) codeActions(ctx context.Context, docs *documents, params *proto
 		}
 		result = append(result, item)
 	}
-	return result, nil
+	return append(result, t.versionActions(params)...), nil
 }
 
 func (s *server) resolveCodeAction(ctx context.Context, docs *documents, item *protocol.CodeAction) (any, error) {
-	if item.Edit != nil || item.Disabled.Reason != "" {
+	if item.Edit != nil || item.Disabled.Reason != "" || item.Command.Command == versionCommand {
 		return item, nil
 	}
 	var key actionKey
@@ -115,11 +115,7 @@ func (s *server) resolveCodeAction(ctx context.Context, docs *documents, item *p
 
 // actions returns what can be done at the target, of the given kinds or those below them. No kinds means all.
 func (t *target) actions(only []protocol.CodeActionKind) []action {
-	wanted := func(kind protocol.CodeActionKind) bool {
-		return len(only) == 0 || slices.ContainsFunc(only, func(prefix protocol.CodeActionKind) bool {
-			return prefix == "" || strings.HasPrefix(string(kind)+".", string(prefix)+".")
-		})
-	}
+	wanted := func(kind protocol.CodeActionKind) bool { return isWanted(kind, only) }
 	inFile := slices.DeleteFunc(slices.Clone(t.report.Findings), func(f *hints.Finding) bool { return f.Span.File != t.file })
 	var actions, tests, suppressions []action
 	if wanted(quickFix) {
@@ -140,6 +136,12 @@ func (t *target) actions(only []protocol.CodeActionKind) []action {
 		actions = append(actions, action{kind: fixAll, fix: hints.Fix{Title: "Apply all safe fixes in this file"}})
 	}
 	return slices.Concat(actions, tests, suppressions)
+}
+
+func isWanted(kind protocol.CodeActionKind, only []protocol.CodeActionKind) bool {
+	return len(only) == 0 || slices.ContainsFunc(only, func(prefix protocol.CodeActionKind) bool {
+		return prefix == "" || strings.HasPrefix(string(kind)+".", string(prefix)+".")
+	})
 }
 
 // quickFixes returns the fixes of findings, and the comments that would suppress them. Each is listed once.

@@ -32,6 +32,8 @@ func (s *server) executeCommand(ctx context.Context, docs *documents, params *pr
 			return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s takes one argument: {text}, which may have a textDocument too", explainCommand)
 		}
 		return s.explain(ctx, docs, question)
+	case versionCommand:
+		return s.startVersion(ctx, docs, params.Arguments)
 	case statusCommand:
 		s.board.mu.Lock()
 		defer s.board.mu.Unlock()

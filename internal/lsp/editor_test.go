@@ -131,6 +131,8 @@ func (e *editor) receive(_ context.Context, req *jsonrpc2.Request) (any, error) 
 		e.progress = append(e.progress, params.Value.Kind)
 	case statusNotification:
 		e.statuses = params.Statuses
+	case "workspace/applyEdit":
+		return object{"applied": true}, nil
 	case "workspace/configuration":
 		return []any{e.settings}, nil
 	}

@@ -35,6 +35,7 @@ func (p phase) admits(method string) error {
 
 // abilities are the optional parts of the protocol that the client has.
 type abilities struct {
+	applyEdits      bool
 	createFiles     bool
 	versionedEdits  bool
 	resolveEdits    bool
@@ -55,6 +56,7 @@ func abilitiesOf(c protocol.ClientCapabilities) abilities {
 	_ = protocol.Unmarshal(c.Experimental, &experimental) // it is free-form, and usually absent
 	createFiles := slices.Contains(edits.ResourceOperations, protocol.ResourceOperationKindCreate)
 	return abilities{
+		applyEdits:  orZero(workspace.ApplyEdit),
 		createFiles: createFiles,
 		// Neovim applies documentChanges without saying so, and resource operations can be sent in no other way.
 		versionedEdits:  orZero(edits.DocumentChanges) || createFiles,
@@ -113,7 +115,7 @@ func capabilities() protocol.ServerCapabilities {
 		CodeActionProvider: &protocol.CodeActionOptions{
 			CodeActionKinds: []protocol.CodeActionKind{quickFix, rewrite, fixAll}, ResolveProvider: new(true),
 		},
-		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{explainCommand, schemaCommand, statusCommand}},
+		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{explainCommand, schemaCommand, statusCommand, versionCommand}},
 		Workspace: &protocol.WorkspaceOptions{
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes},
 		},

@@ -13,6 +13,8 @@ type Adopter struct {
 	Key     workspace.Span // that version, or else the first line of Literal
 	Literal workspace.Span // its StateUpgrader, IdentityUpgrader or StateMover; may be invalid
 
+	Function workspace.Span // the declaration or literal of its function; may be invalid
+
 	HasSchema Fact    // it has a PriorSchema or a SourceSchema, without which the framework decodes nothing for it
 	Schema    *Schema // nil unless that is True
 }

@@ -97,6 +97,8 @@ type Type struct {
 	Upgraders     []int64           // the versions that have a state upgrader, in order
 	UpgradersOpen bool              // there may be more
 
+	HidesUpgraders bool // it is served through a wrapper that has no UpgradeState
+
 	Adopters []*Adopter // the upgraders of the state and of the identity, and the state movers
 	Function *Function  // set for a function, whose Schema is empty
 

@@ -63,6 +63,9 @@ func (b *Binary) Start(t testing.TB, module Files) *Session {
 	return &Session{t, tofu, dir, env}
 }
 
+// Switch goes on with another of the binary's modules, as a user does who installs a new release.
+func (s *Session) Switch(module Files) { s.env = append(s.env, selector+"="+module.id()) }
+
 // Write puts a file into the session's folder.
 func (s *Session) Write(name, text string) {
 	s.t.Helper()

@@ -10,13 +10,17 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
+	"github.com/tfpf-ls/tfpf-ls/internal/upgrade"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // SetToList turns a set into a list, unless code was written for the set.
 func (k Kit) SetToList(set *schemaindex.Attribute) hints.Offer {
 	return unsafe("Make "+set.Name+" a list", func() *edit.Change {
 		change, uses := recastSet(k, set, schemaindex.List)
-		if uses > 0 {
+		unlessInPrior(k, set, change, nil)
+		if len(uses) > 0 {
 			change.Refuse("code was written for the set")
 		}
 		return change
@@ -26,62 +30,98 @@ func (k Kit) SetToList(set *schemaindex.Attribute) hints.Offer {
 // MaxChoices is how many variants of one refactoring are offered.
 const MaxChoices = 3
 
-// SetToMap offers to turn a set into a map, once for each of the attributes likeliest to identify an element.
+// SetToMap offers to turn a set into a map in a new version of the schema, once for each of the attributes likeliest to
+// identify an element. If it can offer none, it says why.
 func (k Kit) SetToMap(set *schemaindex.Attribute) hints.Offer {
-	return func(r *hints.Remedies) { offerMaps(r, k, set) }
-}
-
-func offerMaps(r *hints.Remedies, k Kit, set *schemaindex.Attribute) {
-	t := k.Type
-	for _, key := range likelyKeys(set) {
-		change, uses := recastSet(k, set, schemaindex.Map)
-		if !set.Literal.Contains(key.Key) {
-			continue // the element's attributes may serve other schemas too
+	return func(r *hints.Remedies) {
+		k := k
+		k.Type = upgrade.Source{View: k.View, Type: k.Type}.WithoutUpgradersModels()
+		keys, offered := upgrade.LikelyKeys(set), len(r.Fixes)
+		recast, uses := recastSet(k, set, schemaindex.Map)
+		reason := recast.Refusal()
+		if len(keys) == 0 {
+			reason = cmp.Or(reason, "its elements have no Required string or number that is not sensitive, to be the key")
 		}
-		removeEntry(change, key.Key)
-		claimFields(k, change, key)
-		for _, field := range t.ModelFields(key) {
-			change.RemoveStructField(field.Span)
+		for _, key := range keys[:min(len(keys), MaxChoices)] {
+			if recast.Applicable() {
+				title, change := keyedBy(k, key, new(edit.Change).Include(recast), uses)
+				reason = cmp.Or(reason, change.Refusal())
+				if change.Applicable() {
+					r.Add(title, hints.EditorOnly, change)
+				}
+			}
 		}
-		note := "breaks configurations and needs a state upgrader if released"
-		uses += countRefs(t, key, schemaindex.FieldUse, schemaindex.MapKey, schemaindex.PathName)
-		if uses > 0 {
-			note += fmt.Sprintf("; uses in Go to update by hand: %d", uses)
+		if len(r.Fixes) == offered {
+			r.Add("Convert "+set.Name+" to a map", hints.EditorOnly, recast.Refuse("%s", cmp.Or(reason, notWrittenOut(set))))
 		}
-		r.Add(fmt.Sprintf("Convert %s to a map keyed by %s (%s)", set.Name, key.Name, note), hints.EditorOnly, change)
 	}
 }
 
-// likelyKeys returns the Required strings and numbers of a set's elements: first those named like a key, then as written.
-func likelyKeys(set *schemaindex.Attribute) []*schemaindex.Attribute {
-	keys := slices.DeleteFunc(slices.Clone(set.Children), func(a *schemaindex.Attribute) bool {
-		return !a.Required.IsTrue() || a.Sensitive.IsTrue() || a.Type == nil || a.Type.Kind != schemaindex.String && !a.Type.Kind.IsNumber()
-	})
-	rank := func(a *schemaindex.Attribute) int { return slices.Index([]string{"id", "key", "name"}, a.Name) }
-	slices.SortFunc(keys, func(a, b *schemaindex.Attribute) int { return cmp.Or(rank(b)-rank(a), a.Key.Compare(b.Key)) })
-	return keys[:min(len(keys), MaxChoices)]
+func notWrittenOut(attr *schemaindex.Attribute) string {
+	return fmt.Sprintf("%q or its model is not written in a form that can be edited", attr.Path())
 }
 
-// recastSet turns a set into a list or a map, in the schema and in the models. The change is abandoned for a set
-// with a default, a custom type, or validators or modifiers of the provider's own, which only fit a set.
-//
-// It also returns how many places in the type's code were written for the set, and need their author's attention.
-func recastSet(k Kit, set *schemaindex.Attribute, to schemaindex.TypeKind) (c *edit.Change, uses int) {
-	t := k.Type
-	c = unlessShared(k, set, editOwnLiteral(set))
-	for _, prior := range t.PriorSchemas {
-		if prior != nil && mountedTwice(prior, set) {
+// keyedBy finishes a change that makes a map of a set: it moves an attribute to the keys, and upgrades the stored states.
+func keyedBy(k Kit, key *schemaindex.Attribute, c *edit.Change, uses []workspace.Span) (title string, _ *edit.Change) {
+	t, set := k.Type, key.Parent
+	if !set.Literal.Contains(key.Key) && (!servesOnly(k, key.Key) || listedTwice(t.Schema, key)) {
+		return "", c.Refuse("other schemas share the attributes of its elements")
+	}
+	removeEntry(c, key.Key)
+	claimFields(k, c, key)
+	for _, field := range t.ModelFields(key) {
+		c.RemoveStructField(field.Span)
+	}
+	if !c.Applicable() {
+		return "", c
+	}
+	version := upgrade.SetToMap(c, upgrade.Source{View: k.View, Type: t}, key)
+	unlessInPrior(k, set, c, version.Detached)
+	if !set.Literal.Contains(key.Key) {
+		unlessInPrior(k, key, c, version.Detached)
+	}
+	uses = slices.DeleteFunc(slices.Concat(uses, refsTo(t, key, schemaindex.FieldUse, schemaindex.MapKey, schemaindex.PathName)), func(use workspace.Span) bool {
+		return slices.ContainsFunc(version.Settled, func(code workspace.Span) bool { return code.Contains(use) })
+	})
+	note := "breaks configurations"
+	if left := len(uses) + len(version.Decisions); left > 0 {
+		note += fmt.Sprintf("; uses in Go to update by hand: %d", left)
+	}
+	return fmt.Sprintf("Convert %s to a map keyed by %s, with a state upgrader (%s)", set.Name, key.Name, note), c
+}
+
+// unlessInPrior refuses a change to an attribute whose declaration a prior schema shares, but for those of some versions.
+func unlessInPrior(k Kit, attr *schemaindex.Attribute, c *edit.Change, except []int64) {
+	for version, prior := range k.Type.PriorSchemas {
+		if prior != nil && !slices.Contains(except, version) && (mountedTwice(prior, attr) || listedTwice(prior, attr)) {
 			c.Refuse(sharedPrior)
 		}
 	}
-	if !set.HasDefault.IsFalse() || set.Type == nil || set.Type.Custom != nil || set.Block && to == schemaindex.Map {
-		return c.Abandon(), 0
+}
+
+// listedTwice reports whether a schema has another attribute that comes from the same entry of a map.
+func listedTwice(schema *schemaindex.Schema, attr *schemaindex.Attribute) bool {
+	return slices.ContainsFunc(slices.Collect(schema.Root.Descendants()), func(other *schemaindex.Attribute) bool { return other != attr && other.Key == attr.Key })
+}
+
+// recastSet turns a set into a list or a map, in the schema and in the models.
+//
+// It also returns the places in the type's code that were written for the set, and need their author's attention.
+func recastSet(k Kit, set *schemaindex.Attribute, to schemaindex.TypeKind) (c *edit.Change, uses []workspace.Span) {
+	t := k.Type
+	if reason := onlyFitsSet(set, to); reason != "" {
+		return new(edit.Change).Refuse("%s", reason), nil
 	}
+	c = new(edit.Change)
+	if !hasOwnHelper(k, set) {
+		c = editOwnLiteral(set)
+	}
+	unlessShared(k, set, c)
 	file, suffix := set.Literal.File, "Attribute"
 	if set.Block {
 		suffix = "Block"
 	}
-	c.ReplaceHead(set.Literal, c.Framework(file, "resource/schema", string(to)+strings.TrimPrefix(set.Class, "Set")+suffix))
+	recastHead(c, set, c.Framework(file, "resource/schema", string(to)+strings.TrimPrefix(set.Class, "Set")+suffix))
 	for _, list := range []struct {
 		field, pkg string
 		calls      schemaindex.Calls
@@ -91,23 +131,50 @@ func recastSet(k Kit, set *schemaindex.Attribute, to schemaindex.TypeKind) (c *e
 			continue
 		}
 		if !set.Literal.Contains(value) || !edit.IsLiteral(value) {
-			return c.Abandon(), 0
+			return c.Refuse("its %s are listed elsewhere, and only fit a set", list.field), nil
 		}
 		c.ReplaceHead(value, "[]"+c.Framework(file, list.pkg, string(to)))
 		for _, call := range list.calls.List {
 			recastCall(c, set, call, to)
 		}
 	}
-	uses = countRefs(t, set, schemaindex.MapKey)
+	uses = refsTo(t, set, schemaindex.MapKey)
 	if recastFields(k, c, set, to) {
-		uses += countRefs(t, set, schemaindex.FieldUse)
+		uses = append(uses, refsTo(t, set, schemaindex.FieldUse)...)
 	}
 	for _, use := range t.Paths {
 		if i := slices.IndexFunc(use.Steps, func(s schemaindex.Step) bool { return s.Attribute == set }); i >= 0 && i+1 < len(use.Steps) || use.Target == set && use.Owner == nil {
-			uses++
+			uses = append(uses, use.Span)
 		}
 	}
 	return c, uses
+}
+
+// onlyFitsSet says what about an attribute's declaration rules another kind of collection out, or returns "".
+func onlyFitsSet(set *schemaindex.Attribute, to schemaindex.TypeKind) string {
+	switch {
+	case set.Block && to == schemaindex.Map:
+		return "there are no map blocks: make it a MapNestedAttribute by hand, and then start a new schema version"
+	case set.Nesting == schemaindex.NotNested && to == schemaindex.Map:
+		return "its elements have an object type, and no attributes to tell which member is a key"
+	case !set.Literal.File.Editable():
+		return "it is declared in generated code, or in another module"
+	case set.Type == nil || set.Type.Custom != nil:
+		return "it has a custom type, which only fits a set"
+	case !set.HasDefault.IsFalse():
+		return "it has a default, which only fits a set"
+	}
+	return ""
+}
+
+// recastHead changes the type of an attribute's literal, and the result of a helper that returns it as that type.
+func recastHead(c *edit.Change, attr *schemaindex.Attribute, goType string) {
+	c.ReplaceHead(attr.Literal, goType)
+	literal, ok := edit.NodeAt(attr.Literal).(*ast.CompositeLit)
+	results := functionAround(attr.Literal).Signature.Results
+	if ok && !attr.Key.SameDecl(attr.Literal) && results != nil && syntax.Alike(results.List[0].Type, literal.Type) {
+		c.Replace(attr.Literal.File.Span(results.List[0].Type), goType)
+	}
 }
 
 // recastCall takes a validator or modifier from the framework's package for another kind of collection.
@@ -117,19 +184,23 @@ func recastCall(c *edit.Change, set *schemaindex.Attribute, call *schemaindex.Ca
 	case call.Effect&schemaindex.UnknownIfChanged != 0 || IsPlanCheck(call):
 		return
 	case !call.IsFramework() || !forSets || !set.Literal.Contains(call.Span) || call.Is("RequiresReplaceIf"):
-		c.Abandon()
+		c.Refuse("its validator or plan modifier at %s was written for a set", lineOf(call.Entry))
 		return
 	}
 	c.ReplaceHead(call.Span, c.Import(call.Span.File, prefix+"/"+strings.ToLower(string(to))+role)+"."+call.Name)
 	if call.Is("Any", "All", "AnyWithAllWarnings") {
 		for _, arg := range call.Args {
-			if arg.Call == nil {
-				c.Abandon()
-				return
-			}
-			recastCall(c, set, arg.Call, to)
+			recastCall(c, set, cmp.Or(arg.Call, &schemaindex.Call{Entry: arg.Span}), to)
 		}
 	}
+}
+
+func lineOf(span workspace.Span) string {
+	if !span.IsValid() {
+		return "an undetermined place"
+	}
+	line, _ := span.File.Position(int(span.Start))
+	return fmt.Sprintf("line %d", line)
 }
 
 // recastFields changes the type of each model field that holds the set, and reports whether any needed it.
@@ -161,11 +232,11 @@ func claimFields(k Kit, c *edit.Change, attr *schemaindex.Attribute) {
 	}
 }
 
-func countRefs(t *schemaindex.Type, attr *schemaindex.Attribute, kinds ...schemaindex.RefKind) (n int) {
+func refsTo(t *schemaindex.Type, attr *schemaindex.Attribute, kinds ...schemaindex.RefKind) (uses []workspace.Span) {
 	for _, ref := range t.Refs {
 		if ref.Attribute == attr && slices.Contains(kinds, ref.Kind) {
-			n++
+			uses = append(uses, ref.Use.Or(ref.Span))
 		}
 	}
-	return n
+	return uses
 }

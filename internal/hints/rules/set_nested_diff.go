@@ -33,10 +33,12 @@ removed and another added, and the reader has to compare them field by field. In
 		},
 	},
 },`,
-		Fix: `In the editor only, converts the set to a map keyed by one of its attributes, in the schema and the models. Code that
-builds or reads the elements is left to you, and the title says how many such places there are. On a released resource the
-change breaks configurations and needs a state upgrader. It is not offered for a block, since there are no map blocks, and is refused
-where another type or a prior schema shares the attribute or a model.`,
+		Fix: `In the editor only, converts the set to a map keyed by one of its attributes, in the schema and the models, and
+[starts a new schema version](../editors.md#a-new-schema-version) whose upgrader converts the stored sets. Code that builds or reads the
+elements is left to you, and the title says how many such places there are. Users must rewrite their configurations.
+
+Where it cannot convert, it says why: the set is a block, since there are no map blocks; no Required string or number can be the key;
+a default, custom type, validator or modifier only fits a set; or another type or a prior schema shares the attribute or a model.`,
 	},
 	Check: func(p *Pass) {
 		for attr := range p.Type.Attributes() {

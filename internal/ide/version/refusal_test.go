@@ -1,0 +1,97 @@
+package version_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/ide/version"
+)
+
+const named = `"name": schema.StringAttribute{Required: true},` + "\n"
+
+func wantError(t *testing.T, p *project, revision, want string) {
+	t.Helper()
+	if _, err := p.start(revision); err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("from %q, the error is %v, want %q", revision, err, want)
+	}
+}
+
+func TestRevisionsThatWillNotDo(t *testing.T) {
+	p := newProject(t, named)
+	t.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(p.dir))
+	wantError(t, p, "HEAD", "is not in a git repository")
+	p.git("init", "--quiet")
+	wantError(t, p, "HEAD", "no commit yet")
+	wantError(t, p, version.LastRelease, "no commit yet")
+	p.git("commit", "--quiet", "--allow-empty", "--message", "Start")
+	wantError(t, p, "HEAD", "HEAD has no go.mod")
+	p.commit()
+	p.git("tag", "nightly")
+	wantError(t, p, version.LastRelease, "no tag like v1.2.0")
+	wantError(t, p, "v9", `unknown revision "v9"`)
+	wantError(t, p, "--all", `unknown revision "--all"`)
+
+	result, err := p.start("nightly")
+	must(t, err)
+	p.write(result.Files[0].Path, result.Files[0].New)
+	wantError(t, p, "HEAD", "the version was 0 then, which has its upgrader")
+	p.commit()
+	p.edit("Version: 1 => Version: 0")
+	wantError(t, p, "HEAD", "the version was 1 then, which is above today's 0")
+	wantError(t, p, "nightly", "version 0 has an upgrader already")
+	p.edit(`"_thing" => "_other"`)
+	wantError(t, p, "HEAD", "HEAD has no framework resource example_other")
+
+	t.Setenv("PATH", t.TempDir())
+	wantError(t, p, "HEAD", "git is not on PATH")
+}
+
+const schemaMethod = "func (r *thing) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {\n"
+
+func TestResourcesThatWillNotDo(t *testing.T) {
+	for want, source := range map[string]string{
+		"only a resource has a state": `func (d *thingDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {}`,
+		"not all of the schema's attributes can be determined": schemaMethod +
+			`resp.Schema.Attributes = map[string]schema.Attribute{os.Getenv("NAME"): schema.StringAttribute{Required: true}} }`,
+		"may serve resources with other schemas": schemaMethod + `resp.Schema = r.schema }
+			type thing struct{ schema schema.Schema }
+			func generic(s schema.Schema) resource.Resource { return &thing{s} }
+			func NewThing() resource.Resource { return generic(schema.Schema{Attributes: map[string]schema.Attribute{` + named + `}}) }`,
+		"a wrapper that has no UpgradeState": schemaMethod + `resp.Schema.Attributes = map[string]schema.Attribute{` + named + `} }
+			type logged struct{ resource.Resource }
+			func NewThing() resource.Resource { return &logged{Resource: &thing{}} }`,
+	} {
+		t.Run(want, func(t *testing.T) {
+			p := newProject(t, source)
+			p.git("init", "--quiet")
+			p.commit()
+			wantError(t, p, "HEAD", want)
+		})
+	}
+}
+
+func TestSetToMapSaysWhyNot(t *testing.T) {
+	const members = `Attributes: map[string]schema.Attribute{"name": schema.StringAttribute{Required: true}, "size": schema.StringAttribute{Optional: true}}`
+	const object = `Optional: true, NestedObject: schema.NestedAttributeObject{` + members + `}`
+	const objectType = `types.ObjectType{AttrTypes: map[string]attr.Type{"name": types.StringType, "size": types.StringType}}`
+	sets := []struct{ name, literal, reason string }{
+		{"block", `SetNestedBlock{NestedObject: schema.NestedBlockObject{` + members + `}}`, "no map blocks"},
+		{"typed", `SetAttribute{Optional: true, ElementType: ` + objectType + `}`, "an object type"},
+		{"keyless", `SetNestedAttribute{` + strings.Replace(object, "Required", "Optional", 1) + `}`, "no Required string or number"},
+		{"defaulted", `SetNestedAttribute{Computed: true, Default: setdefault.StaticValue(types.SetNull(` + objectType + `)), ` + object + `}`, "a default"},
+		{"checked", `SetNestedAttribute{Validators: checks, ` + object + `}`, "its Validators are listed elsewhere"},
+		{"replaced", `SetNestedAttribute{PlanModifiers: []planmodifier.Set{setplanmodifier.RequiresReplaceIf(nil, "", "")}, ` + object + `}`, "written for a set"},
+	}
+	var source string
+	for _, set := range sets {
+		source += `"` + set.name + `": schema.` + set.literal + ",\n"
+	}
+	p := newProject(t, source+"\nvar checks = []validator.Set{setvalidator.SizeAtLeast(1)}\n")
+	for _, set := range sets {
+		refusals := p.mapOffers(set.name).Refusals
+		if len(refusals) == 0 || !strings.Contains(refusals[len(refusals)-1].Reason, set.reason) {
+			t.Errorf("%s is refused with %q, want %q", set.name, refusals, set.reason)
+		}
+	}
+}
