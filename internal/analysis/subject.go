@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/extract"
@@ -24,11 +25,12 @@ type Listing struct {
 	entry    *extract.Entry
 }
 
-// Listings yields the types of a snapshot, first those that a provider lists. Each costs a run of its constructor.
-func (a *Analyzer) Listings(ctx context.Context, s *workspace.Snapshot) iter.Seq[Listing] {
+// Listings yields the types of a snapshot, first those that a provider lists. Each costs a run of its constructor,
+// so those whose files have the end of a name that is looked for come before the others.
+func (a *Analyzer) Listings(ctx context.Context, s *workspace.Snapshot, name string) iter.Seq[Listing] {
 	return func(yield func(Listing) bool) {
 		yieldAll := func(entries []*extract.Entry) bool {
-			for _, e := range entries {
+			for _, e := range likeliestFirst(entries, name) {
 				l := Listing{snapshot: s, entry: e}
 				guard("a type in "+where(e), func() { l.Type = e.Identify(ctx, s.NewView()) })
 				if ctx.Err() != nil || l.Type != nil && !yield(l) {
@@ -43,6 +45,19 @@ func (a *Analyzer) Listings(ctx context.Context, s *workspace.Snapshot) iter.Seq
 			yieldAll(structs)
 		}
 	}
+}
+
+func likeliestFirst(entries []*extract.Entry, name string) []*extract.Entry {
+	_, suffix, _ := strings.Cut(name, "_")
+	var likely, others []*extract.Entry
+	for _, e := range entries {
+		if slices.ContainsFunc(e.Files, func(f *workspace.File) bool { return strings.Contains(f.Text, suffix+`"`) }) {
+			likely = append(likely, e)
+		} else {
+			others = append(others, e)
+		}
+	}
+	return append(likely, others...)
 }
 
 // Listing returns that of one of the report's types or functions.

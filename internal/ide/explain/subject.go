@@ -104,7 +104,7 @@ func (p *Provider) subjectAt(ctx context.Context, address string, names []string
 func (p *Provider) listingsAt(ctx context.Context, address string) iter.Seq[analysis.Listing] {
 	return func(yield func(analysis.Listing) bool) {
 		var alike []analysis.Listing
-		for listing := range p.Analyzer.Listings(ctx, p.Snapshot) {
+		for listing := range p.Analyzer.Listings(ctx, p.Snapshot, address) {
 			if listing.Type.Address() == address && !yield(listing) {
 				return
 			}
@@ -131,7 +131,7 @@ func (p *Provider) typeInStack(ctx context.Context, stack []tfoutput.Frame, name
 	frames := framesIn(p.Snapshot, stack)
 	var inStack []string
 	fallback := ""
-	for listing := range p.Analyzer.Listings(ctx, p.Snapshot) {
+	for listing := range p.Analyzer.Listings(ctx, p.Snapshot, named) {
 		t := listing.Type
 		isOwn := func(f frame) bool { return f.function.Recv == t.GoName && f.function.File().PkgPath == t.GoPackage }
 		if t.Name != "" && slices.ContainsFunc(frames, isOwn) {
