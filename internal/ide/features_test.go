@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/ide/explain"
 	"github.com/tfpf-ls/tfpf-ls/internal/ide/generate"
 	"github.com/tfpf-ls/tfpf-ls/internal/ide/hover"
 	"github.com/tfpf-ls/tfpf-ls/internal/ide/navigate"
@@ -19,7 +20,7 @@ func (m *marker) run() {
 		"hover": m.hover, "hoverWith": m.hoverWith, "schema": m.schema,
 		"def": m.def, "silent": m.silent, "rename": m.rename, "refuse": m.refuse,
 		"complete": m.complete, "outline": m.outline, "search": m.search, "actions": m.actions, "generate": m.generate,
-		"key": nil, "ref": nil, "use": nil, "inlay": nil, // the fixture checks these together
+		"key": nil, "ref": nil, "use": nil, "inlined": nil, "assigned": nil, "far": nil, "note": nil, "inlay": nil, // the fixture checks these together
 	}[m.verb]
 	if !ok {
 		m.errorf("no such verb")
@@ -41,7 +42,8 @@ func (m *marker) hoverWith() {
 
 func (m *marker) checkHover(r *analysis.Report, wants []string) {
 	_, f, offset := m.cursor()
-	switch h := hover.At(r, f, offset); {
+	trails := func(t navigate.Target) explain.Trail { return explain.TrailOf(m.t.Context(), r, t.Type, t.Attribute) }
+	switch h := hover.At(r, f, offset, trails); {
 	case (h == nil) != (len(wants) == 0):
 		m.errorf("the hover is %v", h)
 	case h != nil && !h.Span.Contains(f.Range(offset, offset)):
@@ -79,17 +81,20 @@ func (x *fixture) labelled(label string, verbs ...string) (spans []workspace.Spa
 	return spans
 }
 
-// checkSymbols takes key(text, symbol, labels...), ref(text, symbol) and use(constant, symbol) as the whole truth
-// about each symbol, and asks for it from each of its keys and refs.
+// checkSymbols takes key(text, symbol, labels...), ref(text, symbol), use(text, symbol) and far(text, symbol) as the
+// whole truth about each symbol, and asks for it from each of its keys and refs. A rename leaves a use as it is.
+// What is far takes a search to find, so it is not highlighted. A constant that gives way to a string is inlined(text, symbol).
+// A statement that gives the attribute a value is assigned(text, symbol).
 func (x *fixture) checkSymbols() {
 	for _, m := range x.markers {
 		if m.verb != "key" && m.verb != "ref" {
 			continue
 		}
 		r, f, offset := m.cursor()
-		all, keys := x.labelled(m.args[1], "key", "ref", "use"), x.labelled(m.args[1], "key")
-		m.equal("references", places(all...), places(navigate.References(r, f, offset, true)...))
-		others := navigate.References(r, f, offset, false)
+		all, keys := x.labelled(m.args[1], "key", "ref", "use", "inlined"), x.labelled(m.args[1], "key")
+		m.equal("references", places(slices.Concat(all, x.labelled(m.args[1], "far", "assigned"))...),
+			places(navigate.References(m.t.Context(), r, f, offset, true)...))
+		others := navigate.References(m.t.Context(), r, f, offset, false)
 		var highlights []workspace.Span
 		for _, h := range navigate.Highlights(r, f, offset) {
 			highlights = append(highlights, h.Span)
@@ -112,12 +117,13 @@ func (m *marker) silent() {
 	span, err := navigate.PrepareRename(r, f, offset)
 	change, renameErr := navigate.Rename(r, f, offset, "renamed")
 	if span.IsValid() || err != nil || change != nil || renameErr != nil ||
-		len(navigate.Definition(r, f, offset))+len(navigate.References(r, f, offset, true))+len(navigate.Highlights(r, f, offset)) > 0 {
+		len(navigate.Definition(r, f, offset))+len(navigate.References(m.t.Context(), r, f, offset, true))+len(navigate.Highlights(r, f, offset)) > 0 {
 		m.errorf("the position is claimed")
 	}
 }
 
-// rename(text, symbol) checks that a rename changes just the places of a symbol.
+// rename(text, symbol) checks that a rename changes just the places of a symbol, and lists just those with a
+// note(text, symbol, words).
 func (m *marker) rename() {
 	const newName = "renamed_now"
 	r, f, offset := m.cursor()
@@ -130,20 +136,34 @@ func (m *marker) rename() {
 	if _, err := navigate.Rename(&partial, f, offset, newName); err == nil {
 		m.errorf("it was renamed before all types were known")
 	}
-	change, err := navigate.Rename(r, f, offset, newName)
+	renaming, err := navigate.Rename(r, f, offset, newName)
 	check(m.t, err)
-	after, _ := m.apply(change)
+	m.checkNotes(renaming.Notes)
+	after, _ := m.apply(renaming.Change)
 	var want, got []string
-	for _, s := range m.labelled(m.args[1], "key", "ref") {
+	for _, s := range m.labelled(m.args[1], "key", "ref", "inlined", "far") {
 		line, _ := s.File.Position(int(s.Start))
 		want = append(want, fmt.Sprint(filepath.Base(s.File.Path), ":", line))
 	}
-	for _, name := range m.files.GoFiles() {
-		for i, line := range strings.Split(after.Snapshot.File(filepath.Join(r.Snapshot.Root, name)).Text, "\n") {
+	for _, name := range m.sources() {
+		for i, line := range strings.Split(after.Snapshot.AnyFile(filepath.Join(r.Snapshot.Root, name)).Text, "\n") {
 			got = append(got, slices.Repeat([]string{fmt.Sprint(filepath.Base(name), ":", i+1)}, strings.Count(line, newName))...)
 		}
 	}
 	m.equal("renamed", slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got)))
+}
+
+func (m *marker) checkNotes(notes []navigate.Note) {
+	var noted []workspace.Span
+	for _, note := range notes {
+		noted = append(noted, note.Span)
+		for _, want := range m.markers {
+			if want.verb == "note" && want.args[1] == m.args[1] && want.span() == note.Span {
+				want.expect(note.Message, want.args[2:]...)
+			}
+		}
+	}
+	m.equal("notes", places(m.labelled(m.args[1], "note")...), places(noted...))
 }
 
 // refuse(text, new name, expectations...) checks the reason why a rename is refused.

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"go/ast"
 	"go/parser"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -86,7 +87,7 @@ func loadFixture(t *testing.T, path string) *fixture {
 	source := *archive
 	source.Files = slices.DeleteFunc(slices.Clone(archive.Files), func(f txtar.File) bool { return strings.HasPrefix(f.Name, "@") })
 	x := &fixture{t: t, archive: archive, files: testprovider.Expand(t, string(txtar.Format(&source)))}
-	for _, name := range x.files.GoFiles() {
+	for _, name := range x.sources() {
 		x.files[name] = x.takeMarkers(name)
 	}
 	if len(x.markers) == 0 {
@@ -96,6 +97,13 @@ func loadFixture(t *testing.T, path string) *fixture {
 	check(t, err)
 	x.report = x.analyze(s)
 	return x
+}
+
+// sources returns the names of the files that may have markers.
+func (x *fixture) sources() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(x.files)), func(name string) bool {
+		return filepath.Ext(name) != ".go" && !workspace.IsCompanion(name)
+	})
 }
 
 func (x *fixture) analyze(s *workspace.Snapshot) *analysis.Report {
@@ -138,7 +146,7 @@ func wordOf(e ast.Expr) string {
 }
 
 func (m *marker) file() *workspace.File {
-	return m.report.Snapshot.File(filepath.Join(m.report.Snapshot.Root, m.name))
+	return m.report.Snapshot.AnyFile(filepath.Join(m.report.Snapshot.Root, m.name))
 }
 
 // span returns the text that the first argument quotes, from its caret if it has one.

@@ -53,13 +53,16 @@ func (t *target) key(id protocol.TextDocumentIdentifier, r protocol.Range, a act
 }
 
 func (s *server) codeActions(ctx context.Context, docs *documents, params *protocol.CodeActionParams) (any, error) {
+	result := dismissal(params.Context.Diagnostics)
 	t, err := s.findFixable(ctx, docs, params.TextDocument, params.Range)
+	if t == nil && len(result) > 0 {
+		return result, err
+	}
 	if t == nil {
 		return nil, err
 	}
 	// Only rendering tells whether a change creates a file, so a client that cannot gets its edits at once.
 	lazy := s.can.resolveEdits && s.can.createFiles
-	var result []protocol.CodeAction
 	for i, a := range t.actions(params.Context.Only) {
 		item := protocol.CodeAction{Title: a.fix.Title, Kind: &a.kind, IsPreferred: &a.preferred}
 		if a.finding != nil {
@@ -87,7 +90,7 @@ func (s *server) codeActions(ctx context.Context, docs *documents, params *proto
 }
 
 func (s *server) resolveCodeAction(ctx context.Context, docs *documents, item *protocol.CodeAction) (any, error) {
-	if item.Edit != nil || item.Disabled.Reason != "" || item.Command.Command == versionCommand {
+	if item.Edit != nil || item.Disabled.Reason != "" || item.Command.Command != "" {
 		return item, nil
 	}
 	var key actionKey

@@ -34,6 +34,9 @@ func (s *server) executeCommand(ctx context.Context, docs *documents, params *pr
 		return s.explain(ctx, docs, question)
 	case versionCommand:
 		return s.startVersion(ctx, docs, params.Arguments)
+	case dismissCommand:
+		s.dismissLeftovers()
+		return nil, nil
 	case statusCommand:
 		s.board.mu.Lock()
 		defer s.board.mu.Unlock()

@@ -49,14 +49,14 @@ func (m *module) run(ctx context.Context, v *view) {
 		if err != nil {
 			return
 		}
-		m.publish(ctx, v.diagnostics(m.show(ctx, report), doc), false)
+		m.publish(ctx, m.s.leftovers.Load().addTo(v.diagnostics(m.show(ctx, report), doc), v, doc), false)
 	}
 	start := time.Now()
 	report, err := v.whole(ctx, func(done, total int) { m.progress.advance(time.Since(start), done, total) })
 	if err != nil {
 		return
 	}
-	m.publish(ctx, v.diagnostics(m.show(ctx, report), nil), true)
+	m.publish(ctx, m.s.leftovers.Load().addTo(v.diagnostics(m.show(ctx, report), nil), v, nil), true)
 	if ctx.Err() != nil {
 		return
 	}
@@ -70,6 +70,7 @@ func (m *module) run(ctx context.Context, v *view) {
 	m.setStatus(ready, status)
 	m.progress.end()
 	m.noteInlayHints(v, report)
+	v.prepareTrails(ctx, report)
 }
 
 // show returns the findings to publish for a report, and remembers them unless the report is outdated.

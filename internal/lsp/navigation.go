@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/ide/hover"
 	"github.com/tfpf-ls/tfpf-ls/internal/ide/navigate"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 func (s *server) hover(ctx context.Context, docs *documents, params *protocol.HoverParams) (any, error) {
@@ -16,7 +17,7 @@ func (s *server) hover(ctx context.Context, docs *documents, params *protocol.Ho
 	if t == nil {
 		return nil, err
 	}
-	h := hover.At(t.report, t.file, t.offset)
+	h := hover.At(t.report, t.file, t.offset, s.promptTrails(t.report))
 	if h == nil {
 		return nil, nil
 	}
@@ -28,6 +29,9 @@ func (s *server) hover(ctx context.Context, docs *documents, params *protocol.Ho
 
 func (s *server) definition(ctx context.Context, docs *documents, params *protocol.DefinitionParams) (any, error) {
 	t, err := s.findFocused(ctx, docs, params.TextDocument, at(params.Position))
+	if workspace.IsCompanion(s.pathOf(docs, params.TextDocument.URI)) {
+		t, err = s.findName(ctx, docs, params.TextDocumentPositionParams)
+	}
 	if t == nil {
 		return nil, err
 	}
@@ -39,7 +43,7 @@ func (s *server) references(ctx context.Context, docs *documents, params *protoc
 	if t == nil {
 		return nil, err
 	}
-	return convertAll(navigate.References(t.report, t.file, t.offset, params.Context.IncludeDeclaration), t.location), nil
+	return convertAll(navigate.References(ctx, t.report, t.file, t.offset, params.Context.IncludeDeclaration), t.location), nil
 }
 
 func (s *server) highlights(ctx context.Context, docs *documents, params *protocol.DocumentHighlightParams) (any, error) {
@@ -76,17 +80,22 @@ func (s *server) rename(ctx context.Context, docs *documents, params *protocol.R
 	if t == nil {
 		return nil, err
 	}
-	change, err := navigate.Rename(t.report, t.file, t.offset, params.NewName)
+	renaming, err := navigate.Rename(t.report, t.file, t.offset, params.NewName)
 	switch {
 	case err != nil:
 		return nil, refusal(err)
-	case !change.Applicable():
+	case renaming == nil:
 		return nil, nil
 	}
-	result, err := t.workspaceEdit(change, s.can)
+	files, err := renaming.Change.RenderIn(t.view.snapshot)
 	if err != nil {
 		return nil, refusal(err)
 	}
+	result, err := t.fileEdits(files, s.can)
+	if err != nil {
+		return nil, refusal(err)
+	}
+	s.listLeftovers(t, renaming, params.NewName, files)
 	return result, nil
 }
 

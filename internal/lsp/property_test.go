@@ -58,6 +58,9 @@ func TestRandomEdits(t *testing.T) {
 				e.close(name)
 			}
 			e.wantFindingsOfFreshStart(files)
+			e.mu.Lock()
+			e.messages = slices.DeleteFunc(e.messages, func(m string) bool { return strings.Contains(m, "to check by hand") })
+			e.mu.Unlock()
 			e.wantMessages()
 		})
 	}

@@ -51,6 +51,8 @@ type server struct {
 	settings atomic.Pointer[settings]
 	running  sync.Map // request id to context.CancelFunc
 
+	leftovers atomic.Pointer[leftovers] // nil for none
+
 	registry  registry
 	publisher publisher
 	board     board

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"go/ast"
 
@@ -20,8 +21,16 @@ type target struct {
 	span   workspace.Span
 }
 
-// find returns nil for a file that is not part of a provider.
+// find returns nil for a file that is not part of a provider's build.
 func (s *server) find(ctx context.Context, docs *documents, id protocol.TextDocumentIdentifier, r protocol.Range) (*target, error) {
+	if workspace.IsCompanion(s.pathOf(docs, id.URI)) {
+		return nil, nil
+	}
+	return s.findAny(ctx, docs, id, r)
+}
+
+// findAny is like find, but also finds an example, a page of the manual or a test.
+func (s *server) findAny(ctx context.Context, docs *documents, id protocol.TextDocumentIdentifier, r protocol.Range) (*target, error) {
 	path := s.pathOf(docs, id.URI)
 	if path != "" && docs.byPath[path] == nil {
 		if err := s.awaitSearch(ctx); err != nil {
@@ -33,10 +42,10 @@ func (s *server) find(ctx context.Context, docs *documents, id protocol.TextDocu
 		return nil, nil
 	}
 	v, err := m.await(ctx, docs)
-	if err != nil || v == nil || v.snapshot.File(path) == nil {
+	if err != nil || v == nil || v.snapshot.AnyFile(path) == nil {
 		return nil, err
 	}
-	t := &target{converter: v.converter(), file: v.snapshot.File(path)}
+	t := &target{converter: v.converter(), file: v.snapshot.AnyFile(path)}
 	t.span = t.file.Range(t.mapper(t.file).offsets(r))
 	t.offset = int(t.span.Start)
 	return t, nil
@@ -65,18 +74,29 @@ func (s *server) findFocused(ctx context.Context, docs *documents, id protocol.T
 	return t, nil
 }
 
-// findName is like find, with a report on the whole module. It returns nil at once where no attribute can be named,
+// findName is like findAny, with a report on the whole module. It returns nil at once where no attribute can be named,
 // since the editor holds back the answer of gopls until it has this one.
 func (s *server) findName(ctx context.Context, docs *documents, params protocol.TextDocumentPositionParams) (*target, error) {
-	t, err := s.findFocused(ctx, docs, params.TextDocument, at(params.Position))
-	if t == nil || !t.inLiteral() && len(navigate.Highlights(t.report, t.file, t.offset)) == 0 {
-		return nil, err
+	t, err := s.findAny(ctx, docs, params.TextDocument, at(params.Position))
+	if t == nil || !t.mayBeOnName(ctx) {
+		return nil, cmp.Or(err, ctx.Err())
 	}
 	t.report, err = t.view.whole(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
 	return t, nil
+}
+
+func (t *target) mayBeOnName(ctx context.Context) bool {
+	if !t.file.IsGo() || t.inLiteral() {
+		return true
+	}
+	if workspace.IsCompanion(t.file.Path) {
+		return false
+	}
+	report, err := t.view.focused(ctx, t.file.Path)
+	return err == nil && len(navigate.Highlights(report, t.file, t.offset)) > 0
 }
 
 func (t *target) inLiteral() bool {

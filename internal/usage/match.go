@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -47,9 +48,10 @@ type matcher struct {
 	mistakes []Mistake
 }
 
-func (m *matcher) use(kind UseKind, span workspace.Span, attr *schemaindex.Attribute) {
-	if span.IsValid() && attr != nil {
-		m.uses = append(m.uses, Use{Kind: kind, Span: span, Type: m.typ, Attribute: attr})
+// use records a name in the object at a cursor, if the object has it.
+func (m *matcher) use(kind UseKind, span workspace.Span, at cursor, name string) {
+	if _, attr, exists := at.member(name); span.IsValid() && exists.IsTrue() {
+		m.uses = append(m.uses, Use{Kind: kind, Span: span, Name: name, Type: m.typ, Attribute: cmp.Or(attr, at.attr), Object: at.plain})
 	}
 }
 
@@ -157,9 +159,9 @@ func (m *matcher) entry(e entry, in *value, at cursor) {
 		mistake.Fault, mistake.Choices, mistake.Ignored = Nonexistent, unusedNames(e, in, at), !at.attr.IsRoot() && !at.attr.Block && !e.isBlock
 		m.report(mistake)
 	}
-	m.use(mistake.Kind, e.span, attr)
+	m.use(mistake.Kind, e.span, at, e.text)
 	for _, span := range e.echoes {
-		m.use(Reference, span, attr)
+		m.use(Reference, span, at, e.text)
 	}
 	if e.isBlock && next.kind.IsCollection() {
 		next = next.element()

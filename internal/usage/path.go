@@ -68,8 +68,8 @@ func (m *matcher) path(p path) {
 		case s.isIndex:
 			mistake.Fault, mistake.Ignored = NoCollection, p.isPrefix || p.wantsZero && s.text == "#"
 		case at.kind == schemaindex.Object:
-			next, attr, exists := at.member(s.text)
-			m.use(p.kind, s.span, attr)
+			next, _, exists := at.member(s.text)
+			m.use(p.kind, s.span, at, s.text)
 			if !exists.IsFalse() {
 				at = next
 				continue

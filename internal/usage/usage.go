@@ -28,9 +28,11 @@ const (
 type Use struct {
 	Kind      UseKind
 	Span      workspace.Span // the name alone, without quotes
+	Name      string
 	Type      *schemaindex.Type
 	Attribute *schemaindex.Attribute
-	Outdated  bool // it is about an older release, as in an upgrade guide or a step that runs one
+	Object    *schemaindex.DataType // nil, unless it names a member of this object within the attribute's type
+	Outdated  bool                  // it is about an older release, as in an upgrade guide or a step that runs one
 }
 
 // An Index answers for one snapshot and its types. It is not safe for concurrent use.
@@ -68,7 +70,7 @@ func (x *Index) Uses(name string) (uses []Use) {
 	files := slices.DeleteFunc(x.snapshot.Companions(), func(f *workspace.File) bool { return !strings.Contains(f.Text, name) })
 	x.parseAll(files)
 	for _, f := range files {
-		uses = append(uses, slices.DeleteFunc(x.UsesIn(f), func(u Use) bool { return u.Attribute.Name != name })...)
+		uses = append(uses, slices.DeleteFunc(x.UsesIn(f), func(u Use) bool { return u.Name != name })...)
 	}
 	return uses
 }

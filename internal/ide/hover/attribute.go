@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
+	"github.com/tfpf-ls/tfpf-ls/internal/ide/explain"
 	"github.com/tfpf-ls/tfpf-ls/internal/ide/navigate"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -20,13 +21,14 @@ const (
 )
 
 // attributePage explains the first target, which the source names at a span, and mentions the others.
-func attributePage(r *analysis.Report, targets []navigate.Target, at workspace.Span) (p page) {
+func attributePage(r *analysis.Report, targets []navigate.Target, at workspace.Span, trail explain.Trail) (p page) {
 	t, a := targets[0], targets[0].Attribute
 	p.add(code(t.String()) + " · " + typeOf(a) + " · " + role(t))
 	if at != a.Key && !a.Literal.Contains(at) {
 		p.add(text(shorten(navigate.Description(a), maxDescription)))
 	}
 	p.add(slices.Concat([]string{item("Invalid", invalidFlags(t))}, planItems(t, r.Snapshot.FrameworkVersion), settingItems(t))...)
+	p.add(trail.Line())
 	p.add(sharers(targets))
 	p.add(flagTable(t)...)
 	if t.IsCurrent() && t.Type.Kind == schemaindex.Resource && a.Nesting == schemaindex.SetNested && a.Configurable().IsTrue() {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
+	"github.com/tfpf-ls/tfpf-ls/internal/ide/explain"
 	"github.com/tfpf-ls/tfpf-ls/internal/ide/navigate"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -17,15 +18,18 @@ type Hover struct {
 	Markdown string
 }
 
+// Trails gives an attribute's way through the code, or nil if that is not to be had in time.
+type Trails func(navigate.Target) explain.Trail
+
 // At explains the attribute or type at a byte offset. It returns nil where there is nothing to add to gopls.
-func At(r *analysis.Report, f *workspace.File, offset int) *Hover {
+func At(r *analysis.Report, f *workspace.File, offset int, trails Trails) *Hover {
 	cursor := f.Range(offset, offset)
 	span, targets := navigate.NamedAt(r, f, offset)
 	if len(targets) == 0 {
 		span, targets = declaredAt(r, cursor)
 	}
 	if len(targets) > 0 {
-		return &Hover{span, attributePage(r, targets, span).String()}
+		return &Hover{span, attributePage(r, targets, span, trails(targets[0])).String()}
 	}
 	span, targets = typesAt(r, cursor)
 	if len(targets) > 0 {

@@ -1,11 +1,13 @@
 // Package navigate makes an attribute's name one symbol, wherever it is written: in a schema key, a tfsdk tag, a
-// path or a map of attribute types.
+// path or a map of attribute types, and in the repository's examples, manual and tests.
 //
 // It runs beside gopls, so it navigates only from strings and tags, and never from a Go identifier.
 package navigate
 
 import (
+	"context"
 	"slices"
+	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -15,17 +17,26 @@ import (
 func Definition(r *analysis.Report, f *workspace.File, offset int) []workspace.Span {
 	var keys []workspace.Span
 	_, targets := spelledAt(r, f, offset)
+	if workspace.IsCompanion(f.Path) {
+		if s := usedSymbolAt(r, f, offset); s != nil {
+			targets = s.targets[:1]
+		}
+	}
 	for _, t := range targets {
 		keys = append(keys, unquoted(t.Attribute.Key))
 	}
 	return sortSpans(keys)
 }
 
-// References returns every place that spells the name at a byte offset, or uses a constant that does.
-// It needs a report that is not Partial.
-func References(r *analysis.Report, f *workspace.File, offset int, withKeys bool) []workspace.Span {
-	var spans []workspace.Span
-	for span, key := range symbolAt(r, f, offset).places() {
+// References returns every place that spells the name at a byte offset, or uses a constant that does, and the
+// statements that give the attribute a value. It needs a report that is not Partial.
+func References(ctx context.Context, r *analysis.Report, f *workspace.File, offset int, withKeys bool) []workspace.Span {
+	s := symbolAt(r, f, offset)
+	if s == nil {
+		return nil
+	}
+	spans := s.assignments(ctx)
+	for span, key := range s.places() {
 		if withKeys || !key {
 			spans = append(spans, span)
 		}
@@ -39,10 +50,10 @@ type Highlight struct {
 	Key  bool // it declares the attribute
 }
 
-// Highlights returns the references that lie in the file itself.
+// Highlights returns the references that lie in the file itself, but for those that take a search of the module.
 func Highlights(r *analysis.Report, f *workspace.File, offset int) []Highlight {
 	var highlights []Highlight
-	for span, key := range symbolAt(r, f, offset).places() {
+	for span, key := range followedSymbolAt(r, f, offset).places() {
 		if span.File == f {
 			highlights = append(highlights, Highlight{span, key})
 		}
@@ -58,7 +69,7 @@ func sortSpans(spans []workspace.Span) []workspace.Span {
 }
 
 func isQuoted(text string) bool {
-	return len(text) >= 2 && (text[0] == '"' || text[0] == '`') && text[len(text)-1] == text[0]
+	return len(text) >= 2 && (text[0] == '"' || text[0] == '`') && strings.IndexByte(text[1:], text[0]) == len(text)-2
 }
 
 // unquoted narrows the span of a string literal to its contents.

@@ -1,111 +1,180 @@
 package navigate
 
 import (
-	"fmt"
 	"go/ast"
+	"go/token"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// onlyRelayed reports whether a string that names an attribute through a variable does nothing else: it goes straight
-// to a helper, alone or in a list or map, and the helper uses it only at the given places and in messages.
-// Any other such string may well double as the API's name for the value.
-func onlyRelayed(ref schemaindex.Ref, places map[workspace.Span]bool) bool {
-	helper := ref.Use.File.DeclAt(int(ref.Use.Start))
-	if helper == nil || !slices.Contains(helper.Names, relayOf(ref)) {
+// A name is relayed when it reaches the place that needs it through a variable, such as a helper's parameter.
+
+func isRelay(ref schemaindex.Ref) bool {
+	return ref.Span.IsValid() && ref.Use.IsValid() && !ref.Use.Contains(ref.Span)
+}
+
+// takers returns the Go types of the composite literals that hold a spelling, and then the function that takes them.
+func takers(at workspace.Span) (names []goName, called bool) {
+	nodes := syntax.Around(at)
+	for i := 1; i < len(nodes); i++ {
+		switch n := nodes[i].(type) {
+		case *ast.KeyValueExpr, *ast.UnaryExpr:
+		case *ast.CompositeLit:
+			typ := n.Type
+			if list, ok := typ.(*ast.ArrayType); ok {
+				typ = list.Elt
+			}
+			names = append(names, globalName(at.File, typ))
+		case *ast.CallExpr:
+			return append(names, calleeOf(at.File, n)), true
+		default:
+			return names, false
+		}
+	}
+	return names, false
+}
+
+// calleeOf returns the function that is called. A method or a closure has a name, and no package.
+func calleeOf(f *workspace.File, call *ast.CallExpr) goName {
+	if name := globalName(f, call.Fun); name != (goName{}) {
+		return name
+	}
+	if id, ok := call.Fun.(*ast.Ident); ok {
+		return goName{name: id.Name}
+	}
+	return goName{name: selected(call.Fun)}
+}
+
+// isRelayed reports whether a spelling goes to a helper that is known to name attributes by what it is given.
+func (x *nameIndex) isRelayed(at workspace.Span) bool {
+	names, called := takers(at)
+	if !called {
 		return false
 	}
-	declared := false
-	for _, mention := range mentions(helper, ref.Use.Text()) {
-		nodes := mention.File.Enclosing(mention)
-		switch parent := nodes[1].(type) {
-		case *ast.Field:
-			declared = true
-		case *ast.RangeStmt:
-			list, ok := parent.X.(*ast.Ident)
-			declared = ok && len(mentions(helper, list.Name)) == 2
-			if !declared { // as a parameter, and here
-				return false
-			}
-		default:
-			if _, known := places[mention]; !known && !inMessage(nodes) {
-				return false
-			}
-		}
-	}
-	return declared
+	helper := names[len(names)-1]
+	return slices.ContainsFunc(x.report.Involving(at.File), func(t *schemaindex.Type) bool { return x.relaysOf(t)[helper] })
 }
 
-// checkLoops finds a loop over the keys of a package's map of attribute types, which may take them for the API's names.
-func (s *symbol) checkLoops(r *analysis.Report) error {
-	checked := map[*workspace.Decl]bool{nil: true}
-	for _, ref := range s.refs {
-		decl := ref.Span.File.DeclAt(int(ref.Span.Start))
-		if ref.Kind != schemaindex.MapKey || checked[decl] || decl.Recv != "" || len(decl.Names) == 0 {
-			continue
-		}
-		checked[decl] = true
-		loop := regexp.MustCompile(`for \pL\w*(?:, \w+)? := range (` + strings.Join(decl.Names, "|") + `)\b`)
-		for _, f := range r.Snapshot.Package(decl.File().PkgPath).Files {
-			if at := loop.FindStringSubmatchIndex(f.Text); at != nil {
-				name := f.Range(at[2], at[3])
-				return fmt.Errorf("the loop at %s reads the keys of %s, which may have other uses", where(r, name), name.Text())
+// relaysOf returns the helpers that name attributes of a type by the strings that they are given.
+func (x *nameIndex) relaysOf(t *schemaindex.Type) map[goName]bool {
+	if x.relays[t] == nil {
+		x.relays[t] = map[goName]bool{}
+		for ref := range refsOf(t) {
+			if !isRelay(ref) {
+				continue
+			}
+			if names, called := takers(ref.Span); called && x.feeds(ref.Span, ref.Use) {
+				x.relays[t][names[len(names)-1]] = true
 			}
 		}
 	}
-	return nil
+	return x.relays[t]
 }
 
-// relayOf returns the name of the function that a ref's string is passed to, when it names the attribute from there.
-func relayOf(ref schemaindex.Ref) string {
-	if !ref.Span.IsValid() || ref.Use.Contains(ref.Span) || !isName(ref.Use.Text()) {
-		return ""
+// feeds reports whether a spelling is handed to the code that has a use.
+func (x *nameIndex) feeds(at, use workspace.Span) bool {
+	names, called := takers(at)
+	if at.SameDecl(use) {
+		return called && names[len(names)-1].pkg == "" || !called && len(names) > 0
 	}
-	return calleeOf(ref.Span)
-}
-
-// calleeOf returns the name of the function that takes a literal, or a composite literal that holds it.
-func calleeOf(literal workspace.Span) string {
-	for _, n := range literal.File.Enclosing(literal) {
-		switch n := n.(type) {
-		case *ast.BasicLit, *ast.KeyValueExpr, *ast.CompositeLit:
-			continue
-		case *ast.CallExpr:
-			if id, ok := n.Fun.(*ast.Ident); ok {
-				return id.Name
-			}
-			return selected(n.Fun)
+	user := declOf(use)
+	return user != nil && slices.ContainsFunc(names, func(name goName) bool {
+		if name.pkg == "" {
+			return slices.Contains(user.Names, name.name)
 		}
-		break
-	}
-	return ""
+		isRead := !called && slices.Contains(x.reach.mentionsIn(user).names, name) // a row of a table
+		return isRead || x.reach.packages[name.pkg] && x.reach.leadsTo(name, use)
+	})
 }
 
-func mentions(d *workspace.Decl, name string) (spans []workspace.Span) {
-	if root := d.Syntax().Node; root != nil {
-		for n := range ast.Preorder(root) {
-			if id, ok := n.(*ast.Ident); ok && id.Name == name {
-				spans = append(spans, d.File().Span(id))
+// fedBy returns the attributes whose name is relayed from the mention of a constant.
+func (x *nameIndex) fedBy(mention workspace.Span) (targets []Target) {
+	_, value := x.constantAt(mention)
+	if !value.IsValid() || x.roleOf(mention).names.IsFalse() {
+		return nil
+	}
+	for _, t := range x.report.Involving(mention.File) {
+		for _, target := range x.targetsIn(t) {
+			if slices.ContainsFunc(x.refsTo(target), func(ref typedRef) bool {
+				return len(ref.spellings) == 0 && ref.Span == value && x.reach.uses(t, mention) && x.feeds(mention, ref.Use)
+			}) {
+				targets = append(targets, target)
 			}
 		}
 	}
-	return spans
+	return targets
 }
 
-var diagnosticFunc = regexp.MustCompile(`^(Add|New)(Attribute)?(Error|Warning)(Diagnostic)?$`)
+// otherUse returns a place that may take a relayed name for something else, such as the API's name for the value.
+func (s *symbol) otherUse(ref typedRef, places map[workspace.Span]bool) workspace.Span {
+	nodes := syntax.Around(ref.Use)
+	if !isName(ref.Use.Text()) || len(nodes) == 0 {
+		return ref.Use
+	}
+	f, decl := ref.Use.File, nodes[len(nodes)-1]
+	carrier, _ := nodes[0].(ast.Expr)
+	var other workspace.Span
+	ast.PreorderStack(decl, nil, func(n ast.Node, stack []ast.Node) bool {
+		e, ok := n.(ast.Expr)
+		if !ok || other.IsValid() || f.Span(e).Text() != ref.Use.Text() || !syntax.Same(f, e, carrier) {
+			return !other.IsValid()
+		}
+		_, known := places[f.Span(e)]
+		id, _ := e.(*ast.Ident)
+		if parent := stack[len(stack)-1]; !known && !declares(parent, id) && !isComparison(parent) && s.carriesMore(f.Span(e)) {
+			other = f.Span(e)
+		}
+		return false
+	})
+	return other
+}
 
-// inMessage reports whether the innermost of some nodes goes into a log or a diagnostic.
+func isComparison(n ast.Node) bool {
+	e, ok := n.(*ast.BinaryExpr)
+	return ok && e.Op.Precedence() == token.EQL.Precedence()
+}
+
+// carriesMore reports whether the mention of a variable takes its string to more than an attribute or a message.
+func (x *nameIndex) carriesMore(mention workspace.Span) bool {
+	return !x.directRole(mention).names.IsTrue() && !inMessage(syntax.Around(mention))
+}
+
+// loopsOver returns the loops over the keys of the package-level map, or the function's, that has a spelling.
+func (x *nameIndex) loopsOver(decl *workspace.Decl) (loops []workspace.Span) {
+	if decl.Recv != "" || len(decl.Names) == 0 {
+		return nil
+	}
+	loop := regexp.MustCompile(`for \pL\w*(?:, \w+)? := range (` + strings.Join(decl.Names, "|") + `)\b`)
+	for _, f := range x.report.Snapshot.Package(decl.File().PkgPath).Files {
+		for _, at := range loop.FindAllStringSubmatchIndex(f.Text, -1) {
+			loops = append(loops, f.Range(at[2], at[3]))
+		}
+	}
+	return loops
+}
+
+var diagnosticFunc = regexp.MustCompile(`^(Add|New)(Attribute)?(Error|Warning)(Diagnostic)?$|^Errorf$`)
+
+// inMessage reports whether the innermost of some nodes goes into a log, a diagnostic, an error or a description.
 func inMessage(nodes []ast.Node) bool {
 	for _, n := range nodes {
-		if call, ok := n.(*ast.CallExpr); ok {
-			f, ok := call.Fun.(*ast.SelectorExpr)
-			if !ok || !isIdent(f.X, "fmt") {
-				return ok && (isIdent(f.X, "tflog") || diagnosticFunc.MatchString(f.Sel.Name))
+		switch n := n.(type) {
+		case *ast.KeyValueExpr:
+			if syntax.IsName(n.Key, "Description") || syntax.IsName(n.Key, "MarkdownDescription") {
+				return true
+			}
+		case *ast.CallExpr:
+			f, ok := n.Fun.(*ast.SelectorExpr)
+			if ok && (syntax.IsName(f.X, "tflog") || diagnosticFunc.MatchString(f.Sel.Name)) {
+				return true
+			}
+			if !ok || !syntax.IsName(f.X, "fmt") {
+				return false
 			}
 		}
 	}

@@ -3,15 +3,24 @@ package navigate
 import (
 	"errors"
 	"fmt"
-	"go/token"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
+
+// A Renaming is the edits of a rename, and what they leave to the user.
+type Renaming struct {
+	Old    string
+	Change *edit.Change
+	Notes  []Note // sorted by position
+}
 
 // PrepareRename returns the name at a byte offset, without quotes, or an error that tells the user why it cannot be
 // renamed. It returns neither for a position that belongs to gopls. It needs a report that is not Partial.
@@ -24,7 +33,7 @@ func PrepareRename(r *analysis.Report, f *workspace.File, offset int) (workspace
 }
 
 // Rename changes the name at a byte offset in every place at once. Its results are like those of [PrepareRename].
-func Rename(r *analysis.Report, f *workspace.File, offset int, newName string) (*edit.Change, error) {
+func Rename(r *analysis.Report, f *workspace.File, offset int, newName string) (*Renaming, error) {
 	s, err := renamableAt(r, f, offset)
 	if s == nil {
 		return nil, err
@@ -32,83 +41,118 @@ func Rename(r *analysis.Report, f *workspace.File, offset int, newName string) (
 	if err := s.accepts(newName); err != nil {
 		return nil, fmt.Errorf("cannot rename %q to %q: %w", s.name, newName, err)
 	}
-	var spans []workspace.Span
-	for _, ref := range s.refs {
-		spans = append(spans, unquoted(ref.Span))
+	x := &renamer{symbol: s, newName: newName, change: &edit.Change{}, edited: map[workspace.Span]bool{}}
+	x.respell()
+	x.respellUses()
+	x.noteTheRest()
+	return &Renaming{Old: s.name, Change: x.change, Notes: x.sortedNotes()}, nil
+}
+
+// A renamer makes one Renaming.
+type renamer struct {
+	*symbol
+	newName string
+	change  *edit.Change
+	edited  map[workspace.Span]bool
+	notes   []Note
+}
+
+func (x *renamer) replace(at workspace.Span, text string) {
+	x.change.ReplaceEvenIfGenerated(at, text)
+	x.edited[at] = true
+}
+
+// respell edits the Go code. A constant gets the new name if it serves nothing else. Otherwise it keeps its value, and
+// a string takes its place where it names the symbol.
+func (x *renamer) respell() {
+	exclusive := map[goName]bool{}
+	for _, at := range x.sortedSpellings() {
+		constant, value := x.constantAt(at)
+		if !value.IsValid() {
+			x.replace(at, x.newName)
+			continue
+		}
+		if _, judged := exclusive[constant]; !judged {
+			exclusive[constant] = value.File.Local && isQuoted(value.Text()) && !slices.ContainsFunc(x.mentionsOf(constant), x.servesMore)
+			if !exclusive[constant] {
+				x.noteConstant(constant, value)
+			}
+		}
+		if exclusive[constant] {
+			x.replace(unquoted(value), x.newName)
+		} else {
+			x.replace(at, strconv.Quote(x.newName))
+		}
 	}
-	change := &edit.Change{}
-	for _, span := range sortSpans(spans) {
-		change.Replace(span, newName)
-	}
-	return change, nil
+}
+
+func (x *renamer) servesMore(mention workspace.Span) bool {
+	return !x.spellings[mention] && (len(x.targetsAt(mention)) > 0 || !x.mayUse(mention) || !inMessage(syntax.Around(mention)))
 }
 
 func renamableAt(r *analysis.Report, f *workspace.File, offset int) (*symbol, error) {
 	s := symbolAt(r, f, offset)
 	// The position just after a closing quote may be the start of something that gopls renames.
-	if len(s.targets) == 0 || isQuoted(s.origin.Text()) && offset == int(s.origin.End) {
+	if s == nil || isQuoted(s.origin.Text()) && offset == int(s.origin.End) {
 		return nil, nil
 	}
-	for _, check := range []func(*analysis.Report) error{checkReport, s.checkRefs, s.checkTargets, s.checkLoops, s.checkStrays} {
-		if err := check(r); err != nil {
-			return nil, fmt.Errorf("cannot rename %q: %w", s.name, err)
-		}
+	if err := s.obstacle(); err != nil {
+		return nil, fmt.Errorf("cannot rename %q: %w", s.name, err)
 	}
 	return s, nil
 }
 
-func checkReport(r *analysis.Report) error {
-	if r.Partial || r.Options.SchemasOnly {
+// obstacle returns why no edit can give the symbol another name without harm.
+func (s *symbol) obstacle() error {
+	if s.report.Partial || s.report.Options.SchemasOnly {
 		return errors.New("the provider is still being indexed")
 	}
-	return nil
-}
-
-// checkRefs makes sure that each place can be edited, and that editing it changes nothing but this name.
-func (s *symbol) checkRefs(r *analysis.Report) error {
-	uses := s.places()
-	for _, ref := range s.refs {
-		use := ref.Use.Or(ref.Span)
-		switch {
-		case unquoted(ref.Span).Text() != s.name:
-			return fmt.Errorf("its name is computed at %s", where(r, use))
-		case !ref.Span.File.Local:
-			return fmt.Errorf("it is named by a dependency, %s", ref.Span.File.PkgPath)
-		case ref.Span.File.Generated:
-			return fmt.Errorf("it is named in a generated file, at %s", where(r, ref.Span))
-		case inConstant(ref.Span):
-			return fmt.Errorf("its name is the Go constant %s at %s, which may have other uses", use.Text(), where(r, use))
-		case !use.Contains(ref.Span) && !onlyRelayed(ref.Ref, uses):
-			return fmt.Errorf("the string at %s names it only through %s at %s, and may have other uses",
-				where(r, ref.Span), use.FirstLine().Text(), where(r, use))
-		}
+	if d := s.brokenDecl(); d != nil {
+		return fmt.Errorf("the declaration at %s has a syntax error", where(s.report, d.Span))
 	}
-	return nil
-}
-
-func inConstant(literal workspace.Span) bool {
-	decl := literal.File.DeclAt(int(literal.Start))
-	return decl != nil && decl.Kind == token.CONST
-}
-
-// checkTargets makes sure that all of each attribute's places are known.
-func (s *symbol) checkTargets(r *analysis.Report) error {
-	keyed := map[Target]bool{}
-	for _, ref := range s.refs {
-		keyed[ref.target()] = keyed[ref.target()] || ref.Kind == schemaindex.SchemaKey
+	for _, at := range s.sortedSpellings() {
+		if !at.File.Local {
+			return fmt.Errorf("it is named by a dependency, %s", at.File.PkgPath)
+		}
 	}
 	for _, t := range s.targets {
-		if _, prior := t.PriorVersion(); prior {
-			return fmt.Errorf("%s has it in a prior schema, which must go on describing the states that users have stored", t.Type.Address())
+		if !t.IsCurrent() && !t.InIdentity() && !s.movesFromCurrent(t) {
+			return fmt.Errorf("%s shares it with a prior schema, which must go on describing the states that users have stored: "+
+				"first give that schema its own copy of %s", t.Type.Address(), where(s.report, s.sharedWithCurrent(t)))
 		}
-		if !keyed[t] {
-			return fmt.Errorf("its name is computed at %s", where(r, t.Attribute.Key))
-		}
-		if t.Attribute.Parent.Open {
-			return fmt.Errorf("%s may have attributes that could not be determined", Target{t.Type, t.Attribute.Parent})
+		if !slices.ContainsFunc(s.refsTo(t), func(ref typedRef) bool { return ref.Kind == schemaindex.SchemaKey && s.isSpelled(ref) }) {
+			return fmt.Errorf("its name is computed at %s", where(s.report, t.Attribute.Key))
 		}
 	}
 	return nil
+}
+
+// movesFromCurrent reports whether an attribute is in a mover's source schema that is also a type's current one,
+// as when a resource has two names.
+func (s *symbol) movesFromCurrent(t Target) bool {
+	adopter := t.Type.AdopterOf(t.Attribute)
+	return adopter != nil && adopter.Kind == schemaindex.StateMover &&
+		slices.ContainsFunc(s.targets, func(other Target) bool { return other.IsCurrent() && other.Attribute.Key == t.Attribute.Key })
+}
+
+// sharedWithCurrent returns a spelling of a prior schema's attribute that also serves a current one, or else its key.
+func (s *symbol) sharedWithCurrent(prior Target) workspace.Span {
+	for _, ref := range s.refsTo(prior) {
+		for _, at := range ref.spellings {
+			if slices.ContainsFunc(s.targetsAt(at), Target.IsCurrent) {
+				return at
+			}
+		}
+	}
+	return prior.Attribute.Key
+}
+
+// isSpelled reports whether it is known where a ref gets its name.
+func (s *symbol) isSpelled(ref typedRef) bool {
+	return len(ref.spellings) > 0 || slices.ContainsFunc(s.sortedSpellings(), func(at workspace.Span) bool {
+		_, value := s.constantAt(at)
+		return value.IsValid() && value == ref.Span && len(s.targetsAt(at)) == 0 && s.feeds(at, ref.Use)
+	})
 }
 
 // accepts returns why the symbol cannot take a name.
@@ -119,10 +163,8 @@ func (s *symbol) accepts(name string) error {
 	case !schemaindex.ValidName(name):
 		return errors.New("a name has only lower-case letters, digits and underscores, and does not start with a digit")
 	}
-	for _, ref := range s.refs {
-		if ref.Kind == schemaindex.Tag && strings.HasPrefix(name, "_") {
-			return errors.New("a tfsdk tag must start with a letter")
-		}
+	if strings.HasPrefix(name, "_") && slices.ContainsFunc(s.sortedSpellings(), isTag) {
+		return errors.New("a tfsdk tag must start with a letter")
 	}
 	for _, t := range s.targets {
 		if err := t.accepts(name); err != nil {
@@ -153,10 +195,14 @@ func where(r *analysis.Report, s workspace.Span) string {
 	if !s.IsValid() {
 		return "a place that could not be determined"
 	}
-	name := filepath.Base(s.File.Path)
-	if rel, err := filepath.Rel(r.Snapshot.Root, s.File.Path); err == nil && filepath.IsLocal(rel) {
-		name = filepath.ToSlash(rel)
-	}
 	line, _ := s.File.Position(int(s.Start))
-	return fmt.Sprintf("%s:%d", name, line)
+	return fmt.Sprintf("%s:%d", FileName(r, s.File), line)
+}
+
+// FileName returns a file's path from the module's root, for a message.
+func FileName(r *analysis.Report, f *workspace.File) string {
+	if rel, err := filepath.Rel(r.Snapshot.Root, f.Path); err == nil && filepath.IsLocal(rel) {
+		return filepath.ToSlash(rel)
+	}
+	return filepath.Base(f.Path)
 }

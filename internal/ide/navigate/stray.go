@@ -1,7 +1,6 @@
 package navigate
 
 import (
-	"fmt"
 	"go/ast"
 	"slices"
 	"strings"
@@ -11,181 +10,174 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// checkStrays looks for the name in code that the analysis did not reach or understand. A rename would leave such a
-// place behind, so one that may mean this symbol stops it.
-func (s *symbol) checkStrays(r *analysis.Report) error {
-	x := &straySearch{
-		symbol: s, report: r, index: newNameIndex(r, s.name),
-		types: map[*schemaindex.Type]bool{}, packages: map[string]bool{}, relays: map[string]bool{},
-	}
-	for _, ref := range s.refs {
-		x.types[ref.owner], x.packages[ref.Span.File.PkgPath], x.packages[ref.owner.GoPackage] = true, true, true
-	}
-	for t := range x.types {
-		for _, ref := range t.Refs {
-			if helper := relayOf(ref); helper != "" {
-				x.relays[helper] = true
-			}
-		}
-	}
-	if err := x.checkMembers(); err != nil {
-		return err
-	}
-	for _, p := range r.Snapshot.Packages() {
-		for _, f := range p.Files {
-			if err := x.checkFile(f); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+// A stray is a spelling that names an attribute where the analysis did not follow the code. What it means is read from
+// its role, and from the types that may use its declaration.
+
+// A meaning is the attributes that a spelling may name.
+type meaning struct {
+	targets []Target
+	sure    bool // it names one of them
+	shared  bool // it names them all, as a model does that serves several types
 }
 
-type straySearch struct {
-	*symbol
-	report   *analysis.Report
-	index    *nameIndex
-	types    map[*schemaindex.Type]bool
-	packages map[string]bool
-	relays   map[string]bool // the helpers that these types give names to
-}
-
-// checkMembers finds a map of attribute types that also gives an ObjectAttribute its members, which have no refs.
-func (x *straySearch) checkMembers() error {
-	keys, types := map[workspace.Span]bool{}, map[*schemaindex.Type]bool{}
-	for _, ref := range x.refs {
-		if ref.Kind == schemaindex.MapKey && !keys[ref.Span] {
-			keys[ref.Span] = true
-			for _, t := range x.report.Involving(ref.Span.File) {
-				types[t] = true
-			}
-		}
-	}
-	for t := range types {
-		for other := range Targets(t) {
-			if a := other.Attribute; a.Nesting == schemaindex.NotNested && x.hasKey(a.Type, keys) {
-				return fmt.Errorf("it shares a map of attribute types with the object type of %s", other)
-			}
-		}
-	}
-	return nil
-}
-
-func (x *straySearch) hasKey(t *schemaindex.DataType, keys map[workspace.Span]bool) bool {
-	if t == nil {
-		return false
-	}
-	for _, member := range t.Attrs {
-		if x.hasKey(member, keys) {
-			return true
-		}
-	}
-	return keys[t.Keys[x.name].Literal] || x.hasKey(t.Elem, keys)
-}
-
-func (x *straySearch) checkFile(f *workspace.File) error {
-	involved := x.report.Involving(f)
-	ours := slices.ContainsFunc(involved, func(t *schemaindex.Type) bool { return x.types[t] })
-	if !ours && (len(involved) > 0 || !x.packages[f.PkgPath]) {
+// straySymbolAt returns the symbol of a stray string or tag at a byte offset, or nil.
+func straySymbolAt(r *analysis.Report, f *workspace.File, offset int) *symbol {
+	word := wordAt(f, offset)
+	if !inQuotes(word) || !schemaindex.ValidName(word.Text()) {
 		return nil
 	}
-	for _, literal := range literalsOf(f, x.name) {
-		decl := f.DeclAt(int(literal.Start))
-		if decl == nil || x.explained(literal) || x.belongsElsewhere(decl) {
-			continue
+	index := newNameIndex(r, word.Text())
+	m := index.meaningOf(word)
+	if known := index.targetsAt(word); len(known) > 0 { // the member of an object type
+		m = meaning{targets: known, sure: true, shared: true}
+	}
+	if !m.sure || !m.shared && len(m.targets) > 1 {
+		return nil
+	}
+	s := newSymbol(index, word, m.targets)
+	s.spellings[word] = true
+	return s
+}
+
+// gatherStrays adds the strays that name the symbol, with the attributes that share them, and notes those that may.
+func (s *symbol) gatherStrays() {
+	all, meanings := s.allSpellings(), map[workspace.Span]meaning{}
+	for size := 0; size < len(s.targets); {
+		size = len(s.targets)
+		for _, at := range all {
+			m, judged := meanings[at]
+			if !judged && (s.spellings[at] || len(s.targetsAt(at)) == 0 && s.mayUse(at) || s.mayShare(at)) {
+				m = s.meaningOf(at)
+				meanings[at] = m
+			}
+			if m.shared && (s.spellings[at] || slices.ContainsFunc(m.targets, s.has)) {
+				s.spellings[at] = true
+				s.join(slices.Concat(m.targets, s.targetsAt(at)))
+			}
 		}
-		if decl.Syntax().Broken {
-			return fmt.Errorf("the declaration at %s has a syntax error", where(x.report, decl.Span))
+	}
+	for _, at := range all {
+		switch m := meanings[at]; {
+		case s.spellings[at] || len(s.targetsAt(at)) > 0:
+		case m.sure && !slices.ContainsFunc(m.targets, func(t Target) bool { return !s.has(t) }):
+			s.spellings[at] = true
+		case slices.ContainsFunc(m.targets, s.has) || len(m.targets) == 0 && s.mayClaim(at):
+			s.doubts = append(s.doubts, at)
 		}
-		if x.relays[calleeOf(literal)] || x.mayMean(literal) {
-			return fmt.Errorf("%s may name it too, in code that could not be followed", where(x.report, literal))
+	}
+}
+
+func (s *symbol) mayUse(at workspace.Span) bool {
+	return slices.ContainsFunc(s.types, func(t *schemaindex.Type) bool { return s.reach.uses(t, at) })
+}
+
+// mayShare reports whether a spelling that serves another attribute is in a struct or map that could serve the symbol too.
+func (s *symbol) mayShare(at workspace.Span) bool {
+	return s.mayUse(at) && slices.ContainsFunc(s.targets, s.roleOf(at).spellsOut)
+}
+
+// mayClaim reports whether a stray that fits no attribute of its users still looks like the symbol, and is near it.
+func (s *symbol) mayClaim(at workspace.Span) bool {
+	used := s.mayUse(at)
+	if !used && !slices.ContainsFunc(s.types, func(t *schemaindex.Type) bool { return t.GoPackage == at.File.PkgPath }) {
+		return false
+	}
+	role := s.roleOf(at)
+	if role.names.IsFalse() || !used && !role.names.IsTrue() || !slices.ContainsFunc(s.targets, role.resembles) {
+		return false
+	}
+	inFunction := slices.ContainsFunc(s.report.Functions, func(t *schemaindex.Type) bool { return s.reach.uses(t, at) })
+	return used || !inFunction && len(s.meaningOf(at).targets) == 0
+}
+
+// meaningOf returns what a spelling may name besides the attributes that the analysis has seen it name.
+func (x *nameIndex) meaningOf(at workspace.Span) meaning {
+	if fed := x.fedBy(at); len(fed) > 0 {
+		return meaning{targets: fed, sure: true, shared: true}
+	}
+	role, known := x.roleOf(at), x.targetsAt(at)
+	if role.names.IsFalse() && !x.isRelayed(at) {
+		return meaning{}
+	}
+	if tag := x.ownTag(at, role); tag.IsValid() && len(known) == 0 {
+		m := x.meaningOf(tag)
+		if targets := slices.Concat(x.targetsAt(tag), m.targets); len(targets) > 0 {
+			return meaning{targets: targets, sure: true, shared: true}
+		}
+	}
+	if whole := x.candidates(at, role.spellsOut); len(whole) > 0 && role.names.IsTrue() {
+		// Of several objects with the same attributes, those that have no such struct or map yet need this one.
+		lacking := slices.DeleteFunc(slices.Clone(whole), func(t Target) bool {
+			return slices.ContainsFunc(x.refsTo(t), func(ref typedRef) bool { return ref.Kind == role.kind })
+		})
+		if len(lacking) > 0 || len(known) > 0 {
+			return meaning{targets: lacking, sure: len(lacking) > 0, shared: true}
+		}
+		return meaning{targets: whole, sure: true}
+	}
+	if len(known) > 0 {
+		return meaning{}
+	}
+	if x.isRelayed(at) {
+		role.names, role.siblings = schemaindex.True, nil
+	}
+	fitting := x.candidates(at, role.fits)
+	if len(fitting) == 0 {
+		fitting = x.candidates(at, role.resembles)
+	}
+	return meaning{targets: fitting, sure: len(fitting) > 0 && role.names.IsTrue()}
+}
+
+// candidates returns the attributes with the name that pass a test, in the types that may use a place.
+func (x *nameIndex) candidates(at workspace.Span, test func(Target) bool) (found []Target) {
+	for _, t := range x.report.Types {
+		for _, target := range x.targetsIn(t) {
+			if (target.IsCurrent() || target.InIdentity()) && test(target) && x.reach.uses(t, at) {
+				found = append(found, target)
+			}
+		}
+	}
+	return found
+}
+
+// ownTag returns the tag with the name, for a map's key in a method of a model that has all the map's keys as tags.
+func (x *nameIndex) ownTag(at workspace.Span, role role) workspace.Span {
+	method := declOf(at)
+	if role.kind != schemaindex.MapKey || len(role.siblings) == 0 || method == nil || method.Recv == "" {
+		return workspace.Span{}
+	}
+	model := x.report.Snapshot.Package(at.File.PkgPath).Lookup("", method.Recv)
+	if model == nil || model.Syntax().Node == nil {
+		return workspace.Span{}
+	}
+	body, ok := declaredIn(model.Syntax().Node, method.Recv).(*ast.StructType)
+	if !ok {
+		return workspace.Span{}
+	}
+	tags := tagsOf(body.Fields)
+	if slices.ContainsFunc(role.siblings, func(name string) bool { return !slices.Contains(tags, name) }) {
+		return workspace.Span{}
+	}
+	for _, field := range body.Fields.List {
+		if tagOf(field) == x.name {
+			return tagName(model.File().Span(field.Tag), x.name)
+		}
+	}
+	return workspace.Span{}
+}
+
+// brokenDecl returns a declaration with a syntax error that has the name and that the symbol's types may use, or nil.
+func (s *symbol) brokenDecl() *workspace.Decl {
+	for _, at := range s.allSpellings() {
+		if d := declOf(at); d != nil && s.mayUse(at) && d.Syntax().Broken {
+			return d
 		}
 	}
 	return nil
 }
 
-// literalsOf finds a name between quotes, which takes in tags and, harmlessly, comments.
-func literalsOf(f *workspace.File, name string) (spans []workspace.Span) {
-	for _, quoted := range []string{`"` + name + `"`, "`" + name + "`"} {
-		for end := 0; ; {
-			i := strings.Index(f.Text[end:], quoted)
-			if i < 0 {
-				break
-			}
-			end += i + len(quoted)
-			spans = append(spans, f.Range(end-len(quoted), end))
-		}
-	}
-	return spans
-}
-
-// explained reports whether the analysis knows which attribute a literal names.
-func (x *straySearch) explained(literal workspace.Span) bool {
-	return len(x.index.targetsAt(literal)) > 0 || len(x.index.targetsAt(unquoted(literal))) > 0
-}
-
-// belongsElsewhere reports whether a declaration serves other types, and none of the symbol's.
-func (x *straySearch) belongsElsewhere(decl *workspace.Decl) bool {
-	elsewhere := false
-	for _, t := range x.report.Involving(decl.File()) {
-		if (x.types[t] || !elsewhere) && owns(t, decl) {
-			if x.types[t] {
-				return false
-			}
-			elsewhere = true
-		}
-	}
-	return elsewhere
-}
-
-// mayMean judges a string by where it stands.
-func (x *straySearch) mayMean(at workspace.Span) bool {
-	f, nodes := at.File, at.File.Enclosing(at)
-	if len(nodes) < 3 {
-		return false
-	}
-	literal, ok := nodes[0].(*ast.BasicLit)
-	if !ok {
-		return false
-	}
-	around := scope{x.report.Snapshot.Package(f.PkgPath), f, nodes[len(nodes)-1]}
-	switch parent := nodes[1].(type) {
-	case *ast.Field:
-		fields, ok := nodes[2].(*ast.FieldList)
-		return ok && strings.HasSuffix(f.Text[:at.Start], "tfsdk:") && x.resembles(tagsOf(fields))
-	case *ast.KeyValueExpr:
-		entries, ok := nodes[2].(*ast.CompositeLit)
-		return ok && parent.Key == literal && !isPlainMap(entries.Type) && !isPlainValue(parent.Value) && x.resembles(keysOf(entries))
-	case *ast.IndexExpr:
-		return around.mayHoldAttributes(parent.X)
-	case *ast.BinaryExpr:
-		return around.mayBeName(parent.X) || around.mayBeName(parent.Y)
-	case *ast.CaseClause:
-		statement, ok := nodes[3].(*ast.SwitchStmt)
-		return ok && around.mayBeName(statement.Tag)
-	case *ast.CallExpr:
-		if isIdent(parent.Fun, "delete") {
-			return around.mayHoldAttributes(parent.Args[0])
-		}
-		switch selected(parent.Fun) {
-		case "Root", "MatchRoot":
-			return slices.ContainsFunc(x.targets, func(t Target) bool { return t.Attribute.Parent.IsRoot() })
-		case "AtName", "AttributeName", "WithAttributeName":
-			return true
-		}
-	}
-	return false
-}
-
-// resembles reports whether the names in a struct or a map are mostly those of the attribute and its siblings.
-func (x *straySearch) resembles(names []string) bool {
-	return slices.ContainsFunc(x.targets, func(t Target) bool { return 2*overlap(t.Attribute.Parent, names) > len(names) })
-}
-
-// overlap counts the names that are children of an object.
-func overlap(object *schemaindex.Attribute, names []string) (n int) {
-	for _, name := range names {
-		n += rank(object.Child(name) != nil)
-	}
-	return n
+// tagName narrows the span of a field's tags to a name that it has for tfsdk.
+func tagName(tags workspace.Span, name string) workspace.Span {
+	start := int(tags.Start) + strings.Index(tags.Text(), tagKey+name+`"`) + len(tagKey)
+	return tags.File.Range(start, start+len(name))
 }

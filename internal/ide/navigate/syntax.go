@@ -3,10 +3,14 @@ package navigate
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -30,15 +34,6 @@ func tagsOf(fields *ast.FieldList) (tags []string) {
 	return tags
 }
 
-func keysOf(entries *ast.CompositeLit) (keys []string) {
-	for _, e := range entries.Elts {
-		if entry, ok := e.(*ast.KeyValueExpr); ok {
-			keys = append(keys, stringOf(entry.Key))
-		}
-	}
-	return keys
-}
-
 func selected(e ast.Expr) string {
 	if selector, ok := e.(*ast.SelectorExpr); ok {
 		return selector.Sel.Name
@@ -46,69 +41,160 @@ func selected(e ast.Expr) string {
 	return ""
 }
 
-func isIdent(e ast.Expr, name string) bool {
-	id, ok := e.(*ast.Ident)
-	return ok && id.Name == name
+// isTerraforms reports whether a package is the framework's, or that of the protocol's types.
+func isTerraforms(importPath string) bool {
+	return strings.HasPrefix(importPath, workspace.FrameworkModule) || strings.HasSuffix(importPath, "/terraform-plugin-go/tftypes")
 }
 
-// isPlainMap reports whether a type is a map of anything but attr.Type, attr.Value and the like.
-func isPlainMap(typ ast.Expr) bool {
-	m, ok := typ.(*ast.MapType)
-	return ok && !slices.Contains([]string{"Type", "Value", "Attribute", "Block"}, selected(m.Value))
-}
-
-// isPlainValue reports whether an element of a map shows that the map's values are no interface, as attr.Type is.
-func isPlainValue(e ast.Expr) bool {
-	_, basic := e.(*ast.BasicLit)
-	composite, ok := e.(*ast.CompositeLit)
-	return basic || ok && composite.Type == nil
-}
-
-// A scope judges expressions by the syntax of one declaration. Where that does not tell, it assumes the worst.
+// A scope judges expressions by the syntax of one declaration, and of those that it names.
 type scope struct {
-	pkg  *workspace.Package
-	file *workspace.File
-	decl ast.Node
+	index *nameIndex
+	file  *workspace.File
+	decl  ast.Node
 }
 
-// mayHoldAttributes reports whether an expression may be a map by attribute name.
-func (s scope) mayHoldAttributes(e ast.Expr) bool {
-	switch e := e.(type) {
-	case *ast.Ident:
-		origin := originOf(e.Name, s.decl)
-		if global := s.pkg.Lookup("", e.Name); origin == nil && global != nil && global.Kind == token.VAR {
-			origin = originOf(e.Name, global.Syntax().Node)
-		}
-		return origin == nil || scope{file: s.file}.mayHoldAttributes(origin) // one step only, so it ends
-	case *ast.SelectorExpr:
-		return slices.Contains([]string{"Attributes", "Blocks", "AttributeTypes", "AttrTypes"}, e.Sel.Name) ||
-			slices.ContainsFunc(s.file.Imports, func(i workspace.Import) bool { return isIdent(e.X, i.Name) })
-	case *ast.CompositeLit:
-		return s.mayHoldAttributes(e.Type)
-	case *ast.TypeAssertExpr:
-		return s.mayHoldAttributes(e.Type)
-	case *ast.CallExpr:
-		return !isIdent(e.Fun, "make") || len(e.Args) == 0 || s.mayHoldAttributes(e.Args[0])
+// nameOf returns the string that a literal or a constant holds, or "".
+func (s scope) nameOf(e ast.Expr) string {
+	if _, value := s.index.constantAt(s.file.Span(e)); isQuoted(value.Text()) {
+		return unquoted(value).Text()
 	}
-	return !isPlainMap(e)
+	return stringOf(e)
 }
 
-// originOf returns the type or the first value of a variable. It is nil when the declaration has neither.
-func originOf(variable string, decl ast.Node) ast.Expr {
-	if decl == nil {
+func (s scope) keysOf(entries *ast.CompositeLit) (keys []string) {
+	for _, e := range entries.Elts {
+		if entry, ok := e.(*ast.KeyValueExpr); ok && s.nameOf(entry.Key) != "" {
+			keys = append(keys, s.nameOf(entry.Key))
+		}
+	}
+	return keys
+}
+
+// indexesOf returns the names by which the declaration indexes a map.
+func (s scope) indexesOf(m ast.Expr) (keys []string) {
+	for n := range ast.Preorder(s.decl) {
+		if index, ok := n.(*ast.IndexExpr); ok && s.nameOf(index.Index) != "" && syntax.Same(s.file, index.X, m) {
+			keys = append(keys, s.nameOf(index.Index))
+		}
+	}
+	return keys
+}
+
+// comparison returns the role of a name that is compared with some expressions. Only the key of a loop may be an attribute's.
+func (s scope) comparison(operands ...ast.Expr) role {
+	for _, e := range operands {
+		if variable, ok := e.(*ast.Ident); ok {
+			switch declaration := syntax.LocalDeclaration(s.decl, variable.Name, variable.Pos()).(type) {
+			case *ast.RangeStmt:
+				if syntax.IsName(declaration.Key, variable.Name) {
+					return role{names: s.holdsAttributes(declaration.X), kind: schemaindex.MapKey}
+				}
+			case *ast.FuncDecl, *ast.FuncLit:
+				return role{names: schemaindex.Undetermined, kind: schemaindex.MapKey}
+			}
+		}
+	}
+	return noRole
+}
+
+// attributeHolders are the framework's fields and methods that give a map by attribute name.
+var attributeHolders = []string{"Attributes", "Blocks", "AttributeTypes", "AttrTypes", "GetAttributes", "GetBlocks"}
+
+// attributeParts are the framework's types for the values of such a map.
+var attributeParts = []string{"Type", "Value", "Attribute", "Block"}
+
+// maxSteps is how many variables, functions and types are followed to learn what a map holds.
+const maxSteps = 6
+
+// holdsAttributes reports whether an expression or a type is a map by attribute name.
+func (s scope) holdsAttributes(e ast.Expr) schemaindex.Fact {
+	for range maxSteps {
+		switch n := e.(type) {
+		case *ast.MapType:
+			return s.describesAttribute(n.Value)
+		case *ast.CompositeLit:
+			e = n.Type
+		case *ast.TypeAssertExpr:
+			e = n.Type
+		case *ast.CallExpr:
+			e = n.Fun
+			if pkg, name := syntax.Imported(s.file, e); len(n.Args) > 0 && (syntax.IsName(e, "make") || pkg == "maps" && name == "Clone") {
+				e = n.Args[0]
+			}
+		case *ast.Ident, *ast.SelectorExpr:
+			if slices.Contains(attributeHolders, selected(e)) && globalName(s.file, e) == (goName{}) {
+				return schemaindex.True
+			}
+			s, e = s.originOf(e)
+		}
+	}
+	return schemaindex.Undetermined
+}
+
+// describesAttribute reports whether the values of a map have a type such as attr.Value or schema.Attribute.
+func (s scope) describesAttribute(typ ast.Expr) schemaindex.Fact {
+	if pkg, name := syntax.Imported(s.file, typ); isTerraforms(pkg) && slices.Contains(attributeParts, name) {
+		return schemaindex.True
+	}
+	switch typ := typ.(type) {
+	case *ast.Ident:
+		if types.Universe.Lookup(typ.Name) != nil {
+			return schemaindex.False
+		}
+	case *ast.ArrayType:
+		return s.describesAttribute(typ.Elt)
+	case *ast.InterfaceType:
+		return schemaindex.False
+	}
+	return schemaindex.Undetermined
+}
+
+// originOf returns a variable's type or first value, a function's first result, or what a Go type stands for.
+// The expression is nil when there is none.
+func (s scope) originOf(e ast.Expr) (scope, ast.Expr) {
+	name := globalName(s.file, e)
+	if id, ok := e.(*ast.Ident); ok && name == (goName{}) {
+		return s, declaredIn(syntax.LocalDeclaration(s.decl, id.Name, id.Pos()), id.Name)
+	}
+	if !s.index.reach.packages[name.pkg] {
+		return s, nil
+	}
+	d := s.index.report.Snapshot.Package(name.pkg).Lookup("", name.name)
+	if d == nil || d.Syntax().Node == nil {
+		return s, nil
+	}
+	s.file, s.decl = d.File(), d.Syntax().Node
+	if f, ok := s.decl.(*ast.FuncDecl); ok && f.Type.Results.NumFields() > 0 {
+		return s, f.Type.Results.List[0].Type
+	}
+	if d.Kind == token.FUNC {
+		return s, nil
+	}
+	return s, declaredIn(s.decl, name.name)
+}
+
+// declaredIn returns the type or the first value that a node gives to a name, or nil.
+func declaredIn(declaration ast.Node, name string) ast.Expr {
+	if declaration == nil {
 		return nil
 	}
-	named := func(id *ast.Ident) bool { return id.Name == variable }
-	for n := range ast.Preorder(decl) {
+	named := func(id *ast.Ident) bool { return id.Name == name }
+	for n := range ast.Preorder(declaration) {
 		switch n := n.(type) {
+		case *ast.RangeStmt:
+			return nil
 		case *ast.AssignStmt:
-			if i := slices.IndexFunc(n.Lhs, func(e ast.Expr) bool { return isIdent(e, variable) }); i >= 0 {
+			if i := slices.IndexFunc(n.Lhs, func(e ast.Expr) bool { return syntax.IsName(e, name) }); i >= 0 {
 				return n.Rhs[min(i, len(n.Rhs)-1)]
 			}
 		case *ast.ValueSpec:
 			if i := slices.IndexFunc(n.Names, named); i >= 0 && i < len(n.Values) {
 				return n.Values[i]
 			} else if i >= 0 {
+				return n.Type
+			}
+		case *ast.TypeSpec:
+			if named(n.Name) {
 				return n.Type
 			}
 		case *ast.Field:
@@ -118,16 +204,4 @@ func originOf(variable string, decl ast.Node) ast.Expr {
 		}
 	}
 	return nil
-}
-
-// mayBeName reports whether an expression is the key of a loop over what may be attributes.
-func (s scope) mayBeName(e ast.Expr) bool {
-	if variable, ok := e.(*ast.Ident); ok {
-		for n := range ast.Preorder(s.decl) {
-			if loop, ok := n.(*ast.RangeStmt); ok && isIdent(loop.Key, variable.Name) && s.mayHoldAttributes(loop.X) {
-				return true
-			}
-		}
-	}
-	return false
 }

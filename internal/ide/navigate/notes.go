@@ -1,0 +1,178 @@
+package navigate
+
+import (
+	"fmt"
+	"go/ast"
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// A Note is a place that the user has to check after a rename.
+type Note struct {
+	Span    workspace.Span // in the text before the rename
+	Message string
+}
+
+func (x *renamer) note(at workspace.Span, format string, args ...any) {
+	if at.IsValid() && at.File.Local {
+		x.notes = append(x.notes, Note{at.FirstLine(), fmt.Sprintf(format, args...)})
+	}
+}
+
+// sortedNotes keeps the first note for each line.
+func (x *renamer) sortedNotes() []Note {
+	lineOf := func(n Note) workspace.Span {
+		line, _ := n.Span.File.Position(int(n.Span.Start))
+		return n.Span.File.Line(line)
+	}
+	slices.SortStableFunc(x.notes, func(a, b Note) int { return lineOf(a).Compare(lineOf(b)) })
+	return slices.CompactFunc(x.notes, func(a, b Note) bool { return lineOf(a) == lineOf(b) })
+}
+
+// noteTheRest lists all that the edits may have missed or spoilt.
+func (x *renamer) noteTheRest() {
+	for _, at := range x.doubts {
+		x.note(at, "this may name the attribute too, in code that could not be followed")
+	}
+	x.noteRefs()
+	x.noteLoops()
+	for _, t := range x.targets {
+		x.noteUpgraders(t)
+		if object := t.Attribute.Parent; object.Open {
+			x.note(t.Attribute.Key, "%s may have attributes that could not be determined: check that none has the new name", Target{t.Type, object})
+		}
+	}
+	x.noteStrings()
+	x.noteWords()
+	for at := range x.edited {
+		if at.File.Generated {
+			header := strings.Index(at.File.Text, "// Code generated")
+			x.note(at.File.Range(header, len(at.File.Text)), "this file is generated: change its source too, or generating it again undoes the rename")
+		}
+	}
+}
+
+// noteRefs lists the names that are computed, and the relayed ones that may serve something else too.
+func (x *renamer) noteRefs() {
+	places, noted := x.places(), map[workspace.Span]bool{}
+	for _, ref := range x.refs {
+		_, constant := x.constantAt(ref.Use)
+		switch {
+		case !x.isSpelled(ref) && !x.edited[unquoted(ref.Span)]:
+			x.note(ref.Use, "this computes the old name")
+		case isRelay(ref.Ref) && !constant.IsValid() && !noted[ref.Use]:
+			noted[ref.Use] = true
+			x.note(x.otherUse(ref, places), "%s now holds the new name: check that nothing here needs the old one, as the API may", ref.Use.FirstLine().Text())
+		}
+	}
+}
+
+// noteLoops lists the loops over a map that has a renamed key, since they may take the keys for the API's names.
+func (x *renamer) noteLoops() {
+	checked, isKey := map[*workspace.Decl]bool{nil: true}, x.places()
+	for _, at := range x.sortedSpellings() {
+		if decl := declOf(at); !checked[decl] && !isKey[at] && x.roleOf(at).kind == schemaindex.MapKey {
+			checked[decl] = true
+			for _, loop := range x.loopsOver(decl) {
+				x.note(loop, "%s now has the new name as a key: check that this loop does not need the old one, as the API may", loop.Text())
+			}
+		}
+	}
+}
+
+// noteUpgraders lists the upgraders and movers that do not get the new name from the model: those that read raw state,
+// and those that may copy a whole object.
+func (x *renamer) noteUpgraders(t Target) {
+	if mover := t.Type.AdopterOf(t.Attribute); mover != nil {
+		x.note(mover.Key, "%s now reads the new name, which a state that was stored before lacks", mover)
+	}
+	for _, adopter := range t.Type.Adopters {
+		if t.Type.Target(adopter.Kind) == nil || !t.Attribute.Within(t.Type.Target(adopter.Kind).Root) {
+			continue
+		}
+		holdsName := func(a *schemaindex.Attribute) bool {
+			_, member := members(a.Type)[x.name]
+			return member || a.Name == x.name && !a.Parent.IsRoot()
+		}
+		if adopter.Schema == nil || !t.Attribute.Parent.IsRoot() && slices.ContainsFunc(slices.Collect(adopter.Schema.Root.Descendants()), holdsName) {
+			x.note(adopter.Key, "%s may read the old name: check that it writes the new one", adopter)
+		}
+	}
+}
+
+// noteStrings lists the messages and descriptions that speak of the old name, in the files that were edited.
+func (x *renamer) noteStrings() {
+	files := map[*workspace.File]bool{}
+	for at := range x.spellings {
+		files[at.File] = true
+	}
+	for f := range files {
+		for word := range x.codeWordsIn(f) {
+			nodes := syntax.Around(word)
+			if len(nodes) < 2 || x.spellings[word] || x.edited[word] || len(x.targetsAt(word)) > 0 || !x.mayUse(word) {
+				continue
+			}
+			_, literal := nodes[0].(*ast.BasicLit)
+			_, tag := nodes[1].(*ast.Field)
+			_, argument := nodes[1].(*ast.CallExpr)
+			if literal && !tag && (unquoted(f.Span(nodes[0])) != word || argument && inMessage(nodes)) {
+				x.note(word, "this text has the old name")
+			}
+		}
+	}
+}
+
+// noteConstant lists a constant that keeps the old name, and where the tests of the symbol's types mention it.
+func (x *renamer) noteConstant(constant goName, value workspace.Span) {
+	x.note(value, "%s keeps this value for its other uses, and a string took its place where it named the attribute", constant.name)
+	tests := x.report.Snapshot.NewView().MentionsOutsideBuild(constant.pkg, constant.name)
+	for _, mention := range mentionsIn(tests, constant) {
+		if x.concerns(mention.File) {
+			x.note(mention, "%s still has the old name", mention.Text())
+		}
+	}
+}
+
+// concerns reports whether a file outside the build may speak of the symbol: it is the test of a file that spells
+// the name, or it names one of the types.
+func (x *renamer) concerns(f *workspace.File) bool {
+	for at := range x.spellings {
+		if f.Path == strings.TrimSuffix(at.File.Path, ".go")+"_test.go" {
+			return true
+		}
+	}
+	for _, t := range x.types {
+		for word := range occurrences(f, t.Name) {
+			if wordAt(f, int(word.End)).End == word.End {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// codeWordsIn yields the places where a file has the name as a whole word. A name that may be an ordinary word counts
+// only where it is quoted, is part of a path, or is being set.
+func (x *nameIndex) codeWordsIn(f *workspace.File) iter.Seq[workspace.Span] {
+	return func(yield func(workspace.Span) bool) {
+		for word := range occurrences(f, x.name) {
+			before, after := f.Text[:word.Start], f.Text[word.End:]
+			isCode := strings.Contains(x.name, "_") || beforeCode.MatchString(before[max(len(before)-2, 0):]) && !prose.MatchString(after) || afterCode.MatchString(after)
+			if isCode && wordAt(f, int(word.Start)) == word && !yield(word) {
+				return
+			}
+		}
+	}
+}
+
+var (
+	beforeCode = regexp.MustCompile("(?:[\"'`]|\\S\\.)$")
+	prose      = regexp.MustCompile(`^ \w`)
+	afterCode  = regexp.MustCompile(`^(?:[ \t]*(?:=[^=]|\{)|\.[\w#%*]|\[\d)`)
+)
