@@ -11,6 +11,8 @@ export interface Line {
 /** Goes to the cause of a Terraform error, and shows the explanation beside it, with a link on each place. */
 export class Explanations implements vscode.TextDocumentContentProvider, vscode.DocumentLinkProvider {
   static readonly scheme = 'tfpf-ls-explain';
+  /** Links run this command, since one to a file would open that on top of the explanation. */
+  static readonly goToCommand = 'tfpf-ls.goToExplainedPlace';
 
   private readonly uri = vscode.Uri.from({ scheme: Explanations.scheme, path: '/Explanation.txt' });
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
@@ -30,10 +32,20 @@ export class Explanations implements vscode.TextDocumentContentProvider, vscode.
       if (!location || !place) {
         return [];
       }
-      const { line, character } = location.range.start;
       const range = new vscode.Range(row, place.index, row, place.index + place[0].length);
-      return [new vscode.DocumentLink(range, location.uri.with({ fragment: `L${line + 1},${character + 1}` }))];
+      const link = new vscode.DocumentLink(range, vscode.Uri.from({ scheme: 'command', path: Explanations.goToCommand, query: `[${row}]` }));
+      link.tooltip = 'Go to the code';
+      return [link];
     });
+  }
+
+  /** Opens the place that a line of the explanation names. It selects nothing, so that the next explanation is of the clipboard. */
+  async goTo(row: number): Promise<void> {
+    const location = this.lines[row]?.location;
+    if (location) {
+      const cursor = new vscode.Range(location.range.start, location.range.start);
+      await vscode.window.showTextDocument(location.uri, { selection: cursor, viewColumn: vscode.ViewColumn.One });
+    }
   }
 
   /** Explains the selection, or else the clipboard. */
@@ -51,12 +63,7 @@ export class Explanations implements vscode.TextDocumentContentProvider, vscode.
       return;
     }
     this.changed.fire(this.uri);
-    const cause = this.lines.find((line) => line.location)?.location;
-    if (cause) {
-      // A cursor and no selection, so that the next call reads the clipboard.
-      const cursor = new vscode.Range(cause.range.start, cause.range.start);
-      await vscode.window.showTextDocument(cause.uri, { selection: cursor, viewColumn: vscode.ViewColumn.One });
-    }
+    await this.goTo(this.lines.findIndex((line) => line.location));
     await vscode.window.showTextDocument(this.uri, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true, preview: false });
   }
 }

@@ -35,6 +35,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.workspace.registerTextDocumentContentProvider(Explanations.scheme, explanations),
     vscode.languages.registerDocumentLinkProvider({ scheme: Explanations.scheme }, explanations),
     vscode.commands.registerCommand('tfpf-ls.explainError', () => explanations.show()),
+    vscode.commands.registerCommand(Explanations.goToCommand, (row: number) => explanations.goTo(row)),
     vscode.commands.registerCommand('tfpf-ls.showSchema', () => pages.show()),
     vscode.commands.registerCommand('tfpf-ls.restart', () => running.restart()),
     vscode.commands.registerCommand('tfpf-ls.showOutput', () => output.show()),

@@ -37,6 +37,7 @@ void describe('the packaged extension', { skip: lacking && `this test needs ${la
   const site = 'internal/provider/site.go';
   const volume = 'internal/provider/volume.go';
   const explain = 'Explain Terraform Error in Selection or Clipboard';
+  const cursorOn = (line?: string) => editor.page.locator('[id="status.editor.selection"]', { hasText: `Ln ${line},` });
   const places = () => editor.page.locator('.monaco-editor[data-uri$="Explanation.txt"] .detected-link', { hasText: site });
 
   before(async () => {
@@ -108,7 +109,7 @@ void describe('the packaged extension', { skip: lacking && `this test needs ${la
     await editor.page.locator(`.monaco-editor.focused[data-uri$="${site}"]`).waitFor();
     const link = places().first();
     const cause = /site\.go:(\d+)/.exec(await link.innerText())?.[1];
-    await editor.page.locator('[id="status.editor.selection"]', { hasText: `Ln ${cause},` }).waitFor();
+    await cursorOn(cause).waitFor();
     await editor.command('View: Close All Editor Groups');
   });
 
@@ -120,8 +121,13 @@ void describe('the packaged extension', { skip: lacking && `this test needs ${la
     await editor.page.locator(`.monaco-editor.focused[data-uri$="${site}"]`).waitFor();
     const link = places().nth(1);
     const line = /site\.go:(\d+)/.exec(await link.innerText())?.[1];
-    await link.click({ modifiers: ['Control'] });
-    await editor.page.locator('[id="status.editor.selection"]', { hasText: `Ln ${line},` }).waitFor();
+    // A click is lost while the editor is still placing its links.
+    await eventually('the link to be followed', async () => {
+      await link.click({ modifiers: ['Control'] });
+      await sleep(1000);
+      return cursorOn(line).isVisible();
+    });
+    await link.waitFor();
     await editor.command('View: Close All Editor Groups');
     await editor.openFile(site);
   });
