@@ -24,7 +24,7 @@ func isOfTesting(i workspace.Import) bool {
 
 // testingName returns the name of something that the testing library declares, and else "".
 func (s *scope) testingName(e ast.Expr) string {
-	if pkg, name := syntax.Imported(s.file, e); isOfTesting(workspace.Import{Path: pkg}) {
+	if pkg, name := s.imported(e); isOfTesting(workspace.Import{Path: pkg}) {
 		return name
 	}
 	return ""

@@ -85,6 +85,10 @@ func (r feedReader) Visit(n ast.Node) ast.Visitor {
 		if id, ok := n.Value.(*ast.Ident); ok {
 			ast.Walk(r.within(r.local(id.Name, n), true), n.X)
 		}
+	case *ast.KeyValueExpr:
+		if syntax.IsName(n.Key, "PreConfig") {
+			r = r.within(r.local("", n), false) // it runs beside the step, and gives Terraform nothing
+		}
 	case *ast.IfStmt, *ast.CaseClause:
 		r.into.conditional = true
 	case *ast.CompositeLit:

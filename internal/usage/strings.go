@@ -197,8 +197,20 @@ func (s *scope) call(call *ast.CallExpr) text {
 	return text{result}
 }
 
+// imported is like [syntax.Imported], and quick enough to ask of every call.
+func (s *scope) imported(e ast.Expr) (pkg, name string) {
+	if selector, ok := e.(*ast.SelectorExpr); ok {
+		for _, i := range s.file.Imports {
+			if syntax.IsName(selector.X, i.Name) && s.declaration(selector.X.(*ast.Ident)) == nil {
+				return i.Path, selector.Sel.Name
+			}
+		}
+	}
+	return "", ""
+}
+
 func (s *scope) isSprintf(call *ast.CallExpr) bool {
-	pkg, name := syntax.Imported(s.file, call.Fun)
+	pkg, name := s.imported(call.Fun)
 	return pkg == "fmt" && name == "Sprintf" && len(call.Args) > 0 && !call.Ellipsis.IsValid()
 }
 

@@ -35,7 +35,7 @@ func (s *Snapshot) withOverlay(path string, o *overlay) *Snapshot {
 	}
 	if old := s.local[importPath]; old != nil && filepath.Ext(path) == ".go" {
 		sources := maps.Clone(old.sources)
-		src, exists := next.companions[path]
+		src, exists := next.companions.byPath[path]
 		if !isCompanion {
 			src, exists = next.readSource(importPath, path, sources[name])
 		}
@@ -65,7 +65,7 @@ func (s *Snapshot) Refresh(ctx context.Context) (*Snapshot, error) {
 		return nil, err
 	}
 	changed := next.inheritImports(s, func(p *Package) bool { return !p.frozen })
-	changed = changed || !maps.Equal(s.companions, next.companions)
+	changed = changed || !maps.Equal(s.companions.byPath, next.companions.byPath)
 	if !changed && maps.Equal(s.local, next.local) && slices.Equal(s.problems, next.problems) && s.FrameworkVersion == next.FrameworkVersion {
 		return s, nil
 	}

@@ -4,13 +4,36 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 )
 
-// A companion is a file of the main module that is not built into the provider, and may hold Terraform code: a Go
-// test, a configuration, or a page of the manual. Loading notes which version is on disk, and its text is read
-// when somebody asks.
+// companions are the files of the main module that are not built into the provider, and may hold Terraform code: Go
+// tests, configurations, and pages of the manual. Loading notes which version of each is on disk, and its text is read
+// when somebody asks. Snapshots share them until one changes.
+type companions struct {
+	byPath map[string]source
+	files  func() []*File // sorted by path
+}
+
+func newCompanions(byPath map[string]source) companions {
+	return companions{byPath, sync.OnceValue(func() []*File {
+		paths := slices.Sorted(maps.Keys(byPath))
+		files, workers := make([]*File, len(paths)), runtime.GOMAXPROCS(0)
+		var group sync.WaitGroup
+		for first := range workers {
+			group.Go(func() {
+				for i := first; i < len(paths); i += workers {
+					files[i] = byPath[paths[i]].aside.file()
+				}
+			})
+		}
+		group.Wait()
+		return files
+	})}
+}
 
 // IsConfiguration reports whether a file name is that of a Terraform configuration, or of a template for one.
 func IsConfiguration(path string) bool { return isNamed(path, ".tf", ".tfquery.hcl") }
@@ -30,17 +53,11 @@ func IsCompanion(path string) bool { return IsTest(path) || IsConfiguration(path
 func (f *File) IsGo() bool { return !IsConfiguration(f.Path) && !IsMarkdown(f.Path) }
 
 // Companions reads the module's tests, its configurations, and the pages of its manual, sorted by path.
-func (s *Snapshot) Companions() []*File {
-	files := make([]*File, 0, len(s.companions))
-	for _, path := range slices.Sorted(maps.Keys(s.companions)) {
-		files = append(files, s.companions[path].aside.file())
-	}
-	return files
-}
+func (s *Snapshot) Companions() []*File { return slices.Clone(s.companions.files()) }
 
 // AnyFile is like [Snapshot.File], but also finds one of the [Snapshot.Companions].
 func (s *Snapshot) AnyFile(path string) *File {
-	if src, ok := s.companions[path]; ok {
+	if src, ok := s.companions.byPath[path]; ok {
 		return src.aside.file()
 	}
 	return s.File(path)
@@ -50,7 +67,7 @@ func (s *Snapshot) AnyFile(path string) *File {
 // files, since some systems spend a descriptor on each file of a watched folder.
 func (s *Snapshot) CompanionDirs(limit int) []string {
 	dirs := map[string]bool{}
-	paths := slices.Sorted(maps.Keys(s.companions))
+	paths := slices.Sorted(maps.Keys(s.companions.byPath))
 	for _, path := range paths[:min(len(paths), limit)] {
 		for dir := filepath.Dir(path); len(dir) > len(s.Root) && !dirs[dir]; dir = filepath.Dir(dir) {
 			dirs[dir] = true
@@ -149,10 +166,11 @@ func (s *Snapshot) companionAt(path string, old source) (src source, exists bool
 
 // rereadCompanion brings one companion up to date, in a snapshot that nobody has seen yet.
 func (s *Snapshot) rereadCompanion(path string) {
-	src, exists := s.companionAt(path, s.companions[path])
-	s.companions = maps.Clone(s.companions)
-	delete(s.companions, path)
+	byPath := maps.Clone(s.companions.byPath)
+	src, exists := s.companionAt(path, byPath[path])
+	delete(byPath, path)
 	if exists {
-		s.companions[path] = src
+		byPath[path] = src
 	}
+	s.companions = newCompanions(byPath)
 }

@@ -115,7 +115,7 @@ func (s *Snapshot) readPackage(ctx context.Context, importPath, dir string, old 
 			if src, exists := s.readSource(importPath, filepath.Join(dir, name), known[name]); exists {
 				sources[name] = src
 			}
-		} else if test, ok := s.companions[filepath.Join(dir, name)]; ok && IsTest(name) {
+		} else if test, ok := s.companions.byPath[filepath.Join(dir, name)]; ok && IsTest(name) {
 			sources[name] = test
 		}
 	}

@@ -74,7 +74,7 @@ func (s *Snapshot) readLocal(ctx context.Context, old map[string]*Package) error
 			dirs = append(dirs, dir)
 		}
 	}
-	s.companions = s.listCompanions(s.companions)
+	s.companions = newCompanions(s.listCompanions(s.companions.byPath))
 	packages, err := Await(ctx, func() []*Package { return s.readPackages(ctx, dirs, old) })
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return err

@@ -25,7 +25,7 @@ type Snapshot struct {
 	local    map[string]*Package // what ./... matches, by import path
 	problems []string
 
-	companions map[string]source // by path; snapshots share the map until one of them changes
+	companions companions
 
 	initializersOnce sync.Once
 	initializers     map[string][]*Decl

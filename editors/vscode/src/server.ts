@@ -97,7 +97,11 @@ export class Server {
       'tfpf-ls',
       { command: program, args: ['serve'] },
       {
-        documentSelector: [{ scheme: 'file', language: 'go' }],
+        documentSelector: [
+          { scheme: 'file', language: 'go' },
+          // By name, since these have a language only if another extension gives them one.
+          { scheme: 'file', pattern: '**/*.{tf,tfquery.hcl,md,markdown,tmpl}' },
+        ],
         initializationOptions: () => vscode.workspace.getConfiguration('tfpf-ls'),
         synchronize: { configurationSection: 'tfpf-ls' },
         outputChannel: this.output,
