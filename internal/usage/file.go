@@ -19,15 +19,15 @@ type contents struct {
 
 // A snippet is a stretch of Terraform code: a file, a fence or a string.
 type snippet struct {
-	span     workspace.Span
-	text     string
-	outdated bool // its headings say that it is about an older release
-	config   func() *config
+	span    workspace.Span
+	text    string
+	purpose purpose // as far as the page around it tells
+	config  func() *config
 }
 
 func newSnippet(span workspace.Span, t text) *snippet {
 	code := t.join(span.File)
-	return &snippet{span: span, text: code.text, config: sync.OnceValue(func() *config { return parseConfig(code) })}
+	return &snippet{span: span, text: code.text, purpose: working, config: sync.OnceValue(func() *config { return parseConfig(code) })}
 }
 
 // derived works something out from a file, once for as long as the file lives. Each type T has one such work.

@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,9 @@ var blockParser = parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockPa
 
 // languages are those of the fences that may hold Terraform code.
 var languages = []string{"terraform", "hcl", "tf", "hcl-terraform", "terraform-hcl", "tofu", "opentofu", ""}
+
+// shownState matches what terraform show prints, which looks like a configuration and has the read-only attributes too.
+var shownState = regexp.MustCompile(`(?m)^# \S+\.\S+:\s*\n(resource|data) "`)
 
 // readPage finds the Terraform code in the fences of a Markdown page.
 func readPage(f *workspace.File) (c contents) {
@@ -34,7 +38,11 @@ func readPage(f *workspace.File) (c contents) {
 		case *ast.FencedCodeBlock:
 			if entering && n.Lines().Len() > 0 && slices.Contains(languages, strings.ToLower(string(n.Language(source)))) {
 				s := readFence(f, n.Lines())
-				s.outdated = slices.ContainsFunc(headings[:], headsChange)
+				if slices.ContainsFunc(headings[:], headsChange) {
+					s.purpose = outdated
+				} else if shownState.MatchString(s.text) {
+					s.purpose = unclear
+				}
 				c.snippets = append(c.snippets, s)
 			}
 		}

@@ -2,6 +2,7 @@ package usage
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -18,14 +19,18 @@ type parsed struct {
 }
 
 const (
-	// maxSnippet is the size in bytes above which code is not parsed, since HCL's parser recurses without a limit.
-	maxSnippet = 128 << 10
+	// Code with more bytes, or with more that may nest, is not parsed: HCL's parser recurses without a limit.
+	maxSnippet, maxNesting = 512 << 10, 10_000
 	// maxStrayBlocks is how many of them are read in one snippet. Each costs another pass.
 	maxStrayBlocks = 8
 )
 
 func parse(code string) parsed {
-	if len(code) > maxSnippet {
+	nesting := 0
+	for _, opener := range []string{"(", "[", "{", "!", "-", "?"} {
+		nesting += strings.Count(code, opener)
+	}
+	if len(code) > maxSnippet || nesting > maxNesting {
 		return parsed{root: &hclsyntax.Body{}}
 	}
 	p := parsed{code: append(commentOutHoles(code), '\n'), strayBlocks: map[int]bool{}}

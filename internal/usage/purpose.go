@@ -20,9 +20,9 @@ const (
 
 // A place is a snippet or a check.
 type place struct {
-	span     workspace.Span
-	isCheck  bool
-	outdated bool // by its headings
+	span    workspace.Span
+	isCheck bool
+	purpose purpose // of a snippet, as far as its page tells
 }
 
 func (x *Index) purposeOf(at place) purpose {
@@ -32,8 +32,8 @@ func (x *Index) purposeOf(at place) purpose {
 		return x.suite(filepath.Dir(f.Path)).purposeOfCode(at)
 	case isData:
 		return x.suite(tests).purposeOfData(name)
-	case at.outdated:
-		return outdated
+	case at.purpose != working:
+		return at.purpose
 	}
 	return purposeOfPath(x.relative(f))
 }

@@ -126,7 +126,7 @@ func (x *Index) match(f *workspace.File, done func(*matcher)) {
 		if !x.mentionsType(s.text) {
 			continue
 		}
-		config, at := s.config(), place{span: s.span, outdated: s.outdated}
+		config, at := s.config(), place{span: s.span, purpose: s.purpose}
 		for _, b := range config.blocks {
 			each(b.typeKey, at, func(m *matcher) { m.value(b.body, cursorAt(m.typ.Schema.Root)) })
 		}

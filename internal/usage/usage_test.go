@@ -133,3 +133,12 @@ func TestHalfTypedCode(t *testing.T) {
 		t.Error("nothing was found")
 	}
 }
+
+func TestDeepNestingIsLeftAlone(t *testing.T) {
+	report := load(t)
+	code := "resource \"example_thing\" \"a\" {\n  rule {}\n  x = " + strings.Repeat("(", 200_000)
+	file := workspace.NewFile(filepath.Join(report.Snapshot.Root, "examples", "main.tf"), "", code)
+	if uses := usage.New(report.Snapshot, report.Types).UsesIn(file); len(uses) > 0 {
+		t.Errorf("it was parsed: %v", uses)
+	}
+}
