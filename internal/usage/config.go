@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -16,6 +17,7 @@ import (
 type config struct {
 	blocks     []block
 	references []reference
+	capped     []string // the providers of which it requires a release below some version
 }
 
 // A block declares a resource, a data source or the like.
@@ -65,11 +67,25 @@ func parseConfig(code joined) *config {
 
 func (r *configReader) declarations(body *hclsyntax.Body) {
 	for _, b := range body.Blocks {
-		if b.Type == "check" {
+		switch b.Type {
+		case "check", "terraform":
 			r.declarations(b.Body)
+		case "required_providers":
+			r.requirements(b.Body)
 		}
 		if key, ok := typeOf(b); ok {
 			r.declaration(key, b)
+		}
+	}
+}
+
+func (r *configReader) requirements(body *hclsyntax.Body) {
+	for _, a := range attributesOf(body) {
+		fields, _ := hcl.ExprMap(a.Expr) // anything else has no fields
+		for _, field := range fields {
+			if hcl.ExprAsKeyword(field.Key) == "version" && bytes.ContainsRune(field.Value.Range().SliceBytes(r.code), '<') {
+				r.capped = append(r.capped, a.Name)
+			}
 		}
 	}
 }

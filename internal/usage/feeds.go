@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
@@ -26,14 +27,29 @@ type source struct {
 type feeds struct {
 	sources map[holder][]source
 	steps   map[holder]reach
-	places  map[int32]source // what holds the string or check that starts at an offset
+	places  []placed // sorted by offset
+}
+
+// placed says what holds the string or the call that starts at an offset.
+type placed struct {
+	offset int32
+	source
+}
+
+// holding returns what holds the last string or call that starts at an offset or before it.
+func (f *feeds) holding(offset int32) source {
+	if i := sort.Search(len(f.places), func(i int) bool { return f.places[i].offset > offset }); i > 0 {
+		return f.places[i-1].source
+	}
+	return source{}
 }
 
 func readFeeds(f *workspace.File) *feeds {
-	result := &feeds{sources: map[holder][]source{}, steps: map[holder]reach{}, places: map[int32]source{}}
+	result := &feeds{sources: map[holder][]source{}, steps: map[holder]reach{}}
 	for _, s := range scopesOf(f) {
 		ast.Walk(feedReader{feeds: result, scope: s}, s.decl)
 	}
+	slices.SortStableFunc(result.places, func(a, b placed) int { return int(a.offset - b.offset) })
 	return result
 }
 
@@ -49,6 +65,10 @@ type feedReader struct {
 
 func (r feedReader) feed(from holder) {
 	r.sources[r.into.holder] = append(r.sources[r.into.holder], source{from, r.into.conditional})
+}
+
+func (r feedReader) note(n ast.Node) {
+	r.places = append(r.places, placed{r.file.Span(n).Start, r.into})
 }
 
 // within returns the reader for the code that makes a holder.
@@ -93,8 +113,9 @@ func (r feedReader) Visit(n ast.Node) ast.Visitor {
 		r.into.conditional = true
 	case *ast.CompositeLit:
 		r = r.composite(n)
+		r.note(n)
 	case *ast.CallExpr:
-		r.places[r.file.Span(n).Start] = r.into
+		r.note(n)
 		return r.call(n)
 	case *ast.SelectorExpr:
 		r.feed(holder{name: "." + n.Sel.Name})
@@ -103,14 +124,9 @@ func (r feedReader) Visit(n ast.Node) ast.Visitor {
 	case *ast.Ident:
 		r.feed(r.holderOf(n))
 	case *ast.BasicLit:
+		r.note(n)
 		if word := strings.Trim(n.Value, "\"`"); !strings.Contains(word, "\n") && (workspace.IsConfiguration(word) || strings.Contains(word, "testdata/")) {
 			r.feed(dataHolder(word))
-		}
-	}
-	switch n.(type) {
-	case *ast.BasicLit, *ast.BinaryExpr, *ast.ParenExpr, *ast.CompositeLit:
-		if _, outer := r.places[r.file.Span(n).Start]; !outer {
-			r.places[r.file.Span(n).Start] = r.into
 		}
 	}
 	return r
@@ -187,7 +203,7 @@ func (r feedReader) assignment(stmt *ast.AssignStmt) {
 			case stmt.Tok == token.DEFINE:
 				r.within(r.local(id.Name, stmt), false).feed(result)
 			default:
-				r.within(r.holderOf(id), true).feed(result)
+				r.within(r.holderOf(id), r.into.conditional || stmt.Tok != token.ADD_ASSIGN).feed(result)
 			}
 		}
 	}
@@ -222,22 +238,23 @@ func (r feedReader) composite(lit *ast.CompositeLit) feedReader {
 		r.steps[step] = older
 	case has("ExpectError") || r.assignsField("ExpectError"):
 		r.steps[step] = failing
+	case has("ImportState"):
+		r.steps[step] = 0 // its configuration is not validated
 	case r.assignsField("ExternalProviders"):
 		r.steps[step] = passing | older
 	default:
 		r.steps[step] = passing | surelyPassing
 	}
 	r = r.within(step, false)
-	if directory := field(lit, "ConfigDirectory"); directory != nil {
-		r.testDirectory(directory)
-	}
+	r.testDirectory(field(lit, "ConfigDirectory"))
+	r.testDirectory(field(lit, "ConfigFile"))
 	return r
 }
 
 // assignsField reports whether the declaration sets a field outside a literal, which may be that of any of its steps.
 func (r feedReader) assignsField(name string) bool { return r.changed["."+name] }
 
-// testDirectory feeds a step from the folder that is named after its test, or from one in that which the step names.
+// testDirectory feeds a step from the folder that is named after its test, or from what the step names in that.
 func (r feedReader) testDirectory(directory ast.Expr) {
 	fn, inFunction := r.decl.(*ast.FuncDecl)
 	call, isCall := directory.(*ast.CallExpr)

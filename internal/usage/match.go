@@ -230,7 +230,11 @@ func (m *matcher) required(v *value, at cursor) {
 			strays++
 		}
 	}
-	if len(missing) > strays {
+	// Beside prose, a block that has none of several required arguments is an excerpt.
+	isExcerpt := at.attr.IsRoot() && workspace.IsMarkdown(m.place.span.File.Path) && len(missing) > 1 && !slices.ContainsFunc(at.attr.Children, func(a *schemaindex.Attribute) bool {
+		return a.Required.IsTrue() && v.has(a.Name)
+	})
+	if len(missing) > strays && !isExcerpt {
 		m.report(Mistake{Fault: Missing, Span: v.span, Holder: at.attr, Attributes: missing})
 	}
 }

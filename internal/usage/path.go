@@ -50,11 +50,13 @@ func (m *matcher) path(p path) {
 		s := steps[0]
 		mistake := Mistake{Kind: p.kind, Span: s.span, Name: s.text, Holder: at.attr, Ignored: p.isPrefix}
 		switch {
-		case at.kind == schemaindex.Map:
+		case at.kind == schemaindex.Map && !s.isSplat:
 			at = at.element()
 			if p.isFlat {
 				steps = steps[keyLength(steps, at)-1:]
 			}
+			continue
+		case at.kind == schemaindex.Map:
 			continue
 		case at.kind.IsCollection() && (s.isIndex || s.inBrackets || s.text == ""):
 			at = at.element()

@@ -22,7 +22,16 @@ const (
 type place struct {
 	span    workspace.Span
 	isCheck bool
+	config  *config // of a snippet
 	purpose purpose // of a snippet, as far as its page tells
+}
+
+// of narrows a snippet to one name in it, since each of the strings that make it up may serve other steps.
+func (at place) of(name workspace.Span) place {
+	if !at.isCheck {
+		at.span = name
+	}
+	return at
 }
 
 func (x *Index) purposeOf(at place) purpose {
@@ -34,8 +43,23 @@ func (x *Index) purposeOf(at place) purpose {
 		return x.suite(tests).purposeOfData(name)
 	case at.purpose != working:
 		return at.purpose
+	case x.isCapped(at):
+		return outdated
 	}
 	return purposeOfPath(x.relative(f))
+}
+
+// isCapped reports whether a fence, or the folder of a configuration, requires a release of the provider below some version.
+func (x *Index) isCapped(at place) bool {
+	caps := func(c *config) bool {
+		return slices.ContainsFunc(c.capped, func(name string) bool { return slices.Contains(x.prefixes, name) })
+	}
+	if workspace.IsMarkdown(at.span.File.Path) {
+		return caps(at.config)
+	}
+	return slices.ContainsFunc(x.filesIn(filepath.Dir(at.span.File.Path)), func(f *workspace.File) bool {
+		return workspace.IsConfiguration(f.Path) && strings.Contains(f.Text, "required_providers") && caps(derived(f, readConfiguration).snippets[0].config())
+	})
 }
 
 // mayBeMeantToWork tells from a file's path alone whether it is worth parsing for mistakes.

@@ -64,10 +64,11 @@ func (w *referenceWalker) Exit(n hclsyntax.Node) hcl.Diagnostics {
 func (w *referenceWalker) steps(expr hclsyntax.Expression) []step {
 	after := func(source hclsyntax.Expression, more ...step) []step {
 		w.followed[source] = true
-		if first := w.steps(source); len(first) > 0 {
-			return append(first, more...)
+		first := w.steps(source)
+		if _, isSplat := source.(*hclsyntax.SplatExpr); isSplat || len(first) == 0 {
+			return first // what follows a splat picks from its results
 		}
-		return nil
+		return append(first, more...)
 	}
 	switch e := expr.(type) {
 	case *hclsyntax.ScopeTraversalExpr:

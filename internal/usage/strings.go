@@ -115,20 +115,26 @@ func (s *scope) definition(id *ast.Ident) global {
 		return global{}
 	}
 	*s.fuel--
+	if s.declaration(id) == nil {
+		return s.globals[id.Name]
+	}
+	return global{s, s.initialValue(id)}
+}
+
+// initialValue returns what a local variable is declared with, or nil.
+func (s *scope) initialValue(id *ast.Ident) ast.Expr {
 	var values []ast.Expr
 	var i int
 	switch n := s.declaration(id).(type) {
-	case nil:
-		return s.globals[id.Name]
 	case *ast.AssignStmt:
 		values, i = n.Rhs, slices.IndexFunc(n.Lhs, func(e ast.Expr) bool { return syntax.IsName(e, id.Name) })
 	case *ast.ValueSpec:
 		values, i = n.Values, slices.IndexFunc(n.Names, func(e *ast.Ident) bool { return e.Name == id.Name })
 	}
 	if len(values) == 0 {
-		return global{}
+		return nil
 	}
-	return global{s, values[min(i, len(values)-1)]}
+	return values[min(i, len(values)-1)]
 }
 
 // resolve follows names to the expression that gives them their value.

@@ -2,7 +2,7 @@ package usage
 
 import (
 	pathpkg "path"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -26,17 +26,8 @@ const (
 )
 
 func (x *Index) suite(dir string) *suite {
-	if x.suites == nil {
-		x.suites = map[string]*suite{}
-		for _, f := range x.snapshot.Companions() {
-			if f.IsGo() {
-				s := x.suite(filepath.Dir(f.Path))
-				s.files = append(s.files, f)
-			}
-		}
-	}
 	if x.suites[dir] == nil {
-		x.suites[dir] = &suite{}
+		x.suites[dir] = &suite{files: slices.DeleteFunc(slices.Clone(x.filesIn(dir)), func(f *workspace.File) bool { return !f.IsGo() })}
 	}
 	return x.suites[dir]
 }
@@ -112,7 +103,7 @@ func (r reach) purpose() purpose {
 
 // purposeOfCode judges a string or a check. A string that feeds no step may be for anything, while a check is for one.
 func (s *suite) purposeOfCode(at place) purpose {
-	from := derived(at.span.File, readFeeds).places[at.span.Start]
+	from := derived(at.span.File, readFeeds).holding(at.span.Start)
 	r := s.reachOf(from.holder).through(from)
 	if r == 0 && at.isCheck {
 		return working

@@ -13,6 +13,9 @@ import (
 func readTest(f *workspace.File) (c contents) {
 	for _, s := range scopesOf(f) {
 		taken := map[ast.Node]bool{} // the literals that are part of a snippet
+		for _, b := range s.builts(taken) {
+			c.snippets = append(c.snippets, newSnippet(f.Span(b.first), b.text.withoutActions().formatted(nil)))
+		}
 		for n := range ast.Preorder(s.decl) {
 			c.checks = append(c.checks, s.checksOf(n)...)
 			if e, ok := n.(ast.Expr); ok && !taken[n] && s.spellsCode(e) {
@@ -51,11 +54,7 @@ func (s *scope) code(e ast.Expr, taken map[ast.Node]bool) text {
 		}
 	case *ast.CallExpr:
 		if s.isSprintf(e) {
-			var args []text
-			for _, arg := range e.Args[1:] {
-				args = append(args, s.code(arg, taken))
-			}
-			return s.code(e.Args[0], taken).formatted(args)
+			return s.format(e.Args, taken)
 		}
 	}
 	t := s.text(e)
@@ -63,4 +62,13 @@ func (s *scope) code(e ast.Expr, taken map[ast.Node]bool) text {
 		return text{hole}
 	}
 	return slices.Clone(t)
+}
+
+// format is code for a format and its arguments.
+func (s *scope) format(exprs []ast.Expr, taken map[ast.Node]bool) text {
+	var args []text
+	for _, arg := range exprs[1:] {
+		args = append(args, s.code(arg, taken))
+	}
+	return s.code(exprs[0], taken).formatted(args)
 }

@@ -6,6 +6,7 @@
 package usage
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -41,7 +42,9 @@ type Index struct {
 	types    map[typeKey][]*schemaindex.Type
 	names    map[string]bool // those of the types
 	prefixes []string        // their first words
-	suites   map[string]*suite
+
+	folders map[string][]*workspace.File // the companions; nil until they are needed
+	suites  map[string]*suite
 }
 
 type typeKey struct {
@@ -51,7 +54,7 @@ type typeKey struct {
 
 // New returns an index, and reads nothing yet.
 func New(s *workspace.Snapshot, types []*schemaindex.Type) *Index {
-	x := &Index{snapshot: s, types: map[typeKey][]*schemaindex.Type{}, names: map[string]bool{}}
+	x := &Index{snapshot: s, types: map[typeKey][]*schemaindex.Type{}, names: map[string]bool{}, suites: map[string]*suite{}}
 	for _, t := range types {
 		if t.Name == "" {
 			continue
@@ -80,7 +83,7 @@ func (x *Index) UsesIn(f *workspace.File) (uses []Use) {
 	seen := map[Use]bool{}
 	x.match(f, func(m *matcher) {
 		for _, use := range m.uses {
-			use.Outdated = x.purposeOf(m.place) == outdated
+			use.Outdated = x.purposeOf(m.place.of(use.Span)) == outdated
 			if !seen[use] {
 				seen[use], uses = true, append(uses, use)
 			}
@@ -96,8 +99,10 @@ func (x *Index) Mistakes(files []*workspace.File) (mistakes []Mistake) {
 	x.parseAll(files)
 	for _, f := range files {
 		x.match(f, func(m *matcher) {
-			if len(m.mistakes) > 0 && x.isOnlyOfItsName(m.typ) && x.purposeOf(m.place) == working {
-				mistakes = append(mistakes, m.mistakes...)
+			for _, mistake := range m.mistakes {
+				if x.isOnlyOfItsName(m.typ) && x.purposeOf(m.place.of(mistake.Span)) == working {
+					mistakes = append(mistakes, mistake)
+				}
 			}
 		})
 	}
@@ -126,7 +131,8 @@ func (x *Index) match(f *workspace.File, done func(*matcher)) {
 		if !x.mentionsType(s.text) {
 			continue
 		}
-		config, at := s.config(), place{span: s.span, purpose: s.purpose}
+		config := s.config()
+		at := place{span: s.span, config: config, purpose: s.purpose}
 		for _, b := range config.blocks {
 			each(b.typeKey, at, func(m *matcher) { m.value(b.body, cursorAt(m.typ.Schema.Root)) })
 		}
@@ -137,6 +143,17 @@ func (x *Index) match(f *workspace.File, done func(*matcher)) {
 	for _, c := range found.checks {
 		each(x.addressed(f, c.address), place{span: c.span, isCheck: true}, func(m *matcher) { m.path(c.path) })
 	}
+}
+
+// filesIn returns the companions in a folder.
+func (x *Index) filesIn(dir string) []*workspace.File {
+	if x.folders == nil {
+		x.folders = map[string][]*workspace.File{}
+		for _, f := range x.snapshot.Companions() {
+			x.folders[filepath.Dir(f.Path)] = append(x.folders[filepath.Dir(f.Path)], f)
+		}
+	}
+	return x.folders[dir]
 }
 
 // mentionsType reports whether a text has the name of a type in it, which is far quicker than parsing.
