@@ -21,7 +21,12 @@ func TestExamplesFollowBuffersAndTheDisk(t *testing.T) {
 
 	e.write(example, strings.Replace(good, "name", "nmae", 1))
 	e.awaitRules(example, rule)
-	e.open(example).replace(example, "nmae", "name")
+	slip := e.open(example).locate(example, "nmae")
+	suppressed := e.preview(e.action(slip, "Suppress").Edit)[example]
+	if !strings.Contains(suppressed, "{\n  # tfpf:ignore bad-example TODO: say why\n  nmae") {
+		t.Errorf("got %q", suppressed)
+	}
+	e.apply(e.action(slip, "Change it to name").Edit)
 	e.awaitRules(example)
 	e.close(example)
 	e.awaitRules(example, rule)

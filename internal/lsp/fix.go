@@ -12,9 +12,9 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// findFixable is like findFocused, and the findings in the target's file have their fixes.
+// findFixable is like findAny, with a report in which the findings in the target's file have their fixes.
 func (s *server) findFixable(ctx context.Context, docs *documents, id protocol.TextDocumentIdentifier, r protocol.Range) (*target, error) {
-	t, err := s.find(ctx, docs, id, r)
+	t, err := s.findAny(ctx, docs, id, r)
 	if t == nil {
 		return nil, err
 	}

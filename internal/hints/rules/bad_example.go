@@ -29,9 +29,15 @@ This rule finds:
 It reads the ´.tf´ files in ´examples´, the fences in ´README.md´, ´docs´, ´templates´ and ´website´, and the strings and ´testdata´ files
 that a ´resource.TestStep´ is made from. ´%s´, ´{{ .Name }}´ and ´...´ may stand for anything.
 
-It is silent on types of other providers and of SDKv2, on what follows a syntax error, and on steps that expect an error or run a released provider.
-It also passes over a file, folder or section that is named for an upgrade or a migration. Nothing counts as missing from a
-block that has ´...´, a ´%s´ of its own or a comment with nothing below it, or from an empty resource that may be there to be imported.
+It is silent on:
+
+- types of other providers and of SDKv2, generated tests, and what follows a syntax error;
+- steps that expect an error or run a released provider, and configurations that only serve to import;
+- a file, folder or section that is named for an upgrade or a migration, and code that requires a release below some version;
+- a path whose resource address is made in another package or passed to a helper.
+
+Nothing counts as missing from a block that has ´...´, a ´%s´ of its own or a comment with nothing below it, from an empty resource that may be
+there to be imported, or from a block in a page that has none of several required arguments.
 
 To suppress a finding in Terraform code, write ´# tfpf:ignore bad-example REASON´ on its line or above it.`,
 		Bad: `
