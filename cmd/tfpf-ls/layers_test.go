@@ -14,7 +14,7 @@ var layers = [][]string{
 	{"cmd/tfpf-ls", "cmd/tfpf-bench", "cmd/tfpf-trace", "editors/nvim"},
 	{"internal/lsp", "internal/cli"},
 	{"internal/config", "internal/testprovider", "internal/comparison"},
-	{"internal/ide", "internal/ide/hover", "internal/ide/generate", "internal/ide/refactor", "internal/ide/reproduce", "internal/ide/version"},
+	{"internal/ide", "internal/ide/hover", "internal/ide/generate", "internal/ide/refactor", "internal/ide/reproduce", "internal/ide/version", "internal/ide/wire"},
 	{"internal/ide/navigate"},
 	{"internal/ide/explain"},
 	{"internal/schemadiff"},

@@ -14,6 +14,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/suppress"
 	"github.com/tfpf-ls/tfpf-ls/internal/ide/generate"
 	"github.com/tfpf-ls/tfpf-ls/internal/ide/refactor"
+	"github.com/tfpf-ls/tfpf-ls/internal/ide/wire"
 )
 
 const (
@@ -31,9 +32,10 @@ type action struct {
 	fix       hints.Fix      // without a change for fixAll and a test, and when it is refused
 	finding   *hints.Finding // what it is about, or nil
 	preferred bool
-	test      bool   // it writes the finding's acceptance test, and has no change until that is asked for
-	guarded   bool   // it must bring no error or warning
-	refusal   string // why it cannot be applied
+	test      bool      // it writes the finding's acceptance test, and has no change until that is asked for
+	key       *wire.Key // it wires this attribute up, and has no change until that is asked for
+	guarded   bool      // it must bring no error or warning
+	refusal   string    // why it cannot be applied
 }
 
 // actionKey lets codeAction/resolve find an action again, so that the server need not remember any.
@@ -138,7 +140,7 @@ func (t *target) actions(only []protocol.CodeActionKind) []action {
 	if wanted(fixAll) && slices.ContainsFunc(inFile, hasSafeFix) {
 		actions = append(actions, action{kind: fixAll, fix: hints.Fix{Title: "Apply all safe fixes in this file"}})
 	}
-	return slices.Concat(actions, tests, suppressions)
+	return slices.Concat(t.wireActions(wanted), actions, tests, suppressions)
 }
 
 func isWanted(kind protocol.CodeActionKind, only []protocol.CodeActionKind) bool {

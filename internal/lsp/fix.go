@@ -40,6 +40,8 @@ func (t *target) edit(ctx context.Context, a action, can abilities) (*protocol.W
 		return t.fixAll(ctx, can)
 	case a.test:
 		return t.writeTest(a.finding, can)
+	case a.key != nil:
+		return t.wireUp(ctx, a.key, can)
 	case a.guarded:
 		reason, err := t.fixer(nil).Vet(ctx, t.view.snapshot, a.finding, a.fix)
 		if err != nil {

@@ -31,6 +31,7 @@ type checkedPackage struct {
 	types   *types.Package            // nil when the package is missing
 	imports map[string]*types.Package // what it was checked against
 	errors  []types.Error
+	files   []*TypedFile // only of a package that was asked for, in a run that keeps them
 }
 
 // errorsIn checks some of the main module's packages with their tests, and returns the errors by import path.
@@ -38,23 +39,32 @@ func (l *typeLoader) errorsIn(ctx context.Context, s *Snapshot, importPaths []st
 	if len(importPaths) == 0 {
 		return nil, nil
 	}
+	run, err := l.newRun(ctx, s, importPaths, true)
+	if err != nil {
+		return nil, err
+	}
+	found, err := Await(ctx, run.errors)
+	return found, cmp.Or(err, ctx.Err())
+}
+
+// newRun finds the files and imports of some packages, and checks nothing yet.
+func (l *typeLoader) newRun(ctx context.Context, s *Snapshot, importPaths []string, tests bool) (*typeRun, error) {
 	if err := refuseSpecial(s.tool.inputs()...); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnchecked, err)
 	}
 	overlay := s.overlayBytes()
 	config := s.tool.packagesConfig(ctx, packages.NeedName|packages.NeedFiles|packages.NeedImports|packages.NeedDeps|packages.NeedModule)
-	config.Tests, config.Overlay, config.Env = true, overlay, append(config.Env, "CGO_ENABLED=0")
+	config.Tests, config.Overlay, config.Env = tests, overlay, append(config.Env, "CGO_ENABLED=0")
 	roots, err := packages.Load(config, importPaths...)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("%w: %s", ErrUnchecked, goSaid(err)))
 	}
 	roots = slices.DeleteFunc(roots, func(p *packages.Package) bool { return p.Name == "main" && strings.HasSuffix(p.ID, ".test") })
-	run := &typeRun{l, ctx, s, overlay, roots, map[*packages.Package]func() *checkedPackage{}}
+	run := &typeRun{typeLoader: l, ctx: ctx, snapshot: s, overlay: overlay, roots: roots, checked: map[*packages.Package]func() *checkedPackage{}}
 	for p := range packages.Postorder(roots) {
 		run.checked[p] = sync.OnceValue(func() *checkedPackage { return run.check(p) })
 	}
-	found, err := Await(ctx, run.errors)
-	return found, cmp.Or(err, ctx.Err())
+	return run, nil
 }
 
 // goSaid returns the words of the go command in an error of go/packages.
@@ -97,6 +107,8 @@ type typeRun struct {
 	overlay  map[string][]byte
 	roots    []*packages.Package
 	checked  map[*packages.Package]func() *checkedPackage
+
+	keepsFiles bool // the syntax and the types of the roots are wanted, and not only their errors
 }
 
 // position matches what edits move in a message.
@@ -154,7 +166,15 @@ func (r *typeRun) check(p *packages.Package) *checkedPackage {
 	if p.Module != nil && p.Module.GoVersion != "" {
 		config.GoVersion = "go" + p.Module.GoVersion
 	}
-	result.types, _ = config.Check(p.PkgPath, r.fset, r.parse(p, !config.IgnoreFuncBodies), nil) // its error is the first of those
+	trees := r.parse(p, !config.IgnoreFuncBodies)
+	var info *types.Info
+	if r.keepsFiles && !config.IgnoreFuncBodies {
+		info = newInfo()
+	}
+	result.types, _ = config.Check(p.PkgPath, r.fset, trees, info) // its error is the first of those
+	if info != nil {
+		result.files = r.typedFiles(result.types, trees, info)
+	}
 	if (p.Module == nil || !p.Module.Main) && r.ctx.Err() == nil {
 		r.dependencies.Store(p.ID, result)
 	}
@@ -174,7 +194,9 @@ func (p *checkedPackage) Import(path string) (*types.Package, error) {
 func (r *typeRun) parse(p *packages.Package, bodies bool) (files []*ast.File) {
 	for _, path := range p.GoFiles {
 		text, overlaid := r.overlay[path]
-		if !overlaid {
+		if known := r.snapshot.File(path); known != nil {
+			text = []byte(known.Text)
+		} else if !overlaid {
 			text, _ = ReadFile(path)
 		}
 		if !bodies {

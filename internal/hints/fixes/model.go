@@ -96,6 +96,13 @@ func fillsByPosition(literal *ast.CompositeLit, depth int) bool {
 
 const positional = "code fills the model by position, or converts another struct to it"
 
+// RefuseIfPositional refuses a change to the fields of a model if code needs them all as they are.
+func RefuseIfPositional(c *edit.Change, view *workspace.View, model *schemaindex.Model) {
+	if dependsOnLayout(Kit{View: view}, model) {
+		c.Refuse(positional)
+	}
+}
+
 // editModel starts a change to the fields of a model, at a part of it.
 func editModel(k Kit, b *schemaindex.Binding, part workspace.Span) *edit.Change {
 	c := new(edit.Change)

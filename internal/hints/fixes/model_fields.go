@@ -70,12 +70,12 @@ func canBeLeftAlone(t *schemaindex.Type, b *schemaindex.Binding, attr *schemaind
 }
 
 func declareField(c *edit.Change, model *schemaindex.Model, attr *schemaindex.Attribute) *edit.Change {
-	return c.AddStructField(model.Body, fmt.Sprintf("%s %s %s", edit.FieldName(attr.Name), c.ValueType(model.Body.File, attr.Type), tagsFor(model, attr)))
+	return c.AddStructField(model.Body, fmt.Sprintf("%s %s %s", edit.FieldName(attr.Name), c.ValueType(model.Body.File, attr.Type), TagsFor(model, attr)))
 }
 
-// tagsFor spells the tags of a new field. Where a like attribute's field repeats its name for an encoder, the new one
+// TagsFor spells the tags of a new field. Where a like attribute's field repeats its name for an encoder, the new one
 // does so too, or no reply would fill it.
-func tagsFor(model *schemaindex.Model, attr *schemaindex.Attribute) string {
+func TagsFor(model *schemaindex.Model, attr *schemaindex.Attribute) string {
 	for _, sibling := range attr.Parent.Children {
 		field := model.Field(sibling.Name)
 		if field == nil || sibling.Type == nil || sibling.Type.ValueTypeName() != attr.Type.ValueTypeName() ||

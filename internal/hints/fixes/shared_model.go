@@ -43,9 +43,7 @@ func AddSharedField(t *schemaindex.Type, b *schemaindex.Binding, attr *schemaind
 			return
 		}
 		c, title := new(edit.Change), "Add the field to "+cmp.Or(b.Model.Name, "the model")
-		if dependsOnLayout(Kit{View: view}, b.Model) {
-			c.Refuse(positional)
-		}
+		RefuseIfPositional(c, view, b.Model)
 		lacking := 0
 		for _, user := range users {
 			switch own := user.Object.Child(attr.Name); {
@@ -83,27 +81,40 @@ func AddSharedAttribute(t *schemaindex.Type, b *schemaindex.Binding, field *sche
 	}
 }
 
-// addAttribute gives the object an attribute like another. That is harmless only where nobody configures or plans
-// it: as a result of a data source or an ephemeral resource, or as a null in an older state.
 func (user modelUser) addAttribute(c *edit.Change, like *schemaindex.Attribute) {
-	w := attributeWriter{c, user.Object.Literal.File, "", "Computed"}
-	switch adopter := user.typ.AdopterOf(user.Object); {
+	AddTwin(c, user.typ, user.Object, attributesLiteral(user.Object), like)
+}
+
+// TwinFlag returns the flag of an attribute that an object gets only because it shares a model, or "" if it may get none.
+// That is harmless only where nobody configures or plans it: as a result of a data source or an ephemeral resource, or as
+// a null in an older state.
+func TwinFlag(t *schemaindex.Type, object *schemaindex.Attribute) string {
+	switch adopter := t.AdopterOf(object); {
 	case adopter != nil && adopter.Kind != schemaindex.IdentityUpgrader:
-		w.pkg, w.flag = "resource/schema", "Optional"
-	case user.typ.Kind == schemaindex.DataSource:
-		w.pkg = "datasource/schema"
-	case user.typ.Kind == schemaindex.Ephemeral:
-		w.pkg = "ephemeral/schema"
-	default:
-		c.Refuse("%s uses the model too, and only its author can say how it treats %q", user.typ.Address(), like.Name)
+		return "Optional"
+	case t.Kind == schemaindex.DataSource, t.Kind == schemaindex.Ephemeral:
+		return "Computed"
+	}
+	return ""
+}
+
+// AddTwin gives an object an attribute like another, at the end of the map literal entries.
+func AddTwin(c *edit.Change, t *schemaindex.Type, object *schemaindex.Attribute, entries workspace.Span, like *schemaindex.Attribute) {
+	w := attributeWriter{c, entries.File, "datasource/schema", TwinFlag(t, object)}
+	switch {
+	case w.flag == "":
+		c.Refuse("%s uses the model too, and only its author can say how it treats %q", t.Address(), like.Name)
 		return
+	case w.flag == "Optional":
+		w.pkg = "resource/schema"
+	case t.Kind == schemaindex.Ephemeral:
+		w.pkg = "ephemeral/schema"
 	}
 	if like.HoldsWriteOnly() {
 		c.Refuse("%q is write-only", like.Name)
 	}
-	entries := attributesLiteral(user.Object)
 	if !entries.IsValid() {
-		c.Refuse("the attributes of %s are not listed where its schema is", user.typ.Address())
+		c.Refuse("the attributes of %s are not listed where its schema is", t.Address())
 	}
 	c.AppendElement(entries, w.entry(like))
 }
