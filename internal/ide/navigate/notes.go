@@ -62,13 +62,22 @@ func (x *renamer) noteTheRest() {
 func (x *renamer) noteRefs() {
 	places, noted := x.places(), map[workspace.Span]bool{}
 	for _, ref := range x.refs {
-		_, constant := x.constantAt(ref.Use)
-		switch {
-		case !x.isSpelled(ref) && !x.edited[unquoted(ref.Span)]:
+		sources := x.sourcesOf(ref)
+		if len(sources) == 0 && !x.edited[unquoted(ref.Span)] {
 			x.note(ref.Use, "this computes the old name")
-		case isRelay(ref.Ref) && !constant.IsValid() && !noted[ref.Use]:
+			continue
+		}
+		if !isRelay(ref.Ref) || slices.Contains(sources, ref.Use) {
+			continue
+		}
+		if !noted[ref.Use] {
 			noted[ref.Use] = true
 			x.note(x.otherUse(ref, places), "%s now holds the new name: check that nothing here needs the old one, as the API may", ref.Use.FirstLine().Text())
+		}
+		for _, at := range sources {
+			if x.detours(at, ref.Use) {
+				x.note(at, "this string goes to other code too: check that nothing there needs the old name, as the API may")
+			}
 		}
 	}
 }
@@ -106,27 +115,42 @@ func (x *renamer) noteUpgraders(t Target) {
 	}
 }
 
-// noteStrings lists the messages and descriptions that speak of the old name, in the files that were edited.
+// noteStrings lists the strings that have the old name in them: those that may be paths, in all the code that the
+// symbol's types may use, and messages and descriptions too in the files that spell the name.
 func (x *renamer) noteStrings() {
-	files := map[*workspace.File]bool{}
+	spells := map[*workspace.File]bool{}
 	for at := range x.spellings {
-		files[at.File] = true
+		spells[at.File] = true
 	}
-	for f := range files {
-		for word := range x.codeWordsIn(f) {
-			nodes := syntax.Around(word)
-			if len(nodes) < 2 || x.spellings[word] || x.edited[word] || len(x.targetsAt(word)) > 0 || !x.mayUse(word) {
-				continue
-			}
-			_, literal := nodes[0].(*ast.BasicLit)
-			_, tag := nodes[1].(*ast.Field)
-			_, argument := nodes[1].(*ast.CallExpr)
-			if literal && !tag && (unquoted(f.Span(nodes[0])) != word || argument && inMessage(nodes)) {
-				x.note(word, "this text has the old name")
+	for _, p := range x.report.Snapshot.Packages() {
+		for _, f := range p.Files {
+			for word := range x.codeWordsIn(f) {
+				if !x.spellings[word] && !x.edited[word] && x.mayUse(word) && len(x.targetsAt(word)) == 0 {
+					x.noteString(word, spells[f])
+				}
 			}
 		}
 	}
 }
+
+func (x *renamer) noteString(word workspace.Span, prose bool) {
+	nodes := syntax.Around(word)
+	if len(nodes) < 2 {
+		return
+	}
+	_, literal := nodes[0].(*ast.BasicLit)
+	_, tag := nodes[1].(*ast.Field)
+	_, argument := nodes[1].(*ast.CallExpr)
+	switch text := unquoted(word.File.Span(nodes[0])); {
+	case !literal || tag:
+	case dottedPath.MatchString(text.Text()):
+		x.note(word, "this may be a path to the attribute, which then needs the new name")
+	case prose && (text != word || argument && inMessage(nodes)):
+		x.note(word, "this text has the old name")
+	}
+}
+
+var dottedPath = regexp.MustCompile(`^[\w%*#\[\]]+(\.[\w%*#\[\]]+)+$`)
 
 // noteConstant lists a constant that keeps the old name, and where the tests of the symbol's types mention it.
 func (x *renamer) noteConstant(constant goName, value workspace.Span) {
@@ -163,7 +187,7 @@ func (x *nameIndex) codeWordsIn(f *workspace.File) iter.Seq[workspace.Span] {
 	return func(yield func(workspace.Span) bool) {
 		for word := range occurrences(f, x.name) {
 			before, after := f.Text[:word.Start], f.Text[word.End:]
-			isCode := strings.Contains(x.name, "_") || beforeCode.MatchString(before[max(len(before)-2, 0):]) && !prose.MatchString(after) || afterCode.MatchString(after)
+			isCode := strings.Contains(x.name, "_") || beforeCode.MatchString(before[max(len(before)-2, 0):]) && !nextWord.MatchString(after) || afterCode.MatchString(after)
 			if isCode && wordAt(f, int(word.Start)) == word && !yield(word) {
 				return
 			}
@@ -173,6 +197,6 @@ func (x *nameIndex) codeWordsIn(f *workspace.File) iter.Seq[workspace.Span] {
 
 var (
 	beforeCode = regexp.MustCompile("(?:[\"'`]|\\S\\.)$")
-	prose      = regexp.MustCompile(`^ \w`)
+	nextWord   = regexp.MustCompile(`^ \w`)
 	afterCode  = regexp.MustCompile(`^(?:[ \t]*(?:=[^=]|\{)|\.[\w#%*]|\[\d)`)
 )

@@ -110,6 +110,17 @@ func (x *nameIndex) fedBy(mention workspace.Span) (targets []Target) {
 	return targets
 }
 
+// sourcesOf returns the spellings from which a ref gets its name. There are none when that is computed.
+func (s *symbol) sourcesOf(ref typedRef) []workspace.Span {
+	if len(ref.spellings) > 0 {
+		return ref.spellings
+	}
+	return slices.DeleteFunc(s.sortedSpellings(), func(at workspace.Span) bool {
+		_, value := s.constantAt(at)
+		return !value.IsValid() || value != ref.Span || len(s.targetsAt(at)) > 0 || !s.feeds(at, ref.Use)
+	})
+}
+
 // otherUse returns a place that may take a relayed name for something else, such as the API's name for the value.
 func (s *symbol) otherUse(ref typedRef, places map[workspace.Span]bool) workspace.Span {
 	nodes := syntax.Around(ref.Use)
@@ -132,6 +143,34 @@ func (s *symbol) otherUse(ref typedRef, places map[workspace.Span]bool) workspac
 		return false
 	})
 	return other
+}
+
+// detours reports whether a relayed string passes more than the code of its use: another helper, or a variable that
+// has other readers. The constructor of the struct whose method has the use does not count.
+func (x *nameIndex) detours(at, use workspace.Span) bool {
+	names, called := takers(at)
+	user := declOf(use)
+	if user == nil {
+		return true
+	}
+	if !called {
+		var outermost ast.Node
+		for _, n := range syntax.Around(at) {
+			if _, ok := n.(*ast.CompositeLit); ok {
+				outermost = n
+			}
+		}
+		return outermost != nil && len(x.mentionsOfValue(at.File.Span(outermost))) > 1
+	}
+	callee := names[len(names)-1]
+	if slices.Contains(user.Names, callee.name) || callee.pkg == "" && at.SameDecl(use) {
+		return false
+	}
+	if !x.reach.packages[callee.pkg] {
+		return true
+	}
+	helper := x.report.Snapshot.Package(callee.pkg).Lookup("", callee.name)
+	return helper == nil || !slices.Contains(x.reach.mentionsIn(helper).names, goName{user.File().PkgPath, user.Recv})
 }
 
 func isComparison(n ast.Node) bool {

@@ -120,7 +120,7 @@ func (s *symbol) obstacle() error {
 			return fmt.Errorf("%s shares it with a prior schema, which must go on describing the states that users have stored: "+
 				"first give that schema its own copy of %s", t.Type.Address(), where(s.report, s.sharedWithCurrent(t)))
 		}
-		if !slices.ContainsFunc(s.refsTo(t), func(ref typedRef) bool { return ref.Kind == schemaindex.SchemaKey && s.isSpelled(ref) }) {
+		if !slices.ContainsFunc(s.refsTo(t), func(ref typedRef) bool { return ref.Kind == schemaindex.SchemaKey && len(s.sourcesOf(ref)) > 0 }) {
 			return fmt.Errorf("its name is computed at %s", where(s.report, t.Attribute.Key))
 		}
 	}
@@ -145,14 +145,6 @@ func (s *symbol) sharedWithCurrent(prior Target) workspace.Span {
 		}
 	}
 	return prior.Attribute.Key
-}
-
-// isSpelled reports whether it is known where a ref gets its name.
-func (s *symbol) isSpelled(ref typedRef) bool {
-	return len(ref.spellings) > 0 || slices.ContainsFunc(s.sortedSpellings(), func(at workspace.Span) bool {
-		_, value := s.constantAt(at)
-		return value.IsValid() && value == ref.Span && len(s.targetsAt(at)) == 0 && s.feeds(at, ref.Use)
-	})
 }
 
 // accepts returns why the symbol cannot take a name.

@@ -80,7 +80,8 @@ func (x *nameIndex) directRole(at workspace.Span) role {
 func (x *nameIndex) mayBecomeName(at workspace.Span) bool {
 	names, called := takers(at)
 	if !called {
-		return declOf(at).Kind != token.FUNC || x.reach.handlesNames(declOf(at))
+		isRow := slices.ContainsFunc(names, func(name goName) bool { return x.reach.packages[name.pkg] })
+		return isRow || declOf(at).Kind != token.FUNC || x.reach.handlesNames(declOf(at))
 	}
 	callee := names[len(names)-1]
 	if callee.pkg == "" {
