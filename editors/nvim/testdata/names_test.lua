@@ -1,7 +1,7 @@
 local user = require('user')
 
 user.edit('server.go')
-user.add_to_create('\tresp.Diagnostics.AddAttributeWarning( /* é😀 */ path.Root("address"), "a", "b")')
+user.add_to_create('\tresp.Diagnostics.AddAttributeWarning( /* é😀 */ path.Root("address"), "a", "Check `address`.")')
 user.move('^\\t"context"')
 vim.fn.append('.', '\t"github.com/hashicorp/terraform-plugin-framework/path"')
 
@@ -12,6 +12,7 @@ user.await_line('"address": schema.StringAttribute')
 user.move('Root("\\zs')
 assert(vim.deep_equal(user.rename('ip_address'), { 'address' }))
 user.expect(user.text(0), '"ip_address": schema', 'tfsdk:"ip_address"', '/* é😀 */ path.Root("ip_address")')
+user.expect(user.await_diagnostic('after-rename').message, 'this text has the old name')
 
 -- The popup menu needs insert mode, which lasts only while keys are being fed.
 local offered

@@ -18,7 +18,7 @@ type nameIndex struct {
 	files      map[*workspace.File]bool
 	byType     map[*schemaindex.Type][]Target
 	bySpelling map[workspace.Span][]Target
-	byTarget   map[Target][]typedRef
+	byTarget   map[Target][]spelledRef
 	members    map[memberKey]Target
 	relays     map[*schemaindex.Type]map[goName]bool
 }
@@ -29,24 +29,22 @@ type memberKey struct {
 	object    *schemaindex.DataType
 }
 
-type typedRef struct {
+// A spelledRef is a ref, with the places that give it its name.
+type spelledRef struct {
 	schemaindex.Ref
-	owner *schemaindex.Type
 	// spellings is empty when the name is computed, or comes from a constant that is mentioned elsewhere.
 	spellings []workspace.Span
 }
 
-func (r typedRef) target() Target { return Target{r.owner, r.Attribute} }
-
 func newNameIndex(r *analysis.Report, name string) *nameIndex {
 	return &nameIndex{
 		report: r, name: name, reach: newReach(r), files: map[*workspace.File]bool{}, byType: map[*schemaindex.Type][]Target{},
-		bySpelling: map[workspace.Span][]Target{}, byTarget: map[Target][]typedRef{}, members: map[memberKey]Target{},
+		bySpelling: map[workspace.Span][]Target{}, byTarget: map[Target][]spelledRef{}, members: map[memberKey]Target{},
 		relays: map[*schemaindex.Type]map[goName]bool{},
 	}
 }
 
-func (x *nameIndex) refsTo(target Target) []typedRef {
+func (x *nameIndex) refsTo(target Target) []spelledRef {
 	x.targetsIn(target.Type)
 	return x.byTarget[target]
 }
@@ -108,7 +106,7 @@ func (x *nameIndex) readMembers(of Target, holder *schemaindex.Attribute, typ *s
 
 func (x *nameIndex) add(t *schemaindex.Type, ref schemaindex.Ref) {
 	target, spellings := Target{t, ref.Attribute}, x.spellingsOf(ref)
-	x.byTarget[target] = append(x.byTarget[target], typedRef{ref, t, spellings})
+	x.byTarget[target] = append(x.byTarget[target], spelledRef{ref, spellings})
 	for _, at := range spellings {
 		x.bySpelling[at] = append(x.bySpelling[at], target)
 	}

@@ -100,7 +100,7 @@ func (x *nameIndex) fedBy(mention workspace.Span) (targets []Target) {
 	}
 	for _, t := range x.report.Involving(mention.File) {
 		for _, target := range x.targetsIn(t) {
-			if slices.ContainsFunc(x.refsTo(target), func(ref typedRef) bool {
+			if slices.ContainsFunc(x.refsTo(target), func(ref spelledRef) bool {
 				return len(ref.spellings) == 0 && ref.Span == value && x.reach.uses(t, mention) && x.feeds(mention, ref.Use)
 			}) {
 				targets = append(targets, target)
@@ -111,7 +111,7 @@ func (x *nameIndex) fedBy(mention workspace.Span) (targets []Target) {
 }
 
 // sourcesOf returns the spellings from which a ref gets its name. There are none when that is computed.
-func (s *symbol) sourcesOf(ref typedRef) []workspace.Span {
+func (s *symbol) sourcesOf(ref spelledRef) []workspace.Span {
 	if len(ref.spellings) > 0 {
 		return ref.spellings
 	}
@@ -122,7 +122,7 @@ func (s *symbol) sourcesOf(ref typedRef) []workspace.Span {
 }
 
 // otherUse returns a place that may take a relayed name for something else, such as the API's name for the value.
-func (s *symbol) otherUse(ref typedRef, places map[workspace.Span]bool) workspace.Span {
+func (s *symbol) otherUse(ref spelledRef, places map[workspace.Span]bool) workspace.Span {
 	nodes := syntax.Around(ref.Use)
 	if !isName(ref.Use.Text()) || len(nodes) == 0 {
 		return ref.Use

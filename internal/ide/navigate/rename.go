@@ -120,7 +120,7 @@ func (s *symbol) obstacle() error {
 			return fmt.Errorf("%s shares it with a prior schema, which must go on describing the states that users have stored: "+
 				"first give that schema its own copy of %s", t.Type.Address(), where(s.report, s.sharedWithCurrent(t)))
 		}
-		if !slices.ContainsFunc(s.refsTo(t), func(ref typedRef) bool { return ref.Kind == schemaindex.SchemaKey && len(s.sourcesOf(ref)) > 0 }) {
+		if !slices.ContainsFunc(s.refsTo(t), func(ref spelledRef) bool { return ref.Kind == schemaindex.SchemaKey && len(s.sourcesOf(ref)) > 0 }) {
 			return fmt.Errorf("its name is computed at %s", where(s.report, t.Attribute.Key))
 		}
 	}

@@ -108,7 +108,7 @@ func (x *nameIndex) meaningOf(at workspace.Span) meaning {
 	if whole := x.candidates(at, role.spellsOut); len(whole) > 0 && role.names.IsTrue() {
 		// Of several objects with the same attributes, those that have no such struct or map yet need this one.
 		lacking := slices.DeleteFunc(slices.Clone(whole), func(t Target) bool {
-			return slices.ContainsFunc(x.refsTo(t), func(ref typedRef) bool { return ref.Kind == role.kind })
+			return slices.ContainsFunc(x.refsTo(t), func(ref spelledRef) bool { return ref.Kind == role.kind })
 		})
 		if len(lacking) > 0 || len(known) > 0 {
 			return meaning{targets: lacking, sure: len(lacking) > 0, shared: true}

@@ -17,7 +17,7 @@ type symbol struct {
 	origin    workspace.Span // where it was asked for
 	targets   []Target
 	types     []*schemaindex.Type // those of the targets
-	refs      []typedRef
+	refs      []spelledRef
 	spellings map[workspace.Span]bool
 	doubts    []workspace.Span               // the spellings that may be of this symbol or of something else
 	uses      map[workspace.Span][]usage.Use // of the name, by any type
