@@ -40,10 +40,9 @@ for _, element := range prior {
 }
 return upgraded`
 
-const appendOnceFormat = `value := %s
-// A set may not have an element twice.
-if !slices.ContainsFunc(upgraded, func(other %s) bool { return reflect.DeepEqual(other, value) }) {
-	upgraded = append(upgraded, value)
+const appendOnceFormat = `// A set may not have an element twice.
+if !slices.ContainsFunc(upgraded, func(other %s) bool { return reflect.DeepEqual(other, %s) }) {
+	upgraded = append(upgraded, %[2]s)
 }`
 
 // resequence makes a list or a set from either.
@@ -51,8 +50,10 @@ func (w *writer) resequence(old, now slot, element conversion) (c conversion, bo
 	c = conversion{from: "[]" + element.from, to: "[]" + element.to}
 	c.merges = now.typ.Kind == schemaindex.Set && (old.typ.Kind == schemaindex.List || element.merges)
 	switch value := element.of("element", "diags"); {
+	case c.merges && element.function == "":
+		body = fmt.Sprintf(resequenceFormat, element.to, w.code(appendOnceFormat, element.to, value))
 	case c.merges:
-		body = fmt.Sprintf(resequenceFormat, element.to, w.code(appendOnceFormat, value, element.to))
+		body = fmt.Sprintf(resequenceFormat, element.to, "value := "+value+"\n"+w.code(appendOnceFormat, element.to, "value"))
 	case element.function != "":
 		body = fmt.Sprintf(resequenceFormat, element.to, "upgraded = append(upgraded, "+value+")")
 	case leavesBlock(old, now):

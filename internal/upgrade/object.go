@@ -56,7 +56,15 @@ func (w *writer) carried(old, now slot) origin {
 	if !ok {
 		return origin{slot: now, remark: w.decide("%q has changed from %s to %s. Convert the stored value, which is lost otherwise.", now.path, old.shape(), now.shape())}
 	}
-	return origin{slot: now, old: old.name, conversion: conversion, remark: conversion.remark}
+	remark := conversion.remark
+	switch {
+	case remark != "":
+	case old.name != now.name:
+		remark = comment(fmt.Sprintf("%q was called %q.", now.path, old.name))
+	case conversion.function != "" && old.shape() != now.shape():
+		remark = comment(fmt.Sprintf("%q has changed from %s to %s.", now.path, old.shape(), now.shape()))
+	}
+	return origin{slot: now, old: old.name, conversion: conversion, remark: remark}
 }
 
 func (w *writer) added(now slot) origin {

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"slices"
 
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -75,11 +76,12 @@ func (s Source) servesSeveralSchemas() bool {
 	if slices.ContainsFunc(made, func(literal ast.Expr) bool { return !syntax.Alike(literal, made[0]) }) {
 		return true
 	}
-	if !takesArguments {
-		return false
+	if !takesArguments || !at.IsValid() {
+		return takesArguments
 	}
 	// The arguments do not matter if the method itself leads to the attributes.
-	return !at.IsValid() || !reachedFrom(s.View, declOf(at).Span).contains(s.Type.Schema.Root.Literal)
+	code := reachedFrom(s.View, declOf(at).Span)
+	return !slices.ContainsFunc(s.Type.Schema.Root.Children, func(a *schemaindex.Attribute) bool { return code.contains(a.Key) })
 }
 
 func (s Source) isOwnType(file *workspace.File, e ast.Expr) bool {
@@ -110,6 +112,7 @@ func (s Source) owns(code workspace.Span) bool {
 		d := users[i]
 		switch {
 		case s.isOwnMethod(d) || d.Span.Contains(s.Type.Constructor):
+		case !slices.ContainsFunc(d.Names, func(name string) bool { return name != "_" }): // it asserts an interface
 		case d.Recv != "" || len(d.Names) != 1:
 			return false
 		default:

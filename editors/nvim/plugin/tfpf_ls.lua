@@ -5,3 +5,7 @@ end, { desc = 'Show the Terraform schema of the resource at the cursor' })
 vim.api.nvim_create_user_command('TfpfExplain', function(command)
   require('tfpf_ls.explain').run(command)
 end, { range = true, nargs = '?', desc = "Go to the cause of the Terraform error in the range or the clipboard, or list an attribute's trail" })
+
+vim.api.nvim_create_user_command('TfpfNewVersion', function(command)
+  require('tfpf_ls').new_version(command.args)
+end, { nargs = '?', desc = 'Start a new schema version of the resource at the cursor, from a git revision' })

@@ -4,6 +4,7 @@ import { Explanations } from './explain';
 import { hasProvider } from './providers';
 import { SchemaPages } from './schema';
 import { Server } from './server';
+import { startSchemaVersion } from './version';
 
 let server: Server | undefined;
 
@@ -37,6 +38,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.commands.registerCommand('tfpf-ls.explainError', () => explanations.show()),
     vscode.commands.registerCommand(Explanations.goToCommand, (row: number) => explanations.goTo(row)),
     vscode.commands.registerCommand('tfpf-ls.showSchema', () => pages.show()),
+    vscode.commands.registerCommand('tfpf-ls.startSchemaVersion', () => {
+      const editor = vscode.window.activeTextEditor;
+      return editor && startSchemaVersion(editor);
+    }),
     vscode.commands.registerCommand('tfpf-ls.restart', () => running.restart()),
     vscode.commands.registerCommand('tfpf-ls.showOutput', () => output.show()),
   );

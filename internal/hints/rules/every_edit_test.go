@@ -81,7 +81,7 @@ func everyEdit(report *analysis.Report) []hints.Fix {
 			}
 			offers.Fixes = append(offers.Fixes, refactor.At(report.Snapshot, "", report.Involving(at.File), at).Fixes...)
 			offers.Fixes = append(offers.Fixes, generate.Actions(report, at.File, int(at.Start))...)
-			if renaming, err := navigate.Rename(report, at.File, int(at.Start)+1, "renamed"); err == nil {
+			if renaming, _ := navigate.Rename(report, at.File, int(at.Start)+1, "renamed"); renaming != nil {
 				offers.Add(fmt.Sprint("Rename ", at.Text()), hints.EditorOnly, renaming.Change)
 			}
 		}

@@ -32,4 +32,19 @@ function M.show_schema()
   end)
 end
 
+--- Starts a new schema version of the resource at the cursor.
+---@param revision string has the prior schema; the last release tag if empty
+function M.new_version(revision)
+  local client = vim.lsp.get_clients({ name = 'tfpf_ls', bufnr = 0 })[1]
+  if not client then
+    return vim.notify('tfpf-ls is not attached to this buffer; see :checkhealth tfpf_ls', vim.log.levels.WARN)
+  end
+  local params = vim.tbl_extend('error', vim.lsp.util.make_position_params(0, client.offset_encoding), { revision = revision })
+  client:request('workspace/executeCommand', { command = 'tfpf-ls.newSchemaVersion', arguments = { params } }, function(err)
+    if err then
+      vim.notify(err.message, vim.log.levels.WARN)
+    end
+  end)
+end
+
 return M
