@@ -2,6 +2,7 @@ package rules_test
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,6 +46,10 @@ func TestEveryEditKeepsTheTypes(t *testing.T) {
 	}
 
 	batch, folders := testprovider.Batch(edited...)
+	// The fixtures' module does not require the library of acceptance tests, so no such test compiles there.
+	maps.DeleteFunc(batch, func(name, text string) bool {
+		return workspace.IsTest(name) && strings.Contains(text, "terraform-plugin-testing")
+	})
 	s, err := workspace.Load(t.Context(), batch.Write(t), workspace.Options{})
 	if err != nil {
 		t.Fatal(err)
