@@ -127,7 +127,7 @@ func (fn *function) extendChangeTests() {
 		switch {
 		case isCondition && fn.sendsWithin(branch.Body) && isNegated(tests[0]) && (!isChain || chain.Op == token.LOR):
 			fn.extend(tests, token.LOR)
-		case isList && !(isCondition && fn.hasSiteWithin(branch.Body)):
+		case isList && (!isCondition || !fn.hasSiteWithin(branch.Body)):
 			fn.extend(tests, chain.Op)
 		}
 		return false
