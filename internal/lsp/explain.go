@@ -5,6 +5,8 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
+	"unicode"
 
 	"go.lsp.dev/protocol"
 
@@ -78,7 +80,7 @@ func (c *converter) explainPage(reply *explain.Reply) explainPage {
 	}
 	var page explainPage
 	for _, line := range reply.Page(relative) {
-		converted := explainLine{Text: line.Text}
+		converted := explainLine{Text: withoutControls(line.Text)}
 		if line.Span.IsValid() {
 			converted.Location = new(c.location(line.Span))
 		}
@@ -88,7 +90,17 @@ func (c *converter) explainPage(reply *explain.Reply) explainPage {
 		page.Lines = append(page.Lines, explainLine{}, explainLine{Text: "Passed over"})
 	}
 	for _, note := range reply.Notes {
-		page.Lines = append(page.Lines, explainLine{Text: "  " + note})
+		page.Lines = append(page.Lines, explainLine{Text: "  " + withoutControls(note)})
 	}
 	return page
+}
+
+// withoutControls keeps pasted text from breaking a line, since an editor finds a line's location by its number.
+func withoutControls(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
 }

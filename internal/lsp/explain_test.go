@@ -30,6 +30,12 @@ func TestExplainCommand(t *testing.T) {
 		t.Errorf("the cause is on line %d, and on line %d after two are added", saved, edited)
 	}
 
+	page, err := ask(object{"text": `{"@level": "info", "type": "planned_change", "change": {"resource": {"addr": "example_site.a\n\u001b"}, "action": "update"}}`})
+	must(t, err)
+	if slices.ContainsFunc(page.Lines, func(line explainLine) bool { return strings.ContainsAny(line.Text, "\n\x1b") }) {
+		t.Errorf("control characters reach the editor: %+v", page)
+	}
+
 	for text, reason := range map[any]string{
 		nil:                 "takes one argument",
 		"It does not work.": "no error that explain knows",

@@ -25,7 +25,10 @@ func Parse(text string) []Problem {
 		case errorSection:
 			problems = append(problems, readError(body)...)
 		case panicSection:
-			problems = append(problems, readPanic(body))
+			// Other programs in a CI job say "fatal error" too, but without a stack.
+			if p := readPanic(body); len(p.Stack) > 0 || strings.HasPrefix(p.Title, "panic") {
+				problems = append(problems, p)
+			}
 		case planSection:
 			plans = append(plans, readPlan(lines[s.previous:s.start], body))
 		case looseSection:
@@ -137,7 +140,8 @@ func readSentences(text string) []Problem {
 }
 
 var (
-	withAddress  = regexp.MustCompile(`with ([\w-]+[.\[](?:"(?:[^"\\]|\\.)*"|[^\s"])+), `)
+	// withAddress does not match a person's "with v1.2.3, ": a resource's type has an underscore.
+	withAddress  = regexp.MustCompile(`with ((?:module|provider|` + strings.Join(modes, "|") + `|[\w-]+_[\w-]+)[.\[](?:"(?:[^"\\]|\\.)*"|[^\s"])+), `)
 	inBlock      = regexp.MustCompile(`, in (resource|provider|` + strings.Join(modes, "|") + `) "([\w-]+)"`)
 	callFunction = regexp.MustCompile(`provider::[\w-]+::(\w+)(?:" failed|\()`)
 )

@@ -118,6 +118,20 @@ func TestJSON(t *testing.T) {
 	}
 }
 
+func TestASensitiveValueIsNotRepeated(t *testing.T) {
+	got := describe(Parse(`{"resource_changes": [{"address": "ex_zone.a", "change": {"actions": ["update"],
+"before": {"key": "secret"}, "after": {}, "after_unknown": {"key": true}, "before_sensitive": {"key": true}}}]}`))
+	if want := "UnsettledPlan ex_zone ex_zone.a key Replaced Filled>Unknown: (sensitive value) -> (known after apply)\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestTheFatalErrorOfAnotherProgram(t *testing.T) {
+	if got := Parse("fatal error: the bucket does not exist\n"); len(got) > 0 {
+		t.Errorf("got %s", describe(got))
+	}
+}
+
 func resultError(mismatch string) string {
 	return `When applying changes to ex_zone.a, provider "ex" produced an unexpected new value: .x: ` + mismatch + ".\n\nThis is a bug."
 }

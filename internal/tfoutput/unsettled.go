@@ -44,7 +44,11 @@ func (plan resourcePlan) problems() []Problem {
 	for i := range all {
 		p := &all[i]
 		p.Replaces = plan.replacing.overlaps(p.Path)
-		if plan.sensitive.overlaps(p.Path) && p.After.Class != Unknown {
+		switch {
+		case !plan.sensitive.overlaps(p.Path):
+		case p.After.Class == Unknown:
+			p.Before = literal(sensitiveText)
+		default:
 			p.Change, p.Before, p.After = Concealed, Value{}, Value{}
 		}
 		p.Says = p.planWords()

@@ -8,6 +8,11 @@ export interface Line {
   location?: vscode.Location | undefined;
 }
 
+/** A notification makes a link of `[text](command:...)`, and a reason may quote what a stranger wrote. */
+function withoutLinks(message: string): string {
+  return message.replaceAll('](', '] (');
+}
+
 /** Goes to the cause of a Terraform error, and shows the explanation beside it, with a link on each place. */
 export class Explanations implements vscode.TextDocumentContentProvider, vscode.DocumentLinkProvider {
   static readonly scheme = 'tfpf-ls-explain';
@@ -59,7 +64,7 @@ export class Explanations implements vscode.TextDocumentContentProvider, vscode.
       );
     } catch (error) {
       const reason = error instanceof Error ? error.message : String(error);
-      void vscode.window.showWarningMessage(`Cannot explain the ${selected ? 'selection' : 'clipboard'}: ${reason}`);
+      void vscode.window.showWarningMessage(`Cannot explain the ${selected ? 'selection' : 'clipboard'}: ${withoutLinks(reason)}`);
       return;
     }
     this.changed.fire(this.uri);

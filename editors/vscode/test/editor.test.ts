@@ -95,10 +95,11 @@ void describe('the packaged extension', { skip: lacking && `this test needs ${la
     await editor.page.keyboard.press('Escape');
   });
 
-  void it('says that the clipboard has no error', async () => {
-    await editor.copy('It does not work.');
+  void it('says that the clipboard has no error, and makes no link of its text', async () => {
+    await editor.copy('Error: [a](command:b)');
     await editor.command(explain);
-    await editor.page.locator('.notification-toast', { hasText: 'Cannot explain the clipboard: the text has no error' }).waitFor();
+    const reason = 'the text has no error that explain knows, only "[a] (command:b)"';
+    await editor.page.locator('.notification-toast', { hasText: `Cannot explain the clipboard: ${reason}` }).waitFor();
     await editor.command('Notifications: Clear All Notifications');
   });
 

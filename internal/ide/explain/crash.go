@@ -35,11 +35,11 @@ var protocolCalls = map[string]protocolCall{
 	"CallFunction":                    {schemaindex.ProviderFunction, []string{"Run"}},
 }
 
-// blameCrashes examines the whole provider, and blames the crashes that the call which got no answer can reach.
+func isCrash(f *hints.Finding) bool { return slices.Contains(crashRules, f.Rule) }
+
+// blameCrashes blames the crashes that the call which got no answer can reach.
 func (q *inquiry) blameCrashes(ctx context.Context, p *Provider) {
-	opts := p.Options
-	opts.Select, opts.WantsFixes = crashRules, func(f *hints.Finding) bool { return slices.Contains(crashRules, f.Rule) }
-	report, err := p.Analyzer.Analyze(ctx, p.Snapshot, opts)
+	report, err := p.wholeReport(ctx)
 	if err != nil {
 		return
 	}
@@ -50,7 +50,7 @@ func (q *inquiry) blameCrashes(ctx context.Context, p *Provider) {
 	for _, f := range report.Findings {
 		for _, o := range f.AllOccurrences() {
 			t := types[o.Type]
-			if t == nil || f.Symptom == hints.RaisesError || q.subject != nil && o.Type != q.Type.Address() {
+			if t == nil || !isCrash(f) || f.Symptom == hints.RaisesError || q.subject != nil && o.Type != q.Type.Address() {
 				continue
 			}
 			if w := reachOf(q.problem.Call, t, o); w > lastResort {

@@ -3,9 +3,11 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
@@ -37,12 +39,15 @@ type Cause struct {
 
 // A NotFoundError says that the provider lacks the type or the attribute which was asked about.
 type NotFoundError struct {
-	Type      string
+	Type      string // "" if the output names none
 	Attribute string // "" if the type itself is missing
 }
 
 func (e *NotFoundError) Error() string {
-	if e.Attribute != "" {
+	switch {
+	case e.Type == "":
+		return "the output does not name the resource's type; give its whole address, such as module.a.example_thing.b"
+	case e.Attribute != "":
 		return fmt.Sprintf("%s has no attribute %q", e.Type, e.Attribute)
 	}
 	return e.Type + " is not among the types that this provider implements with terraform-plugin-framework"
@@ -55,23 +60,22 @@ type Provider struct {
 	Snapshot *workspace.Snapshot
 	Options  analysis.Options
 
-	subjects map[string][]*subject
+	subjects map[string][]*subject // by address
+	listed   []analysis.Listing    // all the types, once a search has gone through them
+	report   *analysis.Report      // see wholeReport
 }
 
 // Problem explains one of the problems in Terraform's output.
 func (p *Provider) Problem(ctx context.Context, problem tfoutput.Problem) (*Explanation, error) {
-	s, err := p.subjectOf(ctx, problem)
-	if err != nil {
-		return nil, err
-	}
-	q := &inquiry{subject: s, problem: problem}
-	e := new(Explanation)
-	if s != nil {
-		if err := q.resolve(); err != nil {
+	q, e := &inquiry{problem: problem}, new(Explanation)
+	types := p.typesOf(ctx, problem)
+	if len(types) > 0 {
+		var err error
+		q, err = p.inquire(ctx, types[0], problem)
+		if err != nil {
 			return nil, err
 		}
-		q.investigate()
-		e.Type, e.Attribute, e.Candidates, e.Trail = s.Type.Address(), q.attr.Path(), q.candidates(), s.trail(q.attr)
+		e.Type, e.Attribute, e.Candidates, e.Trail = q.Type.Address(), q.attr.Path(), q.candidates(), q.trail(q.attr)
 	}
 	switch {
 	case problem.Kind == tfoutput.Panic && len(problem.Stack) > 0:
@@ -81,24 +85,65 @@ func (p *Provider) Problem(ctx context.Context, problem tfoutput.Problem) (*Expl
 	}
 	e.Causes = q.ranked()
 	for _, cause := range e.Causes {
-		if cause.Finding != nil && s != nil {
-			s.Mend(cause.Finding)
+		if cause.Finding != nil && q.subject != nil {
+			q.Mend(cause.Finding)
 		}
 	}
 	e.Summary, e.Cures = q.advice()
+	if len(types) > 1 {
+		e.Summary += fmt.Sprintf(" The output does not name the type. This is about %s, but it may as well be about %s.", types[0], someOf(types[1:]))
+	}
 	return e, ctx.Err()
 }
 
-var elementKey = regexp.MustCompile(`\[[^\]]*\]`)
+// wholeReport examines all the types, for the problems that name none. It has the fixes of crashes.
+func (p *Provider) wholeReport(ctx context.Context) (*analysis.Report, error) {
+	if p.report != nil {
+		return p.report, nil
+	}
+	opts := p.Options
+	opts.WantsFixes = isCrash
+	report, err := p.Analyzer.Analyze(ctx, p.Snapshot, opts)
+	p.report = report
+	return report, err
+}
 
-// Address gives the trail of an attribute, such as "lab_group.rules.rule_id", or of a whole type or function.
-func (p *Provider) Address(ctx context.Context, address string) (*Explanation, error) {
-	typeAddress, names := splitAddress(elementKey.ReplaceAllString(address, ""))
-	s, err := p.subjectAt(ctx, typeAddress, names)
+// inquire looks for a problem's causes in the types with an address, and keeps the one in which most speaks for a cause.
+func (p *Provider) inquire(ctx context.Context, address string, problem tfoutput.Problem) (*inquiry, error) {
+	subjects, err := p.subjectsAt(ctx, address, problem.Path.Names())
 	if err != nil {
 		return nil, err
 	}
+	var all []*inquiry
+	for _, s := range subjects {
+		q := &inquiry{subject: s, problem: problem}
+		if err := q.resolve(); err != nil {
+			return nil, err
+		}
+		q.investigate()
+		all = append(all, q)
+	}
+	return slices.MaxFunc(all, func(a, b *inquiry) int { return cmp.Compare(a.heaviest(), b.heaviest()) }), nil
+}
+
+var (
+	elementKey = regexp.MustCompile(`\[[^\]]*\]`)
+	modulePath = regexp.MustCompile(`^(module\.[\w-]+\.)+`)
+)
+
+// Address gives the trail of an attribute, such as "lab_group.rules.rule_id", or of a whole type or function.
+// An attribute's address may also be as Terraform prints it, with its modules and the name of its instance.
+func (p *Provider) Address(ctx context.Context, address string) (*Explanation, error) {
+	typeAddress, names := splitAddress(modulePath.ReplaceAllString(elementKey.ReplaceAllString(address, ""), ""))
+	subjects, err := p.subjectsAt(ctx, typeAddress, names)
+	if err != nil {
+		return nil, err
+	}
+	s := subjects[0]
 	attr, rest := descend(s.root(), names)
+	if attr.IsRoot() && len(names) > 1 {
+		attr, rest = descend(attr, names[1:])
+	}
 	if len(rest) > 0 {
 		return nil, &NotFoundError{typeAddress, strings.Join(names, ".")}
 	}

@@ -115,6 +115,21 @@ func sourceLine(span workspace.Span) string {
 	return strings.Join(strings.Fields(span.File.Line(line).Text()), " ")
 }
 
+// A user's plan may have thousands of changes that are not this provider's, or are of another release.
+func TestWhatIsMissingIsLookedForOnce(t *testing.T) {
+	p := providerOf(t, `"note": schema.StringAttribute{Required: true},`)
+	for _, address := range []string{"other_thing.note", "example_thing.gone"} {
+		allocations := testing.AllocsPerRun(1, func() { // after a first run
+			if _, err := p.Address(t.Context(), address); err == nil {
+				t.Errorf("%s was found", address)
+			}
+		})
+		if allocations > 100 {
+			t.Errorf("the second question about %s takes %v allocations, so some code was run again", address, allocations)
+		}
+	}
+}
+
 func TestTrailOfAReport(t *testing.T) {
 	source, err := os.ReadFile("testdata/causes/trail.txtar")
 	if err != nil {
@@ -136,8 +151,10 @@ func TestTrailOfAReport(t *testing.T) {
 	if got := explain.TrailOf(t.Context(), r, thing, note).Line(); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if got := explain.TrailOf(cancelled, r, thing, thing.Schema.Root.Child("id")).Of(explain.Assigned); len(got) != 2 {
-		t.Errorf("the report should have kept the two assignments of another attribute, got %v", got)
+	id := thing.Schema.Root.Child("id")
+	first, second := explain.TrailOf(t.Context(), r, thing, id), explain.TrailOf(t.Context(), r, thing, id)
+	if len(first.Of(explain.Assigned)) != 2 || &first[0] != &second[0] {
+		t.Errorf("the report should have kept the two assignments of another attribute, got %v", first)
 	}
 	if _, err := p.Address(cancelled, "example_thing"); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled request got the error %v", err)

@@ -33,7 +33,7 @@ func (q *inquiry) rulesFor() (direct, indirect []string) {
 		if p.Before.Class == tfoutput.Null || p.Change != tfoutput.Replaced {
 			direct = append(direct, "nested-state-null")
 		}
-		if q.attr.IsRoot() {
+		if q.isGone() {
 			direct = []string{"create-not-saved", "update-not-saved"}
 		}
 		return direct, []string{"attribute-not-sent", "unknown-used-as-value", "quoted-value", "write-only-misuse"}
@@ -48,7 +48,10 @@ func (q *inquiry) rulesFor() (direct, indirect []string) {
 	case tfoutput.InconsistentFinalPlan:
 		return []string{"unstable-plan", "unknown-used-as-value", "set-nested-default"}, []string{"invalid-plan", "bad-custom-type", "nested-state-null"}
 	case tfoutput.InvalidResult:
-		return []string{"unknown-after-apply"}, []string{"model-type-mismatch", "dropped-diagnostics"}
+		if p.After.Class == tfoutput.Unknown {
+			return []string{"unknown-after-apply"}, []string{"model-type-mismatch", "dropped-diagnostics"}
+		}
+		return []string{"config-overwritten", "null-vs-empty"}, nil
 	case tfoutput.FailedConversion:
 		return conversionRules[p.Conversion.Failure], conversionRules[tfoutput.OtherFailure]
 	case tfoutput.Other:

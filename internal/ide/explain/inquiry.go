@@ -16,6 +16,8 @@ type inquiry struct {
 	attr    *schemaindex.Attribute // the deepest on the problem's path that the schema has; it may be the root
 	members []string               // the rest of that path
 	leads   []lead
+
+	isForeignStack bool // the problem has a stack, and none of its functions is in the main module
 }
 
 // resolve finds the problem's attribute.
@@ -49,7 +51,7 @@ func (q *inquiry) investigate() {
 	case tfoutput.InvalidPlan, tfoutput.InconsistentFinalPlan:
 		q.blamePlan()
 	case tfoutput.InvalidResult:
-		q.blameUnknown()
+		q.blameInvalidResult()
 	case tfoutput.FailedConversion:
 		q.blameConversion()
 	}
@@ -59,9 +61,21 @@ func (q *inquiry) investigate() {
 	}
 }
 
-// hidesAttribute reports whether the output names only an attribute that holds the one at fault.
+// isGone reports whether the provider answered that the whole object does not exist.
+func (q *inquiry) isGone() bool {
+	answer := q.problem.After
+	if q.problem.Kind == tfoutput.UnsettledPlan {
+		answer = q.problem.Before
+	}
+	return len(q.problem.Path) == 0 && answer.Class == tfoutput.Null
+}
+
+// hidesAttribute reports whether the output names only the object, or an attribute that holds the one at fault.
 func (q *inquiry) hidesAttribute() bool {
-	switch q.problem.Change {
+	switch p := q.problem; p.Change {
+	case tfoutput.Unstated:
+		isOfValue := p.Kind == tfoutput.InconsistentResult || p.Kind == tfoutput.UnsettledPlan || p.After.Class == tfoutput.Unknown
+		return isOfValue && len(p.Path) == 0
 	case tfoutput.Concealed:
 		return len(q.attr.Children) > 0
 	case tfoutput.Vanished, tfoutput.Appeared, tfoutput.Resized:
@@ -97,10 +111,14 @@ func (q *inquiry) differences() []difference {
 	case len(p.Path) > 0 && p.Path[len(p.Path)-1].Name == "": // the values are those of an element
 		own.before, own.after = present, present
 	}
-	if !q.hidesAttribute() {
-		return []difference{own}
+	var all []difference
+	if !q.attr.IsRoot() {
+		all = append(all, own)
 	}
-	return append([]difference{own}, differencesWithin(q.attr, p.Before, p.After)...)
+	if q.hidesAttribute() {
+		all = append(all, differencesWithin(q.attr, p.Before, p.After)...)
+	}
+	return all
 }
 
 // differencesWithin takes apart two objects of a nested attribute.

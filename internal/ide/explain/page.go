@@ -130,6 +130,9 @@ func (w *pageWriter) answer(group []Answer) {
 			w.wrap(Plain, "  - ", cure)
 		}
 	}
+	if len(a.Trail) == 0 && a.Problem.Title == "" {
+		w.heading(a.address() + " has no trail in this module: its code is in a dependency")
+	}
 	if len(a.Trail) > 0 && !w.trailed[a.address()] {
 		w.trailed[a.address()] = true
 		w.heading("Trail of " + a.address())

@@ -18,7 +18,7 @@ type Question struct {
 	Address  string
 }
 
-var addressPattern = regexp.MustCompile(`^[a-z][a-z0-9_]*(\.\w+|\[[^\]\n]*\])*$`)
+var addressPattern = regexp.MustCompile(`^[a-z][a-z0-9_]*(\.[\w-]+|\[[^\]\n]*\])*$`)
 
 // IsAddress reports whether a text has the form of a type's address, with or without the path of an attribute.
 func IsAddress(text string) bool { return addressPattern.MatchString(text) }

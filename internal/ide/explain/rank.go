@@ -65,6 +65,13 @@ func (q *inquiry) attribute(first int, attr *schemaindex.Attribute) {
 
 func heavierFirst(a, b lead) int { return cmp.Compare(b.weight, a.weight) }
 
+func (q *inquiry) heaviest() (most weight) {
+	for _, l := range q.leads {
+		most = max(most, l.weight)
+	}
+	return most
+}
+
 // ranked returns the causes, one for each line.
 func (q *inquiry) ranked() (causes []Cause) {
 	leads := mergeByLine(q.leads)

@@ -38,7 +38,7 @@ func (q *inquiry) blameRefresh() {
 
 // blameSaving blames the methods that should have kept the values of a source.
 func (q *inquiry) blameSaving(methods []*flow.Method, source flow.Source, differences []difference) {
-	if q.attr.IsRoot() {
+	if q.isGone() {
 		for _, m := range methods {
 			q.blameRemoval(m)
 		}
@@ -57,7 +57,7 @@ func (q *inquiry) blameSaving(methods []*flow.Method, source flow.Source, differ
 	for _, m := range methods {
 		q.Flow.Try(func() { q.blameOrder(m) })
 	}
-	if !slices.ContainsFunc(q.leads, func(l lead) bool { return l.weight > contributes }) {
+	if !q.attr.IsRoot() && !slices.ContainsFunc(q.leads, func(l lead) bool { return l.weight > contributes }) {
 		q.blameRuledOut(methods)
 	}
 }
@@ -84,7 +84,7 @@ func (q *inquiry) blameRemoval(m *flow.Method) {
 		q.suspect(evident, w.Site, m, "the resource is removed from the state")
 		q.suspect(contributes, q.handover(m, w.Site), m, "this calls the code that removes the resource from the state")
 	}
-	q.suspect(involved, m.Span, nil, "%s must save a state whenever it succeeds", m.Name)
+	q.suspect(involved, m.Span, nil, "%s may have left the state empty", m.Name)
 }
 
 // A comparison looks for one difference in one method.

@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -57,54 +56,87 @@ func (s *subject) findings(rules ...string) (all []*hints.Finding) {
 	return all
 }
 
-// subjectOf returns nil if neither the output nor the code tells which type a problem is about.
-func (p *Provider) subjectOf(ctx context.Context, problem tfoutput.Problem) (*subject, error) {
-	address := problem.Type
+// typesOf returns the addresses of the types that fit a problem best. Only a panic or a conversion may have none.
+func (p *Provider) typesOf(ctx context.Context, problem tfoutput.Problem) []string {
 	switch {
 	case problem.Kind == tfoutput.Panic:
-		address = p.typeInStack(ctx, problem.Stack, address)
-	case problem.Kind == tfoutput.FailedConversion && address == "":
-		address = p.typeThatConverts(ctx, problem)
+		return p.typeInStack(ctx, problem.Stack, problem.Type)
+	case problem.Kind == tfoutput.FailedConversion && problem.Type == "":
+		return p.typesThatConvert(ctx, problem)
 	}
-	if address == "" {
-		return nil, ctx.Err()
-	}
-	return p.subjectAt(ctx, address, problem.Path.Names())
+	return []string{problem.Type}
 }
 
-// subjectAt returns the type with an address. Where a module has several, as it may of providers, the names on a path decide.
-func (p *Provider) subjectAt(ctx context.Context, address string, names []string) (*subject, error) {
-	hasPath := func(s *subject) bool { return len(names) == 0 || s.root().Child(names[0]) != nil }
-	if i := slices.IndexFunc(p.subjects[address], hasPath); i >= 0 {
-		return p.subjects[address][i], nil
+// subjectsAt returns at least one type with an address. Where a module has several, the names on a path decide. Only of
+// provider blocks does it look for more than one, since a module often has variants of those under one name.
+func (p *Provider) subjectsAt(ctx context.Context, address string, names []string) ([]*subject, error) {
+	if address == "" {
+		return nil, &NotFoundError{}
 	}
+	hasPath := func(s *subject) bool { return len(names) == 0 || s.root().Child(names[0]) != nil }
+	isEnough := func(s *subject) bool { return hasPath(s) && s.Type.Kind != schemaindex.ProviderBlock }
+	if !slices.ContainsFunc(p.subjects[address], isEnough) && !p.hasTracedAll(ctx, address) {
+		if err := p.traceUntil(ctx, address, isEnough); err != nil {
+			return nil, err
+		}
+	}
+	all := p.subjects[address]
+	switch {
+	case len(all) == 0:
+		return nil, &NotFoundError{Type: address}
+	case !slices.ContainsFunc(all, hasPath):
+		return all[:1], nil
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(s *subject) bool { return !hasPath(s) }), nil
+}
+
+func (p *Provider) traceUntil(ctx context.Context, address string, isEnough func(*subject) bool) error {
 	var found []*subject
 	for listing := range p.listingsAt(ctx, address) {
 		traced, err := listing.Trace(ctx)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		s := newSubject(traced, p.Options)
-		if hasPath(s) {
-			if p.subjects == nil {
-				p.subjects = map[string][]*subject{}
+		found = append(found, newSubject(traced, p.Options))
+		if isEnough(found[len(found)-1]) {
+			break
+		}
+	}
+	if p.subjects == nil {
+		p.subjects = map[string][]*subject{}
+	}
+	p.subjects[address] = found
+	return ctx.Err()
+}
+
+func (p *Provider) hasTracedAll(ctx context.Context, address string) bool {
+	return p.listed != nil && len(slices.Collect(p.listingsAt(ctx, address))) == len(p.subjects[address])
+}
+
+// listings remembers a search that came to its end, since a plan may have thousands of other providers' resources.
+func (p *Provider) listings(ctx context.Context, name string) iter.Seq[analysis.Listing] {
+	if p.listed != nil {
+		return slices.Values(p.listed)
+	}
+	return func(yield func(analysis.Listing) bool) {
+		all := []analysis.Listing{}
+		for listing := range p.Analyzer.Listings(ctx, p.Snapshot, name) {
+			all = append(all, listing)
+			if !yield(listing) {
+				return
 			}
-			p.subjects[address] = append(p.subjects[address], s)
-			return s, nil
 		}
-		found = append(found, s)
+		if ctx.Err() == nil {
+			p.listed = all
+		}
 	}
-	if len(found) == 0 {
-		return nil, cmp.Or[error](ctx.Err(), &NotFoundError{Type: address})
-	}
-	return found[0], nil
 }
 
 // listingsAt yields the types with an address, and then those whose name is undetermined and whose struct is named alike.
 func (p *Provider) listingsAt(ctx context.Context, address string) iter.Seq[analysis.Listing] {
 	return func(yield func(analysis.Listing) bool) {
 		var alike []analysis.Listing
-		for listing := range p.Analyzer.Listings(ctx, p.Snapshot, address) {
+		for listing := range p.listings(ctx, address) {
 			if listing.Type.Address() == address && !yield(listing) {
 				return
 			}
@@ -126,33 +158,35 @@ func isNamedAlike(t *schemaindex.Type, address string) bool {
 }
 
 // typeInStack returns the one type that has a method in the stack. A crash fails the calls for other types too, so the
-// one that the output names counts only where the stack does not tell. It returns "" if neither does.
-func (p *Provider) typeInStack(ctx context.Context, stack []tfoutput.Frame, named string) string {
+// one that the output names counts only where the stack does not tell. It returns none if neither does.
+func (p *Provider) typeInStack(ctx context.Context, stack []tfoutput.Frame, named string) []string {
 	frames := framesIn(p.Snapshot, stack)
 	var inStack []string
-	fallback := ""
-	for listing := range p.Analyzer.Listings(ctx, p.Snapshot, named) {
+	isListed := false
+	for listing := range p.listings(ctx, named) {
 		t := listing.Type
 		isOwn := func(f frame) bool { return f.function.Recv == t.GoName && f.function.File().PkgPath == t.GoPackage }
 		if t.Name != "" && slices.ContainsFunc(frames, isOwn) {
 			inStack = appendNew(inStack, t.Address())
 		}
-		if t.Address() == named {
-			fallback = named
-		}
+		isListed = isListed || t.Address() == named
 	}
-	if len(inStack) == 1 {
-		return inStack[0]
+	// A provider block is named by its source, which need not be the name that it gives itself.
+	isForeign := len(frames) == 0 && !strings.HasPrefix(named, schemaindex.ProviderBlock.Prefix())
+	switch {
+	case len(inStack) == 1:
+		return inStack
+	case named != "" && (isListed || isForeign):
+		return []string{named}
 	}
-	return fallback
+	return nil
 }
 
-// typeThatConverts returns the type that has most of what a failed conversion names, or "" if none has any of it.
-// Only this search examines them all.
-func (p *Provider) typeThatConverts(ctx context.Context, problem tfoutput.Problem) (address string) {
-	report, err := p.Analyzer.Analyze(ctx, p.Snapshot, p.Options)
+// typesThatConvert returns the types that have most of what a failed conversion names, if any has some of it.
+func (p *Provider) typesThatConvert(ctx context.Context, problem tfoutput.Problem) (addresses []string) {
+	report, err := p.wholeReport(ctx)
 	if err != nil {
-		return ""
+		return nil
 	}
 	most := 0
 	for _, t := range report.Types {
@@ -160,15 +194,23 @@ func (p *Provider) typeThatConverts(ctx context.Context, problem tfoutput.Proble
 		isReported := func(f *hints.Finding) bool {
 			return f.Type == t.Address() && f.Attribute == attr.Path() && slices.Contains(conversionRules[problem.Conversion.Failure], f.Rule)
 		}
+		hasGoType := len(bindingsOf(t, problem.Conversion.GoType)) > 0
+		for _, field := range t.ModelFields(attr) {
+			hasGoType = hasGoType || bareName(field.TypeSpan.FirstLine().Text()) == bareName(problem.Conversion.GoType)
+		}
 		signs := 0
-		for _, holds := range []bool{!attr.IsRoot(), len(bindingsOf(t, problem.Conversion.GoType)) > 0, slices.ContainsFunc(report.Findings, isReported)} {
+		for _, holds := range []bool{!attr.IsRoot(), hasGoType, slices.ContainsFunc(report.Findings, isReported)} {
 			if holds {
 				signs++
 			}
 		}
-		if signs > most {
-			address, most = t.Address(), signs
+		switch {
+		case signs == 0 || t.Name == "":
+		case signs > most:
+			addresses, most = []string{t.Address()}, signs
+		case signs == most:
+			addresses = appendNew(addresses, t.Address())
 		}
 	}
-	return address
+	return addresses
 }

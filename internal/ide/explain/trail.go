@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -94,15 +96,32 @@ func (t Trail) methods() string {
 
 type trailsKey struct{ of *schemaindex.Type }
 
+// keptTrails are those of one type. A question that comes while they are worked out waits, and does not run the type again.
+type keptTrails struct {
+	turn   *semaphore.Weighted // guards byPath
+	byPath map[string]Trail
+}
+
 // TrailOf returns the trail of an attribute in the current schema of one of a report's types. The first question about a
 // type runs its methods, and the report then keeps the trails of all its attributes.
 func TrailOf(ctx context.Context, r *analysis.Report, t *schemaindex.Type, attr *schemaindex.Attribute) Trail {
 	if !attr.Within(t.Schema.Root) {
 		return nil
 	}
-	if kept, ok := r.Derived.Load(trailsKey{t}); ok {
-		return kept.(map[string]Trail)[attr.Path()]
+	stored, _ := r.Derived.LoadOrStore(trailsKey{t}, &keptTrails{turn: semaphore.NewWeighted(1)})
+	kept := stored.(*keptTrails)
+	if kept.turn.Acquire(ctx, 1) != nil {
+		return nil
 	}
+	defer kept.turn.Release(1)
+	if kept.byPath == nil {
+		kept.byPath = trailsOf(ctx, r, t)
+	}
+	return kept.byPath[attr.Path()]
+}
+
+// trailsOf returns nil if it is cancelled.
+func trailsOf(ctx context.Context, r *analysis.Report, t *schemaindex.Type) map[string]Trail {
 	traced, err := r.Listing(t).Trace(ctx)
 	if err != nil {
 		return nil
@@ -115,6 +134,5 @@ func TrailOf(ctx context.Context, r *analysis.Report, t *schemaindex.Type, attr 
 	if ctx.Err() != nil {
 		return nil
 	}
-	r.Derived.Store(trailsKey{t}, trails)
-	return trails[attr.Path()]
+	return trails
 }

@@ -7,18 +7,43 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/tfoutput"
 )
 
-// blameUnknown explains a result in which an attribute is still unknown. Terraform also looks at that of a method which fails.
-func (q *inquiry) blameUnknown() {
+// blameInvalidResult explains a result that Terraform refuses, most often because an attribute is still unknown.
+func (q *inquiry) blameInvalidResult() {
 	methods := flow.Present(q.Flow.Create, q.Flow.Update)
 	if len(methods) == 0 {
 		methods = q.Flow.Methods(flow.Querying)
 	}
+	if q.problem.After.Class != tfoutput.Unknown {
+		q.blameSaving(methods, flow.Config, q.differences())
+		return
+	}
 	for _, m := range methods {
-		q.Flow.Try(func() { q.blameUnknownIn(m) })
+		if q.hidesAttribute() {
+			q.Flow.Try(func() { q.blameAnyUnknownIn(m) })
+		} else {
+			q.Flow.Try(func() { q.blameUnknownIn(m) })
+		}
 	}
 	q.blameUnfollowed("Create", "Update")
 }
 
+// blameAnyUnknownIn serves where the output names no attribute, as it does not for a data source.
+func (q *inquiry) blameAnyUnknownIn(m *flow.Method) {
+	for attr := range q.attr.Descendants() {
+		first := len(q.leads)
+		for _, v := range m.Sources(attr) {
+			switch {
+			case v.Undetermined() || v.Attribute != attr:
+				q.suspect(contributes, q.statementOf(v), m, "%s", describeValue(v, attr))
+			case v.IsOwn() && m.May(v, v.IsUnknown()):
+				q.suspect(possible, q.statementOf(v), m, "%s", describeValue(v, attr))
+			}
+		}
+		q.attribute(first, attr)
+	}
+}
+
+// blameUnknownIn includes the paths on which the method fails, since Terraform looks at that result too.
 func (q *inquiry) blameUnknownIn(m *flow.Method) {
 	name := nameOf(q.attr)
 	all := m.Sources(q.attr)

@@ -54,10 +54,10 @@ func nameOf(attr *schemaindex.Attribute, members ...string) string {
 	switch {
 	case attr == nil:
 		return "a value"
-	case attr.IsRoot():
+	case attr.IsRoot() && len(members) == 0:
 		return "the whole object"
 	}
-	return strconv.Quote(strings.Join(append([]string{attr.Path()}, members...), "."))
+	return strconv.Quote(strings.Trim(attr.Path()+"."+strings.Join(members, "."), "."))
 }
 
 // listed writes words as in: a, b and c.
@@ -66,6 +66,15 @@ func listed(words []string) string {
 		return strings.Join(words[:last], ", ") + " and " + words[last]
 	}
 	return strings.Join(words, "")
+}
+
+// someOf writes the first few of some alternatives.
+func someOf(words []string) string {
+	const most = 5
+	if len(words) > most {
+		return fmt.Sprintf("%s or %d more", strings.Join(words[:most-1], ", "), len(words)-most+1)
+	}
+	return strings.Join(words, " or ")
 }
 
 // appendNew appends the words that a list does not have yet.
