@@ -17,7 +17,7 @@ func (x *Index) addressed(f *workspace.File, t text) typeKey {
 	var written strings.Builder
 	for _, p := range x.completed(f, t, maxDepth) {
 		if p.isHole {
-			written.WriteString(x.madeFrom(p))
+			written.WriteString(x.madeFrom(f, p))
 		}
 		written.WriteString(p.literal)
 	}
@@ -29,9 +29,14 @@ func (x *Index) addressed(f *workspace.File, t text) typeKey {
 }
 
 // madeFrom guesses that a helper which is given the name of one resource type returns the address of such a resource.
-func (x *Index) madeFrom(p piece) string {
+// Where a data source has that name too, the file must declare the one and not the other.
+func (x *Index) madeFrom(f *workspace.File, p piece) string {
 	named := slices.DeleteFunc(slices.Clone(p.given), func(word string) bool { return !x.names[word] || !strings.Contains(word, "_") })
 	if len(named) != 1 || slices.Contains(p.given, "data") || x.types[typeKey{schemaindex.Resource, named[0]}] == nil {
+		return placeholder
+	}
+	declares := func(keyword string) bool { return strings.Contains(f.Text, keyword+` "`+named[0]+`"`) }
+	if x.types[typeKey{schemaindex.DataSource, named[0]}] != nil && (declares("data") || !declares("resource")) {
 		return placeholder
 	}
 	return named[0] + "." + placeholder

@@ -3,6 +3,8 @@ package usage
 import (
 	"go/ast"
 	"go/token"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 )
 
 // A built is a string that a function puts together in a variable, statement by statement. It has every branch once.
@@ -18,8 +20,14 @@ func (s *scope) builts(taken map[ast.Node]bool) (all []*built) {
 		declaration ast.Node
 	}
 	current := map[variable]*built{}
+	touched := map[variable]bool{} // something else may have added to it since its last part
 	for n := range ast.Preorder(s.decl) {
 		id, part := s.addition(n)
+		if id == nil {
+			for _, id := range mayAddTo(n) {
+				touched[variable{id.Name, s.declaration(id)}] = true
+			}
+		}
 		if id == nil || s.declaration(id) == nil {
 			continue
 		}
@@ -31,9 +39,35 @@ func (s *scope) builts(taken map[ast.Node]bool) (all []*built) {
 			}
 			all = append(all, current[v])
 		}
+		if touched[v] {
+			current[v].text, touched[v] = append(current[v].text, hole), false
+		}
 		current[v].text = append(current[v].text, part(taken)...)
 	}
 	return all
+}
+
+// mayAddTo returns the variables that a node assigns, passes to a function, or calls a method of.
+func mayAddTo(n ast.Node) (variables []*ast.Ident) {
+	var exprs []ast.Expr
+	switch n := n.(type) {
+	case *ast.AssignStmt:
+		if n.Tok == token.ASSIGN {
+			exprs = n.Lhs
+		}
+	case *ast.CallExpr:
+		receiver, _ := syntax.MethodCall(n)
+		exprs = append([]ast.Expr{receiver}, n.Args...)
+	}
+	for _, e := range exprs {
+		if pointer, ok := e.(*ast.UnaryExpr); ok {
+			e = pointer.X
+		}
+		if id, ok := e.(*ast.Ident); ok {
+			variables = append(variables, id)
+		}
+	}
+	return variables
 }
 
 // addition takes apart v += x, v.WriteString(x) and fmt.Fprintf(&v, ...). For any other node, the variable is nil.

@@ -54,11 +54,11 @@ type configReader struct {
 	joined
 	parsed
 	config
-	singles map[string]bool // the addresses that are declared here without for_each
+	hasForEach map[string]bool // by the addresses that are declared here
 }
 
 func parseConfig(code joined) *config {
-	r := &configReader{joined: code, parsed: parse(code.text), singles: map[string]bool{}}
+	r := &configReader{joined: code, parsed: parse(code.text), hasForEach: map[string]bool{}}
 	r.declarations(r.root)
 	r.findReferences(r.root, nil)
 	result := r.config // a copy, which keeps no syntax alive
@@ -99,8 +99,8 @@ func typeOf(b *hclsyntax.Block) (key typeKey, ok bool) {
 }
 
 func (r *configReader) declaration(key typeKey, b *hclsyntax.Block) {
-	if len(b.Labels) == 2 && b.Body.Attributes["for_each"] == nil {
-		r.singles[key.kind.Prefix()+key.name+"."+b.Labels[1]] = true
+	if len(b.Labels) == 2 {
+		r.hasForEach[key.kind.Prefix()+key.name+"."+b.Labels[1]] = b.Body.Attributes["for_each"] != nil
 	}
 	body := r.body(b, r.label(b).span.Or(r.nameAt(b.TypeRange).span))
 	bodies := []*value{body}
@@ -154,6 +154,9 @@ func attributesOf(body *hclsyntax.Body) []*hclsyntax.Attribute {
 }
 
 func (r *configReader) nested(b *hclsyntax.Block) entry {
+	if _, isDeclaration := typeOf(b); isDeclaration {
+		return entry{isBlock: true} // a hole closes the block before it, or the two are branches of which one is taken
+	}
 	if b.Type != "dynamic" || len(b.Labels) != 1 {
 		n := r.nameAt(b.TypeRange)
 		return entry{name: n, isBlock: true, values: []*value{r.body(b, n.span)}}

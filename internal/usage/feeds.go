@@ -139,7 +139,7 @@ func (r feedReader) function(fn *ast.FuncDecl) ast.Visitor {
 		name = "." + name
 	}
 	if fn.Body != nil {
-		ast.Walk(r.within(holder{name: name}, false), fn.Body)
+		ast.Walk(r.within(holder{name: name}, hasSeveralReturns(fn.Body)), fn.Body)
 	}
 	for _, parameter := range fn.Type.Params.List {
 		for _, id := range parameter.Names {
@@ -149,6 +149,16 @@ func (r feedReader) function(fn *ast.FuncDecl) ast.Visitor {
 		}
 	}
 	return nil
+}
+
+func hasSeveralReturns(body *ast.BlockStmt) bool {
+	returns := 0
+	for n := range ast.Preorder(body) {
+		if _, ok := n.(*ast.ReturnStmt); ok {
+			returns++
+		}
+	}
+	return returns > 1
 }
 
 func (r feedReader) call(call *ast.CallExpr) ast.Visitor {
@@ -173,7 +183,7 @@ func (r feedReader) valueSpec(spec *ast.ValueSpec) {
 			h = holder{name: id.Name}
 		}
 		if len(spec.Values) > 0 {
-			ast.Walk(r.within(h, false), spec.Values[min(i, len(spec.Values)-1)])
+			ast.Walk(r.within(h, r.replaced[id.Name]), spec.Values[min(i, len(spec.Values)-1)])
 		} else if embedded := r.embeddedBy(spec); embedded != "" {
 			r.within(h, false).feed(dataHolder(embedded))
 		}
@@ -201,7 +211,7 @@ func (r feedReader) assignment(stmt *ast.AssignStmt) {
 			switch id := variableOf(target); {
 			case id == nil:
 			case stmt.Tok == token.DEFINE:
-				r.within(r.local(id.Name, stmt), false).feed(result)
+				r.within(r.local(id.Name, stmt), r.replaced[id.Name]).feed(result)
 			default:
 				r.within(r.holderOf(id), r.into.conditional || stmt.Tok != token.ADD_ASSIGN).feed(result)
 			}

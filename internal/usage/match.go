@@ -231,9 +231,8 @@ func (m *matcher) required(v *value, at cursor) {
 		}
 	}
 	// Beside prose, a block that has none of several required arguments is an excerpt.
-	isExcerpt := at.attr.IsRoot() && workspace.IsMarkdown(m.place.span.File.Path) && len(missing) > 1 && !slices.ContainsFunc(at.attr.Children, func(a *schemaindex.Attribute) bool {
-		return a.Required.IsTrue() && v.has(a.Name)
-	})
+	setsRequired := slices.ContainsFunc(at.attr.Children, func(a *schemaindex.Attribute) bool { return a.Required.IsTrue() && v.has(a.Name) })
+	isExcerpt := at.attr.IsRoot() && workspace.IsMarkdown(m.place.span.File.Path) && len(missing) > 1 && !setsRequired
 	if len(missing) > strays && !isExcerpt {
 		m.report(Mistake{Fault: Missing, Span: v.span, Holder: at.attr, Attributes: missing})
 	}

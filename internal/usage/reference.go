@@ -97,7 +97,11 @@ func (r *configReader) traversal(t hcl.Traversal) (steps []step) {
 			steps = append(steps, step{name: r.nameAt(at)})
 		case hcl.TraverseIndex:
 			at.Start.Byte, at.End.Byte = at.Start.Byte+len("["), at.End.Byte-len("]")
-			steps = append(steps, step{name: r.unquoted(at), isIndex: traverser.Key.Type() == cty.Number, inBrackets: true})
+			key := r.unquoted(at)
+			if traverser.Key.Type() == cty.String && traverser.Key.IsKnown() && traverser.Key.AsString() != key.text {
+				key = name{} // it has spaces around it, or escapes
+			}
+			steps = append(steps, step{name: key, isIndex: traverser.Key.Type() == cty.Number, inBrackets: true})
 		}
 	}
 	return steps
@@ -122,10 +126,11 @@ func (w *referenceWalker) add(steps []step) {
 		return
 	}
 	key.name, p.steps = steps[0].text, steps[2:]
-	if p.steps[0].isIndex || p.steps[0].inBrackets {
+	hasForEach, isDeclared := w.hasForEach[key.kind.Prefix()+key.name+"."+steps[1].text]
+	if p.steps[0].isIndex || p.steps[0].inBrackets || hasForEach {
 		p.steps = p.steps[1:]
 	} else {
-		p.mayStartWithKey = !w.singles[key.kind.Prefix()+key.name+"."+steps[1].text]
+		p.mayStartWithKey = !isDeclared
 	}
 	w.references = append(w.references, reference{key, p})
 }

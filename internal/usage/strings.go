@@ -14,12 +14,13 @@ import (
 // A scope works out strings in one top-level declaration, as far as they are spelled out in its file.
 // Tests are not interpreted: most of what they build their strings from is random, or comes from the environment.
 type scope struct {
-	file    *workspace.File
-	decl    ast.Node
-	locals  map[string]bool // the names that it declares anywhere
-	changed map[string]bool // those that it assigns again, and the fields that it assigns, with a dot in front
-	globals map[string]global
-	fuel    *int // how many more names may be followed
+	file     *workspace.File
+	decl     ast.Node
+	locals   map[string]bool // the names that it declares anywhere
+	changed  map[string]bool // those that it assigns again, and the fields that it assigns, with a dot in front
+	replaced map[string]bool // those of changed that lose their value, as opposed to growing
+	globals  map[string]global
+	fuel     *int // how many more names may be followed
 }
 
 // A global is a package-level constant or variable with its value, or a function with its only result.
@@ -28,8 +29,12 @@ type global struct {
 	value ast.Expr
 }
 
-// maxNames is how many names are followed for one string, so that cycles and doublings end.
-const maxNames = 64
+const (
+	// maxNames is how many names are followed for one string, so that cycles end.
+	maxNames = 64
+	// maxPieces bounds the result of a format, which may double in each of those names by repeating an argument.
+	maxPieces = 256
+)
 
 // scopesOf parses a file, and returns a scope for each declaration that has no syntax error.
 func scopesOf(f *workspace.File) (scopes []*scope) {
@@ -39,7 +44,8 @@ func scopesOf(f *workspace.File) (scopes []*scope) {
 		if parsed.Broken || d.Kind == token.TYPE {
 			continue
 		}
-		s := &scope{file: f, decl: parsed.Node, locals: map[string]bool{}, changed: map[string]bool{}, globals: globals, fuel: fuel}
+		s := &scope{file: f, decl: parsed.Node, globals: globals, fuel: fuel}
+		s.locals, s.changed, s.replaced = map[string]bool{}, map[string]bool{}, map[string]bool{}
 		s.noteNames()
 		scopes = append(scopes, s)
 	}
@@ -81,6 +87,9 @@ func (s *scope) noteNames() {
 				note(s.locals, n.Lhs...)
 			} else {
 				note(s.changed, n.Lhs...)
+			}
+			if n.Tok == token.ASSIGN {
+				note(s.replaced, n.Lhs...)
 			}
 		}
 		return true
@@ -186,7 +195,10 @@ func (s *scope) call(call *ast.CallExpr) text {
 		args = append(args, s.evaluate(arg))
 	}
 	if s.isSprintf(call) {
-		return args[0].formatted(args[1:])
+		if t := args[0].formatted(args[1:]); len(t) <= maxPieces {
+			return t
+		}
+		return text{hole}
 	}
 	result := hole
 	if id, ok := call.Fun.(*ast.Ident); ok && s.declaration(id) == nil {

@@ -142,3 +142,15 @@ func TestDeepNestingIsLeftAlone(t *testing.T) {
 		t.Errorf("it was parsed: %v", uses)
 	}
 }
+
+func TestAStringThatKeepsDoublingIsLeftAlone(t *testing.T) {
+	report := load(t)
+	code := "package p\nimport \"fmt\"\nvar s0, config = `a`, `resource \"example_thing\" \"a\" {\n  rule {}\n  x = ` + s60 + `\n}`\n"
+	for i := range 60 {
+		code += fmt.Sprintf("var s%d = fmt.Sprintf(`%%[1]s%%[1]s`, s%d)\n", i+1, i)
+	}
+	file := workspace.NewFile(filepath.Join(report.Snapshot.Root, "a_test.go"), "", code)
+	if uses := usage.New(report.Snapshot, report.Types).UsesIn(file); len(uses) != 1 {
+		t.Errorf("got %v, want the rule alone", uses)
+	}
+}

@@ -21,7 +21,7 @@ var BadExample = register(Rule{
 		Why: `People copy examples, and nothing runs them. Acceptance tests need an account, and so may not have run since the schema changed.
 This rule finds:
 
-- an argument or block that does not exist, or is read-only;
+- an argument or block that does not exist, or is read-only. Inside a nested attribute, Terraform drops a wrong name and says nothing;
 - a required argument that is missing;
 - a block that is written as an argument, or the reverse;
 - a reference, a ´TestCheckResourceAttr´ path or a ´tfjsonpath´ that leads nowhere. In ´ImportStateVerifyIgnore´ that is a hint.
@@ -31,10 +31,10 @@ that a ´resource.TestStep´ is made from. ´%s´, ´{{ .Name }}´ and ´...´ m
 
 It is silent on:
 
-- types of other providers and of SDKv2, generated tests, and what follows a syntax error;
+- types of other providers and of SDKv2, generated tests, symbolic links, and what follows a syntax error;
 - steps that expect an error or run a released provider, and configurations that only serve to import;
-- a file, folder or section that is named for an upgrade or a migration, and code that requires a release below some version;
-- a path whose resource address is made in another package or passed to a helper.
+- an example, page or section that is named for an upgrade or a migration, and code that requires a release below some version;
+- a path whose resource address is passed to a helper, or is made in another package from anything but the name of a type.
 
 Nothing counts as missing from a block that has ´...´, a ´%s´ of its own or a comment with nothing below it, from an empty resource that may be
 there to be imported, or from a block in a page that has none of several required arguments.
