@@ -15,6 +15,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/ide/generate"
 	"github.com/tfpf-ls/tfpf-ls/internal/ide/refactor"
 	"github.com/tfpf-ls/tfpf-ls/internal/ide/wire"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 const (
@@ -55,6 +56,10 @@ func (t *target) key(id protocol.TextDocumentIdentifier, r protocol.Range, a act
 }
 
 func (s *server) codeActions(ctx context.Context, docs *documents, params *protocol.CodeActionParams) (any, error) {
+	// A save waits for source actions. A companion has only quick fixes, so it need not wait for the provider to load.
+	if workspace.IsCompanion(s.pathOf(docs, params.TextDocument.URI)) && !isWanted(quickFix, params.Context.Only) {
+		return nil, nil
+	}
 	result := dismissal(params.Context.Diagnostics)
 	t, err := s.findFixable(ctx, docs, params.TextDocument, params.Range)
 	if t == nil && len(result) > 0 {

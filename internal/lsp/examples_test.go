@@ -32,3 +32,17 @@ func TestExamplesFollowBuffersAndTheDisk(t *testing.T) {
 	e.awaitRules(example, rule)
 	e.wantMessages()
 }
+
+func TestSavingAPageWaitsForNoAnalysis(t *testing.T) {
+	const page = "docs/index.md"
+	var s *server
+	e := connect(t, testprovider.New(t, sound+"-- "+page+" --\n# Title\n"), func(made *server) { s = made }).initialize(nil)
+	title := e.open(page).locate(page, "Title")
+	e.awaitStates(ready)
+	busy := s.registry.all()[0]
+	busy.viewMu.Lock()
+	defer busy.viewMu.Unlock()
+	if actions := e.actions(title, fixAll); len(actions) > 0 {
+		t.Errorf("got %v", actions)
+	}
+}

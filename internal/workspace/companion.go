@@ -95,9 +95,17 @@ func skipsCompanions(dir string) bool {
 	return name != "testdata" && skipsName(name)
 }
 
+// isSecondName reports whether a configuration or a page is a symbolic link. An edit under both names would be made twice.
+func isSecondName(path string, mode os.FileMode) bool {
+	return mode&os.ModeSymlink != 0 && !IsTest(path)
+}
+
 // isCompanion is like belongs for any path, which need not exist.
 func (s *Snapshot) isCompanion(path string) bool {
 	if _, inModule := s.ImportPath(filepath.Dir(path)); !inModule || !s.belongs(path) {
+		return false
+	}
+	if info, err := os.Lstat(path); err == nil && isSecondName(path, info.Mode()) {
 		return false
 	}
 	for dir := filepath.Dir(path); len(dir) > len(s.Root); dir = filepath.Dir(dir) {
@@ -126,7 +134,7 @@ func (s *Snapshot) listCompanions(old map[string]source) map[string]source {
 			switch path := filepath.Join(dir, entry.Name()); {
 			case entry.IsDir() && !skipsCompanions(path):
 				search(path)
-			case !entry.IsDir() && s.belongs(path):
+			case !entry.IsDir() && s.belongs(path) && !isSecondName(path, entry.Type()):
 				add(path)
 			}
 		}

@@ -13,6 +13,9 @@ func TestCompanions(t *testing.T) {
 	for _, name := range slices.Concat(want, others) {
 		write(t, path(name), "package a\n")
 	}
+	if os.Symlink(path("README.md"), path("docs/link.md")) == nil { // Windows may refuse
+		others = append(others, "docs/link.md")
+	}
 	s = refresh(t, s)
 	for _, name := range others {
 		s = s.Edit(path(name), "package a\n")
