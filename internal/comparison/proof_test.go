@@ -133,9 +133,12 @@ func (p *proof) wouldFail() bool {
 	return m != nil && last.actions.Update() && slices.ContainsFunc(p.at(m[1]).valuesIn(last.planned), func(v any) bool { return v != unknown{} })
 }
 
-// lacksFirstValue reports whether the trigger assumes another value for an attribute that the API left null.
+// lacksFirstValue reports whether the trigger assumes a stored value for an attribute that the API left null.
 func (p *proof) lacksFirstValue() bool {
 	m := p.assumption(givesAnother)
+	if m == nil {
+		m = p.assumption(givesValue)
+	}
 	return m != nil && len(p.results) > p.lastStep() && slices.Contains(p.at(m[1]).valuesIn(p.results[p.lastStep()].stored), nil)
 }
 

@@ -86,7 +86,8 @@ func (in incident) replacesOncePendingIsKnown() bool {
 	turnsIntoReplacement := func(f failure) bool { return strings.Contains(f.detail, "from Update to DeleteThenCreate") }
 	return slices.ContainsFunc(in.applyErrors, turnsIntoReplacement) && in.root.hasBelow(func(a *attribute) bool {
 		isPending := slices.ContainsFunc(a.valuesIn(in.config), func(v any) bool { _, is := v.(pending); return is })
-		return isPending && (slices.ContainsFunc(a.elementModifiers, isReplacer) || a.hasBelow((*attribute).replaces))
+		inReplacingSet := a.parent.within(func(at *attribute) bool { return at.isSet() && at.hasBelow((*attribute).replaces) })
+		return isPending && (slices.ContainsFunc(a.elementModifiers, isReplacer) || a.hasBelow((*attribute).replaces) || inReplacingSet)
 	})
 }
 

@@ -101,15 +101,10 @@ func (m *Method) CopiesState(attr *schemaindex.Attribute) bool {
 }
 
 // Watched returns the arguments whose change a modifier answers by making its attribute unknown.
-func (a *Analysis) Watched(attr *schemaindex.Attribute, c *schemaindex.Call) (arguments []*schemaindex.Attribute) {
-	if c.Effect&schemaindex.UnknownIfChanged != 0 {
-		for _, arg := range c.Args {
-			if arg.Path != nil && arg.Path.Target != nil && !arg.Path.Target.IsRoot() {
-				arguments = append(arguments, arg.Path.Target)
-			}
-		}
-	} else if m := a.Modifier(attr, c); m != nil {
-		arguments = m.Given(AnyOf(where(m.leftIn(attr), func(v Value) bool { return v.IsOwn() && v.AlwaysUnknown() })...)).Compared()
+func (a *Analysis) Watched(attr *schemaindex.Attribute, c *schemaindex.Call) []*schemaindex.Attribute {
+	m := a.Modifier(attr, c)
+	if m == nil || c.Effect&schemaindex.UnknownIfChanged != 0 {
+		return c.Watched()
 	}
-	return arguments
+	return m.Given(AnyOf(where(m.leftIn(attr), func(v Value) bool { return v.IsOwn() && v.AlwaysUnknown() })...)).Compared()
 }

@@ -92,9 +92,22 @@ func mayRefuseLess(a *schemaindex.Attribute) bool {
 // Updates reports whether Terraform ever calls Update: some argument changes in place, and no attribute turns
 // every such change into a replacement.
 func (r Resource) Updates() schemaindex.Fact {
-	inPlace := InPlace(r.Root)
-	if !inPlace.IsFalse() && r.Plan(Situation{OtherChange: true}).Replaces().IsTrue() {
-		return schemaindex.False
+	inPlace, update := InPlace(r.Root), Situation{OtherChange: true}
+	if inPlace.IsFalse() || !r.Plan(update).Replaces().IsTrue() {
+		return inPlace
 	}
-	return inPlace
+	for a := range r.Root.Descendants() { // no modifier runs below a value that UnknownIfChanged has made unknown
+		for _, watched := range a.Modifier(schemaindex.UnknownIfChanged).Watched() {
+			if !r.Plan(update.With(watched, Edit)).Replaces().IsTrue() {
+				return inPlace
+			}
+		}
+	}
+	return schemaindex.False
+}
+
+// ReplacesAlong reports whether an attribute that is not configured replaces the resource when another one is edited.
+func ReplacesAlong(a, edited *schemaindex.Attribute) schemaindex.Fact {
+	update := Situation{OtherChange: true}.With(a, Given{Unset, StoredSame}).With(edited, Edit)
+	return Resource{Root: rootOf(a)}.Plan(update).Forces(a)
 }

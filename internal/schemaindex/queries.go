@@ -105,3 +105,16 @@ func (t *Type) WrittenFor(span workspace.Span) bool {
 	return decl != nil && decl.Recv == t.GoName && span.File.PkgPath == t.GoPackage ||
 		span.File == t.Methods["Schema"].File || span.SameDecl(t.Schema.Root.Literal)
 }
+
+// Watched returns the attributes that a call of UnknownIfChanged is known to watch. Any other call, or nil, has none.
+func (c *Call) Watched() (watched []*Attribute) {
+	if c == nil || c.Effect&UnknownIfChanged == 0 {
+		return nil
+	}
+	for _, arg := range c.Args {
+		if arg.Path != nil && arg.Path.Target != nil && !arg.Path.Target.IsRoot() {
+			watched = append(watched, arg.Path.Target)
+		}
+	}
+	return watched
+}

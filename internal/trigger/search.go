@@ -124,8 +124,17 @@ func (s *Search) InPlace() []cond.Cond {
 	}
 	configured, leftOut := cond.True, lifecycle.Given{Config: lifecycle.Unset, Stored: lifecycle.StoredSame}
 	for a := range s.typ.Attributes() {
-		if a.Optional.IsTrue() && a.Computed.IsTrue() && mayReplace(a) && lifecycle.ReplacesOn(a, leftOut).IsTrue() {
-			configured = s.And(configured, s.Or(s.Reaches(After, a).Not(), s.Where(Fact{Kind: IsSet, Attribute: a})))
+		if !a.Optional.IsTrue() || !a.Computed.IsTrue() || !mayReplace(a) {
+			continue
+		}
+		needed := cond.Of(lifecycle.ReplacesOn(a, leftOut).IsTrue())
+		for _, watched := range a.Modifier(schemaindex.UnknownIfChanged).Watched() {
+			if lifecycle.ReplacesAlong(a, watched).IsTrue() {
+				needed = s.Or(needed, s.Where(Fact{Kind: IsEdited, Attribute: watched}))
+			}
+		}
+		if needed != cond.False {
+			configured = s.And(configured, s.Or(s.And(needed, s.Reaches(After, a)).Not(), s.Where(Fact{Kind: IsSet, Attribute: a})))
 		}
 	}
 	s.inPlace = []cond.Cond{configured}

@@ -57,7 +57,9 @@ of the three likeliest. For a value that changes in every update, a status or an
 			}
 			var stale staleness
 			for _, v := range k.update.Values(attr) {
-				stale.include(k.stalenessOf(v), v.Site())
+				s := k.stalenessOf(v)
+				s.verdict = s.verdict.AssumingIf(k.mayHaveNothingToKeep(p), flow.APIFillsItIn.Saying(attr.Key, "Create gives %q a value", attr.Path()))
+				stale.include(s, v.Site())
 			}
 			if stale.verdict.SurerThan(flow.Advice) || stale.verdict.Holds() && !k.byCode {
 				k.report(p, stale)
@@ -268,6 +270,15 @@ func (k *keeping) report(p *Pass, s staleness) {
 	default:
 		f.Offer(p.Fixes.PlanAsUnknown(attr, nil)).Offer(p.Fixes.WatchOneOf(attr, likeliest))
 	}
+}
+
+// mayHaveNothingToKeep reports whether Create may leave a null, which the keeper passes over.
+func (k *keeping) mayHaveNothingToKeep(p *Pass) bool {
+	if p.Flow.Create == nil || k.keeper == nil || k.keeper.Effect&schemaindex.KeepsNonNullState == 0 {
+		return false
+	}
+	created := p.Flow.Create.Given(flow.Unset(k.attr), flow.Succeeds)
+	return slices.ContainsFunc(created.Values(k.attr), func(v flow.Value) bool { return !v.NeverNull() })
 }
 
 // consequence ends the message of a finding.
