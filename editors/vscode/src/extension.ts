@@ -40,7 +40,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.commands.registerCommand('tfpf-ls.showSchema', () => pages.show()),
     vscode.commands.registerCommand('tfpf-ls.startSchemaVersion', () => {
       const editor = vscode.window.activeTextEditor;
-      return editor && startSchemaVersion(editor);
+      return editor && startSchemaVersion(running, editor);
     }),
     vscode.commands.registerCommand('tfpf-ls.restart', () => running.restart()),
     vscode.commands.registerCommand('tfpf-ls.showOutput', () => output.show()),

@@ -71,6 +71,13 @@ export class Server {
     return page.lines.map((line) => ({ ...line, location: line.location && client.protocol2CodeConverter.asLocation(line.location) }));
   }
 
+  /** Starts a new schema version of the resource at an editor's cursor. The server applies the edit, and says what it did. */
+  async startVersion(editor: vscode.TextEditor, revision: string): Promise<void> {
+    const client = await this.running();
+    const place = client.code2ProtocolConverter.asTextDocumentPositionParams(editor.document, editor.selection.active);
+    await client.sendRequest(ExecuteCommandRequest.type, { command: 'tfpf-ls.newSchemaVersion', arguments: [{ ...place, revision }] });
+  }
+
   private async running(): Promise<LanguageClient> {
     await this.restarts;
     if (!this.client?.isRunning()) {
