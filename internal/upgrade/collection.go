@@ -127,7 +127,7 @@ const indexFormat = `func %[1]s {
 
 // index makes a map from a list or a set of objects.
 func (w *writer) index(old, now slot) (c conversion, ok bool) {
-	key, isEvident := keyOf(old, now)
+	key, isEvident := w.keyOf(old, now)
 	if key.typ == nil {
 		return c, false
 	}
@@ -150,22 +150,28 @@ func (w *writer) index(old, now slot) (c conversion, ok bool) {
 	return c, true
 }
 
-// keyOf returns the member of the old elements that the map's keys stand for, or the zero slot. It is evident
-// if it is the only one that can, and that the new elements lack.
-func keyOf(old, now slot) (key slot, isEvident bool) {
+// keyOf returns the member of the old elements that the map's keys stand for, or the zero slot. It is evident if it is
+// the chosen or the likeliest key, the elements have lost no other, and they have gained nothing that it may live on in.
+func (w *writer) keyOf(old, now slot) (key slot, isEvident bool) {
 	if old.typ.Elem.Kind != schemaindex.Object || now.typ.Elem.Kind != schemaindex.Object {
 		return key, false
 	}
-	gone := slices.DeleteFunc(old.element().lacking(now.element()), func(m slot) bool { return !canBeKey(m.typ) })
+	added := now.element().lacking(old.element())
+	gone := slices.DeleteFunc(old.element().lacking(now.element()), func(m slot) bool {
+		return !canBeKey(m.typ) || slices.ContainsFunc(added, func(a slot) bool { return w.isRenamed(m, a) })
+	})
+	var likely []*schemaindex.Attribute
+	if old.attr != nil {
+		likely = LikelyKeys(old.attr)
+	}
 	if len(gone) == 1 {
-		return gone[0], old.attr == nil || gone[0].attr == nil || gone[0].attr.Required.IsTrue()
+		lost := gone[0].attr // nil in an object type, which does not tell what is likely
+		isLikeliest := lost == nil || lost == w.key || slices.Index(likely, lost) == 0
+		return gone[0], isLikeliest && len(added) == 0
 	}
-	if old.attr == nil {
-		return key, false
-	}
-	for _, likely := range LikelyKeys(old.attr) {
-		if len(gone) == 0 || now.typ.Elem.Attrs[likely.Name] == nil {
-			return old.element().member(likely.Name), false
+	for _, a := range likely {
+		if len(gone) == 0 || slices.ContainsFunc(gone, func(m slot) bool { return m.attr == a }) {
+			return old.element().member(a.Name), false
 		}
 	}
 	return key, false

@@ -52,31 +52,40 @@ func hasCustom(t *schemaindex.DataType) bool {
 func (w *writer) detach(values reach) {
 	for _, value := range values {
 		w.change.Replace(value, w.schema+"()")
-		for n := range nodesIn(value) {
+	}
+	// What is removed with one variable may have been the last use of another.
+	gone := slices.Clone(values)
+	for i := 0; i < len(gone); i++ {
+		for n := range nodesIn(gone[i]) {
 			if id, ok := n.(*ast.Ident); ok {
-				w.removeIfIdle(id.Name, syntax.DeclarationOf(value, id.Name), values)
+				gone = append(gone, w.removeIfIdle(id.Name, syntax.DeclarationOf(gone[i], id.Name), gone)...)
 			}
 		}
 	}
 }
 
-// removeIfIdle removes a variable that is only declared and filled by a call of Schema, once some uses are gone.
-func (w *writer) removeIfIdle(name string, declaration workspace.Span, gone reach) {
+// removeIfIdle removes a variable that is only declared and filled by a call of Schema, once some code is gone.
+// It returns the statements that it has removed.
+func (w *writer) removeIfIdle(name string, declaration workspace.Span, gone reach) (statements reach) {
 	switch edit.NodeAt(declaration).(type) {
 	case *ast.AssignStmt, *ast.ValueSpec:
 	default:
-		return
+		return nil
 	}
-	var statements []workspace.Span
 	for n := range nodesIn(declOf(declaration).Span) {
-		if !syntax.IsName(n, name) || gone.contains(w.file.Span(n)) {
+		if !syntax.IsName(n, name) {
 			continue
 		}
-		statement := edit.StatementAt(w.file.Span(n))
-		if _, method := syntax.MethodCall(syntax.CallAt(statement)); method != "Schema" && !statement.Contains(declaration) {
-			return
+		use := w.file.Span(n)
+		isNamesake := !declaration.Contains(use) && syntax.DeclarationOf(use, name) != declaration
+		if isNamesake || gone.contains(use) {
+			continue
 		}
-		statements = append(statements, statement)
+		statement := edit.StatementAt(use)
+		if !statement.Contains(declaration) && !fillsBySchema(statement, use) {
+			return nil
+		}
+		statements = appendNew(statements, statement)
 	}
 	if syntax.Has(edit.NodeAt(declaration), declaresSeveral) {
 		w.change.Refuse("it would leave the variable %s unused", name)
@@ -84,6 +93,14 @@ func (w *writer) removeIfIdle(name string, declaration workspace.Span, gone reac
 	for _, statement := range statements {
 		w.change.DeleteLines(statement)
 	}
+	return statements
+}
+
+// fillsBySchema reports whether a statement is a call of Schema that has a variable for its response.
+func fillsBySchema(statement, variable workspace.Span) bool {
+	call := syntax.CallAt(statement)
+	_, method := syntax.MethodCall(call)
+	return method == "Schema" && len(call.Args) > 0 && statement.File.Span(call.Args[len(call.Args)-1]).Contains(variable)
 }
 
 func declaresSeveral(n ast.Node) bool {

@@ -23,13 +23,10 @@ type origin struct {
 // origins matches the members of an object with the prior ones. The prior member named key has moved to the keys of
 // a map. It also returns a comment on those that are dropped.
 func (w *writer) origins(old, now slot, key string) (origins []origin, remarks string) {
-	gone := slices.DeleteFunc(old.lacking(now), func(m slot) bool { return m.name == key || m.declared().WriteOnly.IsTrue() })
+	gone := slices.DeleteFunc(old.lacking(now), func(m slot) bool { return m.declared().WriteOnly.IsTrue() })
 	var added []string
 	for _, m := range now.members() {
-		// An attribute was renamed if the field that held another holds it now.
-		renamed := slices.IndexFunc(gone, func(g slot) bool {
-			return m.fieldIn(w.now.Type) != "" && m.fieldIn(w.now.Type) == g.fieldIn(w.prior.Type)
-		})
+		renamed := slices.IndexFunc(gone, func(g slot) bool { return w.isRenamed(g, m) })
 		switch {
 		case m.declared().WriteOnly.IsTrue():
 			origins = append(origins, origin{slot: m, remark: comment(fmt.Sprintf("%q is write-only, so it is not stored.", m.path))})
@@ -41,7 +38,7 @@ func (w *writer) origins(old, now slot, key string) (origins []origin, remarks s
 			origins, added = append(origins, w.added(m)), append(added, strconv.Quote(m.name))
 		}
 	}
-	for _, m := range gone {
+	for _, m := range slices.DeleteFunc(gone, func(m slot) bool { return m.name == key }) {
 		if len(added) > 0 {
 			remarks += w.decide("%q is gone, and its value is dropped. If it lives on in %s, save it there.", m.path, strings.Join(added, " or "))
 		} else {
@@ -49,6 +46,12 @@ func (w *writer) origins(old, now slot, key string) (origins []origin, remarks s
 		}
 	}
 	return origins, remarks
+}
+
+// isRenamed reports whether the model field that held a member which is gone holds a new one now.
+func (w *writer) isRenamed(gone, added slot) bool {
+	field := added.fieldIn(w.now.Type)
+	return field != "" && field == gone.fieldIn(w.prior.Type)
 }
 
 func (w *writer) carried(old, now slot) origin {

@@ -3,6 +3,7 @@ package upgrade
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"slices"
 	"strconv"
 	"strings"
@@ -111,7 +112,7 @@ func (w *writer) olderUpgraders() (all []older) {
 				o.models = append(o.models, code)
 			case code.Contains(w.now.Type.Schema.Root.Literal):
 				o.isPinned = false
-			case code.Contains(a.Function) || w.namesAttribute(code):
+			case code.Contains(a.Function) || w.namesAttribute(code) || usesFrameworkValues(code):
 				o.isPinned = o.isPinned && !w.differs(code)
 			}
 		}
@@ -126,6 +127,20 @@ func (w *writer) namesAttribute(code workspace.Span) bool {
 	return slices.ContainsFunc(t.Refs, func(ref schemaindex.Ref) bool {
 		return code.Contains(ref.Use.Or(ref.Span)) && ref.Attribute.Within(t.Schema.Root)
 	})
+}
+
+// usesFrameworkValues reports whether a function, a variable or a constant names the framework's types or values.
+// If that has changed, it is likely to fit today's schema and not the prior one.
+func usesFrameworkValues(code workspace.Span) bool {
+	if declOf(code).Kind == token.TYPE {
+		return false
+	}
+	for n := range nodesIn(code) {
+		if pkg, _ := syntax.Imported(code.File, n); pkg == packages["attr"] || strings.HasPrefix(pkg, packages["types"]) {
+			return true
+		}
+	}
+	return false
 }
 
 // isLiveModel reports whether a declaration is of a struct that follows today's schema, since a method reads that into it.

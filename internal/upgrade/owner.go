@@ -84,6 +84,24 @@ func (s Source) servesSeveralSchemas() bool {
 	return !slices.ContainsFunc(s.Type.Schema.Root.Children, func(a *schemaindex.Attribute) bool { return code.contains(a.Key) })
 }
 
+// borrower returns another Go type whose Schema method makes a value of the resource, as it would to ask for its schema, or "".
+func (s Source) borrower() string {
+	for _, at := range []workspace.Span{s.Type.Decl, s.Type.Constructor} {
+		if !at.IsValid() {
+			continue
+		}
+		made := declOf(at)
+		for _, name := range made.Names {
+			for _, user := range s.View.Mentions(at.File.PkgPath, name) {
+				if user.Recv != "" && slices.Contains(user.Names, "Schema") && !s.isOwnMethod(user) && refersTo(s.View, user, made) {
+					return user.Recv
+				}
+			}
+		}
+	}
+	return ""
+}
+
 func (s Source) isOwnType(file *workspace.File, e ast.Expr) bool {
 	switch e := e.(type) {
 	case *ast.IndexExpr:

@@ -32,19 +32,24 @@ type Result struct {
 type step struct {
 	prior, now Source
 	target     *schemaindex.Attribute    // the root of the new schema
+	key        *schemaindex.Attribute    // the attribute that the author has chosen for the keys of a map, or nil
 	differs    func(workspace.Span) bool // whether some of today's code is not the same in both versions
 }
 
 // From adds a new version to a change, for the states that an earlier revision of the resource stored.
 func From(c *edit.Change, prior, now Source) Result {
 	differs := func(code workspace.Span) bool { return changedSince(prior.View, code) }
-	return step{prior, now, now.Type.Schema.Root, differs}.write(c)
+	return step{prior: prior, now: now, target: now.Type.Schema.Root, differs: differs}.write(c)
 }
 
 // SetToMap adds a new version to a change that turns a set into a map, whose keys take the place of an attribute.
 func SetToMap(c *edit.Change, now Source, key *schemaindex.Attribute) Result {
+	if borrower := now.borrower(); borrower != "" {
+		c.Refuse("%s builds its schema on this one, and would change without an upgrader", borrower)
+		return Result{}
+	}
 	touched := new(edit.Change).Include(c)
-	return step{now, now, keyedBy(key), touched.Touches}.write(c)
+	return step{prior: now, now: now, target: keyedBy(key), key: key, differs: touched.Touches}.write(c)
 }
 
 // keyedBy returns a copy of the schema in which the set that holds an attribute is a map without it.

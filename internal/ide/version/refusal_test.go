@@ -61,6 +61,17 @@ func TestResourcesThatWillNotDo(t *testing.T) {
 		"a wrapper that has no UpgradeState": schemaMethod + `resp.Schema.Attributes = map[string]schema.Attribute{` + named + `} }
 			type logged struct{ resource.Resource }
 			func NewThing() resource.Resource { return &logged{Resource: &thing{}} }`,
+		"example_widget shares its Version, and would get no upgrader": schemaMethod + `resp.Schema.Attributes = map[string]schema.Attribute{` + named + `} }
+			func (r *widget) Schema(ctx context.Context, req resource.SchemaRequest, resp *resource.SchemaResponse) { new(thing).Schema(ctx, req, resp) }`,
+		"example_widget would inherit the upgrader": schemaMethod + `resp.Schema.Attributes = map[string]schema.Attribute{` + named + `} }
+			type thing struct{}
+			type widget struct{ thing }
+			func (r *widget) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) { resp.TypeName = "example_widget" }
+			func (r *thing) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) { resp.TypeName = "example_thing" }
+			func (p *exampleProvider) Resources(context.Context) []func() resource.Resource {
+				return []func() resource.Resource{func() resource.Resource { return &thing{} }, func() resource.Resource { return &widget{} }}
+			}
+			func (r *widget) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) { resp.Schema.Version = 1 }`,
 	} {
 		t.Run(want, func(t *testing.T) {
 			p := newProject(t, source)
@@ -92,6 +103,35 @@ func TestSetToMapSaysWhyNot(t *testing.T) {
 		refusals := p.mapOffers(set.name).Refusals
 		if len(refusals) == 0 || !strings.Contains(refusals[len(refusals)-1].Reason, set.reason) {
 			t.Errorf("%s is refused with %q, want %q", set.name, refusals, set.reason)
+		}
+	}
+}
+
+func TestHalfTypedSchemaGetsNoVersion(t *testing.T) {
+	p := newProject(t, schemaMethod+`resp.Schema = schema.Schema{Attributes: attributes()} }
+-- internal/provider/attributes.go --
+func attributes() map[string]schema.Attribute {
+	return map[string]schema.Attribute{
+		`+named+`"size": schema.Int64Attribute{Optional: true},
+	}
+}
+`)
+	p.git("init", "--quiet")
+	p.commit()
+	p.edit(`"size": schema => "zone": schema.StringAttribute{Optional: true\n"size": schema`)
+	wantError(t, p, "HEAD", "can get no new version")
+}
+
+func TestSetToMapLeavesABorrowedSchema(t *testing.T) {
+	p := newProject(t, schemaMethod+`resp.Schema = schema.Schema{Attributes: map[string]schema.Attribute{
+			"users": schema.SetNestedAttribute{Optional: true, NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
+				`+named+`"size": schema.StringAttribute{Optional: true},
+			}}},
+		}} }
+		func (r *widget) Schema(ctx context.Context, req resource.SchemaRequest, resp *resource.SchemaResponse) { new(thing).Schema(ctx, req, resp) }`)
+	for _, fix := range p.mapOffers("users").Fixes {
+		if strings.Contains(fix.Title, "to a map") {
+			t.Errorf("%q is offered, which leaves example_widget without an upgrader", fix.Title)
 		}
 	}
 }

@@ -138,7 +138,8 @@ func resourceAt(r *analysis.Report, address string) *schemaindex.Type {
 	return nil
 }
 
-// confirm reads the edited code, in which the resource must have the new version, and no resource with another schema may.
+// confirm reads the edited code, in which the resource must have the new version, and any other that gets
+// the version or the upgrader must get both, and have the same schema.
 func (r *Result) confirm(ctx context.Context, analyzer *analysis.Analyzer, before *analysis.Report, t *schemaindex.Type) error {
 	edited, options := before.Snapshot, before.Options
 	for _, file := range r.Files {
@@ -149,13 +150,23 @@ func (r *Result) confirm(ctx context.Context, analyzer *analysis.Analyzer, befor
 	if err != nil {
 		return err
 	}
-	if raised := resourceAt(after, t.Address()); raised == nil || raised.Schema.Version != r.Version {
+	raised := resourceAt(after, t.Address())
+	if raised == nil || raised.Schema.Version != r.Version {
 		return errors.New("its Version is set in a way that cannot be edited")
 	}
 	for _, other := range before.Types {
 		now := resourceAt(after, other.Address())
-		if now != nil && now.Schema.Version != other.Schema.Version && other.Schema.Root.Type.String() != t.Schema.Root.Type.String() {
+		switch {
+		case now == nil:
+		case now.Schema.Version == other.Schema.Version:
+			// The framework runs no upgrader for the current version, so one at version 0 is unharmed.
+			if now.Schema.Version > 0 && now != raised && !slices.Equal(now.Upgraders, other.Upgraders) {
+				return fmt.Errorf("%s would inherit the upgrader, and has a version of its own", other.Address())
+			}
+		case other.Schema.Root.Type.String() != t.Schema.Root.Type.String():
 			return fmt.Errorf("%s shares its Version, and has another schema", other.Address())
+		case now.HidesUpgraders || !slices.Equal(now.Upgraders, raised.Upgraders):
+			return fmt.Errorf("%s shares its Version, and would get no upgrader", other.Address())
 		}
 	}
 	return nil
