@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -27,29 +26,29 @@ const (
 // leftovers are the notes of the last rename. They are diagnostics, since every editor lists those and jumps to them.
 // Each shows from when the client applies the rename until its line is edited.
 type leftovers struct {
-	newName *regexp.Regexp
-	edited  []edit.FileChange
-	byPath  map[string]*fileLeftovers
+	byPath map[string]*fileLeftovers
 }
 
 type fileLeftovers struct {
-	text  string // after the rename
-	notes []leftover
+	text    string   // after the rename
+	renamed []string // lines that it has only then
+	notes   []leftover
 }
 
 type leftover struct {
 	line          int // in that text
 	word, message string
+	severity      protocol.DiagnosticSeverity
 }
 
 // listLeftovers replaces the notes of the last rename, and tells the user of the new ones.
 func (s *server) listLeftovers(t *target, renaming *navigate.Renaming, newName string, files []edit.FileChange) {
-	l := &leftovers{newName: regexp.MustCompile(`\b` + regexp.QuoteMeta(newName) + `\b`), edited: files, byPath: map[string]*fileLeftovers{}}
+	l := &leftovers{byPath: map[string]*fileLeftovers{}}
 	shifts := map[string]lineShift{}
 	for _, file := range files {
-		l.byPath[file.Path] = &fileLeftovers{text: file.New}
+		l.byPath[file.Path] = &fileLeftovers{text: file.New, renamed: renamedLines(file, newName)}
 	}
-	var places, lines []string
+	var places, losses, lines []string
 	for _, note := range renaming.Notes {
 		f := note.Span.File
 		if l.byPath[f.Path] == nil {
@@ -61,20 +60,45 @@ func (s *server) listLeftovers(t *target, renaming *navigate.Renaming, newName s
 		}
 		line, _ := f.Position(int(note.Span.Start))
 		line, _ = shifts[f.Path].follow(line)
-		file.notes = append(file.notes, leftover{line, note.Span.Text(), fmt.Sprintf("%q is now %q: %s", renaming.Old, newName, note.Message)})
 		places = append(places, fmt.Sprintf("%s:%d", navigate.FileName(t.report, f), line))
+		severity := protocol.DiagnosticSeverityInformation
+		if note.Loss {
+			severity, losses = protocol.DiagnosticSeverityWarning, append(losses, places[len(places)-1])
+		}
+		file.notes = append(file.notes, leftover{line, note.Span.Text(), fmt.Sprintf("%q is now %q: %s", renaming.Old, newName, note.Message), severity})
 		lines = append(lines, places[len(places)-1]+": "+note.Message)
 	}
 	s.leftovers.Store(l)
 	if len(places) == 0 {
 		return
 	}
-	if more := len(places) - maxAnnounced; more > 0 {
-		places = append(places[:maxAnnounced], fmt.Sprintf("and %d more", more))
+	if len(losses) > 0 {
+		s.show(protocol.MessageTypeWarning, fmt.Sprintf("renaming %q also changes a prior schema, so stored states lose its value in the upgrade at %s",
+			renaming.Old, announced(losses)))
 	}
 	title := fmt.Sprintf("renaming %q to %q leaves these to check by hand", renaming.Old, newName)
-	s.show(protocol.MessageTypeWarning, title+", which are listed with the diagnostics: "+strings.Join(places, ", "))
+	s.show(protocol.MessageTypeWarning, title+", which are listed with the diagnostics: "+announced(places))
 	s.sent(s.client.LogMessage(s.ctx, &protocol.LogMessageParams{Type: protocol.MessageTypeInfo, Message: title + ":\n" + strings.Join(lines, "\n")}))
+}
+
+func announced(places []string) string {
+	if more := len(places) - maxAnnounced; more > 0 {
+		return fmt.Sprintf("%s, and %d more", strings.Join(places[:maxAnnounced], ", "), more)
+	}
+	return strings.Join(places, ", ")
+}
+
+// renamedLines returns the lines with the new name that a file gets from the rename, without their indentation.
+func renamedLines(file edit.FileChange, newName string) (lines []string) {
+	for _, e := range udiff.Lines(file.Old.Text, file.New) {
+		for line := range strings.Lines(e.New) {
+			line = strings.TrimSpace(line)
+			if strings.Contains(line, newName) && !strings.Contains(file.Old.Text, line) {
+				lines = append(lines, line)
+			}
+		}
+	}
+	return lines
 }
 
 // addTo adds the notes in one document or, for nil, in every file, to the diagnostics of a view.
@@ -92,7 +116,7 @@ func (l *leftovers) addTo(files map[uri.URI]publication, v *view, only *document
 		for _, note := range file.notes {
 			if line, kept := shift.follow(note.line); kept {
 				files[u] = publication{doc: v.docs.byPath[path], diagnostics: append(files[u].diagnostics, protocol.Diagnostic{
-					Range: c.rangeOf(wordIn(f.Line(line), note.word)), Severity: protocol.DiagnosticSeverityInformation,
+					Range: c.rangeOf(wordIn(f.Line(line), note.word)), Severity: note.severity,
 					Message: protocol.String(note.message), Source: protocol.NewOptional(name), Code: protocol.String(leftoverCode),
 				})}
 			}
@@ -103,11 +127,13 @@ func (l *leftovers) addTo(files map[uri.URI]publication, v *view, only *document
 
 // applied reports whether a snapshot has the rename, which the user may have cancelled or undone.
 func (l *leftovers) applied(s *workspace.Snapshot) bool {
-	count := func(text string) int { return len(l.newName.FindAllStringIndex(text, -1)) }
-	return slices.ContainsFunc(l.edited, func(file edit.FileChange) bool {
-		now := s.AnyFile(file.Path)
-		return now != nil && count(now.Text) > count(file.Old.Text)
-	})
+	for path, file := range l.byPath {
+		now := s.AnyFile(path)
+		if now != nil && slices.ContainsFunc(file.renamed, func(line string) bool { return strings.Contains(now.Text, line) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // wordIn narrows a line to a word, if it has it.

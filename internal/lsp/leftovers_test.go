@@ -34,7 +34,7 @@ Set keep_days to keep it.
 	})
 	e.wantMessages("docs/thing.md:3, internal/provider/thing.go:")
 
-	e.replace(thing, "Of ", "Of ") // the user has not accepted the edits yet
+	e.replace(thing, "package provider", "// The edits were declined, and this line has days in it.\npackage provider")
 	if got := e.diagnostics(thing); len(got) > 0 {
 		t.Fatalf("before the rename: %s", rawJSON(got))
 	}
@@ -67,4 +67,40 @@ Set keep_days to keep it.
 	e.call("codeAction/resolve", &actions[0], &resolved)
 	e.call("workspace/executeCommand", object{"command": resolved.Command.Command}, nil)
 	e.awaitRules(page)
+}
+
+func TestARenameWarnsOfWhatStoredStatesLose(t *testing.T) {
+	const thing = "internal/provider/thing.go"
+	e := start(t, testprovider.Expand(t, `-- internal/provider/thing.go --
+func (r *thing) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = schema.Schema{Version: 1, Attributes: attributes()}
+}
+
+func attributes() map[string]schema.Attribute {
+	return map[string]schema.Attribute{"keep_days": schema.Int64Attribute{Optional: true}}
+}
+
+func (r *thing) UpgradeState(context.Context) map[int64]resource.StateUpgrader {
+	return map[int64]resource.StateUpgrader{0: {
+		PriorSchema: &schema.Schema{Attributes: attributes()},
+		StateUpgrader: func(_ context.Context, req resource.UpgradeStateRequest, resp *resource.UpgradeStateResponse) {
+			resp.State.Raw = req.State.Raw
+		},
+	}}
+}
+`).Write(t)).open(thing)
+	e.diagnostics(thing)
+	var change protocol.WorkspaceEdit
+	e.call("textDocument/rename", e.at(e.locate(thing, "keep_days"), object{"newName": "days"}), &change)
+	e.apply(&change)
+	e.awaitRules(thing, leftoverCode)
+	if note := e.diagnostics(thing)[0]; note.Severity != protocol.DiagnosticSeverityWarning {
+		t.Errorf("the note is %s", rawJSON(note))
+	}
+	e.eventually("the messages", func() bool {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		return len(e.messages) > 1
+	})
+	e.wantMessages("stored states lose its value", "to check by hand")
 }

@@ -15,6 +15,8 @@ const (
 	trailPatience = 250 * time.Millisecond
 	// maxPrepared is how many types of the latest document get their trails before anybody asks.
 	maxPrepared = 2
+	// typingPause is how long that waits, so that it is not begun between keystrokes.
+	typingPause = 500 * time.Millisecond
 )
 
 // promptTrails gives the trails that are soon ready. The work on a late one goes on, for the next hover.
@@ -33,6 +35,11 @@ func (s *server) promptTrails(r *analysis.Report) hover.Trails {
 
 // prepareTrails follows the types of the document that was last edited or opened, so that a hover there need not wait.
 func (v *view) prepareTrails(ctx context.Context, r *analysis.Report) {
+	select {
+	case <-ctx.Done():
+		return
+	case <-time.After(typingPause):
+	}
 	for _, doc := range v.docs.byPath {
 		if f := v.snapshot.File(doc.path); f != nil && doc.moment == v.docs.moment {
 			types := navigate.TypesAt(r, f, 0)

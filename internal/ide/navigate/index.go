@@ -20,7 +20,7 @@ type nameIndex struct {
 	bySpelling map[workspace.Span][]Target
 	byTarget   map[Target][]spelledRef
 	members    map[memberKey]Target
-	relays     map[*schemaindex.Type]map[goName]bool
+	relays     map[*schemaindex.Type]map[inlet]bool
 }
 
 // A memberKey is an object within the type of an attribute.
@@ -40,7 +40,7 @@ func newNameIndex(r *analysis.Report, name string) *nameIndex {
 	return &nameIndex{
 		report: r, name: name, reach: newReach(r), files: map[*workspace.File]bool{}, byType: map[*schemaindex.Type][]Target{},
 		bySpelling: map[workspace.Span][]Target{}, byTarget: map[Target][]spelledRef{}, members: map[memberKey]Target{},
-		relays: map[*schemaindex.Type]map[goName]bool{},
+		relays: map[*schemaindex.Type]map[inlet]bool{},
 	}
 }
 

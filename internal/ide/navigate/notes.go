@@ -17,11 +17,12 @@ import (
 type Note struct {
 	Span    workspace.Span // in the text before the rename
 	Message string
+	Loss    bool // users' stored states lose a value there
 }
 
 func (x *renamer) note(at workspace.Span, format string, args ...any) {
 	if at.IsValid() && at.File.Local {
-		x.notes = append(x.notes, Note{at.FirstLine(), fmt.Sprintf(format, args...)})
+		x.notes = append(x.notes, Note{Span: at.FirstLine(), Message: fmt.Sprintf(format, args...)})
 	}
 }
 
@@ -37,6 +38,7 @@ func (x *renamer) sortedNotes() []Note {
 
 // noteTheRest lists all that the edits may have missed or spoilt.
 func (x *renamer) noteTheRest() {
+	x.noteLosses()
 	for _, at := range x.doubts {
 		x.note(at, "this may name the attribute too, in code that could not be followed")
 	}
@@ -91,26 +93,6 @@ func (x *renamer) noteLoops() {
 			for _, loop := range x.loopsOver(decl) {
 				x.note(loop, "%s now has the new name as a key: check that this loop does not need the old one, as the API may", loop.Text())
 			}
-		}
-	}
-}
-
-// noteUpgraders lists the upgraders and movers that do not get the new name from the model: those that read raw state,
-// and those that may copy a whole object.
-func (x *renamer) noteUpgraders(t Target) {
-	if mover := t.Type.AdopterOf(t.Attribute); mover != nil {
-		x.note(mover.Key, "%s now reads the new name, which a state that was stored before lacks", mover)
-	}
-	for _, adopter := range t.Type.Adopters {
-		if t.Type.Target(adopter.Kind) == nil || !t.Attribute.Within(t.Type.Target(adopter.Kind).Root) {
-			continue
-		}
-		holdsName := func(a *schemaindex.Attribute) bool {
-			_, member := members(a.Type)[x.name]
-			return member || a.Name == x.name && !a.Parent.IsRoot()
-		}
-		if adopter.Schema == nil || !t.Attribute.Parent.IsRoot() && slices.ContainsFunc(slices.Collect(adopter.Schema.Root.Descendants()), holdsName) {
-			x.note(adopter.Key, "%s may read the old name: check that it writes the new one", adopter)
 		}
 	}
 }

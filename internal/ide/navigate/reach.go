@@ -12,7 +12,7 @@ import (
 )
 
 // A reach tells which declarations a type may use, by the names that its code mentions. So it takes in the code that
-// the analysis did not follow. It leaves out upgraders and movers, whose names may be those of another schema.
+// the analysis did not follow. It keeps apart upgraders and movers, whose names may be those of another schema.
 type reach struct {
 	snapshot     *workspace.Snapshot
 	packages     map[string]bool // those of the module that are no mere clients of the API
@@ -21,6 +21,7 @@ type reach struct {
 	listed       map[string]bool // the packages whose methods are known
 	mentions     map[*workspace.Decl]*mentions
 	ofType       map[*schemaindex.Type]declSet
+	ofAdopters   map[*schemaindex.Type]declSet
 }
 
 type (
@@ -39,6 +40,7 @@ func newReach(r *analysis.Report) *reach {
 	x := &reach{
 		snapshot: r.Snapshot, packages: map[string]bool{}, implementers: map[goName]bool{}, methods: map[goName][]*workspace.Decl{},
 		listed: map[string]bool{}, mentions: map[*workspace.Decl]*mentions{}, ofType: map[*schemaindex.Type]declSet{},
+		ofAdopters: map[*schemaindex.Type]declSet{},
 	}
 	for _, p := range r.Snapshot.Packages() {
 		x.packages[p.Path] = p.UsesFramework || p.Tagged
@@ -56,6 +58,28 @@ func (x *reach) uses(t *schemaindex.Type, at workspace.Span) bool {
 		x.ofType[t] = x.from(append(roots, declOf(t.Decl), declOf(t.Constructor), declOf(t.Schema.Root.Literal))...)
 	}
 	return x.ofType[t][declOf(at)]
+}
+
+// adoptersUse reports whether a type's upgraders or movers may use the code at a span.
+func (x *reach) adoptersUse(t *schemaindex.Type, at workspace.Span) bool {
+	if x.ofAdopters[t] == nil {
+		var roots []*workspace.Decl
+		for _, adopter := range t.Adopters {
+			roots = append(roots, declOf(adopter.Key), declOf(adopter.Function))
+		}
+		x.ofAdopters[t] = x.from(roots...)
+	}
+	return x.ofAdopters[t][declOf(at)]
+}
+
+// selects reports whether a declaration, or one that it may use, selects a field or method by one of some names.
+func (x *reach) selects(root *workspace.Decl, names ...string) bool {
+	for d := range x.from(root) {
+		if slices.ContainsFunc(names, func(name string) bool { return x.mentionsIn(d).selected[name] }) {
+			return true
+		}
+	}
+	return false
 }
 
 // leadsTo reports whether a function or Go type may run the code at a span.

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
@@ -50,26 +51,56 @@ func calleeOf(f *workspace.File, call *ast.CallExpr) goName {
 	return goName{name: selected(call.Fun)}
 }
 
-// isRelayed reports whether a spelling goes to a helper that is known to name attributes by what it is given.
-func (x *nameIndex) isRelayed(at workspace.Span) bool {
-	names, called := takers(at)
-	if !called {
-		return false
-	}
-	helper := names[len(names)-1]
-	return slices.ContainsFunc(x.report.Involving(at.File), func(t *schemaindex.Type) bool { return x.relaysOf(t)[helper] })
+// An inlet is where a helper takes a string. One helper may take an attribute's name by one, and the API's by another.
+type inlet struct {
+	helper   goName
+	argument int
+	part     string // of the composite literal that holds the string, if one does
 }
 
-// relaysOf returns the helpers that name attributes of a type by the strings that they are given.
-func (x *nameIndex) relaysOf(t *schemaindex.Type) map[goName]bool {
+// inletOf returns the inlet that a spelling is handed to, or else the zero one.
+func inletOf(at workspace.Span) inlet {
+	names, called := takers(at)
+	if !called {
+		return inlet{}
+	}
+	nodes := syntax.Around(at)
+	call := slices.IndexFunc(nodes[1:], func(n ast.Node) bool { _, ok := n.(*ast.CallExpr); return ok }) + 1
+	indexIn := func(list []ast.Expr, n ast.Node) int {
+		return slices.IndexFunc(list, func(e ast.Expr) bool { return e == n })
+	}
+	in := inlet{helper: names[len(names)-1], argument: indexIn(nodes[call].(*ast.CallExpr).Args, nodes[call-1])}
+	switch holder := nodes[1].(type) {
+	case *ast.KeyValueExpr:
+		if holder.Key == nodes[0] {
+			in.part = "a key"
+		} else if field, ok := holder.Key.(*ast.Ident); ok {
+			in.part = field.Name
+		}
+	case *ast.CompositeLit:
+		if _, list := holder.Type.(*ast.ArrayType); !list {
+			in.part = strconv.Itoa(indexIn(holder.Elts, nodes[0]))
+		}
+	}
+	return in
+}
+
+// isRelayed reports whether a spelling goes to an inlet that is known to take the names of attributes.
+func (x *nameIndex) isRelayed(at workspace.Span) bool {
+	in := inletOf(at)
+	return in != inlet{} && slices.ContainsFunc(x.report.Involving(at.File), func(t *schemaindex.Type) bool { return x.relaysOf(t)[in] })
+}
+
+// relaysOf returns the inlets by which helpers take the names of a type's attributes.
+func (x *nameIndex) relaysOf(t *schemaindex.Type) map[inlet]bool {
 	if x.relays[t] == nil {
-		x.relays[t] = map[goName]bool{}
+		x.relays[t] = map[inlet]bool{}
 		for ref := range refsOf(t) {
 			if !isRelay(ref) {
 				continue
 			}
-			if names, called := takers(ref.Span); called && x.feeds(ref.Span, ref.Use) {
-				x.relays[t][names[len(names)-1]] = true
+			if in := inletOf(ref.Span); in != (inlet{}) && x.feeds(ref.Span, ref.Use) {
+				x.relays[t][in] = true
 			}
 		}
 	}

@@ -116,35 +116,14 @@ func (s *symbol) obstacle() error {
 		}
 	}
 	for _, t := range s.targets {
-		if !t.IsCurrent() && !t.InIdentity() && !s.movesFromCurrent(t) {
-			return fmt.Errorf("%s shares it with a prior schema, which must go on describing the states that users have stored: "+
-				"first give that schema its own copy of %s", t.Type.Address(), where(s.report, s.sharedWithCurrent(t)))
+		if t.isStored() && !s.renamesHeirOf(t) {
+			return s.storedObstacle(t)
 		}
 		if !slices.ContainsFunc(s.refsTo(t), func(ref spelledRef) bool { return ref.Kind == schemaindex.SchemaKey && len(s.sourcesOf(ref)) > 0 }) {
 			return fmt.Errorf("its name is computed at %s", where(s.report, t.Attribute.Key))
 		}
 	}
 	return nil
-}
-
-// movesFromCurrent reports whether an attribute is in a mover's source schema that is also a type's current one,
-// as when a resource has two names.
-func (s *symbol) movesFromCurrent(t Target) bool {
-	adopter := t.Type.AdopterOf(t.Attribute)
-	return adopter != nil && adopter.Kind == schemaindex.StateMover &&
-		slices.ContainsFunc(s.targets, func(other Target) bool { return other.IsCurrent() && other.Attribute.Key == t.Attribute.Key })
-}
-
-// sharedWithCurrent returns a spelling of a prior schema's attribute that also serves a current one, or else its key.
-func (s *symbol) sharedWithCurrent(prior Target) workspace.Span {
-	for _, ref := range s.refsTo(prior) {
-		for _, at := range ref.spellings {
-			if slices.ContainsFunc(s.targetsAt(at), Target.IsCurrent) {
-				return at
-			}
-		}
-	}
-	return prior.Attribute.Key
 }
 
 // accepts returns why the symbol cannot take a name.

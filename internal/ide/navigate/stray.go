@@ -78,7 +78,7 @@ func (s *symbol) mayShare(at workspace.Span) bool {
 
 // mayClaim reports whether a stray that fits no attribute of its users still looks like the symbol, and is near it.
 func (s *symbol) mayClaim(at workspace.Span) bool {
-	used := s.mayUse(at)
+	used := s.mayUse(at) || slices.ContainsFunc(s.types, func(t *schemaindex.Type) bool { return s.reach.adoptersUse(t, at) })
 	if !used && !slices.ContainsFunc(s.types, func(t *schemaindex.Type) bool { return t.GoPackage == at.File.PkgPath }) {
 		return false
 	}

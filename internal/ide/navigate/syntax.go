@@ -104,10 +104,11 @@ var attributeHolders = []string{"Attributes", "Blocks", "AttributeTypes", "AttrT
 var attributeParts = []string{"Type", "Value", "Attribute", "Block"}
 
 // maxSteps is how many variables, functions and types are followed to learn what a map holds.
-const maxSteps = 6
+const maxSteps = 8
 
 // holdsAttributes reports whether an expression or a type is a map by attribute name.
 func (s scope) holdsAttributes(e ast.Expr) schemaindex.Fact {
+	var callee ast.Expr
 	for range maxSteps {
 		switch n := e.(type) {
 		case *ast.MapType:
@@ -117,18 +118,56 @@ func (s scope) holdsAttributes(e ast.Expr) schemaindex.Fact {
 		case *ast.TypeAssertExpr:
 			e = n.Type
 		case *ast.CallExpr:
-			e = n.Fun
+			e, callee = n.Fun, n.Fun
 			if pkg, name := syntax.Imported(s.file, e); len(n.Args) > 0 && (syntax.IsName(e, "make") || pkg == "maps" && name == "Clone") {
 				e = n.Args[0]
 			}
 		case *ast.Ident, *ast.SelectorExpr:
-			if slices.Contains(attributeHolders, selected(e)) && globalName(s.file, e) == (goName{}) {
+			if selector, ok := e.(*ast.SelectorExpr); ok && s.isAttributeHolder(selector, e == callee) {
 				return schemaindex.True
 			}
 			s, e = s.originOf(e)
 		}
 	}
 	return schemaindex.Undetermined
+}
+
+// isAttributeHolder reports whether a field, or a method that is called, is one of attributeHolders. An API's structs
+// have Attributes and Blocks too, so those count only when they are a schema's.
+func (s scope) isAttributeHolder(e *ast.SelectorExpr, called bool) bool {
+	name := e.Sel.Name
+	if !slices.Contains(attributeHolders, name) || globalName(s.file, e) != (goName{}) {
+		return false
+	}
+	return strings.HasSuffix(name, "Types") || name == "Attributes" && called || s.isSchema(e.X)
+}
+
+// isSchema reports whether an expression is known to be a schema of the framework's, or a part of one.
+func (s scope) isSchema(e ast.Expr) bool {
+	for range maxSteps {
+		switch n := e.(type) {
+		case *ast.CompositeLit:
+			e = n.Type
+		case *ast.TypeAssertExpr:
+			e = n.Type
+		case *ast.StarExpr:
+			e = n.X
+		case *ast.UnaryExpr:
+			e = n.X
+		case *ast.CallExpr:
+			e = n.Fun
+		case *ast.Ident, *ast.SelectorExpr:
+			if pkg, _ := syntax.Imported(s.file, e); isTerraforms(pkg) {
+				return true
+			}
+			if field, ok := e.(*ast.SelectorExpr); ok && globalName(s.file, e) == (goName{}) {
+				e = field.X
+			} else {
+				s, e = s.originOf(e)
+			}
+		}
+	}
+	return false
 }
 
 // describesAttribute reports whether the values of a map have a type such as attr.Value or schema.Attribute.
