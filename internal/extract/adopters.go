@@ -49,7 +49,7 @@ func (in *Instance) adopter(kind schemaindex.AdopterKind, version int64, e *inte
 func (in *Instance) upgraders() {
 	t := in.Model
 	outer := in.Value.GoType().Deref()
-	t.HidesUpgraders = (outer.Name != t.GoName || outer.Pkg != t.GoPackage) && in.MethodDecl(outer, "UpgradeState") == nil
+	t.HidesUpgraders = outer != nil && (outer.Name != t.GoName || outer.Pkg != t.GoPackage) && in.MethodDecl(outer, "UpgradeState") == nil
 	if !in.Has("UpgradeState") {
 		return
 	}
