@@ -75,6 +75,13 @@ func (s *server) codeActions(ctx context.Context, docs *documents, params *proto
 		if a.finding != nil {
 			item.Diagnostics = []protocol.Diagnostic{t.diagnostic(a.finding)}
 		}
+		if a.key != nil && !lazy {
+			if s.can.applyEdits {
+				item.Command = wireCommandFor(t.key(params.TextDocument, params.Range, a))
+				result = append(result, item)
+			}
+			continue
+		}
 		// A save asks for fixAll alone, and would show an error if that were refused later.
 		tryNow := !lazy || a.refusal != "" || a.guarded && i < maxVetted || a.kind == fixAll && len(params.Context.Only) > 0
 		var refused error

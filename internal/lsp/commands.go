@@ -1,7 +1,9 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"go.lsp.dev/jsonrpc2"
@@ -34,6 +36,8 @@ func (s *server) executeCommand(ctx context.Context, docs *documents, params *pr
 		return s.explain(ctx, docs, question)
 	case versionCommand:
 		return s.startVersion(ctx, docs, params.Arguments)
+	case wireCommand:
+		return nil, s.wireUpNow(ctx, docs, params.Arguments)
 	case dismissCommand:
 		s.dismissLeftovers()
 		return nil, nil
@@ -43,6 +47,18 @@ func (s *server) executeCommand(ctx context.Context, docs *documents, params *pr
 		return s.board.list(), nil
 	}
 	return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s has no command %q", name, params.Command)
+}
+
+// applyEdit asks the client to apply what a command has worked out.
+func (s *server) applyEdit(ctx context.Context, label string, edit *protocol.WorkspaceEdit) error {
+	answer, err := s.client.ApplyEdit(ctx, &protocol.ApplyWorkspaceEditParams{Label: &label, Edit: *edit})
+	if err != nil {
+		return err
+	}
+	if !orZero(answer).Applied {
+		return refusal(fmt.Errorf("the editor did not apply the edit: %s", cmp.Or(orZero(orZero(answer).FailureReason), "it gave no reason")))
+	}
+	return nil
 }
 
 func (s *server) schemaAt(ctx context.Context, docs *documents, place protocol.TextDocumentPositionParams) (any, error) {

@@ -115,7 +115,7 @@ func capabilities() protocol.ServerCapabilities {
 		CodeActionProvider: &protocol.CodeActionOptions{
 			CodeActionKinds: []protocol.CodeActionKind{quickFix, rewrite, fixAll}, ResolveProvider: new(true),
 		},
-		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{dismissCommand, explainCommand, schemaCommand, statusCommand, versionCommand}},
+		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{dismissCommand, explainCommand, schemaCommand, statusCommand, versionCommand, wireCommand}},
 		Workspace: &protocol.WorkspaceOptions{
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes},
 		},

@@ -64,12 +64,8 @@ func (s *server) startVersion(ctx context.Context, docs *documents, arguments []
 		result.Edit = edit
 		return result, nil
 	}
-	answer, err := s.client.ApplyEdit(ctx, &protocol.ApplyWorkspaceEditParams{Label: new("Start a new schema version"), Edit: *edit})
-	if err != nil {
+	if err := s.applyEdit(ctx, "Start a new schema version", edit); err != nil {
 		return nil, err
-	}
-	if !orZero(answer).Applied {
-		return nil, refusal(fmt.Errorf("the editor did not apply the edit: %s", cmp.Or(orZero(orZero(answer).FailureReason), "it gave no reason")))
 	}
 	s.announce(started)
 	return result, nil

@@ -49,3 +49,26 @@ func TestWireUp(t *testing.T) {
 		}
 	}
 }
+
+func TestWireUpIsACommandWithoutResolve(t *testing.T) {
+	plain := object{"capabilities": protocol.LSPAny(`{"workspace": {"applyEdit": true}}`)}
+	e := connect(t, testprovider.New(t, unwired), nil).initialize(plain).open(thing)
+	key := e.locate(thing, "endpoint")
+	first := e.actions(key, quickFix)[0]
+	if first.Edit != nil || first.Command.Command != wireCommand {
+		t.Fatalf("the first quick fix is %s", rawJSON(&first))
+	}
+	e.call("workspace/executeCommand", object{"command": wireCommand, "arguments": first.Command.Arguments}, nil)
+
+	var stale actionKey
+	must(t, protocol.Unmarshal(first.Command.Arguments[0], &stale))
+	stale.Version--
+	if e.try("workspace/executeCommand", object{"command": wireCommand, "arguments": []any{rawJSON(stale)}}, nil) == nil {
+		t.Error("it ran for an earlier version of the document")
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.calls["workspace/applyEdit"] != 1 {
+		t.Errorf("the calls are %v", e.calls)
+	}
+}
