@@ -3,8 +3,10 @@ package wire
 import (
 	"context"
 	"errors"
+	"fmt"
 	"go/ast"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"golang.org/x/tools/go/ast/inspector"
@@ -76,6 +78,10 @@ func (c *carrier) load(ctx context.Context, checker *workspace.TypeChecker) erro
 	for _, file := range files {
 		if !file.Source.Editable() {
 			continue
+		}
+		// A half-typed function hides those after it, and they would be passed over without a word.
+		if _, err := file.Source.Parse(); err != nil {
+			return fmt.Errorf("%s has a syntax error", filepath.Base(file.Source.Path))
 		}
 		for declared := range inspector.New([]*ast.File{file.Tree}).Root().Preorder((*ast.FuncDecl)(nil)) {
 			worker, isKnown := workers[file.Source.DeclAt(int(file.Span(declared.Node()).Start))]

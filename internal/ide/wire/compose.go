@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"fmt"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -21,6 +22,7 @@ type line struct {
 	guards  []string // all must hold
 	prelude []string // statements that the value needs
 	value   string
+	caveat  string // a comment above the guards, on what they get wrong
 
 	mustReset bool // the field gets a null when the guards do not hold
 }
@@ -216,10 +218,21 @@ func (fn *function) wrapping(source string, t types.Type, name string, write men
 	case role != optional || isPointer(t):
 	case target != "" && write.member != nil:
 		l.guards, l.mustReset = []string{isPresent + " || !" + target + ".IsNull()"}, kind.HasParts()
-	case kind == schemaindex.String || kind.HasParts():
+	default:
 		l.guards, l.mustReset = []string{isPresent}, true
+		l.caveat = fmt.Sprintf("// TODO: keep a configured %s in %q: here it cannot be told from none, and becomes null.\n", zeroName(kind), fn.attr.Name)
 	}
 	return l, ok
+}
+
+func zeroName(kind schemaindex.TypeKind) string {
+	switch {
+	case kind == schemaindex.Bool:
+		return "false"
+	case kind.IsNumber():
+		return "0"
+	}
+	return "empty " + kind.Wire()
 }
 
 func isNotZero(operand string, kind schemaindex.TypeKind) string {
@@ -240,7 +253,7 @@ func (l line) guarded(statements ...string) string {
 	if len(l.guards) == 0 {
 		return body
 	}
-	return "if " + strings.Join(l.guards, " && ") + " {\n" + body + "\n}"
+	return l.caveat + "if " + strings.Join(l.guards, " && ") + " {\n" + body + "\n}"
 }
 
 // composeElement adds a line to a literal. A guarded value goes through a variable, with the given name and declaration.

@@ -112,7 +112,7 @@ func (f *family) refuseIfTaken(c *edit.Change, model *schemaindex.Model, name st
 func fieldName(model *schemaindex.Model, attribute string) (name string) {
 	spellings := map[string]string{}
 	for _, field := range model.Fields {
-		if rest := field.Name; plain(rest) == plain(field.Tag) && !strings.Contains(rest, "_") {
+		if rest := field.Name; strings.ToLower(rest) == strings.ReplaceAll(field.Tag, "_", "") {
 			for word := range strings.SplitSeq(field.Tag, "_") {
 				spellings[word], rest = rest[:len(word)], rest[len(word):]
 			}

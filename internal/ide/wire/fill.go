@@ -111,13 +111,16 @@ func (s *site) isGeneralReset() bool {
 }
 
 // fill writes the first of these that type-checks: the passage of a sibling with the same needs and types; that of one
-// with other types; the usual lines for the attribute's type; and the passage of a sibling with other needs.
+// with other types; the usual lines for the attribute's type; and a harmless passage of a sibling with other needs.
 func (s *site) fill() {
+	if s.mayBeWithheld() {
+		return
+	}
 	fn, ranked := s.fn, s.ranked()
 	imitating := func(test func(*imitation) bool) func(*passage) []addition {
 		return func(p *passage) []addition {
 			isCommon := s.purpose == sends || s.purpose == reads || s.sharers(p) > 1
-			if im := fn.imitationOf(p); im != nil && isCommon && test(im) && !s.isPeculiar(p) {
+			if im := fn.imitationOf(p); im != nil && isCommon && test(im) && !s.harms(p) && !s.isPeculiar(p) {
 				return im.additions()
 			}
 			return nil

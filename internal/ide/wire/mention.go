@@ -66,7 +66,7 @@ func (fn *function) identify(m *mention) bool {
 	if _, isMap := holder.Underlying().(*types.Map); isMap {
 		key := fn.constantString(name)
 		m.attr, m.inClient = fn.object.Child(key), !fn.isValueMap(m)
-		return m.attr != nil && (!m.inClient || !isFrameworkMap(holder))
+		return m.attr != nil && (!m.inClient || !isFrameworkMap(holder) && !fn.isLogField(*m))
 	}
 	id, _ := name.(*ast.Ident)
 	m.member = fn.file.Info.Uses[id]
@@ -186,11 +186,23 @@ func (fn *function) counterpart(m mention, by accessor) types.Object {
 		}
 		return nil
 	}
-	property, _ := strings.CutPrefix(plain(fn.attr.Name), m.within)
+	property, isWithin := strings.CutPrefix(plain(fn.attr.Name), m.within)
+	if !isWithin && !fn.isPartOfBundle(m.holder) {
+		return nil // beside owner_id in Owner.ID, Owner.Email is owner_email and not email
+	}
 	if member := memberFor(holder, fn.attr.Name, by, fn.file.Package); member != nil || m.within == "" {
 		return member
 	}
 	return memberFor(holder, property, by, fn.file.Package)
+}
+
+// isPartOfBundle reports whether a holder is a field of a struct that has no attribute itself. Such a struct only bundles
+// parts, so the resource's own properties are to be found in those.
+func (fn *function) isPartOfBundle(holder ast.Expr) bool {
+	part, isField := holder.(*ast.SelectorExpr)
+	return isField && !slices.ContainsFunc(fn.object.Children, func(a *schemaindex.Attribute) bool {
+		return memberFor(fn.typeOf(part.X), a.Name, accessor{}, fn.file.Package) != nil
+	})
 }
 
 func (fn *function) constantString(e ast.Expr) string {

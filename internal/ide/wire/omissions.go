@@ -76,11 +76,15 @@ func (s *site) obstacle() (reason string, hasField bool) {
 		member := fn.memberLike(client, [...]accessor{sends: setter, reads: getter}[s.purpose])
 		switch {
 		case member == nil && client.member == nil:
-			return "no sibling in this map has its type", true
+			return "no sibling in this map has its type and its flags", true
 		case member == nil:
 			holders = append(holders, holder)
 		case roleOf(fn.attr) == writeOnly:
 			return "it belongs in " + holder + "." + member.Name() + ", but only the configuration has a write-only value", true
+		case s.mayBeWithheld():
+			return "it is sensitive, so read " + holder + "." + member.Name() + " only if the API returns it", true
+		case fitOf(valueOf(member), fn.attr.Type).holds || holdsScalars(valueOf(member), fn.attr.Type):
+			return holder + "." + member.Name() + " fits, but no sibling shows a safe place for the line", true
 		default:
 			goType := schemaindex.Unqualified(valueOf(member).String())
 			return fmt.Sprintf("%s.%s has the type %s, and no sibling shows how to convert that here", holder, member.Name(), goType), true

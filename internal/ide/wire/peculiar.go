@@ -16,34 +16,13 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// This file tells which passages would be wrong for another attribute, although they would compile.
-
-// suits reports whether a sibling's passage treats null and unknown values as the attribute needs.
-func (s *site) suits(p *passage) bool {
-	own, theirs := roleOf(s.fn.attr), roleOf(p.attr)
-	calls := func(name string) bool { return p.has(func(n ast.Node) bool { return syntax.IsName(n, name) }) }
-	branches := p.has(func(n ast.Node) bool { _, ok := n.(*ast.IfStmt); return ok })
-	switch {
-	case s.purpose == compares:
-		return own == theirs
-	case s.purpose == reads && own == optional && !branches && calls(string(p.attr.Type.Kind)+"Value"):
-		return false // it has no way to a null
-	case own == theirs && own != defaulted:
-		return true
-	case s.purpose == sends && own == optionalComputed:
-		return calls("IsUnknown")
-	case s.purpose == sends && own == optional:
-		return calls("IsNull")
-	case s.purpose == sends:
-		return true
-	case own == theirs && p.attr.DefaultScalar() == s.fn.attr.DefaultScalar():
-		return true
-	}
-	return own != optional && !branches && !slices.ContainsFunc(p.mentions, readsModel)
-}
+// This file tells which passages are their sibling's alone, although they would compile for another attribute.
 
 // isPeculiar reports whether a passage knows something about its sibling that need not hold for another attribute.
 func (s *site) isPeculiar(p *passage) bool {
+	if s.purpose == resets && s.fn.takesOtherValue(p) {
+		return true
+	}
 	isHabit := s.sharers(p) > 1
 	for _, unit := range p.units {
 		for c := range unit.Preorder() {
@@ -53,6 +32,29 @@ func (s *site) isPeculiar(p *passage) bool {
 		}
 	}
 	return false
+}
+
+// takesOtherValue reports whether a passage assigns from a variable or a field that is not named after its sibling, as
+// `ID: reply.Key` does. A copy of it would give the attribute the sibling's value.
+func (fn *function) takesOtherValue(p *passage) bool {
+	isOther := func(n ast.Node) bool {
+		id, _ := n.(*ast.Ident)
+		v, isVariable := fn.file.Info.Uses[id].(*types.Var)
+		if !isVariable || v.Kind() == types.PackageVar || fn.isGeneral(v) || fn.isReport(id) || isFrom(v.Type(), "context", "Context") {
+			return false
+		}
+		isMention := slices.ContainsFunc(p.mentions, func(m mention) bool { return !m.isKey() && holds(m.whole().Node(), id) })
+		return !isMention && !slices.Contains(p.locals, v)
+	}
+	return p.has(func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.AssignStmt:
+			return syntax.Has(n.Rhs[0], isOther)
+		case *ast.KeyValueExpr:
+			return syntax.Has(n.Value, isOther)
+		}
+		return false
+	})
 }
 
 // reachesBeyond reports whether a node of a passage changes, skips or depends on what is not the passage's own.
@@ -132,8 +134,7 @@ func (fn *function) isSpecialCase(p *passage, c inspector.Cursor) bool {
 		isZero := text == "" && (n.Kind == token.STRING || value == nil || constant.Sign(value) == 0)
 		return !isZero && !namesIn(text, p.attr.Name) && !strings.Contains(text, " ")
 	case *ast.StarExpr:
-		isGuarded := p.has(func(n ast.Node) bool { _, ok := n.(*ast.IfStmt); return ok })
-		return !isGuarded && slices.ContainsFunc(fn.mentionsIn(n), readsClient)
+		return !p.branches() && slices.ContainsFunc(fn.mentionsIn(n), readsClient)
 	case *ast.Ident:
 		switch object := fn.file.Info.Uses[n].(type) {
 		case *types.Const:
@@ -183,26 +184,4 @@ var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 // hasWords reports whether a Go name has the words of an attribute's, as expandTags has "tags".
 func hasWords(goName, attribute string) bool {
 	return strings.Contains("_"+strings.ToLower(wordStart.ReplaceAllString(goName, "${1}_$2"))+"_", "_"+attribute+"_")
-}
-
-// shape writes a passage without what must differ between siblings: their names, their variables and their kinds.
-func (fn *function) shape(p *passage) string {
-	if p.shape != "" {
-		return p.shape
-	}
-	var words []string
-	for _, unit := range p.units {
-		for c := range unit.Preorder((*ast.Ident)(nil), (*ast.BasicLit)(nil)) {
-			word := fn.text(c.Node())
-			isMention := slices.ContainsFunc(p.mentions, func(m mention) bool { return holds(m.name.Node(), c.Node()) })
-			if isMention || slices.Contains(p.locals, fn.local(c.Node())) || strings.Contains(word, " ") || word[0] == '"' && namesIn(strings.Trim(word, `"`), p.attr.Name) {
-				word = "_"
-			} else if p.attr.Type != nil {
-				word = strings.ReplaceAll(word, string(p.attr.Type.Kind), "_")
-			}
-			words = append(words, word)
-		}
-	}
-	p.shape = strings.Join(words, " ")
-	return p.shape
 }

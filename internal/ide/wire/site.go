@@ -206,13 +206,3 @@ func (s *site) sendsPrior(p *passage) bool {
 	})
 	return s.fn.hasPriorValue(s.fn.source(p)) || !isUsedForChanges && s.count(changesInPlace) > 0
 }
-
-// sharers returns how many of the site's siblings, the passage's own included, are carried by code of the same shape.
-func (s *site) sharers(p *passage) (n int) {
-	for _, other := range s.passages {
-		if s.fn.shape(other) == s.fn.shape(p) {
-			n++
-		}
-	}
-	return n
-}

@@ -168,6 +168,20 @@ func TestOnlyNewKeysAreOffered(t *testing.T) {
 	}
 }
 
+func TestSiblingWithAMalformedTag(t *testing.T) {
+	sections := load(t, strings.Replace(read(t, "prior"), `tfsdk:"note"`, `tfsdk:"no-te"`, 1)).wireEach()
+	if got := string(sections[0].Data); !strings.Contains(got, "+ Name types.String") {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestHalfTypedFunctionInAnotherFile(t *testing.T) {
+	source := strings.Replace(read(t, "prior"), "-- internal/cloud", "-- internal/provider/draft.go --\npackage provider\n\nfunc draft() { if x }\n-- internal/cloud", 1)
+	if got := string(load(t, source).wireEach()[0].Data); got != "refused: draft.go has a syntax error\n" {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 // A new client may break a sibling's line, and that is no reason to leave the attribute's out.
 func TestFunctionWithATypeError(t *testing.T) {
 	sections := load(t, strings.Replace(read(t, "prior"), "Project, Note,", "Project *string; Note,", 1)).wireEach()
