@@ -40,9 +40,20 @@ func (f *family) carry(ctx context.Context, checker *workspace.TypeChecker) (*ed
 				s.fill()
 			}
 		}
+		switch purpose {
+		case sends:
+			for _, fn := range c.functions {
+				fn.searchRequests()
+			}
+		case reads:
+			c.searchReplies()
+		}
 	}
-	change := new(edit.Change)
+	change, mustKeep := new(edit.Change), c.isNeverReturned()
 	for _, fn := range c.functions {
+		if mustKeep {
+			fn.keepValue()
+		}
 		if changesInPlace(fn.attr) {
 			fn.extendChangeTests()
 		}
@@ -55,7 +66,7 @@ func (f *family) carry(ctx context.Context, checker *workspace.TypeChecker) (*ed
 	return change, ctx.Err()
 }
 
-// load finds the functions that name a sibling, in the packages where the family's code does.
+// load finds the functions that may carry the attribute, in the packages where the family's code names a sibling.
 func (c *carrier) load(ctx context.Context, checker *workspace.TypeChecker) error {
 	packages := map[string]bool{}
 	workers := map[*workspace.Decl]object{} // the first object for which each function is known to work
@@ -107,7 +118,7 @@ func (c *carrier) read(file *workspace.TypedFile, declared inspector.Cursor, o o
 		fn.byPlainName[plain(child.Name)] = child
 	}
 	fn.mentions = fn.findMentions()
-	if slices.ContainsFunc(fn.mentions, func(m mention) bool { return !m.inClient }) {
+	if fn.isStep() || slices.ContainsFunc(fn.mentions, func(m mention) bool { return !m.inClient }) {
 		fn.sites = fn.findSites()
 		c.functions = append(c.functions, fn)
 	}

@@ -34,19 +34,31 @@ func (s *site) compose(p *passage) []addition {
 		return nil
 	}
 	write := s.write(p)
-	unit, _ := p.unitHolding(write.name.Node())
 	switch {
 	case s.purpose == resets && fn.isNull(p):
 		return fn.composeNull(p, write)
-	case s.purpose == resets, s.client(p).member == nil, write.isKey() && unit != write.whole(), fn.guardsHolder(p):
+	case s.purpose == resets, !s.hasRoomBeside(p):
 		return nil
 	case s.purpose == sends:
 		return fn.composeSending(p, write)
 	}
-	if read, _ := p.unitHolding(s.client(p).name.Node()); !holds(statementAround(read).Parent().Node(), unit.Node()) {
-		return nil // the sibling is taken from the reply under a guard, and assigned outside it
+	member := fn.memberLike(s.client(p), getter)
+	if member == nil {
+		return nil
 	}
-	return fn.composeReading(p, write, s.client(p))
+	return fn.composeReading(p, write, originOf(fn.text(s.client(p).holder), member))
+}
+
+// hasRoomBeside reports whether the model and the client's struct that a passage uses are safe to use beside it.
+func (s *site) hasRoomBeside(p *passage) bool {
+	write := s.write(p)
+	unit, _ := p.unitHolding(write.name.Node())
+	if s.client(p).member == nil || write.isKey() && unit != write.whole() || s.fn.guardsHolder(p) {
+		return false
+	}
+	// A sibling may be taken from the reply under a guard, and assigned outside it.
+	read, _ := p.unitHolding(s.client(p).name.Node())
+	return s.purpose == sends || holds(statementAround(read).Parent().Node(), unit.Node())
 }
 
 // guardsHolder reports whether a passage makes, fetches or tests the struct that has the field, which is then not safe to use beside it.
@@ -138,20 +150,34 @@ func (fn *function) unwrapping(source string, t types.Type, name string, write m
 	return l, fit.holds
 }
 
-func (fn *function) composeReading(p *passage, write, client mention) []addition {
-	member := fn.memberLike(client, getter)
-	if member == nil || fn.attr.Type.Custom != nil {
-		return nil
-	}
-	source := fn.text(client.holder) + "." + member.Name()
+// An origin is the attribute's value in a reply.
+type origin struct {
+	text  string
+	typ   types.Type
+	guard string // what must hold before it is read, or ""
+}
+
+func originOf(holder string, member types.Object) origin {
+	o := origin{text: holder + "." + member.Name(), typ: valueOf(member)}
 	if _, isGetter := member.(*types.Func); isGetter {
-		source += "()"
+		o.text += "()"
+	}
+	return o
+}
+
+func (fn *function) composeReading(p *passage, write mention, from origin) []addition {
+	if fn.attr.Type.Custom != nil {
+		return nil
 	}
 	key, target := fn.targetLike(write)
 	name := fn.newName(variableName(fn.attr.Name))
-	l, ok := fn.wrapping(source, valueOf(member), name, write, target)
+	l, ok := fn.wrapping(from, name, write, target)
 	if !ok {
 		return nil
+	}
+	if from.guard != "" {
+		role := roleOf(fn.attr)
+		l.guards, l.mustReset = slices.Insert(l.guards, 0, from.guard), role != required && role != defaulted
 	}
 	if write.isKey() {
 		return fn.composeElement(l, write, key, name, name+" := "+fn.nullIn(fn.file.Source))
@@ -188,7 +214,8 @@ func (fn *function) composeNull(p *passage, write mention) []addition {
 }
 
 // wrapping returns the line that turns a field of the reply into a framework value. target is "" in a literal.
-func (fn *function) wrapping(source string, t types.Type, name string, write mention, target string) (l line, ok bool) {
+func (fn *function) wrapping(from origin, name string, write mention, target string) (l line, ok bool) {
+	source, t := from.text, from.typ
 	kind, fit, role := fn.attr.Type.Kind, fitOf(t, fn.attr.Type), roleOf(fn.attr)
 	operand := source
 	if fit.pointer {
@@ -208,7 +235,7 @@ func (fn *function) wrapping(source string, t types.Type, name string, write men
 	case fit.pointer:
 		l.value = fn.framework(string(kind)+"PointerValue") + "(" + source + ")"
 	case holdsScalars(t, fn.attr.Type):
-		if write.isKey() && role == optional && !isPointer(t) {
+		if write.isKey() && (role == optional && !isPointer(t) || from.guard != "") {
 			name = fn.newName("value", name) // the name is for the variable outside the guard
 		}
 		l, ok = fn.wrapElements(source, t, name, write.name.Node().Pos())
@@ -253,7 +280,13 @@ func (l line) guarded(statements ...string) string {
 	if len(l.guards) == 0 {
 		return body
 	}
-	return l.caveat + "if " + strings.Join(l.guards, " && ") + " {\n" + body + "\n}"
+	guards := slices.Clone(l.guards)
+	for i, guard := range guards {
+		if len(guards) > 1 && strings.Contains(guard, "||") {
+			guards[i] = "(" + guard + ")"
+		}
+	}
+	return l.caveat + "if " + strings.Join(guards, " && ") + " {\n" + body + "\n}"
 }
 
 // composeElement adds a line to a literal. A guarded value goes through a variable, with the given name and declaration.

@@ -26,6 +26,11 @@ func (fn *function) isMethod(name string) bool {
 	return fn.object.typ.Methods[name] == fn.file.Span(fn.decl.Name)
 }
 
+// isStep reports whether the function is a method that saves a state.
+func (fn *function) isStep() bool {
+	return fn.isMethod("Create") || fn.isMethod("Read") || fn.isMethod("Update")
+}
+
 // isWanted reports whether an attribute with these flags belongs at the site.
 func (s *site) isWanted() bool {
 	fn, role := s.fn, roleOf(s.fn.attr)

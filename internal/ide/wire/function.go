@@ -19,7 +19,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// A function is one that names a sibling in a model, with the lines that it has been given so far.
+// A function is one that names a sibling in a model, or is Create, Read or Update, with the lines that it has been given so far.
 type function struct {
 	*carrier
 	file *workspace.TypedFile
@@ -34,6 +34,8 @@ type function struct {
 	mentions []mention
 	sites    []*site
 	added    []addition
+
+	sendsAlone bool // it has been given a line in a request that is no site
 }
 
 // An addition is text for a place in a function.

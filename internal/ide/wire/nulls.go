@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"slices"
@@ -16,6 +17,15 @@ import (
 
 func (f *family) nullIn(file *workspace.File) string {
 	return edit.Spelled(func(c *edit.Change) string { return c.Null(file, f.attr.Type) })
+}
+
+// defaultIn spells the attribute's default if that is a constant scalar, and else gives "".
+func (f *family) defaultIn(file *workspace.File) string {
+	scalar, t := f.attr.DefaultScalar(), f.attr.Type
+	if scalar == nil || t.Custom != nil || goScalars[t.Kind] == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s(%#v)", new(edit.Change).Framework(file, "types", string(t.Kind)+"Value"), scalar)
 }
 
 // isNull reports whether a passage only gives its sibling a null.
@@ -66,10 +76,6 @@ func (c *carrier) completeValueMaps(change *edit.Change) {
 		if m.element != "Value" || m.hasAttr || isFilled {
 			continue
 		}
-		value := c.nullIn(m.span.File)
-		if scalar := c.attr.DefaultScalar(); scalar != nil && c.attr.Type.Custom == nil && goScalars[c.attr.Type.Kind] != nil {
-			value = fmt.Sprintf("%s(%#v)", change.Framework(m.span.File, "types", string(c.attr.Type.Kind)+"Value"), scalar)
-		}
-		c.addEntry(change, m, value)
+		c.addEntry(change, m, cmp.Or(c.defaultIn(m.span.File), c.nullIn(m.span.File)))
 	}
 }

@@ -21,9 +21,9 @@ func (c *carrier) noteOmissions(change *edit.Change, purpose purpose) {
 	sites := slices.DeleteFunc(c.all(purpose), func(s *site) bool { return !s.isDone() && !s.isWanted() })
 	slices.SortStableFunc(sites, func(a, b *site) int { return b.count(anySibling) - a.count(anySibling) })
 	settled := map[*function]bool{}
-	for _, s := range sites {
-		if s.isDone() {
-			settled[s.fn] = true
+	for _, fn := range c.functions {
+		if fn.carries(purpose) {
+			settled[fn] = true
 		}
 	}
 	isCarried := len(settled) > 0
@@ -35,7 +35,7 @@ func (c *carrier) noteOmissions(change *edit.Change, purpose purpose) {
 			continue
 		}
 		settled[s.fn] = true
-		if !strings.Contains(s.fn.text(s.fn.decl), todo) {
+		if (hasField || !s.needsNoReading()) && !strings.Contains(s.fn.text(s.fn.decl), todo) {
 			s.note(change, todo+reason+".")
 		}
 	}
@@ -49,10 +49,17 @@ func (c *carrier) noteOmissions(change *edit.Change, purpose purpose) {
 	}
 }
 
+// needsNoReading reports whether the attribute is an argument that is sent, and that keeps its value at a site which reads its siblings.
+func (s *site) needsNoReading() bool {
+	isSent := slices.ContainsFunc(s.fn.functions, func(fn *function) bool { return fn.carries(sends) })
+	return s.purpose == reads && isSent && !roleOf(s.fn.attr).needsReply() && (!s.makesModel() || s.isKept)
+}
+
 // isMain reports whether the attribute is missed at a site although others carry it, given the site with most siblings.
 func (s *site) isMain(largest *site) bool {
 	if s.purpose == sends {
-		return changesInPlace(s.fn.attr) && s.count(changesInPlace) > 0
+		isForOneSibling := s.count(anySibling) == 1 && largest.count(changesInPlace) > 2
+		return changesInPlace(s.fn.attr) && s.count(changesInPlace) > 0 && !isForOneSibling
 	}
 	return s.count(anySibling) > 1 && 2*s.count(anySibling) > largest.count(anySibling)
 }

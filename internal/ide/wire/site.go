@@ -21,6 +21,7 @@ type site struct {
 	passages    []*passage // one for each sibling
 
 	modelledOn *schemaindex.Attribute // the sibling, once the site has been written
+	isKept     bool                   // the model that it makes is given the value from the plan or the state
 }
 
 type purpose uint8
