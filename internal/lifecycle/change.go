@@ -97,7 +97,7 @@ func (r Resource) Updates() schemaindex.Fact {
 		return inPlace
 	}
 	for a := range r.Root.Descendants() { // no modifier runs below a value that UnknownIfChanged has made unknown
-		for _, watched := range a.Modifier(schemaindex.UnknownIfChanged).Watched() {
+		for _, watched := range a.Watched() {
 			if !r.Plan(update.With(watched, Edit)).Replaces().IsTrue() {
 				return inPlace
 			}

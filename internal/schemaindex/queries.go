@@ -106,15 +106,23 @@ func (t *Type) WrittenFor(span workspace.Span) bool {
 		span.File == t.Methods["Schema"].File || span.SameDecl(t.Schema.Root.Literal)
 }
 
-// Watched returns the attributes that a call of UnknownIfChanged is known to watch. Any other call, or nil, has none.
+// Watched returns the attributes that a call of UnknownIfChanged is known to watch. Any other call has none.
 func (c *Call) Watched() (watched []*Attribute) {
-	if c == nil || c.Effect&UnknownIfChanged == 0 {
+	if c.Effect&UnknownIfChanged == 0 {
 		return nil
 	}
 	for _, arg := range c.Args {
 		if arg.Path != nil && arg.Path.Target != nil && !arg.Path.Target.IsRoot() {
 			watched = append(watched, arg.Path.Target)
 		}
+	}
+	return watched
+}
+
+// Watched returns the attributes that any UnknownIfChanged of an attribute is known to watch.
+func (a *Attribute) Watched() (watched []*Attribute) {
+	for _, c := range a.Modifiers.List {
+		watched = append(watched, c.Watched()...)
 	}
 	return watched
 }

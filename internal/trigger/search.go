@@ -128,7 +128,7 @@ func (s *Search) InPlace() []cond.Cond {
 			continue
 		}
 		needed := cond.Of(lifecycle.ReplacesOn(a, leftOut).IsTrue())
-		for _, watched := range a.Modifier(schemaindex.UnknownIfChanged).Watched() {
+		for _, watched := range a.Watched() {
 			if lifecycle.ReplacesAlong(a, watched).IsTrue() {
 				needed = s.Or(needed, s.Where(Fact{Kind: IsEdited, Attribute: watched}))
 			}

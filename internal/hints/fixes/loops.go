@@ -57,8 +57,13 @@ func onlySeeksDuplicates(target ast.Expr, declaration, body workspace.Span) bool
 			entries = append(entries, fn.File.Span(entry.X))
 		}
 	}
-	isOtherUse := func(use workspace.Span) bool { return use.Start >= body.Start && !slices.Contains(entries, use) }
-	return fn.File.Span(fn.Body).Contains(declaration) && !slices.ContainsFunc(usesOf(rootOf(target), declaration, fn), isOtherUse)
+	isOtherUse := func(use workspace.Span) bool { return !slices.Contains(entries, use) }
+	return fn.File.Span(fn.Body).Contains(declaration) && makesTable(declaration) && !slices.ContainsFunc(usesOf(rootOf(target), declaration, fn), isOtherUse)
+}
+
+// makesTable reports whether a declaration has a table of its own, and is not another name for one.
+func makesTable(declaration workspace.Span) bool {
+	return syntax.Has(edit.NodeAt(declaration), func(n ast.Node) bool { return is[*ast.CompositeLit](n) || syntax.IsName(n, "make") })
 }
 
 func targetsOf(n ast.Node) []ast.Expr {

@@ -127,6 +127,10 @@ func isDereferencedLater(fn function, run []ast.Stmt) bool {
 			return isAssigned(n.X)
 		case *ast.AssignStmt: // under another name it is out of sight
 			return slices.ContainsFunc(n.Rhs, isAssigned)
+		case *ast.ValueSpec:
+			return slices.ContainsFunc(n.Values, isAssigned)
+		case *ast.CallExpr:
+			return slices.ContainsFunc(n.Args, isAssigned)
 		}
 		return false
 	})
