@@ -36,7 +36,7 @@ func (r *run) coverage(report *Report) suppress.Ran {
 
 // functionAround returns the function that holds all of a span, or nil.
 func functionAround(code workspace.Span) *workspace.Decl {
-	if d := code.File.DeclAt(int(code.Start)); d != nil && d.Kind == token.FUNC && d.Span.End >= code.End {
+	if d := code.Decl(); d != nil && d.Kind == token.FUNC && d.Span.End >= code.End {
 		return d
 	}
 	return nil

@@ -46,7 +46,7 @@ func harm(before, after *Report, fixed []candidate) (brought []*hints.Finding) {
 // uncovered reports whether a warning was only hidden by an error that is now cured: it is about the same type,
 // and in a declaration that the fixes left as it was.
 func uncovered(f *hints.Finding, fixed []candidate) bool {
-	decl := f.Span.File.DeclAt(int(f.Span.Start))
+	decl := f.Span.Decl()
 	return f.Severity == hints.Warning && decl != nil && slices.ContainsFunc(fixed, func(c candidate) bool {
 		return c.finding.Severity == hints.Error && c.finding.Type == f.Type && strings.Contains(c.finding.Span.File.Text, decl.Span.Text())
 	})

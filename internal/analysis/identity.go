@@ -30,7 +30,7 @@ func identify(rule string, o hints.Occurrence) identity {
 	id := identity{rule: rule, typ: o.Type, attribute: o.Attribute, via: o.Via, message: lineNumber.ReplaceAllString(o.Message, "$1")}
 	line, _ := o.Span.File.Position(int(o.Span.Start))
 	id.code = strings.Join(strings.Fields(o.Span.File.Line(line).Text()), "")
-	if d := o.Span.File.DeclAt(int(o.Span.Start)); d != nil && len(d.Names) > 0 {
+	if d := o.Span.Decl(); d != nil && len(d.Names) > 0 {
 		id.decl = d.Recv + "." + d.Names[0]
 	} else if path := o.Span.File.Path; !o.Span.File.IsGo() {
 		id.decl = filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path) // the module's root may differ

@@ -117,7 +117,7 @@ func (r *run) unfinishedCode() unfinishedCode {
 	all, seen := unfinishedCode{}, map[workspace.Span]bool{}
 	for _, found := range r.found {
 		for _, span := range found.unfinished {
-			if d := span.File.DeclAt(int(span.Start)); d != nil && !seen[span] {
+			if d := span.Decl(); d != nil && !seen[span] {
 				piece := textIn{span.File.Path, span.Text()}
 				all[piece], seen[span] = append(all[piece], d.Span.Text()), true
 			}

@@ -22,7 +22,7 @@ func (m *Method) WaysTo(place workspace.Span) (ways [][]workspace.Span) {
 	if !place.IsValid() {
 		return nil
 	}
-	function := place.File.DeclAt(int(place.Start))
+	function := place.Decl()
 	for _, entry := range m.run.Entries {
 		if entry.Function == function {
 			ways = append(ways, entry.Calls)

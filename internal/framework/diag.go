@@ -25,7 +25,7 @@ type Diag struct {
 // SiteIn returns the call that raised the diagnostic, or led to it, within the declaration that holds a place.
 func (d *Diag) SiteIn(place workspace.Span) workspace.Span {
 	if place.IsValid() {
-		if decl := place.File.DeclAt(int(place.Start)); decl != nil && !decl.Span.Contains(d.Site) {
+		if decl := place.Decl(); decl != nil && !decl.Span.Contains(d.Site) {
 			if i := slices.IndexFunc(d.Callers, decl.Span.Contains); i >= 0 {
 				return d.Callers[i]
 			}

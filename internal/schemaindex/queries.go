@@ -90,10 +90,15 @@ func Listed(attrs ...*Attribute) string {
 	if len(attrs) > most {
 		names = append(names, fmt.Sprintf("%d more", len(attrs)-most))
 	}
-	if last := len(names) - 1; last > 0 {
-		return strings.Join(names[:last], ", ") + " and " + names[last]
+	return Joined(names)
+}
+
+// Joined writes words as in: a, b and c.
+func Joined(words []string) string {
+	if last := len(words) - 1; last > 0 {
+		return strings.Join(words[:last], ", ") + " and " + words[last]
 	}
-	return strings.Join(names, "")
+	return strings.Join(words, "")
 }
 
 // WrittenFor reports whether a span is in the type's own methods or beside its schema, and not in code that others may share.
@@ -101,7 +106,7 @@ func (t *Type) WrittenFor(span workspace.Span) bool {
 	if !span.IsValid() {
 		return false
 	}
-	decl := span.File.DeclAt(int(span.Start))
+	decl := span.Decl()
 	return decl != nil && decl.Recv == t.GoName && span.File.PkgPath == t.GoPackage ||
 		span.File == t.Methods["Schema"].File || span.SameDecl(t.Schema.Root.Literal)
 }

@@ -138,3 +138,19 @@ func continueBefore(place workspace.Span, loop *ast.BlockStmt) (branch workspace
 	}
 	return branch
 }
+
+// RootOf returns the x of x.A[i].B.
+func RootOf(e ast.Expr) ast.Expr {
+	for {
+		switch part := ast.Unparen(e).(type) {
+		case *ast.SelectorExpr:
+			e = part.X
+		case *ast.IndexExpr:
+			e = part.X
+		case *ast.StarExpr:
+			e = part.X
+		default:
+			return part
+		}
+	}
+}

@@ -72,7 +72,7 @@ func (w *writer) removeIfIdle(name string, declaration workspace.Span, gone reac
 	default:
 		return nil
 	}
-	for n := range nodesIn(declOf(declaration).Span) {
+	for n := range nodesIn(declaration.Decl().Span) {
 		if !syntax.IsName(n, name) {
 			continue
 		}

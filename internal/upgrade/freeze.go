@@ -70,13 +70,13 @@ func (w *writer) renameField(code reach, old, now string) {
 }
 
 func (w *writer) isMethodOfLiveModel(code workspace.Span) bool {
-	recv := declOf(code).Recv
+	recv := code.Decl().Recv
 	return recv != "" && w.isLiveModel(declarationOf(w.now.View, code.File.PkgPath, "", recv))
 }
 
 // isShared reports whether anything but the upgraders uses the declaration that holds a part of their code.
 func (w *writer) isShared(part workspace.Span, code reach) bool {
-	decl, list := declOf(part), declOf(w.now.Type.Methods["UpgradeState"])
+	decl, list := part.Decl(), w.now.Type.Methods["UpgradeState"].Decl()
 	if decl == list {
 		return false
 	}

@@ -132,7 +132,7 @@ func (w *writer) namesAttribute(code workspace.Span) bool {
 // usesFrameworkValues reports whether a function, a variable or a constant names the framework's types or values.
 // If that has changed, it is likely to fit today's schema and not the prior one.
 func usesFrameworkValues(code workspace.Span) bool {
-	if declOf(code).Kind == token.TYPE {
+	if code.Decl().Kind == token.TYPE {
 		return false
 	}
 	for n := range nodesIn(code) {

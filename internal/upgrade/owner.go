@@ -15,7 +15,7 @@ import (
 
 // ownMethod returns the name of a method that the resource's Go type declares, and the zero Span for one that it inherits or lacks.
 func (s Source) ownMethod(name string) workspace.Span {
-	if at := s.Type.Methods[name]; functionAt(at) != nil && s.isOwnMethod(declOf(at)) {
+	if at := s.Type.Methods[name]; functionAt(at) != nil && s.isOwnMethod(at.Decl()) {
 		return at
 	}
 	return workspace.Span{}
@@ -80,7 +80,7 @@ func (s Source) servesSeveralSchemas() bool {
 		return takesArguments
 	}
 	// The arguments do not matter if the method itself leads to the attributes.
-	code := reachedFrom(s.View, declOf(at).Span)
+	code := reachedFrom(s.View, at.Decl().Span)
 	return !slices.ContainsFunc(s.Type.Schema.Root.Children, func(a *schemaindex.Attribute) bool { return code.contains(a.Key) })
 }
 
@@ -90,7 +90,7 @@ func (s Source) borrower() string {
 		if !at.IsValid() {
 			continue
 		}
-		made := declOf(at)
+		made := at.Decl()
 		for _, name := range made.Names {
 			for _, user := range s.View.Mentions(at.File.PkgPath, name) {
 				if user.Recv != "" && slices.Contains(user.Names, "Schema") && !s.isOwnMethod(user) && refersTo(s.View, user, made) {
@@ -125,7 +125,7 @@ func (s Source) owns(code workspace.Span) bool {
 	if !code.File.Editable() {
 		return false
 	}
-	users := []*workspace.Decl{declOf(code)}
+	users := []*workspace.Decl{code.Decl()}
 	for i := 0; i < len(users); i++ {
 		d := users[i]
 		switch {

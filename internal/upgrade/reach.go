@@ -35,7 +35,7 @@ func reachedFrom(view *workspace.View, roots ...workspace.Span) (found reach) {
 	}
 	for i := 0; i < len(found); i++ {
 		code := found[i]
-		met = appendNew(met, goType{code.File.PkgPath, declOf(code).Recv})
+		met = appendNew(met, goType{code.File.PkgPath, code.Decl().Recv})
 		for _, declaration := range mentionsIn(view, code) {
 			add(declaration)
 		}
@@ -153,7 +153,7 @@ func namesOf(n ast.Node) (names []string) {
 
 // changedSince reports whether an earlier view lacks a piece of today's code in that declaration, layout aside.
 func changedSince(earlier *workspace.View, code workspace.Span) bool {
-	decl := declOf(code)
+	decl := code.Decl()
 	words := func(s workspace.Span) string { return strings.Join(strings.Fields(s.Text()), "") }
 	return !slices.ContainsFunc(decl.Names, func(name string) bool {
 		old := earlier.Lookup(code.File.PkgPath, decl.Recv, name)

@@ -100,8 +100,6 @@ func returnsOf(body *ast.BlockStmt) (returns []*ast.ReturnStmt) {
 	return returns
 }
 
-func declOf(code workspace.Span) *workspace.Decl { return code.File.DeclAt(int(code.Start)) }
-
 // functionAt returns the declared function that holds a span, if it has a body.
 func functionAt(code workspace.Span) *ast.FuncDecl {
 	for _, n := range syntax.Around(code) {

@@ -89,5 +89,13 @@ func (s Span) String() string {
 
 // SameDecl reports whether two spans lie in one top-level declaration.
 func (s Span) SameDecl(other Span) bool {
-	return s.IsValid() && s.File == other.File && s.File.DeclAt(int(s.Start)) == other.File.DeclAt(int(other.Start))
+	return s.IsValid() && s.File == other.File && s.Decl() == other.Decl()
+}
+
+// Decl returns the top-level declaration in which the span starts, or nil. The zero Span is in none.
+func (s Span) Decl() *Decl {
+	if !s.IsValid() {
+		return nil
+	}
+	return s.File.DeclAt(int(s.Start))
 }

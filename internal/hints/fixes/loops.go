@@ -93,15 +93,8 @@ func addsDiagnostics(call *ast.CallExpr, method string) bool {
 
 // rootOf returns the variable that an expression selects from, or "".
 func rootOf(e ast.Expr) string {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.Ident:
-		return e.Name
-	case *ast.SelectorExpr:
-		return rootOf(e.X)
-	case *ast.IndexExpr:
-		return rootOf(e.X)
-	case *ast.StarExpr:
-		return rootOf(e.X)
+	if variable, ok := syntax.RootOf(e).(*ast.Ident); ok {
+		return variable.Name
 	}
 	return ""
 }

@@ -20,7 +20,7 @@ func mentioned(k Kit, field workspace.Span) bool {
 // possibleUsers returns the declarations that have a field's name and may concern this type.
 // Tests and files behind build constraints are never run, so any of them may concern it.
 func possibleUsers(k Kit, field workspace.Span) []*workspace.Decl {
-	name, home := field.Text(), field.File.DeclAt(int(field.Start))
+	name, home := field.Text(), field.Decl()
 	var users []*workspace.Decl
 	for _, d := range k.View.Mentions(field.File.PkgPath, name) {
 		if d != home && (k.Flow.Reaches(d) || d.File() == field.File || d.Recv == k.Type.GoName || slices.Contains(home.Names, d.Recv)) {

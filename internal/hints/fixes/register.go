@@ -27,7 +27,7 @@ func register(k Kit, t *schemaindex.Type, all []*schemaindex.Type) *edit.Change 
 			return c
 		}
 	}
-	decl := constructor.File.DeclAt(int(constructor.Start))
+	decl := constructor.Decl()
 	if decl == nil || decl.Kind != token.FUNC || decl.Recv != "" {
 		return c
 	}

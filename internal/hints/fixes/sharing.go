@@ -15,7 +15,7 @@ type packageName struct{ pkg, name string }
 // servesOnly reports whether the code at a place serves this type alone: every chain of references to it starts in
 // the type's own declarations. Code that nothing refers to may be another type's that is still being written.
 func servesOnly(k Kit, place workspace.Span) bool {
-	if !place.IsValid() || place.File.DeclAt(int(place.Start)) == nil {
+	if !place.IsValid() || place.Decl() == nil {
 		return false
 	}
 	owner := ownerOf(place)
@@ -67,7 +67,7 @@ func (k Kit) aliasOf() (packageName, bool) {
 
 // ownerOf returns the name through which other code gets at a place. For a method, that is its receiver's type.
 func ownerOf(place workspace.Span) packageName {
-	owner := packageName{pkg: place.File.PkgPath, name: place.File.DeclAt(int(place.Start)).Recv}
+	owner := packageName{pkg: place.File.PkgPath, name: place.Decl().Recv}
 	if owner.name != "" {
 		return owner
 	}

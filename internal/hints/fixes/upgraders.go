@@ -36,7 +36,7 @@ func (k Kit) AddUpgraders() hints.Offer {
 		c, t := new(edit.Change), k.Type
 		at := t.Methods["Schema"]
 		method := methodAround(at)
-		if method == nil || at.File.DeclAt(int(at.Start)).Recv != t.GoName || k.View.Lookup(t.GoPackage, t.GoName, "UpgradeState") != nil {
+		if method == nil || at.Decl().Recv != t.GoName || k.View.Lookup(t.GoPackage, t.GoName, "UpgradeState") != nil {
 			return nil
 		}
 		receiver := "r"

@@ -85,7 +85,7 @@ type crashKey struct {
 }
 
 func keyOf(c flow.Crash) crashKey {
-	return crashKey{c.Site.File.DeclAt(int(c.Site.Start)), c.Operand().Text(), c.Source.Site}
+	return crashKey{c.Site.Decl(), c.Operand().Text(), c.Source.Site}
 }
 
 // reportCrash reports whether there was anything to report.

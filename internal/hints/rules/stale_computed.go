@@ -56,9 +56,10 @@ of the three likeliest. For a value that changes in every update, a status or an
 				continue
 			}
 			var stale staleness
+			mayLackValue := k.mayHaveNothingToKeep(p)
 			for _, v := range k.update.Values(attr) {
 				s := k.stalenessOf(v)
-				s.verdict = s.verdict.AssumingIf(k.mayHaveNothingToKeep(p), flow.APIFillsItIn.Saying(attr.Key, "Create gives %q a value", attr.Path()))
+				s.verdict = s.verdict.AssumingIf(mayLackValue, flow.APIFillsItIn.Saying(attr.Key, "Create gives %q a value", attr.Path()))
 				stale.include(s, v.Site())
 			}
 			if stale.verdict.SurerThan(flow.Advice) || stale.verdict.Holds() && !k.byCode {

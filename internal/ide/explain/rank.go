@@ -113,7 +113,7 @@ func mergeByLine(leads []lead) (merged []lead) {
 }
 
 func (l lead) cause() Cause {
-	c := Cause{Span: l.at, Method: listed(l.methods), Message: l.message, Finding: l.finding}
+	c := Cause{Span: l.at, Method: schemaindex.Joined(l.methods), Message: l.message, Finding: l.finding}
 	if c.Method != "" {
 		c.Message = "in " + c.Method + ", " + c.Message
 	}

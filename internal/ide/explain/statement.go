@@ -35,7 +35,7 @@ func (s *subject) statementOf(v flow.Value) workspace.Span {
 // outsideHelpers leaves a place for the nearest call on the way to it that is given the attribute, if there is one.
 // The function that it calls then serves whichever attribute it is given.
 func (s *subject) outsideHelpers(m *flow.Method, place workspace.Span, attr *schemaindex.Attribute) workspace.Span {
-	if !isLocal(place) || s.isNamedIn(place.File.DeclAt(int(place.Start)).Span, attr) {
+	if !isLocal(place) || s.isNamedIn(place.Decl().Span, attr) {
 		return place
 	}
 	for _, way := range m.WaysTo(place) {

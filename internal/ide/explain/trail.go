@@ -81,7 +81,7 @@ func (t Trail) fields() string {
 	}
 	fields = fields[:min(len(fields), most)]
 	for i, field := range fields {
-		fields[i] = "`" + field + "` in " + listed(methods[field])
+		fields[i] = "`" + field + "` in " + schemaindex.Joined(methods[field])
 	}
 	return strings.Join(fields, ", ")
 }
@@ -91,7 +91,7 @@ func (t Trail) methods() string {
 	for _, step := range t {
 		methods = appendNew(methods, step.Method)
 	}
-	return listed(methods)
+	return schemaindex.Joined(methods)
 }
 
 type trailsKey struct{ of *schemaindex.Type }

@@ -46,7 +46,7 @@ func describeReply(v flow.Value) string {
 	if len(fields) == 0 || len(fields) > 3 {
 		return "the reply"
 	}
-	return "the reply's " + listed(fields)
+	return "the reply's " + schemaindex.Joined(fields)
 }
 
 // nameOf quotes the path of an attribute, or of a member of its type.
@@ -58,14 +58,6 @@ func nameOf(attr *schemaindex.Attribute, members ...string) string {
 		return "the whole object"
 	}
 	return strconv.Quote(strings.Trim(attr.Path()+"."+strings.Join(members, "."), "."))
-}
-
-// listed writes words as in: a, b and c.
-func listed(words []string) string {
-	if last := len(words) - 1; last > 0 {
-		return strings.Join(words[:last], ", ") + " and " + words[last]
-	}
-	return strings.Join(words, "")
 }
 
 // someOf writes the first few of some alternatives.

@@ -33,7 +33,7 @@ func newWriter(r *analysis.Report, object navigate.Target, f *workspace.File, of
 // moveAfter continues after the declaration that holds a span, and after the comment on its last line.
 func (w *writer) moveAfter(s workspace.Span) {
 	w.file, w.offset = s.File, len(s.File.Text)
-	if decl := s.File.DeclAt(int(s.Start)); decl != nil {
+	if decl := s.Decl(); decl != nil {
 		w.offset = int(decl.Span.End)
 		if rest := s.File.Range(w.offset, len(s.File.Text)).FirstLine(); strings.HasPrefix(strings.TrimSpace(rest.Text()), "//") {
 			w.offset = int(rest.End)

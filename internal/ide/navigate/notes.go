@@ -88,7 +88,7 @@ func (x *renamer) noteRefs() {
 func (x *renamer) noteLoops() {
 	checked, isKey := map[*workspace.Decl]bool{nil: true}, x.places()
 	for _, at := range x.sortedSpellings() {
-		if decl := declOf(at); !checked[decl] && !isKey[at] && x.roleOf(at).kind == schemaindex.MapKey {
+		if decl := at.Decl(); !checked[decl] && !isKey[at] && x.roleOf(at).kind == schemaindex.MapKey {
 			checked[decl] = true
 			for _, loop := range x.loopsOver(decl) {
 				x.note(loop, "%s now has the new name as a key: check that this loop does not need the old one, as the API may", loop.Text())

@@ -99,7 +99,7 @@ func typeSpans(t *schemaindex.Type) (span, selection workspace.Span) {
 	if !selection.IsValid() {
 		return selection, selection
 	}
-	decl := selection.File.DeclAt(int(selection.Start))
+	decl := selection.Decl()
 	switch {
 	case decl == nil:
 		return selection, selection

@@ -55,9 +55,9 @@ func newReach(r *analysis.Report) *reach {
 func (x *reach) uses(t *schemaindex.Type, at workspace.Span) bool {
 	if x.ofType[t] == nil {
 		roots := slices.Clone(x.methodsOf(goName{t.GoPackage, t.GoName}))
-		x.ofType[t] = x.from(append(roots, declOf(t.Decl), declOf(t.Constructor), declOf(t.Schema.Root.Literal))...)
+		x.ofType[t] = x.from(append(roots, t.Decl.Decl(), t.Constructor.Decl(), t.Schema.Root.Literal.Decl())...)
 	}
-	return x.ofType[t][declOf(at)]
+	return x.ofType[t][at.Decl()]
 }
 
 // adoptersUse reports whether a type's upgraders or movers may use the code at a span.
@@ -65,11 +65,11 @@ func (x *reach) adoptersUse(t *schemaindex.Type, at workspace.Span) bool {
 	if x.ofAdopters[t] == nil {
 		var roots []*workspace.Decl
 		for _, adopter := range t.Adopters {
-			roots = append(roots, declOf(adopter.Key), declOf(adopter.Function))
+			roots = append(roots, adopter.Key.Decl(), adopter.Function.Decl())
 		}
 		x.ofAdopters[t] = x.from(roots...)
 	}
-	return x.ofAdopters[t][declOf(at)]
+	return x.ofAdopters[t][at.Decl()]
 }
 
 // selects reports whether a declaration, or one that it may use, selects a field or method by one of some names.
@@ -84,7 +84,7 @@ func (x *reach) selects(root *workspace.Decl, names ...string) bool {
 
 // leadsTo reports whether a function or Go type may run the code at a span.
 func (x *reach) leadsTo(name goName, at workspace.Span) bool {
-	return x.from(x.declared(name, nil)...)[declOf(at)]
+	return x.from(x.declared(name, nil)...)[at.Decl()]
 }
 
 // handlesNames reports whether a declaration, or one that it may use, makes paths or has maps by attribute name.
@@ -202,13 +202,6 @@ func declares(parent ast.Node, id *ast.Ident) bool {
 		return parent.Key == id || parent.Value == id
 	}
 	return false
-}
-
-func declOf(at workspace.Span) *workspace.Decl {
-	if !at.IsValid() {
-		return nil
-	}
-	return at.File.DeclAt(int(at.Start))
 }
 
 // globalName returns the package-level name that an identifier, qualified or not, stands for. It is zero for anything else.

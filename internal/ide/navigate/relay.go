@@ -113,7 +113,7 @@ func (x *nameIndex) feeds(at, use workspace.Span) bool {
 	if at.SameDecl(use) {
 		return called && names[len(names)-1].pkg == "" || !called && len(names) > 0
 	}
-	user := declOf(use)
+	user := use.Decl()
 	return user != nil && slices.ContainsFunc(names, func(name goName) bool {
 		if name.pkg == "" {
 			return slices.Contains(user.Names, name.name)
@@ -180,7 +180,7 @@ func (s *symbol) otherUse(ref spelledRef, places map[workspace.Span]bool) worksp
 // has other readers. The constructor of the struct whose method has the use does not count.
 func (x *nameIndex) detours(at, use workspace.Span) bool {
 	names, called := takers(at)
-	user := declOf(use)
+	user := use.Decl()
 	if user == nil {
 		return true
 	}

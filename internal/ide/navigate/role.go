@@ -81,7 +81,7 @@ func (x *nameIndex) mayBecomeName(at workspace.Span) bool {
 	names, called := takers(at)
 	if !called {
 		isRow := slices.ContainsFunc(names, func(name goName) bool { return x.reach.packages[name.pkg] })
-		return isRow || declOf(at).Kind != token.FUNC || x.reach.handlesNames(declOf(at))
+		return isRow || at.Decl().Kind != token.FUNC || x.reach.handlesNames(at.Decl())
 	}
 	callee := names[len(names)-1]
 	if callee.pkg == "" {
@@ -94,7 +94,7 @@ func (x *nameIndex) mayBecomeName(at workspace.Span) bool {
 	if function := x.report.Snapshot.Package(callee.pkg).Lookup("", callee.name); function != nil {
 		return x.reach.handlesNames(function)
 	}
-	return x.reach.handlesNames(declOf(at)) // append, or a conversion
+	return x.reach.handlesNames(at.Decl()) // append, or a conversion
 }
 
 const tagKey = `tfsdk:"`

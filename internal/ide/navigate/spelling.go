@@ -65,7 +65,7 @@ func valueOf(name string, decl ast.Decl) ast.Expr {
 
 // constantDefinedBy returns the constant that has an expression as its whole value, or else the zero name.
 func constantDefinedBy(value workspace.Span) goName {
-	if d := declOf(value); d == nil || d.Kind != token.CONST && d.Kind != token.VAR {
+	if d := value.Decl(); d == nil || d.Kind != token.CONST && d.Kind != token.VAR {
 		return goName{}
 	}
 	nodes := syntax.Around(value)

@@ -79,7 +79,7 @@ func (x *renamer) mayCopyOldName(adopter *schemaindex.Adopter, t Target) bool {
 			continue
 		}
 		bothNested := !t.Attribute.Parent.IsRoot() && (isMember || !a.Parent.IsRoot())
-		if bothNested || x.reach.selects(declOf(adopter.Function.Or(adopter.Key)), "Raw", "RawState") {
+		if bothNested || x.reach.selects(adopter.Function.Or(adopter.Key).Decl(), "Raw", "RawState") {
 			return true
 		}
 	}

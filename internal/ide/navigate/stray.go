@@ -142,7 +142,7 @@ func (x *nameIndex) candidates(at workspace.Span, test func(Target) bool) (found
 
 // ownTag returns the tag with the name, for a map's key in a method of a model that has all the map's keys as tags.
 func (x *nameIndex) ownTag(at workspace.Span, role role) workspace.Span {
-	method := declOf(at)
+	method := at.Decl()
 	if role.kind != schemaindex.MapKey || len(role.siblings) == 0 || method == nil || method.Recv == "" {
 		return workspace.Span{}
 	}
@@ -169,7 +169,7 @@ func (x *nameIndex) ownTag(at workspace.Span, role role) workspace.Span {
 // brokenDecl returns a declaration with a syntax error that has the name and that the symbol's types may use, or nil.
 func (s *symbol) brokenDecl() *workspace.Decl {
 	for _, at := range s.allSpellings() {
-		if d := declOf(at); d != nil && s.mayUse(at) && d.Syntax().Broken {
+		if d := at.Decl(); d != nil && s.mayUse(at) && d.Syntax().Broken {
 			return d
 		}
 	}

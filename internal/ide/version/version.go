@@ -79,7 +79,7 @@ func Start(ctx context.Context, analyzer *analysis.Analyzer, now *analysis.Repor
 
 func declaresSchema(t *schemaindex.Type) bool {
 	at := t.Methods["Schema"]
-	return at.IsValid() && at.File.DeclAt(int(at.Start)).Recv == t.GoName
+	return at.IsValid() && at.Decl().Recv == t.GoName
 }
 
 // read returns a revision that has the module, and its name.

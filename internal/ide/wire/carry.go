@@ -76,7 +76,7 @@ func (c *carrier) load(ctx context.Context, checker *workspace.TypeChecker) erro
 				continue
 			}
 			packages[ref.Use.File.PkgPath] = true
-			workers[ref.Use.File.DeclAt(int(ref.Use.Start))] = o
+			workers[ref.Use.Decl()] = o
 			switch ref.Kind {
 			case schemaindex.FieldName:
 				c.tags[ref.Span] = ref.Attribute.Name

@@ -47,7 +47,7 @@ func (fn *function) source(p *passage) (source mention) {
 
 // hasPriorValue reports whether a mention reads a model that req.State.Get has filled, and nothing has overwritten.
 func (fn *function) hasPriorValue(m mention) bool {
-	model := fn.local(rootOf(m.holder))
+	model := fn.local(syntax.RootOf(m.holder))
 	isFilledFrom := func(source string) bool {
 		return syntax.Has(fn.decl, func(n ast.Node) bool {
 			receiver, method := syntax.MethodCall(n)

@@ -79,7 +79,7 @@ func (fn *function) copiesValue() bool {
 // handOver copies a field of the prior model to the one that a statement assigns, unless that may be nil.
 func (fn *function) handOver(prior *types.Var, field string, statement inspector.Cursor) (additions []addition) {
 	assignment, checked := statement.Node().(*ast.AssignStmt), fn.withChecks(statement)
-	model := fn.local(rootOf(assignment.Lhs[0]))
+	model := fn.local(syntax.RootOf(assignment.Lhs[0]))
 	isTested := syntax.Has(fn.decl, func(n ast.Node) bool {
 		comparison, ok := n.(*ast.BinaryExpr)
 		return ok && fn.local(comparison.X) == model

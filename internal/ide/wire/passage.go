@@ -122,7 +122,7 @@ func (fn *function) assignedIn(unit inspector.Cursor) (assigned []*types.Var) {
 		if v == nil || !isWritten(c) || fn.isReport(c.Node()) || fn.raisesFlag(c.Parent().Node()) {
 			continue
 		}
-		isHolder := slices.ContainsFunc(fn.mentions, func(m mention) bool { return fn.local(rootOf(fn.destination(m))) == v })
+		isHolder := slices.ContainsFunc(fn.mentions, func(m mention) bool { return fn.local(syntax.RootOf(fn.destination(m))) == v })
 		if !isHolder {
 			assigned = append(assigned, v)
 		}
@@ -153,22 +153,6 @@ func (fn *function) destination(m mention) ast.Expr {
 		}
 	}
 	return m.holder
-}
-
-// rootOf returns the x of x.A[i].B.
-func rootOf(e ast.Expr) ast.Expr {
-	for {
-		switch part := ast.Unparen(e).(type) {
-		case *ast.SelectorExpr:
-			e = part.X
-		case *ast.IndexExpr:
-			e = part.X
-		case *ast.StarExpr:
-			e = part.X
-		default:
-			return part
-		}
-	}
 }
 
 // unitAround returns the innermost statement that holds a node, or the element of a literal whose key is a mention.

@@ -70,7 +70,7 @@ func (fn *function) reachesBeyond(p *passage, c inspector.Cursor) bool {
 		isInner := n.Tok == token.DEFINE && c != unit
 		return !isInner && !fn.raisesFlag(n) && slices.ContainsFunc(n.Lhs, func(target ast.Expr) bool {
 			isMention := slices.ContainsFunc(p.mentions, func(m mention) bool { return holds(target, m.name.Node()) })
-			return !isMention && !fn.passesOn(p, target) && !syntax.IsName(target, "_") && !slices.Contains(p.locals, fn.local(rootOf(target)))
+			return !isMention && !fn.passesOn(p, target) && !syntax.IsName(target, "_") && !slices.Contains(p.locals, fn.local(syntax.RootOf(target)))
 		})
 	case *ast.Ident:
 		// A variable that several siblings use in turn would still have the value of this one.
