@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
-	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // Reflection works on the values and types that the machine holds. A reflect.Value is a [mirror], a reflect.Type is a
@@ -152,17 +151,7 @@ func lookUpTag(tag *Const, key Value) Value {
 	value, found := reflect.StructTag(text).Lookup(name)
 	result := &Const{Value: constant.MakeString(value), Site: tag.Site, Computed: true}
 	if found && tag.Site.IsValid() {
-		result.keyUse = wordIn(tag.Site, name+":", strconv.Quote(value))
+		result.keyUse = tag.Site.Find(name+":", strconv.Quote(value), "").Or(tag.Site)
 	}
 	return Tuple{result, Bool{Cond: cond.Of(found)}}
-}
-
-// wordIn returns where a word follows a prefix in some code, or else the whole code.
-func wordIn(code workspace.Span, prefix, word string) workspace.Span {
-	i := strings.Index(code.Text(), prefix+word)
-	if i < 0 {
-		return code
-	}
-	start := int(code.Start) + i + len(prefix)
-	return code.File.Range(start, start+len(word))
 }

@@ -10,7 +10,7 @@ import (
 // planOf plans one change to one attribute. Whether that change itself replaces is the same in every framework.
 // Other changes may go with it, so the rest of the schema needs no look.
 func planOf(a *schemaindex.Attribute, change Given) *Plan {
-	return Resource{Root: rootOf(a)}.Plan(Situation{OtherChange: true}.With(a, change))
+	return Resource{Root: a.Root()}.Plan(Situation{OtherChange: true}.With(a, change))
 }
 
 // ForcesReplacement reports whether changing a configured value to another replaces the resource, by a modifier of the
@@ -109,5 +109,5 @@ func (r Resource) Updates() schemaindex.Fact {
 // ReplacesAlong reports whether an attribute that is not configured replaces the resource when another one is edited.
 func ReplacesAlong(a, edited *schemaindex.Attribute) schemaindex.Fact {
 	update := Situation{OtherChange: true}.With(a, Given{Unset, StoredSame}).With(edited, Edit)
-	return Resource{Root: rootOf(a)}.Plan(update).Forces(a)
+	return Resource{Root: a.Root()}.Plan(update).Forces(a)
 }

@@ -193,13 +193,6 @@ func (m *Model) and(c cond.Cond, q Question, a *schemaindex.Attribute) cond.Cond
 	return m.logic.And(c, m.facts.Ask(q, a))
 }
 
-func (m *Model) creating(a *schemaindex.Attribute) cond.Cond { return m.facts.Ask(Creating, rootOf(a)) }
-
-func rootOf(a *schemaindex.Attribute) *schemaindex.Attribute {
-	for !a.IsRoot() {
-		a = a.Parent
-	}
-	return a
-}
+func (m *Model) creating(a *schemaindex.Attribute) cond.Cond { return m.facts.Ask(Creating, a.Root()) }
 
 func unknown() Conditions { return Conditions{Unknown: cond.True} }

@@ -54,7 +54,7 @@ func (m *Model) markUnknown(a *schemaindex.Attribute, n, parent *node) {
 	// A parent that is the stored value was either never marked, or has been put back whole by its modifier.
 	marked := m.logic.All(n.unset, parent.vacant.Not(), parent.fromState.Not())
 	if marked != cond.False {
-		marked = m.logic.All(marked, m.proposalDiffers(rootOf(a)), m.lost(a).Not())
+		marked = m.logic.All(marked, m.proposalDiffers(a.Root()), m.lost(a).Not())
 	}
 	n.Conditions = m.choose(marked, unknown, n.Conditions)
 }

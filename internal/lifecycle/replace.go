@@ -78,7 +78,7 @@ func (m *Model) mayAlsoForce(a *schemaindex.Attribute) cond.Cond {
 		case a.WriteOnly.IsTrue() && !c.IsFramework(): // core does not compare a write-only value
 			where = cond.True
 		case enclosingSet(a) != nil: // the path that core compares ends at the set, where something else may differ
-			marked := l.All(n.guard, m.proposalDiffers(rootOf(a)), m.lost(a).Not())
+			marked := l.All(n.guard, m.proposalDiffers(a.Root()), m.lost(a).Not())
 			where = l.Or(where, l.And(demands, l.Or(marked, m.shuffled(a))))
 		}
 	}

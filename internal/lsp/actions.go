@@ -60,7 +60,7 @@ func (s *server) codeActions(ctx context.Context, docs *documents, params *proto
 	if workspace.IsCompanion(s.pathOf(docs, params.TextDocument.URI)) && !isWanted(quickFix, params.Context.Only) {
 		return nil, nil
 	}
-	result := dismissal(params.Context.Diagnostics)
+	result := dismissal(params.Context)
 	t, err := s.findFixable(ctx, docs, params.TextDocument, params.Range)
 	if t == nil && len(result) > 0 {
 		return result, err

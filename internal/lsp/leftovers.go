@@ -116,7 +116,7 @@ func (l *leftovers) addTo(files map[uri.URI]publication, v *view, only *document
 		for _, note := range file.notes {
 			if line, kept := shift.follow(note.line); kept {
 				files[u] = publication{doc: v.docs.byPath[path], diagnostics: append(files[u].diagnostics, protocol.Diagnostic{
-					Range: c.rangeOf(wordIn(f.Line(line), note.word)), Severity: note.severity,
+					Range: c.rangeOf(f.Line(line).Find("", note.word, "").Or(f.Line(line))), Severity: note.severity,
 					Message: protocol.String(note.message), Source: protocol.NewOptional(name), Code: protocol.String(leftoverCode),
 				})}
 			}
@@ -136,17 +136,10 @@ func (l *leftovers) applied(s *workspace.Snapshot) bool {
 	return false
 }
 
-// wordIn narrows a line to a word, if it has it.
-func wordIn(line workspace.Span, word string) workspace.Span {
-	if i := strings.Index(line.Text(), word); i >= 0 {
-		return line.File.Range(int(line.Start)+i, int(line.Start)+i+len(word))
-	}
-	return line
-}
-
-// dismissal returns the action that withdraws the notes, if one of some diagnostics is a note.
-func dismissal(diagnostics []protocol.Diagnostic) []protocol.CodeAction {
-	if !slices.ContainsFunc(diagnostics, func(d protocol.Diagnostic) bool { return d.Code == protocol.String(leftoverCode) }) {
+// dismissal returns the action that withdraws the notes, if the client asks for the quick fixes of one.
+func dismissal(asked protocol.CodeActionContext) []protocol.CodeAction {
+	isNote := func(d protocol.Diagnostic) bool { return d.Code == protocol.String(leftoverCode) }
+	if !isWanted(quickFix, asked.Only) || !slices.ContainsFunc(asked.Diagnostics, isNote) {
 		return nil
 	}
 	const title = "Dismiss all notes of the rename"

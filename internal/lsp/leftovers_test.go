@@ -58,6 +58,13 @@ Set keep_days to keep it.
 
 	var actions []protocol.CodeAction
 	e.call("textDocument/codeAction", &protocol.CodeActionParams{
+		TextDocument: protocol.TextDocumentIdentifier{URI: e.uri(thing)},
+		Context:      protocol.CodeActionContext{Diagnostics: note, Only: []protocol.CodeActionKind{fixAll}},
+	}, &actions)
+	if len(actions) != 0 {
+		t.Fatalf("a save is offered %s", rawJSON(actions))
+	}
+	e.call("textDocument/codeAction", &protocol.CodeActionParams{
 		TextDocument: protocol.TextDocumentIdentifier{URI: e.uri(page)}, Context: protocol.CodeActionContext{Diagnostics: note},
 	}, &actions)
 	if len(actions) != 1 {

@@ -86,6 +86,14 @@ func (a *Attribute) Field(name string) Field {
 // IsRoot reports whether a stands for a whole schema.
 func (a *Attribute) IsRoot() bool { return a.Parent == nil }
 
+// Root returns the attribute that stands for the whole schema that a is in.
+func (a *Attribute) Root() *Attribute {
+	for !a.IsRoot() {
+		a = a.Parent
+	}
+	return a
+}
+
 // Path returns the names from the root joined by dots, such as "rules.rule_id".
 func (a *Attribute) Path() string {
 	if a == nil || a.IsRoot() {

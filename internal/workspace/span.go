@@ -57,6 +57,16 @@ func (s Span) Or(fallback Span) Span {
 	return fallback
 }
 
+// Find returns the first place in s where a word stands between a prefix and a suffix, or else the zero span.
+func (s Span) Find(prefix, word, suffix string) Span {
+	i := strings.Index(s.Text(), prefix+word+suffix)
+	if i < 0 || !s.IsValid() {
+		return Span{}
+	}
+	start := int(s.Start) + i + len(prefix)
+	return s.File.Range(start, start+len(word))
+}
+
 // FirstLine cuts the span off at the end of the line where it starts.
 func (s Span) FirstLine() Span {
 	for _, ending := range [...]byte{'\n', '\r'} {

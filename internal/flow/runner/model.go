@@ -2,12 +2,10 @@ package runner
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // A layout is a struct's fields as the framework sees them, with those of the structs that it embeds.
@@ -72,21 +70,10 @@ func modelFields(fields []*interp.Field) (converted []*schemaindex.ModelField) {
 		tag, _ := framework.Tag(field)
 		converted = append(converted, &schemaindex.ModelField{
 			Name: field.Name, Tag: tag, Embedded: field.Embedded,
-			Span: field.Span, NameSpan: field.NameSpan, TypeSpan: field.TypeSpan, TagSpan: tagName(field.TagSpan, tag),
+			Span: field.Span, NameSpan: field.NameSpan, TypeSpan: field.TypeSpan, TagSpan: field.TagSpan.Find(`tfsdk:"`, tag, "").Or(field.TagSpan.Find(`tfsdk:\"`, tag, "")),
 		})
 	}
 	return converted
-}
-
-// tagName returns where a struct tag has its tfsdk name.
-func tagName(tag workspace.Span, name string) workspace.Span {
-	for _, opening := range [...]string{`tfsdk:"`, `tfsdk:\"`} {
-		if i := strings.Index(tag.Text(), opening+name); i >= 0 {
-			start := int(tag.Start) + i + len(opening)
-			return tag.File.Range(start, start+len(name))
-		}
-	}
-	return workspace.Span{}
 }
 
 // A Step is one field on the way from a model to an attribute.

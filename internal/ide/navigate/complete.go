@@ -93,7 +93,7 @@ func (c *completer) offerSteps() {
 				evaluated = true
 				before := *p
 				before.Steps = p.Steps[:slices.IndexFunc(p.Steps, func(s schemaindex.Step) bool { return s.Name == placeholder })]
-				c.offerAfter(before, rootOf(p.At))
+				c.offerAfter(before, p.At.Root())
 			}
 		}
 	}
@@ -109,13 +109,6 @@ func (c *completer) offerSteps() {
 		}
 		c.offerAfter(chain, t.Schema.Root)
 	}
-}
-
-func rootOf(a *schemaindex.Attribute) *schemaindex.Attribute {
-	for !a.IsRoot() {
-		a = a.Parent
-	}
-	return a
 }
 
 // offerAfter offers each name with which a path still resolves.

@@ -3,7 +3,6 @@ package navigate
 import (
 	"go/ast"
 	"slices"
-	"strings"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
@@ -160,7 +159,7 @@ func (x *nameIndex) ownTag(at workspace.Span, role role) workspace.Span {
 	}
 	for _, field := range body.Fields.List {
 		if tagOf(field) == x.name {
-			return tagName(model.File().Span(field.Tag), x.name)
+			return model.File().Span(field.Tag).Find(tagKey, x.name, `"`)
 		}
 	}
 	return workspace.Span{}
@@ -174,10 +173,4 @@ func (s *symbol) brokenDecl() *workspace.Decl {
 		}
 	}
 	return nil
-}
-
-// tagName narrows the span of a field's tags to a name that it has for tfsdk.
-func tagName(tags workspace.Span, name string) workspace.Span {
-	start := int(tags.Start) + strings.Index(tags.Text(), tagKey+name+`"`) + len(tagKey)
-	return tags.File.Range(start, start+len(name))
 }
