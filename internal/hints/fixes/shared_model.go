@@ -100,15 +100,18 @@ func TwinFlag(t *schemaindex.Type, object *schemaindex.Attribute) string {
 
 // AddTwin gives an object an attribute like another, at the end of the map literal entries.
 func AddTwin(c *edit.Change, t *schemaindex.Type, object *schemaindex.Attribute, entries workspace.Span, like *schemaindex.Attribute) {
-	w := attributeWriter{c, entries.File, "datasource/schema", TwinFlag(t, object)}
+	w := attributeWriter{c, entries.File, "datasource/schema", TwinFlag(t, object), true}
 	switch {
 	case w.flag == "":
 		c.Refuse("%s uses the model too, and only its author can say how it treats %q", t.Address(), like.Name)
 		return
 	case w.flag == "Optional":
-		w.pkg = "resource/schema"
+		w.pkg, w.describes = "resource/schema", false
 	case t.Kind == schemaindex.Ephemeral:
 		w.pkg = "ephemeral/schema"
+	}
+	if takesSameOptions(object, like) {
+		w.flag = "Optional"
 	}
 	if like.HoldsWriteOnly() {
 		c.Refuse("%q is write-only", like.Name)
@@ -117,6 +120,15 @@ func AddTwin(c *edit.Change, t *schemaindex.Type, object *schemaindex.Attribute,
 		c.Refuse("the attributes of %s are not listed where its schema is", t.Address())
 	}
 	c.AppendElement(entries, w.entry(like))
+}
+
+// takesSameOptions reports whether an attribute is an option without children, and an object has all its sibling options,
+// of which there are several, as options too. Such an object does the same work, and does not look up a result.
+func takesSameOptions(object, like *schemaindex.Attribute) bool {
+	isOption := func(a *schemaindex.Attribute) bool { return a != nil && a.Optional.IsTrue() && a.Computed.IsFalse() }
+	options := slices.DeleteFunc(slices.Clone(like.Parent.Children), func(a *schemaindex.Attribute) bool { return a == like || !isOption(a) })
+	differs := func(a *schemaindex.Attribute) bool { return !isOption(object.Child(a.Name)) }
+	return isOption(like) && len(like.Children) == 0 && len(options) > 1 && !slices.ContainsFunc(options, differs)
 }
 
 // attributesLiteral returns the map of attributes that is written within an object's own literal, or the zero Span.
@@ -139,6 +151,7 @@ type attributeWriter struct {
 	c         *edit.Change
 	file      *workspace.File
 	pkg, flag string
+	describes bool
 }
 
 func (w attributeWriter) entry(attr *schemaindex.Attribute) string {
@@ -150,10 +163,10 @@ func (w attributeWriter) entry(attr *schemaindex.Attribute) string {
 	if attr.Sensitive.IsTrue() {
 		fields = append(fields, "Sensitive: true")
 	}
-	if text := attr.Description.Value; text != "" && w.flag == "Computed" {
+	if text := attr.Description.Value; text != "" && w.describes {
 		fields = append(fields, fmt.Sprintf("Description: %q", text))
 	}
-	if text := attr.MarkdownDescription.Value; text != "" && w.flag == "Computed" {
+	if text := attr.MarkdownDescription.Value; text != "" && w.describes {
 		fields = append(fields, fmt.Sprintf("MarkdownDescription: %q", text))
 	}
 	if contents := w.contents(attr); contents != "" {

@@ -21,18 +21,22 @@ type carrier struct {
 	*family
 	tags      map[workspace.Span]string // of the models' fields, by their names
 	mapKeys   map[workspace.Span]bool   // the places where maps name the objects' attributes
+	files     []*workspace.TypedFile
 	functions []*function
 	unchecked error // why no function could be read
 }
 
 // carry is the second step. The family's models have their fields by now.
-func (f *family) carry(ctx context.Context, checker *workspace.TypeChecker) (*edit.Change, error) {
+func (f *family) carry(ctx context.Context, checker *workspace.TypeChecker) (change *edit.Change, isRead bool, err error) {
 	c := &carrier{family: f, tags: map[workspace.Span]string{}, mapKeys: map[workspace.Span]bool{}}
 	switch err := c.load(ctx, checker); {
 	case errors.Is(err, workspace.ErrUnchecked):
 		c.unchecked = err
 	case err != nil:
-		return nil, err
+		return nil, false, err
+	}
+	if isTimeouts(c.attr) {
+		return c.carryTimeouts(), false, ctx.Err()
 	}
 	for _, purpose := range []purpose{sends, reads, resets, compares} {
 		for _, s := range c.all(purpose) {
@@ -47,6 +51,9 @@ func (f *family) carry(ctx context.Context, checker *workspace.TypeChecker) (*ed
 			}
 		case reads:
 			c.searchReplies()
+			for _, fn := range c.functions {
+				fn.readResult()
+			}
 		}
 	}
 	change, mustKeep := new(edit.Change), c.isNeverReturned()
@@ -59,11 +66,15 @@ func (f *family) carry(ctx context.Context, checker *workspace.TypeChecker) (*ed
 		}
 		fn.addTypedNulls()
 		fn.commit(change)
+		isRead = isRead || fn.carries(reads)
+	}
+	for _, file := range c.files {
+		c.extendTables(change, file)
 	}
 	c.completeValueMaps(change)
 	c.noteOmissions(change, sends)
 	c.noteOmissions(change, reads)
-	return change, ctx.Err()
+	return change, isRead, ctx.Err()
 }
 
 // load finds the functions that may carry the attribute, in the packages where the family's code names a sibling.
@@ -94,6 +105,7 @@ func (c *carrier) load(ctx context.Context, checker *workspace.TypeChecker) erro
 		if _, err := file.Source.Parse(); err != nil {
 			return fmt.Errorf("%s has a syntax error", filepath.Base(file.Source.Path))
 		}
+		c.files = append(c.files, file)
 		for declared := range inspector.New([]*ast.File{file.Tree}).Root().Preorder((*ast.FuncDecl)(nil)) {
 			worker, isKnown := workers[file.Source.DeclAt(int(file.Span(declared.Node()).Start))]
 			if !isKnown {
@@ -118,7 +130,7 @@ func (c *carrier) read(file *workspace.TypedFile, declared inspector.Cursor, o o
 		fn.byPlainName[plain(child.Name)] = child
 	}
 	fn.mentions = fn.findMentions()
-	if fn.isStep() || slices.ContainsFunc(fn.mentions, func(m mention) bool { return !m.inClient }) {
+	if fn.isStep() || fn.isMethod("Delete") || slices.ContainsFunc(fn.mentions, func(m mention) bool { return !m.inClient }) {
 		fn.sites = fn.findSites()
 		c.functions = append(c.functions, fn)
 	}

@@ -36,6 +36,7 @@ type function struct {
 	added    []addition
 
 	sendsAlone bool // it has been given a line in a request that is no site
+	readsAlone bool // likewise, from a reply
 }
 
 // An addition is text for a place in a function.

@@ -89,7 +89,7 @@ func (fn *function) handOver(prior *types.Var, field string, statement inspector
 	}
 	value := prior.Name() + field
 	if model.Name() == prior.Name() {
-		name := fn.newName(variableName(fn.attr.Name))
+		name := fn.newName(variableName(fn.attr.Name), "timeouts") // which is a package
 		additions, value = []addition{{beforeStatement, assignment, name + " := " + value}}, name
 	}
 	return append(additions, fn.after(checked, model.Name()+field+" = "+value))

@@ -19,7 +19,8 @@ func (fn *function) hasTellingName() bool { return strings.Contains(fn.attr.Name
 
 // carries reports whether the function has a line for the attribute.
 func (fn *function) carries(purpose purpose) bool {
-	return purpose == sends && fn.sendsAlone || slices.ContainsFunc(fn.sites, func(s *site) bool { return s.purpose == purpose && s.isDone() })
+	return purpose == sends && fn.sendsAlone || purpose == reads && fn.readsAlone ||
+		slices.ContainsFunc(fn.sites, func(s *site) bool { return s.purpose == purpose && s.isDone() })
 }
 
 // searchRequests puts the attribute into the function's only other request that has a field for it.

@@ -10,7 +10,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
@@ -71,40 +70,91 @@ func isNew(t *schemaindex.Type, attr *schemaindex.Attribute) bool {
 // Up returns the files with the attribute wired up, sorted by path. An error is the reason that it cannot be.
 // The analyzer is the one that made the report, and is left as it is.
 func (k Key) Up(ctx context.Context, r *analysis.Report, analyzer *analysis.Analyzer, checker *workspace.TypeChecker) ([]edit.FileChange, error) {
-	analyzer, options := analyzer.Fork(), r.Options
-	options.Focus, options.WantsFixes, options.Progress = "", nil, nil
-	snapshot, texts := r.Snapshot, map[string]string{}
-	declare := func(f *family) (*edit.Change, error) { return f.declare(), nil }
-	carry := func(f *family) (*edit.Change, error) { return f.carry(ctx, checker) }
-	for _, step := range []func(*family) (*edit.Change, error){declare, carry} {
-		report, err := analyzer.Analyze(ctx, snapshot, options)
-		if err != nil {
-			return nil, err
-		}
-		key, found := k.in(report)
-		if !found {
-			return nil, fmt.Errorf("%s no longer has %q", k.Type.Address(), k.Attribute.Path())
-		}
-		change, err := step(familyOf(report, key))
-		if err != nil {
-			return nil, err
-		}
-		files, err := change.RenderIn(snapshot)
-		if err != nil {
-			return nil, err
-		}
-		for _, file := range files {
-			snapshot, texts[file.Path] = snapshot.Edit(file.Path, file.New), file.New
-		}
+	d := draft{analyzer: analyzer.Fork(), checker: checker, options: r.Options, snapshot: r.Snapshot}
+	d.options.Focus, d.options.WantsFixes, d.options.Progress = "", nil, nil
+	d, isRead, err := d.wire(ctx, k)
+	if err != nil {
+		return nil, err
 	}
-	if len(texts) == 0 {
+	if isRead {
+		d = d.withNamesake(ctx, k)
+	}
+	if len(d.paths) == 0 {
 		return nil, errors.New("there is nothing left to write")
 	}
 	var files []edit.FileChange
-	for _, path := range slices.Sorted(maps.Keys(texts)) {
-		files = append(files, edit.FileChange{Path: path, Old: r.Snapshot.File(path), New: texts[path]})
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(d.paths))) {
+		files = append(files, edit.FileChange{Path: path, Old: r.Snapshot.File(path), New: d.snapshot.File(path).Text})
 	}
-	return files, nil
+	return files, ctx.Err()
+}
+
+// A draft is the provider with the steps that have been taken so far. A step returns another, so it can be taken back.
+type draft struct {
+	analyzer *analysis.Analyzer
+	checker  *workspace.TypeChecker
+	options  analysis.Options
+
+	snapshot *workspace.Snapshot
+	paths    []string         // of the files that have changed
+	report   *analysis.Report // from before the last step
+}
+
+// wire takes both steps. isRead reports whether a reply gives the attribute its value.
+func (d draft) wire(ctx context.Context, k Key) (_ draft, isRead bool, err error) {
+	d, err = d.step(ctx, k, func(r *analysis.Report, k Key) (*edit.Change, error) { return familyOf(r, k).declare(), nil })
+	if err != nil {
+		return d, false, err
+	}
+	d, err = d.step(ctx, k, func(r *analysis.Report, k Key) (change *edit.Change, err error) {
+		change, isRead, err = familyOf(r, k).carry(ctx, d.checker)
+		return change, err
+	})
+	return d, isRead, err
+}
+
+// withNamesake wires the attribute up in the resource's data source too, provided that it can be read there.
+func (d draft) withNamesake(ctx context.Context, k Key) draft {
+	own, _ := k.in(d.report)
+	o, found := own.namesake(d.report)
+	if !found {
+		return d
+	}
+	next, err := d.step(ctx, Key{o.typ, o.Attribute}, func(r *analysis.Report, parent Key) (*edit.Change, error) {
+		own, _ := k.in(r)
+		change := new(edit.Change)
+		familyOf(r, own).addTwin(change, object{parent.Type, parent.Attribute})
+		return change, nil
+	})
+	if err != nil {
+		return d
+	}
+	next, isRead, err := next.wire(ctx, Key{o.typ, &schemaindex.Attribute{Name: k.Attribute.Name, Parent: o.Attribute}})
+	if err != nil || !isRead || k.isMissedByModel(next.report) {
+		return d
+	}
+	return next
+}
+
+// step analyzes the draft, finds a key in it again, and makes a change.
+func (d draft) step(ctx context.Context, k Key, write func(*analysis.Report, Key) (*edit.Change, error)) (_ draft, err error) {
+	d.report, err = d.analyzer.Analyze(ctx, d.snapshot, d.options)
+	if err != nil {
+		return d, err
+	}
+	key, found := k.in(d.report)
+	if !found {
+		return d, fmt.Errorf("%s no longer has %q", k.Type.Address(), k.Attribute.Path())
+	}
+	change, err := write(d.report, key)
+	if err != nil {
+		return d, err
+	}
+	files, err := change.RenderIn(d.snapshot)
+	for _, file := range files {
+		d.snapshot, d.paths = d.snapshot.Edit(file.Path, file.New), append(slices.Clip(d.paths), file.Path)
+	}
+	return d, err
 }
 
 // in finds the key again in another report.
@@ -113,10 +163,8 @@ func (k Key) in(r *analysis.Report) (Key, bool) {
 		if t.Address() != k.Type.Address() || t.GoPackage != k.Type.GoPackage || t.GoName != k.Type.GoName {
 			continue
 		}
-		for attr := range t.Attributes() {
-			if attr.Path() == k.Attribute.Path() {
-				return Key{t, attr}, true
-			}
+		if attr := twinUnder(t.Schema.Root, k.Attribute); attr != nil {
+			return Key{t, attr}, true
 		}
 	}
 	return Key{}, false
