@@ -42,3 +42,46 @@ func TestAddedTypeErrors(t *testing.T) {
 		}
 	}
 }
+
+// Only a dependency's declarations are read, and they must keep their types.
+func TestTypesOfADependency(t *testing.T) {
+	const user = "package user\n\nimport \"m/relay\"\n\n"
+	dir := testprovider.Files{
+		"go.mod":       "module m\n\ngo 1.22\n",
+		"dot/dot.go":   "package dot\n\ntype Dotted struct{}\n",
+		"old/old.go":   "package old\n\ntype Renamed struct{}\n",
+		"odd/odd.go":   "package even\n\ntype Named struct{}\n",
+		"even/even.go": "package idle\n\nfunc F() {}\n",
+		"user/user.go": user + "var _ = relay.Counted\n",
+		"relay/relay.go": `package relay
+
+import (
+	. "m/dot"
+	"m/even"
+	"m/odd"
+	other "m/old"
+)
+
+var (
+	Dot     Dotted
+	Old     other.Renamed
+	Odd     even.Named
+	Counted = [...]int{1, 2}
+	Table   = map[string]func(){"f": idle.F}
+)
+`,
+	}.Write(t)
+	s, err := workspace.Load(t.Context(), dir, workspace.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	checker, path := s.NewTypeChecker(), filepath.Join(dir, "user", "user.go")
+	for name, want := range map[string]string{
+		"Dot": "dot.Dotted", "Old": "old.Renamed", "Odd": "even.Named", "Counted": "[2]int", "Table": "map[string]func()",
+	} {
+		added, err := checker.Added(t.Context(), s.Edit(path, user+"var _ bool = relay."+name+"\n"), []string{path})
+		if err != nil || len(added) != 1 || !strings.Contains(added[0].Message, want) {
+			t.Errorf("%s: got %q, %v", name, added, err)
+		}
+	}
+}

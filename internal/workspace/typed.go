@@ -80,10 +80,6 @@ func (f *TypedFile) Errors(fn *ast.FuncDecl, body string, imports map[string]str
 	for _, spec := range f.Tree.Imports {
 		fmt.Fprintf(&text, "import %s\n", f.Span(spec).Text())
 	}
-	known := &checkedPackage{imports: map[string]*types.Package{}}
-	for p, checked := range f.run.checked {
-		known.imports[p.PkgPath] = checked().types
-	}
 	for name, importPath := range imports {
 		fmt.Fprintf(&text, "import %s %q\n", name, importPath)
 	}
@@ -94,11 +90,21 @@ func (f *TypedFile) Errors(fn *ast.FuncDecl, body string, imports map[string]str
 	if err != nil {
 		return []string{err.Error()}
 	}
-	config := &types.Config{Importer: known, Error: func(err error) {
+	config := &types.Config{Importer: importer(f.run.typesOf), Error: func(err error) {
 		if e, ok := errors.AsType[types.Error](err); ok && int(e.Pos-tree.FileStart) >= start {
 			messages = append(messages, e.Msg)
 		}
 	}}
 	_ = types.NewChecker(config, f.run.fset, f.Package, nil).Files([]*ast.File{tree}) // its error is the first of those
 	return messages
+}
+
+// typesOf returns any package of the run's graph, or nil.
+func (r *typeRun) typesOf(importPath string) *types.Package {
+	for p, checked := range r.checked {
+		if p.PkgPath == importPath {
+			return checked().types
+		}
+	}
+	return nil
 }

@@ -99,7 +99,8 @@ func (s *Snapshot) overlayBytes() map[string][]byte {
 	return texts
 }
 
-// A typeRun checks one graph of packages. Only those that were asked for have their function bodies checked.
+// A typeRun checks one graph of packages. Only those that were asked for have their function bodies checked,
+// and of the others only those that some declaration leads to are read.
 type typeRun struct {
 	*typeLoader
 	ctx      context.Context
@@ -149,26 +150,29 @@ func (r *typeRun) check(p *packages.Package) *checkedPackage {
 	if p.Name == "" || r.ctx.Err() != nil {
 		return &checkedPackage{}
 	}
-	r.checkAll(slices.Collect(maps.Values(p.Imports)))
-	result := &checkedPackage{imports: map[string]*types.Package{}}
-	for path, imported := range p.Imports {
-		result.imports[path] = r.checked[imported]().types
+	if cached, ok := r.dependencies.Load(p.ID); ok {
+		known := cached.(*checkedPackage)
+		if maps.Equal(known.imports, r.checkImports(p, slices.Collect(maps.Keys(known.imports)))) {
+			return known
+		}
 	}
-	if known, ok := r.dependencies.Load(p.ID); ok && maps.Equal(known.(*checkedPackage).imports, result.imports) {
-		return known.(*checkedPackage)
+	isRoot := slices.Contains(r.roots, p)
+	trees, needed := r.parse(p, isRoot), slices.Collect(maps.Keys(p.Imports))
+	if !isRoot {
+		needed = namedImports(p, trees)
 	}
-	config := types.Config{Importer: result, IgnoreFuncBodies: !slices.Contains(r.roots, p), Sizes: types.SizesFor("gc", r.snapshot.tool.build.GOARCH)}
+	result := &checkedPackage{imports: r.checkImports(p, needed)}
+	config := types.Config{Importer: result.importer(p), IgnoreFuncBodies: !isRoot, Sizes: types.SizesFor("gc", r.snapshot.tool.build.GOARCH)}
 	config.Error = func(err error) {
-		if e, ok := errors.AsType[types.Error](err); ok && e.Pos.IsValid() && !config.IgnoreFuncBodies {
+		if e, ok := errors.AsType[types.Error](err); ok && e.Pos.IsValid() && isRoot {
 			result.errors = append(result.errors, e)
 		}
 	}
 	if p.Module != nil && p.Module.GoVersion != "" {
 		config.GoVersion = "go" + p.Module.GoVersion
 	}
-	trees := r.parse(p, !config.IgnoreFuncBodies)
 	var info *types.Info
-	if r.keepsFiles && !config.IgnoreFuncBodies {
+	if r.keepsFiles && isRoot {
 		info = newInfo()
 	}
 	result.types, _ = config.Check(p.PkgPath, r.fset, trees, info) // its error is the first of those
@@ -181,12 +185,40 @@ func (r *typeRun) check(p *packages.Package) *checkedPackage {
 	return result
 }
 
-// Import implements types.Importer.
-func (p *checkedPackage) Import(path string) (*types.Package, error) {
-	if p.imports[path] == nil {
-		return nil, errors.New("it is missing")
+// checkImports returns the types of some of a package's imports, by their paths.
+func (r *typeRun) checkImports(p *packages.Package, paths []string) map[string]*types.Package {
+	listed := maps.Clone(p.Imports)
+	maps.DeleteFunc(listed, func(path string, _ *packages.Package) bool { return !slices.Contains(paths, path) })
+	r.checkAll(slices.Collect(maps.Values(listed)))
+	imports := map[string]*types.Package{}
+	for path, imported := range listed {
+		imports[path] = r.checked[imported]().types
 	}
-	return p.imports[path], nil
+	return imports
+}
+
+// importer gives an empty package for an import that was not needed.
+func (c *checkedPackage) importer(p *packages.Package) importer {
+	return func(path string) *types.Package {
+		checked, isNeeded := c.imports[path]
+		if isNeeded || p.Imports[path] == nil {
+			return checked
+		}
+		empty := types.NewPackage(path, p.Imports[path].Name)
+		empty.MarkComplete()
+		return empty
+	}
+}
+
+// An importer returns nil for a package that is missing.
+type importer func(path string) *types.Package
+
+// Import implements types.Importer.
+func (find importer) Import(path string) (*types.Package, error) {
+	if found := find(path); found != nil {
+		return found, nil
+	}
+	return nil, errors.New("it is missing")
 }
 
 // parse leaves out a file that cannot be read, and takes what there is of one with a syntax error. What is lost
@@ -202,27 +234,14 @@ func (r *typeRun) parse(p *packages.Package, bodies bool) (files []*ast.File) {
 		if !bodies {
 			text = withoutBodies(string(text))
 		}
-		if file, _ := parser.ParseFile(r.fset, path, text, parser.SkipObjectResolution); file != nil && file.Name.Name != "" {
-			files = append(files, file)
+		file, _ := parser.ParseFile(r.fset, path, text, parser.SkipObjectResolution)
+		if file == nil || file.Name.Name == "" {
+			continue
 		}
+		if !bodies {
+			emptyTables(file)
+		}
+		files = append(files, file)
 	}
 	return files
-}
-
-// withoutBodies empties a file's functions, which is far quicker than parsing them.
-func withoutBodies(text string) (outline []byte) {
-	decls, _ := (&File{Text: text}).splitByBrackets()
-	done := int32(0)
-	for _, d := range decls {
-		// A function without a body, as for assembly, may end with the braces of a result's type.
-		if d.Kind == token.FUNC && d.bodyStart > 0 && text[d.Span.End-1] == '}' && !opensType(d.Header()) {
-			outline, done = append(outline, text[done:d.bodyStart+1]...), d.Span.End-1
-		}
-	}
-	return append(outline, text[done:]...)
-}
-
-func opensType(header string) bool {
-	header = strings.TrimSpace(header)
-	return strings.HasSuffix(header, "struct") || strings.HasSuffix(header, "interface")
 }
