@@ -56,6 +56,7 @@ func (f *family) carry(ctx context.Context, checker *workspace.TypeChecker) (cha
 			}
 		}
 	}
+	c.keepZeros()
 	change, mustKeep := new(edit.Change), c.isNeverReturned()
 	for _, fn := range c.functions {
 		if mustKeep {
@@ -72,6 +73,7 @@ func (f *family) carry(ctx context.Context, checker *workspace.TypeChecker) (cha
 		c.extendTables(change, file)
 	}
 	c.completeValueMaps(change)
+	c.noteAliases(change)
 	c.noteOmissions(change, sends)
 	c.noteOmissions(change, reads)
 	return change, isRead, ctx.Err()

@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"fmt"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -24,7 +23,7 @@ type line struct {
 	value   string
 	caveat  string // a comment above the guards, on what they get wrong
 
-	mustReset bool // the field gets a null when the guards do not hold
+	mustReset bool // the field gets a null, or its default, when the guards do not hold
 }
 
 // compose returns nil if it cannot tell how the attribute converts.
@@ -166,9 +165,6 @@ func originOf(holder string, member types.Object) origin {
 }
 
 func (fn *function) composeReading(p *passage, write mention, from origin) []addition {
-	if fn.attr.Type.Custom != nil {
-		return nil
-	}
 	key, target := fn.targetLike(write)
 	name := fn.newName(variableName(fn.attr.Name))
 	l, ok := fn.wrapping(from, name, write, target)
@@ -180,11 +176,11 @@ func (fn *function) composeReading(p *passage, write mention, from origin) []add
 		l.guards, l.mustReset = slices.Insert(l.guards, 0, from.guard), role != required && role != defaulted
 	}
 	if write.isKey() {
-		return fn.composeElement(l, write, key, name, name+" := "+fn.nullIn(fn.file.Source))
+		return fn.composeElement(l, write, key, name, name+" := "+fn.absent())
 	}
 	text := l.guarded(target + " = " + l.value)
 	if l.mustReset && len(l.guards) > 0 {
-		text += " else {\n" + target + " = " + fn.nullIn(fn.file.Source) + "\n}"
+		text += " else {\n" + target + " = " + fn.absent() + "\n}"
 	}
 	return []addition{fn.after(p.runWith(write), text)}
 }
@@ -230,7 +226,7 @@ func (fn *function) wrapping(from origin, name string, write mention, target str
 	}
 	l.value, ok = fn.framework(string(kind)+"Value")+"("+operand+")", fit.holds || isTime
 	switch {
-	case isPointer(t) && (fit.converts || isTime):
+	case isPointer(t) && (fit.converts || isTime), fit.pointer && role == defaulted && fn.defaultIn(fn.file.Source) != "":
 		l.guards, l.mustReset = []string{source + " != nil"}, true
 	case fit.pointer:
 		l.value = fn.framework(string(kind)+"PointerValue") + "(" + source + ")"
@@ -240,6 +236,9 @@ func (fn *function) wrapping(from origin, name string, write mention, target str
 		}
 		l, ok = fn.wrapElements(source, t, name, write.name.Node().Pos())
 	}
+	if fn.attr.Type.Custom != nil {
+		l, ok = fn.constructing(from, write)
+	}
 	// The reply has a zero for "none", and an argument that is not configured must stay null.
 	switch isPresent := isNotZero(operand, kind); {
 	case role != optional || isPointer(t):
@@ -247,31 +246,9 @@ func (fn *function) wrapping(from origin, name string, write mention, target str
 		l.guards, l.mustReset = []string{isPresent + " || !" + target + ".IsNull()"}, kind.HasParts()
 	default:
 		l.guards, l.mustReset = []string{isPresent}, true
-		l.caveat = fmt.Sprintf("// TODO: keep a configured %s in %q: here it cannot be told from none, and becomes null.\n", zeroName(kind), fn.attr.Name)
+		l.caveat = fn.zeroCaveat()
 	}
 	return l, ok
-}
-
-func zeroName(kind schemaindex.TypeKind) string {
-	switch {
-	case kind == schemaindex.Bool:
-		return "false"
-	case kind.IsNumber():
-		return "0"
-	}
-	return "empty " + kind.Wire()
-}
-
-func isNotZero(operand string, kind schemaindex.TypeKind) string {
-	switch {
-	case kind == schemaindex.String:
-		return operand + ` != ""`
-	case kind == schemaindex.Bool:
-		return operand
-	case kind.HasParts():
-		return "len(" + operand + ") > 0"
-	}
-	return operand + " != 0"
 }
 
 // guarded writes the prelude and some statements, under the guards if there are any.

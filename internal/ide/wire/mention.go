@@ -190,7 +190,10 @@ func (fn *function) counterpart(m mention, by accessor) types.Object {
 	if !isWithin && !fn.isPartOfBundle(m.holder) {
 		return nil // beside owner_id in Owner.ID, Owner.Email is owner_email and not email
 	}
-	if member := memberFor(holder, fn.attr.Name, by, fn.file.Package); member != nil || m.within == "" {
+	if m.within == "" {
+		return fn.clientMember(holder, by)
+	}
+	if member := memberFor(holder, fn.attr.Name, by, fn.file.Package); member != nil {
 		return member
 	}
 	return memberFor(holder, property, by, fn.file.Package)

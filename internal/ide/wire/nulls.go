@@ -28,6 +28,14 @@ func (f *family) defaultIn(file *workspace.File) string {
 	return fmt.Sprintf("%s(%#v)", new(edit.Change).Framework(file, "types", string(t.Kind)+"Value"), scalar)
 }
 
+// absent spells the value for a reply that has none. The plan has the default, so a null would not match it.
+func (fn *function) absent() string {
+	if roleOf(fn.attr) == defaulted {
+		return cmp.Or(fn.defaultIn(fn.file.Source), fn.nullIn(fn.file.Source))
+	}
+	return fn.nullIn(fn.file.Source)
+}
+
 // isNull reports whether a passage only gives its sibling a null.
 func (fn *function) isNull(p *passage) bool {
 	var value ast.Expr

@@ -44,22 +44,30 @@ func (c *carrier) noteOmissions(change *edit.Change, purpose purpose) {
 		if c.unchecked != nil {
 			reason = c.unchecked.Error()
 		}
-		line, _ := c.attr.Key.File.Position(int(c.attr.Key.Start))
-		change.Insert(c.attr.Key.File, int(c.attr.Key.File.Line(line).Start), todo+reason+".\n")
+		c.noteAtKey(change, todo+reason+".")
 	}
 }
 
-// needsNoReading reports whether the attribute is an argument that is sent, and that keeps its value at a site which reads its siblings.
+func (c *carrier) noteAtKey(change *edit.Change, comment string) {
+	file := c.attr.Key.File
+	if line, _ := file.Position(int(c.attr.Key.Start)); file.Editable() {
+		change.Insert(file, int(file.Line(line).Start), comment+"\n")
+	}
+}
+
+// needsNoReading reports whether the attribute is an argument that keeps its value at a site which reads its siblings.
 func (s *site) needsNoReading() bool {
-	isSent := slices.ContainsFunc(s.fn.functions, func(fn *function) bool { return fn.carries(sends) })
-	return s.purpose == reads && isSent && !roleOf(s.fn.attr).needsReply() && (!s.makesModel() || s.isKept)
+	return s.purpose == reads && !roleOf(s.fn.attr).needsReply() && (!s.makesModel() || s.isKept)
 }
 
 // isMain reports whether the attribute is missed at a site although others carry it, given the site with most siblings.
 func (s *site) isMain(largest *site) bool {
 	if s.purpose == sends {
-		isForOneSibling := s.count(anySibling) == 1 && largest.count(changesInPlace) > 2
-		return changesInPlace(s.fn.attr) && s.count(changesInPlace) > 0 && !isForOneSibling
+		isForOneSibling := func(s *site) bool { return s.count(anySibling) == 1 && largest.count(changesInPlace) > 2 }
+		// An attribute that only such a request of Update takes is an option of that call, as for the rotation of a key.
+		isOption := !slices.ContainsFunc(s.fn.functions, func(fn *function) bool { return fn.isMethod("Create") && fn.carries(sends) }) &&
+			!slices.ContainsFunc(s.fn.all(sends), func(other *site) bool { return other.isDone() && !isForOneSibling(other) })
+		return changesInPlace(s.fn.attr) && s.count(changesInPlace) > 0 && !isForOneSibling(s) && !isOption
 	}
 	return s.count(anySibling) > 1 && 2*s.count(anySibling) > largest.count(anySibling)
 }
@@ -67,7 +75,7 @@ func (s *site) isMain(largest *site) bool {
 // needsNote reports whether the key has no note yet, and no encoder carries the attribute by the tags of its field.
 func (c *carrier) needsNote(todo string) bool {
 	isEncoded := slices.ContainsFunc(c.homes, func(h home) bool { return strings.Count(fixes.TagsFor(h.model, c.attr), `:"`) > 1 })
-	return !isEncoded && c.attr.Key.File.Editable() && !strings.Contains(c.attr.Key.File.Text, todo)
+	return !isEncoded && !strings.Contains(c.attr.Key.File.Text, todo)
 }
 
 // obstacle says why a site has no line for the attribute. It is "" if the siblings come from another model, such as an older one.
@@ -90,7 +98,7 @@ func (s *site) obstacle() (reason string, hasField bool) {
 			return "it belongs in " + holder + "." + member.Name() + ", but only the configuration has a write-only value", true
 		case s.mayBeWithheld():
 			return "it is sensitive, so read " + holder + "." + member.Name() + " only if the API returns it", true
-		case fitOf(valueOf(member), fn.attr.Type).holds || holdsScalars(valueOf(member), fn.attr.Type):
+		case fn.fits(valueOf(member)):
 			return holder + "." + member.Name() + " fits, but no sibling shows a safe place for the line", true
 		default:
 			goType := schemaindex.Unqualified(valueOf(member).String())

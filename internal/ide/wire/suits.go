@@ -25,6 +25,8 @@ func (s *site) suits(p *passage) bool {
 	switch {
 	case s.purpose == compares:
 		return own == theirs
+	case s.purpose == reads && s.fn.trustsPointer(p):
+		return false
 	case own == theirs && own != defaulted:
 		return true
 	case s.purpose == sends && own == optionalComputed:
@@ -39,6 +41,15 @@ func (s *site) suits(p *passage) bool {
 	return own != optional && !p.branches() && !slices.ContainsFunc(p.mentions, readsModel)
 }
 
+// trustsPointer reports whether a passage follows a pointer of the client's without a test. That a sibling's is never nil
+// says nothing of the attribute's.
+func (fn *function) trustsPointer(p *passage) bool {
+	return !p.branches() && p.has(func(n ast.Node) bool {
+		_, isStar := n.(*ast.StarExpr)
+		return isStar && slices.ContainsFunc(fn.mentionsIn(n), readsClient)
+	})
+}
+
 // harms reports whether a passage would be wrong for the attribute, even if it has the sibling's flags.
 func (s *site) harms(p *passage) bool {
 	switch {
@@ -47,7 +58,7 @@ func (s *site) harms(p *passage) bool {
 	case s.purpose == sends:
 		return s.sendsZeroForNone(p)
 	case s.purpose == reads:
-		return s.readsZeroForNone(p) || s.skipsResult(p)
+		return s.readsZeroForNone(p) || s.skipsResult(p) || s.skipsAfterNull(p)
 	}
 	return false
 }
@@ -90,6 +101,23 @@ func (s *site) skipsResult(p *passage) bool {
 		return ok && branch.Else == nil && !s.fn.isCheck(branch)
 	})
 	return roleOf(s.fn.attr).needsReply() && !roleOf(p.attr).needsReply() && (lacksElse || slices.ContainsFunc(p.mentions, readsModel))
+}
+
+// skipsAfterNull reports whether a passage reads only what the model has a value for already. Every state that was saved
+// before the attribute existed has a null for it, and would never get the reply's value.
+func (s *site) skipsAfterNull(p *passage) bool {
+	return roleOf(s.fn.attr).needsReply() && p.has(func(n ast.Node) bool {
+		branch, ok := n.(*ast.IfStmt)
+		if !ok || branch.Else != nil {
+			return false
+		}
+		negation, ok := branch.Cond.(*ast.UnaryExpr)
+		if !ok {
+			return false
+		}
+		_, method := syntax.MethodCall(negation.X)
+		return method == "IsNull" && slices.ContainsFunc(s.fn.mentionsIn(negation), readsModel)
+	})
 }
 
 func isBasic(t types.Type) bool {
