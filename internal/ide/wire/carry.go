@@ -26,9 +26,13 @@ type carrier struct {
 	unchecked error // why no function could be read
 }
 
+func newCarrier(f *family) *carrier {
+	return &carrier{family: f, tags: map[workspace.Span]string{}, mapKeys: map[workspace.Span]bool{}}
+}
+
 // carry is the second step. The family's models have their fields by now.
 func (f *family) carry(ctx context.Context, checker *workspace.TypeChecker) (change *edit.Change, isRead bool, err error) {
-	c := &carrier{family: f, tags: map[workspace.Span]string{}, mapKeys: map[workspace.Span]bool{}}
+	c := newCarrier(f)
 	switch err := c.load(ctx, checker); {
 	case errors.Is(err, workspace.ErrUnchecked):
 		c.unchecked = err
@@ -54,6 +58,7 @@ func (f *family) carry(ctx context.Context, checker *workspace.TypeChecker) (cha
 			for _, fn := range c.functions {
 				fn.readResult()
 			}
+			c.readIntoParent(ctx, checker)
 		}
 	}
 	c.keepZeros()

@@ -66,19 +66,13 @@ func (fn *function) isOpenRequest(c inspector.Cursor) bool {
 }
 
 // searchReplies reads the attribute from another part of a reply than its siblings come from, unless it is read already.
-// It does so where most siblings are read, and not in a helper for a few.
 func (c *carrier) searchReplies() {
-	sites, most := c.all(reads), 0
-	if slices.ContainsFunc(sites, (*site).isDone) {
+	if slices.ContainsFunc(c.all(reads), (*site).isDone) {
 		return
 	}
-	for _, s := range sites {
-		most = max(most, s.count(anySibling))
-	}
-	for _, s := range sites {
+	for _, s := range c.mainReads() {
 		fn := s.fn
-		isMain := 2*s.count(anySibling) > most || fn.isStep()
-		if !isMain || s.isCovered() || !s.isWanted() || s.mayBeWithheld() {
+		if s.isCovered() || !s.isWanted() || s.mayBeWithheld() {
 			continue
 		}
 		for _, p := range s.ranked() {
@@ -90,6 +84,15 @@ func (c *carrier) searchReplies() {
 			}
 		}
 	}
+}
+
+// mainReads returns the sites where most siblings are read, and not those of a helper for a few.
+func (c *carrier) mainReads() []*site {
+	sites, most := c.all(reads), 0
+	for _, s := range sites {
+		most = max(most, s.count(anySibling))
+	}
+	return slices.DeleteFunc(sites, func(s *site) bool { return 2*s.count(anySibling) <= most && !s.fn.isStep() })
 }
 
 // originsAround returns the fields for the attribute in the parts of a struct and, unless the attribute is nested, in the
