@@ -111,7 +111,7 @@ func (fn *function) handOver(prior *types.Var, statement inspector.Cursor, assig
 	field := "." + taggedField(prior.Type(), fn.attr.Name).Name()
 	value := prior.Name() + field
 	if model.Name() == prior.Name() {
-		name := fn.newName(variableName(fn.attr.Name), "timeouts") // which is a package
+		name := fn.newName(variableName("prior_" + fn.attr.Name))
 		additions, value = []addition{{beforeStatement, assignment, name + " := " + value}}, name
 	}
 	return append(additions, fn.after(checked, assign(model.Name()+field, value)))

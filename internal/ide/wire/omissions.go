@@ -63,13 +63,17 @@ func (s *site) needsNoReading() bool {
 // isMain reports whether the attribute is missed at a site although others carry it, given the site with most siblings.
 func (s *site) isMain(largest *site) bool {
 	if s.purpose == sends {
-		isForOneSibling := func(s *site) bool { return s.count(anySibling) == 1 && largest.count(changesInPlace) > 2 }
-		// An attribute that only such a request of Update takes is an option of that call, as for the rotation of a key.
-		isOption := !slices.ContainsFunc(s.fn.functions, func(fn *function) bool { return fn.isMethod("Create") && fn.carries(sends) }) &&
-			!slices.ContainsFunc(s.fn.all(sends), func(other *site) bool { return other.isDone() && !isForOneSibling(other) })
-		return changesInPlace(s.fn.attr) && s.count(changesInPlace) > 0 && !isForOneSibling(s) && !isOption
+		isForOneSibling := s.count(anySibling) == 1 && largest.count(changesInPlace) > 2
+		return changesInPlace(s.fn.attr) && s.count(changesInPlace) > 0 && !isForOneSibling && !s.fn.isOptionOfOneChange()
 	}
 	return s.count(anySibling) > 1 && 2*s.count(anySibling) > largest.count(anySibling)
+}
+
+// isOptionOfOneChange reports whether only Update sends the attribute, and only in a request that is made for one
+// sibling. It is then an option of that call, as a grace period is of the rotation of a key.
+func (c *carrier) isOptionOfOneChange() bool {
+	isSentElsewhere := slices.ContainsFunc(c.functions, func(fn *function) bool { return fn.carries(sends) && !fn.isMethod("Update") })
+	return !isSentElsewhere && !slices.ContainsFunc(c.all(sends), func(s *site) bool { return s.isDone() && s.count(anySibling) > 1 })
 }
 
 // needsNote reports whether the key has no note yet, and no encoder carries the attribute by the tags of its field.
