@@ -55,7 +55,7 @@ func (w *writer) name(base string) string {
 
 // packages has the import paths of the qualifiers that a format may have.
 var packages = map[string]string{
-	"context": "context", "fmt": "fmt", "maps": "maps", "big": "math/big", "reflect": "reflect", "slices": "slices", "strconv": "strconv",
+	"context": "context", "fmt": "fmt", "maps": "maps", "math": "math", "big": "math/big", "reflect": "reflect", "slices": "slices", "strconv": "strconv",
 	"attr":     workspace.FrameworkModule + "/attr",
 	"diag":     workspace.FrameworkModule + "/diag",
 	"path":     workspace.FrameworkModule + "/path",
