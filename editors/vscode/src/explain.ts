@@ -1,16 +1,12 @@
 import * as vscode from 'vscode';
 
+import { showRefusal } from './refusal';
 import type { Server } from './server';
 
 /** One line of an explanation. The first that has a location is the likeliest cause. */
 export interface Line {
   text: string;
   location?: vscode.Location | undefined;
-}
-
-/** A notification makes a link of `[text](command:...)`, and a reason may quote what a stranger wrote. */
-function withoutLinks(message: string): string {
-  return message.replaceAll('](', '] (');
 }
 
 /** Goes to the cause of a Terraform error, and shows the explanation beside it, with a link on each place. */
@@ -63,8 +59,7 @@ export class Explanations implements vscode.TextDocumentContentProvider, vscode.
         this.server.explain(text, editor?.document),
       );
     } catch (error) {
-      const reason = error instanceof Error ? error.message : String(error);
-      void vscode.window.showWarningMessage(`Cannot explain the ${selected ? 'selection' : 'clipboard'}: ${withoutLinks(reason)}`);
+      showRefusal(`Cannot explain the ${selected ? 'selection' : 'clipboard'}`, error);
       return;
     }
     this.changed.fire(this.uri);

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import * as path from 'node:path';
@@ -39,6 +40,16 @@ void describe('the packaged extension', { skip: lacking && `this test needs ${la
   const explain = 'Explain Terraform Error in Selection or Clipboard';
   const cursorOn = (line?: string) => editor.page.locator('[id="status.editor.selection"]', { hasText: `Ln ${line},` });
   const places = () => editor.page.locator('.monaco-editor[data-uri$="Explanation.txt"] .detected-link', { hasText: site });
+  const git = (...args: string[]) => {
+    const settings = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
+    execFileSync('git', [...settings, ...args], { cwd: provider, stdio: 'pipe' });
+  };
+  const startVersion = async (revision: string) => {
+    await editor.command('Start a New Schema Version from a Revision');
+    await editor.page.getByText('The git revision that has the prior schema').first().waitFor();
+    await editor.page.keyboard.type(revision);
+    await editor.page.keyboard.press('Enter');
+  };
 
   before(async () => {
     home = mkdtempSync(path.join(tmpdir(), 'tfpf-ls-'));
@@ -161,6 +172,28 @@ void describe('the packaged extension', { skip: lacking && `this test needs ${la
     await statusIs('error');
     configure({});
     await statusIs('check');
+  });
+
+  void it('says why a revision gives no new schema version', async () => {
+    git('init');
+    git('add', '--all');
+    git('commit', '--message', 'Start');
+    await editor.command('Notifications: Clear All Notifications');
+    await editor.openFile(volume);
+    await moveTo(volume, 'Schema(');
+    await startVersion('');
+    await editor.page.locator('.notification-toast', { hasText: 'Cannot start a new schema version: no tag like v1.2.0' }).waitFor();
+  });
+
+  void it('starts a new schema version from a revision', async () => {
+    git('branch', 'stable');
+    await startVersion('stable');
+    const said = 'example_volume is at version 1, with an upgrader for the states of stable.';
+    await editor.page.locator('.notification-toast', { hasText: said }).waitFor();
+    await editor.command('File: Save All');
+    await eventually('the upgrader', () => read(volume).includes('func upgradeVolumeFromV0('));
+    assert.match(read(volume), /Version: +1,/);
+    await editor.openFile(site);
   });
 
   void it('shows the schema of the current resource', async () => {
