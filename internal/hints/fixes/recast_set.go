@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/ast"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,7 +12,6 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
-	"github.com/tfpf-ls/tfpf-ls/internal/upgrade"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
@@ -29,66 +29,6 @@ func (k Kit) SetToList(set *schemaindex.Attribute) hints.Offer {
 
 // MaxChoices is how many variants of one refactoring are offered.
 const MaxChoices = 3
-
-// SetToMap offers to turn a set into a map in a new version of the schema, once for each of the attributes likeliest to
-// identify an element. If it can offer none, it says why.
-func (k Kit) SetToMap(set *schemaindex.Attribute) hints.Offer {
-	return func(r *hints.Remedies) {
-		k := k
-		k.Type = upgrade.Source{View: k.View, Type: k.Type}.WithoutUpgradersModels()
-		keys, offered := upgrade.LikelyKeys(set), len(r.Fixes)
-		recast, uses := recastSet(k, set, schemaindex.Map)
-		reason := recast.Refusal()
-		if len(keys) == 0 {
-			reason = cmp.Or(reason, "its elements have no Required string or number that is not sensitive, to be the key")
-		}
-		for _, key := range keys[:min(len(keys), MaxChoices)] {
-			if recast.Applicable() {
-				title, change := keyedBy(k, key, new(edit.Change).Include(recast), uses)
-				reason = cmp.Or(reason, change.Refusal())
-				if change.Applicable() {
-					r.Add(title, hints.EditorOnly, change)
-				}
-			}
-		}
-		if len(r.Fixes) == offered {
-			r.Add("Convert "+set.Name+" to a map", hints.EditorOnly, recast.Refuse("%s", cmp.Or(reason, notWrittenOut(set))))
-		}
-	}
-}
-
-func notWrittenOut(attr *schemaindex.Attribute) string {
-	return fmt.Sprintf("%q or its model is not written in a form that can be edited", attr.Path())
-}
-
-// keyedBy finishes a change that makes a map of a set: it moves an attribute to the keys, and upgrades the stored states.
-func keyedBy(k Kit, key *schemaindex.Attribute, c *edit.Change, uses []workspace.Span) (title string, _ *edit.Change) {
-	t, set := k.Type, key.Parent
-	if !set.Literal.Contains(key.Key) && (!servesOnly(k, key.Key) || listedTwice(t.Schema, key)) {
-		return "", c.Refuse("other schemas share the attributes of its elements")
-	}
-	removeEntry(c, key.Key)
-	claimFields(k, c, key)
-	for _, field := range t.ModelFields(key) {
-		c.RemoveStructField(field.Span)
-	}
-	if !c.Applicable() {
-		return "", c
-	}
-	version := upgrade.SetToMap(c, upgrade.Source{View: k.View, Type: t}, key)
-	unlessInPrior(k, set, c, version.Detached)
-	if !set.Literal.Contains(key.Key) {
-		unlessInPrior(k, key, c, version.Detached)
-	}
-	uses = slices.DeleteFunc(slices.Concat(uses, refsTo(t, key, schemaindex.FieldUse, schemaindex.MapKey, schemaindex.PathName)), func(use workspace.Span) bool {
-		return slices.ContainsFunc(version.Settled, func(code workspace.Span) bool { return code.Contains(use) })
-	})
-	note := "breaks configurations"
-	if left := len(uses) + len(version.Decisions); left > 0 {
-		note += fmt.Sprintf("; uses in Go to update by hand: %d", left)
-	}
-	return fmt.Sprintf("Convert %s to a map keyed by %s, with a state upgrader (%s)", set.Name, key.Name, note), c
-}
 
 // unlessInPrior refuses a change to an attribute whose declaration a prior schema shares, but for those of some versions.
 func unlessInPrior(k Kit, attr *schemaindex.Attribute, c *edit.Change, except []int64) {
@@ -113,10 +53,12 @@ func recastSet(k Kit, set *schemaindex.Attribute, to schemaindex.TypeKind) (c *e
 		return new(edit.Change).Refuse("%s", reason), nil
 	}
 	c = new(edit.Change)
-	if !hasOwnHelper(k, set) {
-		c = editOwnLiteral(set)
+	if mountedTwice(t.Schema, set) || !servesOnly(k, set.Literal) {
+		c.Refuse("other attributes or types share its declaration at %s: give it a copy of its own first", placeOf(set.Literal))
 	}
-	unlessShared(k, set, c)
+	if !hasOwnHelper(k, set) {
+		c.Include(editOwnLiteral(set))
+	}
 	file, suffix := set.Literal.File, "Attribute"
 	if set.Block {
 		suffix = "Block"
@@ -153,18 +95,33 @@ func recastSet(k Kit, set *schemaindex.Attribute, to schemaindex.TypeKind) (c *e
 // onlyFitsSet says what about an attribute's declaration rules another kind of collection out, or returns "".
 func onlyFitsSet(set *schemaindex.Attribute, to schemaindex.TypeKind) string {
 	switch {
+	case to == schemaindex.Map && set.AtMostOneElement():
+		return "it has at most one element, so a single object fits it better than a map"
 	case set.Block && to == schemaindex.Map:
 		return "there are no map blocks: make it a MapNestedAttribute by hand, and then start a new schema version"
 	case set.Nesting == schemaindex.NotNested && to == schemaindex.Map:
-		return "its elements have an object type, and no attributes to tell which member is a key"
+		return "its elements have an object type, and no attributes to tell which member is a key: make it a SetNestedAttribute first"
+	case !set.Literal.IsValid():
+		return "its declaration cannot be determined"
+	case !set.Literal.File.Local:
+		return "it is built by " + set.Literal.File.PkgPath + ", in another module"
 	case !set.Literal.File.Editable():
-		return "it is declared in generated code, or in another module"
-	case set.Type == nil || set.Type.Custom != nil:
+		return "it is declared in generated code, at " + placeOf(set.Literal) + ": change what that is generated from"
+	case set.Type == nil:
+		return "its type cannot be determined"
+	case set.Type.Custom != nil:
 		return "it has a custom type, which only fits a set"
-	case !set.HasDefault.IsFalse():
+	case set.Type.Elem != nil && set.Type.Elem.Custom != nil && to == schemaindex.Map:
+		return "its elements have a custom type, which needs the attribute that would be the key"
+	case !set.HasDefault.IsFalse() && (to != schemaindex.Map || !hasStaticDefault(set)):
 		return "it has a default, which only fits a set"
 	}
 	return ""
+}
+
+func hasStaticDefault(attr *schemaindex.Attribute) bool {
+	d := attr.Default
+	return d != nil && d.IsFramework() && d.Is("StaticValue") && attr.Literal.Contains(d.Span)
 }
 
 // recastHead changes the type of an attribute's literal, and the result of a helper that returns it as that type.
@@ -184,7 +141,7 @@ func recastCall(c *edit.Change, set *schemaindex.Attribute, call *schemaindex.Ca
 	case call.Effect&schemaindex.UnknownIfChanged != 0 || IsPlanCheck(call):
 		return
 	case !call.IsFramework() || !forSets || !set.Literal.Contains(call.Span) || call.Is("RequiresReplaceIf"):
-		c.Refuse("its validator or plan modifier at %s was written for a set", lineOf(call.Entry))
+		c.Refuse("its validator or plan modifier at %s was written for a set", placeOf(call.Entry))
 		return
 	}
 	c.ReplaceHead(call.Span, c.Import(call.Span.File, prefix+"/"+strings.ToLower(string(to))+role)+"."+call.Name)
@@ -195,12 +152,13 @@ func recastCall(c *edit.Change, set *schemaindex.Attribute, call *schemaindex.Ca
 	}
 }
 
-func lineOf(span workspace.Span) string {
+// placeOf spells a place for a reason, as in "team.go:12".
+func placeOf(span workspace.Span) string {
 	if !span.IsValid() {
 		return "an undetermined place"
 	}
 	line, _ := span.File.Position(int(span.Start))
-	return fmt.Sprintf("line %d", line)
+	return fmt.Sprintf("%s:%d", filepath.Base(span.File.Path), line)
 }
 
 // recastFields changes the type of each model field that holds the set, and reports whether any needed it.
@@ -211,7 +169,7 @@ func recastFields(k Kit, c *edit.Change, set *schemaindex.Attribute, to schemain
 		case isSlice && to == schemaindex.List:
 			continue
 		case isSlice:
-			c.Replace(field.TypeSpan, "map[string]"+file.Span(slice.Elt).Text())
+			c.Replace(file.Range(int(field.TypeSpan.Start), int(file.Span(slice.Elt).Start)), "map[string]")
 		default:
 			c.Replace(field.TypeSpan, c.Framework(file, "types", string(to)))
 		}
@@ -227,7 +185,9 @@ func recastFields(k Kit, c *edit.Change, set *schemaindex.Attribute, to schemain
 func claimFields(k Kit, c *edit.Change, attr *schemaindex.Attribute) {
 	for _, b := range k.Type.Bindings {
 		if field := b.Model.Field(attr.Name); b.Object == attr.Parent && field != nil {
-			c.Include(editModel(k, b, field.Span))
+			if reason := editModel(k, b, field.Span).Refusal(); reason != "" {
+				c.Refuse("the field at %s has to change, and %s", placeOf(field.Span), reason)
+			}
 		}
 	}
 }

@@ -40,7 +40,7 @@ func onlyReferrer(k Kit, name packageName, isConstructor bool) bool {
 		}
 		referred := false
 		for _, use := range references(k, used) {
-			if user := ownerOf(use); user != used {
+			if user := ownerOf(use); user != used && !assertsInterface(use) {
 				referred = true
 				if !use.SameDecl(k.Type.Constructor) {
 					queue = append(queue, user)
@@ -52,6 +52,14 @@ func onlyReferrer(k Kit, name packageName, isConstructor bool) bool {
 		}
 	}
 	return true
+}
+
+// assertsInterface reports whether a place is in a declaration like `var _ validator.List = sorted{}`, which serves no type.
+func assertsInterface(place workspace.Span) bool {
+	return ownerOf(place).name == "_" && slices.ContainsFunc(place.File.Enclosing(place), func(n ast.Node) bool {
+		spec, ok := n.(*ast.ValueSpec)
+		return ok && spec.Type != nil && spec.Names[0].Name == "_"
+	})
 }
 
 // aliasOf returns the Go type of the resource that this one offers under another name: a whole resource, with a name of

@@ -35,10 +35,7 @@ func TestEveryEditKeepsTheTypes(t *testing.T) {
 	for name, files := range providers {
 		report := b.analyze(t, files, "")
 		for _, fix := range everyEdit(report) {
-			// A conversion that counts the uses which it leaves to the author does not claim to compile.
-			if !strings.Contains(fix.Title, "to update by hand") {
-				edited, names = append(edited, applied(t, report, files, fix.Change)), append(names, name+": "+fix.Title)
-			}
+			edited, names = append(edited, applied(t, report, files, fix.Change)), append(names, name+": "+fix.Title)
 		}
 	}
 	if len(edited) < len(providers) {

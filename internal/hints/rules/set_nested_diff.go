@@ -34,11 +34,15 @@ removed and another added, and the reader has to compare them field by field. In
 	},
 },`,
 		Fix: `In the editor only, converts the set to a map keyed by one of its attributes, in the schema and the models, and
-[starts a new schema version](../editors.md#a-new-schema-version) whose upgrader converts the stored sets. Code that builds or reads the
-elements is left to you, and the title says how many such places there are. Users must rewrite their configurations.
+[starts a new schema version](../editors.md#a-new-schema-version) whose upgrader converts the stored sets. Users must rewrite their configurations.
+Each Required string or number is offered as the key, and its validators move to the keys. Its description is dropped.
 
-Where it cannot convert, it says why: the set is a block, since there are no map blocks; no Required string or number can be the key;
-a default, custom type, validator or modifier only fits a set; or another type or a prior schema shares the attribute or a model.`,
+Code that was written for the set stays as it is: generated functions convert wherever it reads or writes the model's field, or an object
+that holds the set. If the API returns several elements with one key, the last stays, so choose a key that is unique.
+
+Where it cannot convert, it says why, with the place: the set is a block, since there are no map blocks; it has at most one element; nothing can be the key;
+a custom type, validator or modifier only fits a set; another type or a prior schema shares the attribute or its field;
+or code writes the set through a path, has a path into it, changes its elements in place, or needs a key that is a number.`,
 	},
 	Check: func(p *Pass) {
 		for attr := range p.Type.Attributes() {

@@ -1,11 +1,13 @@
 package version_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/ide/version"
+	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
 )
 
 const named = `"name": schema.StringAttribute{Required: true},` + "\n"
@@ -90,7 +92,8 @@ func TestSetToMapSaysWhyNot(t *testing.T) {
 		{"block", `SetNestedBlock{NestedObject: schema.NestedBlockObject{` + members + `}}`, "no map blocks"},
 		{"typed", `SetAttribute{Optional: true, ElementType: ` + objectType + `}`, "an object type"},
 		{"keyless", `SetNestedAttribute{` + strings.Replace(object, "Required", "Optional", 1) + `}`, "no Required string or number"},
-		{"defaulted", `SetNestedAttribute{Computed: true, Default: setdefault.StaticValue(types.SetNull(` + objectType + `)), ` + object + `}`, "a default"},
+		{"defaulted", `SetNestedAttribute{Computed: true, Default: nothing, ` + object + `}`, "a default"},
+		{"single", `SetNestedAttribute{Validators: []validator.Set{setvalidator.SizeAtMost(1)}, ` + object + `}`, "at most one element"},
 		{"checked", `SetNestedAttribute{Validators: checks, ` + object + `}`, "its Validators are listed elsewhere"},
 		{"replaced", `SetNestedAttribute{PlanModifiers: []planmodifier.Set{setplanmodifier.RequiresReplaceIf(nil, "", "")}, ` + object + `}`, "written for a set"},
 	}
@@ -98,7 +101,7 @@ func TestSetToMapSaysWhyNot(t *testing.T) {
 	for _, set := range sets {
 		source += `"` + set.name + `": schema.` + set.literal + ",\n"
 	}
-	p := newProject(t, source+"\nvar checks = []validator.Set{setvalidator.SizeAtLeast(1)}\n")
+	p := newProject(t, source+"\nvar checks = []validator.Set{setvalidator.SizeAtLeast(1)}\nvar nothing = setdefault.StaticValue(types.SetNull("+objectType+"))\n")
 	for _, set := range sets {
 		refusals := p.mapOffers(set.name).Refusals
 		if len(refusals) == 0 || !strings.Contains(refusals[len(refusals)-1].Reason, set.reason) {
@@ -132,6 +135,43 @@ func TestSetToMapLeavesABorrowedSchema(t *testing.T) {
 	for _, fix := range p.mapOffers("users").Fixes {
 		if strings.Contains(fix.Title, "to a map") {
 			t.Errorf("%q is offered, which leaves example_widget without an upgrader", fix.Title)
+		}
+	}
+}
+
+func TestSetToMapNamesAUseThatItCannotRewrite(t *testing.T) {
+	const source = `"roles": schema.SetNestedAttribute{Optional: true, NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
+			` + named + `"size": schema.StringAttribute{Optional: true},
+		}}},
+
+type thingModel struct{ Roles []role 'tfsdk:"roles"' }
+type role struct {
+	Name types.String 'tfsdk:"name"'
+	Size types.String 'tfsdk:"size"'
+}
+func shrink(roles []role) bool { roles[0].Size = types.StringNull(); return true }
+func load() thingModel { return thingModel{} }
+func (r *thing) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	var state thingModel
+	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+	_, _ = load(), shrink(nil)
+	%s
+}
+`
+	for use, reason := range map[string]string{
+		`state.Roles[0].Size = types.StringNull()`:                      "changes the set in place",
+		`_ = shrink(state.Roles)`:                                       "changes the set in place",
+		`all := state.Roles; all[0] = role{}`:                           "changes the set in place",
+		`resp.State.SetAttribute(ctx, path.Root("roles"), state.Roles)`: "through a path",
+		"}\n\nfunc (r *thing) unused() {\n_ = load().Roles[0]":          "no method of the resource leads there",
+	} {
+		p := newProject(t, strings.ReplaceAll(fmt.Sprintf(source, use), "'", "`"))
+		before, _, _ := strings.Cut(p.files[testprovider.File], "shrink(nil)\n")
+		line := strings.Count(before, "\n") + 2 + strings.Count(use, "\n")
+		place := fmt.Sprintf("%s:%d ", filepath.Base(testprovider.File), line)
+		refusals := p.mapOffers("roles").Refusals
+		if len(refusals) != 1 || !strings.Contains(refusals[0].Reason, reason) || !strings.Contains(refusals[0].Reason, place) {
+			t.Errorf("with %s, the refusals are %q, want %q at %s", use, refusals, reason, place)
 		}
 	}
 }
