@@ -36,6 +36,8 @@ func (s *site) compose(p *passage) []addition {
 	switch {
 	case s.purpose == resets && fn.isNull(p):
 		return fn.composeNull(p, write)
+	case s.purpose == sends && write.member == nil && !fn.guardsHolder(p):
+		return fn.composeEntry(p, write)
 	case s.purpose == resets, !s.hasRoomBeside(p):
 		return nil
 	case s.purpose == sends:
@@ -119,7 +121,8 @@ func (fn *function) unwrapping(source string, t types.Type, name string, write m
 	}
 	// A zero in a plain field is the same as none, but not one that is pointed at or handed to a setter.
 	_, diags := fn.contextAndDiagnostics(write.name.Node().Pos())
-	losesNull := isPointer(t) && (fit.converts || !fit.holds) || !fit.holds && diags == ""
+	toggle, isToggle := fn.toggleOf(t)
+	losesNull := isToggle || isPointer(t) && (fit.converts || !fit.holds) || !fit.holds && diags == ""
 	if mayBeNull && (losesNull || write.by.isMethod) {
 		l.guards = []string{"!" + source + ".IsNull()"}
 	}
@@ -131,6 +134,12 @@ func (fn *function) unwrapping(source string, t types.Type, name string, write m
 		name = fn.newName("value", name)
 	}
 	switch {
+	case isToggle:
+		l.prelude, l.value = fn.setToggle(toggle, source, name), name
+		if isPointer(t) {
+			l.value = "&" + name
+		}
+		return l, true
 	case fit.pointer && fit.converts:
 		l.prelude, l.value = []string{name + " := " + l.value}, "&"+name
 	case fit.pointer:
@@ -214,8 +223,12 @@ func (fn *function) wrapping(from origin, name string, write mention, target str
 	source, t := from.text, from.typ
 	kind, fit, role := fn.attr.Type.Kind, fitOf(t, fn.attr.Type), roleOf(fn.attr)
 	operand := source
-	if fit.pointer {
+	toggle, isToggle := fn.toggleOf(t)
+	if fit.pointer || isToggle && isPointer(t) {
 		operand = "*" + source
+	}
+	if isToggle {
+		operand += " == " + fn.qualified(toggle.on)
 	}
 	if fit.converts {
 		operand = goScalars[kind].Name() + "(" + operand + ")"
@@ -224,9 +237,9 @@ func (fn *function) wrapping(from origin, name string, write mention, target str
 	if isTime {
 		operand = source + ".Format(" + new(edit.Change).Import(fn.file.Source, "time") + ".RFC3339)"
 	}
-	l.value, ok = fn.framework(string(kind)+"Value")+"("+operand+")", fit.holds || isTime
+	l.value, ok = fn.framework(string(kind)+"Value")+"("+operand+")", fit.holds || isTime || isToggle
 	switch {
-	case isPointer(t) && (fit.converts || isTime), fit.pointer && role == defaulted && fn.defaultIn(fn.file.Source) != "":
+	case isPointer(t) && (fit.converts || isTime || isToggle), fit.pointer && role == defaulted && fn.defaultIn(fn.file.Source) != "":
 		l.guards, l.mustReset = []string{source + " != nil"}, true
 	case fit.pointer:
 		l.value = fn.framework(string(kind)+"PointerValue") + "(" + source + ")"

@@ -3,8 +3,6 @@ package wire
 import (
 	"go/types"
 	"strings"
-
-	"github.com/tfpf-ls/tfpf-ls/internal/edit"
 )
 
 // constructing returns the line that turns a field of the reply into the value of a custom type. It calls the only
@@ -22,11 +20,7 @@ func (fn *function) constructing(from origin, write mention) (l line, ok bool) {
 	if constructor == nil {
 		return l, false
 	}
-	name := constructor.Name()
-	if constructor.Pkg() != fn.file.Package {
-		name = new(edit.Change).Import(fn.file.Source, constructor.Pkg().Path()) + "." + name
-	}
-	l.value = name + "(" + operand + ")"
+	l.value = fn.qualified(constructor) + "(" + operand + ")"
 	return l, true
 }
 

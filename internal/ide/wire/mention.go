@@ -52,6 +52,9 @@ func (fn *function) findMentions() (mentions []mention) {
 			mentions = append(mentions, m)
 		}
 	}
+	for i, m := range mentions {
+		mentions[i].writes = m.writes && !isLentToFillModel(m, mentions)
+	}
 	// In reply.Spec.Size, Spec is only the way to Size, even if an attribute has its name.
 	return slices.DeleteFunc(slices.Clone(mentions), func(m mention) bool {
 		return m.inClient && slices.ContainsFunc(mentions, func(other mention) bool {
@@ -165,6 +168,14 @@ func isWritten(c inspector.Cursor) bool {
 		return parent.Op == token.AND && isArgument
 	}
 	return false
+}
+
+// isLentToFillModel reports whether a mention is the reply.Name of model.Name = convert(&reply.Name), which only reads it.
+func isLentToFillModel(m mention, all []mention) bool {
+	assignment, isAssignment := statementAround(m.name).Node().(*ast.AssignStmt)
+	return m.inClient && withAddress(m.whole()) != m.whole() && isAssignment && slices.ContainsFunc(all, func(other mention) bool {
+		return !other.inClient && other.attr == m.attr && other.whole().Parent().Node() == assignment && other.writes
+	})
 }
 
 // isSetter reports whether a mention is the Name of x.SetName(v), x.Name(v) or x.Name.Set(v).
