@@ -36,7 +36,7 @@ func (s *site) compose(p *passage) []addition {
 	switch {
 	case s.purpose == resets && fn.isNull(p):
 		return fn.composeNull(p, write)
-	case s.purpose == sends && write.member == nil && !fn.guardsHolder(p):
+	case s.purpose == sends && write.member == nil && !fn.guardsHolder(p) && !fn.mayBeDropped(p, write):
 		return fn.composeEntry(p, write)
 	case s.purpose == resets, !s.hasRoomBeside(p):
 		return nil

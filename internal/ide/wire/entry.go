@@ -25,8 +25,6 @@ func (fn *function) composeEntry(p *passage, write mention) []addition {
 	}
 	variable := mapVariable(write)
 	switch {
-	case variable != nil && fn.rangesOver(variable):
-		return nil // the loop may pass on only the siblings' sort of entry
 	case write.isKey() && len(l.guards) == 0:
 		return []addition{{inLiteral, write.holder, key + ": " + l.value}}
 	case variable == nil:
@@ -47,9 +45,14 @@ func mapVariable(write mention) ast.Expr {
 	return nil
 }
 
-func (fn *function) rangesOver(e ast.Expr) bool {
-	return syntax.Has(fn.decl, func(n ast.Node) bool {
+// mayBeDropped reports whether a passage fills a map that a loop goes over, which may pass on only the sibling's type.
+func (fn *function) mayBeDropped(p *passage, write mention) bool {
+	if write.member != nil || p.attr.Type.Kind == fn.attr.Type.Kind {
+		return false
+	}
+	variable := mapVariable(write)
+	return variable != nil && syntax.Has(fn.decl, func(n ast.Node) bool {
 		loop, isLoop := n.(*ast.RangeStmt)
-		return isLoop && syntax.Alike(loop.X, e)
+		return isLoop && syntax.Alike(loop.X, variable)
 	})
 }

@@ -56,7 +56,7 @@ func (s *site) harms(p *passage) bool {
 	case isSecret(s.fn.attr) && !isSecret(p.attr) && s.fn.showsValue(p):
 		return true
 	case s.purpose == sends:
-		return s.sendsZeroForNone(p)
+		return s.sendsZeroForNone(p) || s.fn.mayBeDropped(p, s.write(p))
 	case s.purpose == reads:
 		return s.readsZeroForNone(p) || s.skipsResult(p) || s.skipsAfterNull(p)
 	}
