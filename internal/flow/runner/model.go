@@ -68,9 +68,10 @@ func (a *Analysis) model(t *interp.Type) *schemaindex.Model {
 func modelFields(fields []*interp.Field) (converted []*schemaindex.ModelField) {
 	for _, field := range fields {
 		tag, _ := framework.Tag(field)
+		tagSpan := field.TagSpan.Find(`tfsdk:"`, tag, "").Or(field.TagSpan.Find(`tfsdk:\"`, tag, ""))
 		converted = append(converted, &schemaindex.ModelField{
 			Name: field.Name, Tag: tag, Embedded: field.Embedded,
-			Span: field.Span, NameSpan: field.NameSpan, TypeSpan: field.TypeSpan, TagSpan: field.TagSpan.Find(`tfsdk:"`, tag, "").Or(field.TagSpan.Find(`tfsdk:\"`, tag, "")),
+			Span: field.Span, NameSpan: field.NameSpan, TypeSpan: field.TypeSpan, TagSpan: tagSpan,
 		})
 	}
 	return converted

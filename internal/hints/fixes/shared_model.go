@@ -100,7 +100,7 @@ func TwinFlag(t *schemaindex.Type, object *schemaindex.Attribute) string {
 
 // AddTwin gives an object an attribute like another, at the end of the map literal entries.
 func AddTwin(c *edit.Change, t *schemaindex.Type, object *schemaindex.Attribute, entries workspace.Span, like *schemaindex.Attribute) {
-	w := attributeWriter{c, entries.File, "datasource/schema", TwinFlag(t, object), true}
+	w := attributeWriter{c: c, file: entries.File, pkg: "datasource/schema", flag: TwinFlag(t, object), describes: true}
 	switch {
 	case w.flag == "":
 		c.Refuse("%s uses the model too, and only its author can say how it treats %q", t.Address(), like.Name)
@@ -123,12 +123,17 @@ func AddTwin(c *edit.Change, t *schemaindex.Type, object *schemaindex.Attribute,
 }
 
 // takesSameOptions reports whether an attribute is an option without children, and an object has all its sibling options,
-// of which there are several, as options too. Such an object does the same work, and does not look up a result.
+// of which there are several, as options too, and none of the arguments as a result. Such an object does the same work
+// as the resource, and does not look it up.
 func takesSameOptions(object, like *schemaindex.Attribute) bool {
 	isOption := func(a *schemaindex.Attribute) bool { return a != nil && a.Optional.IsTrue() && a.Computed.IsFalse() }
 	options := slices.DeleteFunc(slices.Clone(like.Parent.Children), func(a *schemaindex.Attribute) bool { return a == like || !isOption(a) })
 	differs := func(a *schemaindex.Attribute) bool { return !isOption(object.Child(a.Name)) }
-	return isOption(like) && len(like.Children) == 0 && len(options) > 1 && !slices.ContainsFunc(options, differs)
+	looksUp := slices.ContainsFunc(like.Parent.Children, func(a *schemaindex.Attribute) bool {
+		twin := object.Child(a.Name)
+		return a.Configurable().IsTrue() && twin != nil && twin.Configurable().IsFalse()
+	})
+	return isOption(like) && len(like.Children) == 0 && len(options) > 1 && !slices.ContainsFunc(options, differs) && !looksUp
 }
 
 // attributesLiteral returns the map of attributes that is written within an object's own literal, or the zero Span.

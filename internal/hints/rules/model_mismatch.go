@@ -29,7 +29,8 @@ only if it is not nil. A model is matched with the schemas that it is converted 
 		Good: fmt.Sprintf(modelExample, "types.Int64 ´tfsdk:\"disk_size\"´"),
 		Fix: `Respells the tag, adds the field, or removes all that are surplus, unless code fills the model by position.
 Where schemas share the model, those that lack the
-attribute get it too: a data source or an ephemeral resource as Computed, and a ´PriorSchema´ as Optional. A resource gets none.`,
+attribute get it too: a data source or an ephemeral resource as Computed, and a ´PriorSchema´ as Optional. A resource gets none.
+An option stays Optional in a schema that takes all the other options too, and has none of the arguments as a result.`,
 	},
 	Check: func(p *Pass) {
 		for _, b := range p.Type.Bindings {

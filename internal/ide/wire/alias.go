@@ -108,6 +108,9 @@ func (fn *function) isCalled(name string) bool {
 	}
 	// A name may repeat what the attribute belongs to, as PoolSize does for the size of a node pool.
 	owner := wordsOf(fn.object.typ.Address() + "_" + fn.object.Path())
+	if hasAny(onlyOwn, owner) && hasAny(onlyTheirs, owner) {
+		return false // they belong to different things
+	}
 	differing := without(slices.Concat(onlyOwn, onlyTheirs), fillers)
 	switch distinctive := without(shared, slices.Concat(fillers, units)); {
 	case len(distinctive) > 1:

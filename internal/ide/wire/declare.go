@@ -42,6 +42,10 @@ func (f *family) addTwin(c *edit.Change, o object) {
 		}
 		return
 	}
+	if isTimeouts(f.attr) {
+		c.Refuse("a schema of %s shares the model, and needs %q too", o.typ.Address(), f.attr.Name)
+		return
+	}
 	var literals []workspace.Span
 	for _, child := range o.Children {
 		if !child.Block {

@@ -47,7 +47,9 @@ func (fn *function) readingBeside(s *site, p *passage) []addition {
 		return nil
 	}
 	source, parent := fn.text(client.holder)+"."+part.Name(), fn.text(write.holder)+"."+field.Name()
-	l, ok := fn.wrapping(originOf(source, member), fn.newName(variableName(fn.attr.Name)), write, "")
+	// The lines that send the attribute are checked apart from these, and may have a variable with its plain name.
+	name := fn.newName(variableName(fn.object.Name + "_" + fn.attr.Name))
+	l, ok := fn.wrapping(originOf(source, member), name, write, "")
 	if !ok {
 		return nil
 	}

@@ -97,7 +97,7 @@ func (fn *function) repliesBefore(end ast.Node) (found []origin) {
 		}
 		for n := range ast.Preorder(assignment) {
 			selector, isSelector := n.(*ast.SelectorExpr)
-			if !isSelector || !fn.fillsModel(assignment) {
+			if !isSelector || !fn.describesResource(assignment, selector) {
 				continue
 			}
 			reply := fn.local(syntax.RootOf(selector.X))
@@ -111,7 +111,20 @@ func (fn *function) repliesBefore(end ast.Node) (found []origin) {
 	return slices.CompactFunc(found, func(a, b origin) bool { return a.text == b.text })
 }
 
-// fillsModel reports whether a statement gives a sibling its value, which shows that a reply describes the resource itself.
-func (fn *function) fillsModel(assignment *ast.AssignStmt) bool {
-	return slices.ContainsFunc(fn.mentionsIn(assignment.Lhs[0]), func(m mention) bool { return !m.inClient })
+func (fn *function) callsAPI(s ast.Stmt) bool {
+	return syntax.Has(s, func(n ast.Node) bool { call, isCall := n.(*ast.CallExpr); return isCall && fn.reachesAPI(call) })
+}
+
+// describesResource reports whether a statement that takes a field of a reply shows the reply to be about the resource itself.
+// It must fill a sibling, and neither side may refer to another thing, as project_id does, or the TargetID of a job.
+func (fn *function) describesResource(assignment *ast.AssignStmt, taken *ast.SelectorExpr) bool {
+	own := append(wordsOf(fn.object.typ.Address()), "id")
+	theirs := wordsOf(taken.Sel.Name)
+	hasID := memberFor(fn.typeOf(taken.X), "id", accessor{}, fn.file.Package) != nil
+	if hasID && slices.Contains(theirs, "id") && len(without(theirs, append(own, "get"))) > 0 {
+		return false
+	}
+	return slices.ContainsFunc(fn.mentionsIn(assignment.Lhs[0]), func(m mention) bool {
+		return !m.inClient && len(without(wordsOf(m.attr.Name), slices.Concat(own, theirs))) == 0
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/constant"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
-// A table is a literal whose elements are alike but for the sibling that each names: as a string, in a path, or as the key
+// A table is a slice or a map whose elements are alike but for the sibling that each names: as a string, in a path, or as the key
 // of a set.
 type table struct {
 	span           workspace.Span
@@ -34,24 +35,37 @@ func (c *carrier) extendTables(change *edit.Change, file *workspace.TypedFile) {
 		if !isTable || slices.Contains(t.listed, c.attr) || !c.owns(t.span) {
 			continue
 		}
-		if c.listsSort(t) {
+		listsSort := c.listsSort(t)
+		likest := slices.MaxFunc(t.listed, func(a, b *schemaindex.Attribute) int { return likeness(a, c.attr) - likeness(b, c.attr) })
+		if listsSort && c.canJoin(t) {
 			change.AppendElement(t.span, t.prefix+c.keyIn(file.Source)+t.suffix)
-		} else if likest := c.likestIn(t); likest != nil {
-			line, _ := file.Source.Position(int(t.span.Start))
-			todo := fmt.Sprintf("// TODO: list %q here too, if it is to be treated like %q.\n", c.attr.Name, likest.Name)
-			if !strings.Contains(file.Source.Line(line-1).Text(), strings.TrimSpace(todo)) {
-				change.Insert(file.Source, int(file.Source.Line(line).Start), todo)
-			}
+		} else if listsSort || c.listsAllLike(t, likest) {
+			noteAbove(change, t.span, fmt.Sprintf("// TODO: list %q here too, if it is to be treated like %q.", c.attr.Name, likest.Name))
 		}
 	}
 }
 
+// noteAbove puts a comment above the line where some code starts, unless it is there already or would be within a string.
+func noteAbove(change *edit.Change, code workspace.Span, comment string) {
+	file := code.File
+	number, _ := file.Position(int(code.Start))
+	start := int(file.Line(number).Start)
+	isInString := around[*ast.BasicLit](file.Range(start, start)).IsValid()
+	if !isInString && !strings.Contains(file.Line(number-1).Text(), comment) {
+		change.Insert(file, start, comment+"\n")
+	}
+}
+
 func (c *carrier) tableOf(file *workspace.TypedFile, literal *ast.CompositeLit) (t table, ok bool) {
+	if !canGrow(file.Info.TypeOf(literal)) {
+		return t, false
+	}
 	t.span = file.Span(literal)
 	for i, element := range literal.Elts {
 		name := nameIn(file, element)
 		value := file.Info.Types[name].Value
-		if value == nil || value.Kind() != constant.String {
+		// A string of a named type is one of an enumeration, to which no value can be added here.
+		if value == nil || !types.Identical(file.Info.TypeOf(name), types.Typ[types.String]) {
 			return t, false
 		}
 		sibling := c.attr.Parent.Child(constant.StringVal(value))
@@ -63,6 +77,18 @@ func (c *carrier) tableOf(file *workspace.TypedFile, literal *ast.CompositeLit) 
 		t.listed, t.prefix, t.suffix = append(t.listed, sibling), prefix, suffix
 	}
 	return t, len(t.listed) > 0
+}
+
+// canGrow reports whether a literal of a type takes any number of elements, unlike an array or a struct.
+func canGrow(t types.Type) bool {
+	if t == nil {
+		return false
+	}
+	switch t.Underlying().(type) {
+	case *types.Slice, *types.Map:
+		return true
+	}
+	return false
 }
 
 // nameIn returns the part of an element that may name an attribute: the last step of a path, the key of a set, or all of it.
@@ -121,14 +147,18 @@ func (c *carrier) listsSort(t table) bool {
 	})
 }
 
-// likestIn returns one of the attribute's likest siblings, if they have its flags and its type and a table lists them all.
-func (c *carrier) likestIn(t table) *schemaindex.Attribute {
-	likest := slices.MaxFunc(t.listed, func(a, b *schemaindex.Attribute) int { return likeness(a, c.attr) - likeness(b, c.attr) })
+// canJoin reports whether the code that goes through a table is fit for the attribute. It may count on the one type that
+// all of the listed siblings have, and may show their values if none is a secret.
+func (c *carrier) canJoin(t table) bool {
+	hasOtherType := func(a *schemaindex.Attribute) bool { return !sameType(a, t.listed[0]) }
+	takesType := !hasOtherType(c.attr) || slices.ContainsFunc(t.listed, hasOtherType)
+	return takesType && (!isSecret(c.attr) || slices.ContainsFunc(t.listed, isSecret))
+}
+
+// listsAllLike reports whether a listed sibling has the attribute's flags and its type, and none that is as like it is left out.
+func (c *carrier) listsAllLike(t table, likest *schemaindex.Attribute) bool {
 	isAsLike := func(a *schemaindex.Attribute) bool {
 		return a != c.attr && !slices.Contains(t.listed, a) && likeness(a, c.attr) >= likeness(likest, c.attr)
 	}
-	if roleOf(likest) != roleOf(c.attr) || !sameType(likest, c.attr) || slices.ContainsFunc(c.attr.Parent.Children, isAsLike) {
-		return nil
-	}
-	return likest
+	return roleOf(likest) == roleOf(c.attr) && sameType(likest, c.attr) && !slices.ContainsFunc(c.attr.Parent.Children, isAsLike)
 }

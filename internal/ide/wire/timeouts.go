@@ -52,22 +52,22 @@ func (c *carrier) carryTimeouts() *edit.Change {
 // limitTime gives the context of an operation the deadline that the attribute has for it, or else leaves a TODO.
 func (fn *function) limitTime(change *edit.Change) {
 	name := fn.decl.Name.Name
-	if operations[name] == "" || !fn.isMethod(name) || fn.attr.Child(strings.ToLower(name)) == nil || !fn.usesContext() {
+	if operations[name] == "" || !fn.isMethod(name) || fn.attr.Child(strings.ToLower(name)) == nil || !fn.mayWait(fn.decl.Body) {
 		return
 	}
 	source := operations[name]
 	if fn.object.typ.Kind == schemaindex.DataSource {
 		source = "Config"
 	}
-	if !fn.try(fn.deadline(source, "diags")) && !fn.try(fn.deadline(source, fn.newName("timeoutDiags"))) {
+	if !fn.try(fn.deadline(source)) {
 		todo := fmt.Sprintf("// TODO: limit %s to the %q of %q.", name, strings.ToLower(name), fn.attr.Name)
 		change.InsertBefore(fn.file.Span(fn.decl.Body.List[0]), todo)
 	}
 }
 
-// usesContext reports whether the function hands a context to anything that may wait.
-func (fn *function) usesContext() bool {
-	return syntax.Has(fn.decl.Body, func(n ast.Node) bool {
+// mayWait reports whether some code hands a context to anything but Go's and Terraform's libraries.
+func (fn *function) mayWait(code ast.Stmt) bool {
+	return syntax.Has(code, func(n ast.Node) bool {
 		call, isCall := n.(*ast.CallExpr)
 		if !isCall || !slices.ContainsFunc(call.Args, func(e ast.Expr) bool { return isFrom(fn.typeOf(e), "context", "Context") }) {
 			return false
@@ -79,7 +79,7 @@ func (fn *function) usesContext() bool {
 
 // deadline returns the usual lines, for the place where the model is known to be filled. It returns nil if there is no such
 // place, or if the function has a deadline of its own.
-func (fn *function) deadline(source, diags string) []addition {
+func (fn *function) deadline(source string) []addition {
 	model, filling := fn.filledFrom(source)
 	hasDeadline := syntax.Has(fn.decl.Body, func(n ast.Node) bool { return syntax.IsName(n, "WithTimeout") || syntax.IsName(n, "WithDeadline") })
 	if model == nil || !fn.isOwnModel(model.Type()) || filling.Parent() != fn.body || hasDeadline {
@@ -87,10 +87,14 @@ func (fn *function) deadline(source, diags string) []addition {
 	}
 	later := fn.decl.Body.List[slices.Index(fn.decl.Body.List, filling.Node().(ast.Stmt)):]
 	check := slices.IndexFunc(later, func(s ast.Stmt) bool { _, isIf := s.(*ast.IfStmt); return isIf && fn.isCheck(s) })
-	if check < 0 || slices.ContainsFunc(later[:check], fn.callsAPI) {
+	params, operation := fn.file.Info.Defs[fn.decl.Name].(*types.Func).Signature().Params(), fn.decl.Name.Name
+	if check < 0 || slices.ContainsFunc(later[:check], fn.mayWait) || params.Len() != 3 {
 		return nil
 	}
-	params, operation := fn.file.Info.Defs[fn.decl.Name].(*types.Func).Signature().Params(), fn.decl.Name.Name
+	diags := "diags"
+	if fn.newName(diags) != diags {
+		diags = fn.newName("timeoutDiags") // the function's own may hold warnings that it has yet to report
+	}
 	text := strings.NewReplacer(
 		"$ctx", params.At(0).Name(), "$resp", params.At(2).Name(), "$diags", diags, "$cancel", fn.newName("cancel"),
 		"$timeout", fn.newName(strings.ToLower(operation)+"Timeout"),
@@ -106,8 +110,4 @@ if $resp.Diagnostics.HasError() {
 $ctx, $cancel := $context.WithTimeout($ctx, $timeout)
 defer $cancel()`)
 	return []addition{{afterStatement, later[check], text}}
-}
-
-func (fn *function) callsAPI(s ast.Stmt) bool {
-	return syntax.Has(s, func(n ast.Node) bool { call, isCall := n.(*ast.CallExpr); return isCall && fn.reachesAPI(call) })
 }
