@@ -65,6 +65,21 @@ func (fn function) diagnostics(c *edit.Change) string {
 	return fn.param(c, "Response") + ".Diagnostics"
 }
 
+// diagnosticsPointer spells a pointer to the diagnostics that the function's caller sees, or "nil" if it has none.
+func (fn function) diagnosticsPointer() string {
+	trial := new(edit.Change)
+	diagnostics := fn.diagnostics(trial)
+	switch {
+	case trial.Refusal() == "" && fn.Parameter("Response") == "": // a *diag.Diagnostics parameter
+		return diagnostics
+	case trial.Refusal() == "":
+		return "&" + diagnostics
+	case fn.returnedDiagnostics() != "":
+		return "&" + fn.returnedDiagnostics()
+	}
+	return "nil"
+}
+
 // report spells a statement that hands diagnostics to the function's caller.
 func (fn function) report(c *edit.Change, diagnostics string) string {
 	return fn.diagnostics(c) + ".Append(" + diagnostics + "...)"

@@ -4,6 +4,8 @@ import (
 	_ "embed" // for the templates
 	"fmt"
 	"go/ast"
+	"go/token"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -51,6 +53,8 @@ func newSetConverter(k Kit, c *edit.Change, key *schemaindex.Attribute) *setConv
 		element := ""
 		if slice, ok := edit.NodeAt(field.TypeSpan).(*ast.ArrayType); ok {
 			element = field.TypeSpan.File.Span(slice.Elt).Text()
+		} else if !isSetType(field.TypeSpan.File, edit.NodeAt(field.TypeSpan)) {
+			c.Refuse("the field at %s is neither a types.Set nor a plain slice", placeOf(field.Span))
 		}
 		if i > 0 && element != s.element {
 			c.Refuse("the field at %s holds it as another Go type than the model in %s", placeOf(field.Span), filepath.Base(s.home.Path))
@@ -66,6 +70,11 @@ func newSetConverter(k Kit, c *edit.Change, key *schemaindex.Attribute) *setConv
 		s.prefix = fmt.Sprint(first, edit.FieldName(rest), n)
 	}
 	return s
+}
+
+func isSetType(file *workspace.File, t ast.Node) bool {
+	pkg, name := syntax.Imported(file, t)
+	return pkg == workspace.FrameworkModule+"/types" && name == "Set" || pkg == workspace.FrameworkModule+"/types/basetypes" && name == "SetValue"
 }
 
 func (s *setConverter) isTaken(name converter) bool {
@@ -118,7 +127,11 @@ func (s *setConverter) wrap(value workspace.Span, with converter) {
 	if reason := s.obstacle(value, with); reason != "" {
 		s.change.Refuse("the code at %s needs the set, and %s", placeOf(value), reason)
 	}
-	s.change.Insert(value.File, int(value.Start), s.prefix+string(with)+"(").Insert(value.File, int(value.End), ")")
+	end := ")"
+	if with == valueToMap || with == sliceToMap { // these may find two elements with one key
+		end = ", " + functionAround(value).diagnosticsPointer() + ")"
+	}
+	s.change.Insert(value.File, int(value.Start), s.prefix+string(with)+"(").Insert(value.File, int(value.End), end)
 	s.used = append(s.used, with)
 	if with == resultsToMap {
 		s.used = append(s.used, valueToMap)
@@ -139,10 +152,21 @@ func (s *setConverter) obstacle(place workspace.Span, with converter) string {
 		return "takes the type of its elements from the schema"
 	case s.element != "" && with != typeToMap && len(keyEntries) > 0:
 		return "the map at " + placeOf(keyEntries[0]) + " needs the key in the elements' struct"
+	case s.element != "" && !s.canNameElement():
+		return "the struct of its elements has no name at the top level of a package"
 	case s.element != "" && s.keyField() == nil:
 		return fmt.Sprintf("no field of its elements holds %q as a types.String or a string", s.key.Name)
 	}
 	return ""
+}
+
+// canNameElement reports whether a function at the top level can spell the struct of the elements.
+func (s *setConverter) canNameElement() bool {
+	name := strings.TrimPrefix(s.element, "*")
+	if qualifier, _, isImported := strings.Cut(name, "."); isImported {
+		return token.IsIdentifier(qualifier)
+	}
+	return s.kit.View.Lookup(s.home.PkgPath, "", name) != nil
 }
 
 // keyField returns the field of the elements' struct for the key, or nil if it has a type that the converters cannot fill.
@@ -165,14 +189,20 @@ func (s *setConverter) declare() {
 	if field := s.keyField(); s.element != "" {
 		data["Field"], data["IsNative"], data["IsPointer"] = field.Name, field.TypeSpan.Text() == "string", strings.HasPrefix(s.element, "*")
 	}
+	for attr := s.key; attr != nil; attr = attr.Parent {
+		if attr.Sensitive.IsTrue() {
+			data["IsSensitive"] = true
+		}
+	}
 	data["Stored"] = s.element
 	if s.copied != nil {
 		data["Stored"] = s.prefix + string(elementCopy)
 		data["Copied"] = slices.DeleteFunc(slices.Clone(s.copied.Fields), func(f *schemaindex.ModelField) bool { return f.Tag == s.key.Name })
 	}
 	functions := template.FuncMap{}
-	for name, importPath := range map[string]string{"context": "context", "sort": "sort", "attr": workspace.FrameworkModule + "/attr", "types": workspace.FrameworkModule + "/types"} {
-		functions[name] = func() string { return s.change.Import(s.home, importPath) }
+	const framework = workspace.FrameworkModule
+	for _, importPath := range []string{"context", "sort", "strconv", framework + "/attr", framework + "/diag", framework + "/types"} {
+		functions[path.Base(importPath)] = func() string { return s.change.Import(s.home, importPath) }
 	}
 	templates := template.Must(template.New("").Funcs(functions).Parse(converterTemplates))
 	var text strings.Builder

@@ -101,7 +101,7 @@ func setVariableIn(get workspace.Span) (*ast.Ident, *ast.ValueSpec) {
 	if !ok || len(declaration.Names) > 1 || len(declaration.Values) > 0 {
 		return nil, nil
 	}
-	if pkg, name := syntax.Imported(get.File, declaration.Type); pkg != workspace.FrameworkModule+"/types" || name != "Set" {
+	if !isSetType(get.File, declaration.Type) {
 		return nil, nil
 	}
 	return target, declaration
@@ -125,7 +125,7 @@ func (s *setConverter) convertField(name workspace.Span, all []workspace.Span) {
 	}
 	switch target, stored := storeAround(field); {
 	case target != nil && isUse(target) && (isUse(stored) || syntax.IsName(stored, "nil")), fitsMapToo(field):
-	case target != nil && file.Span(target) == field:
+	case target != nil && file.Span(target) == field && (s.element == "" || !isFilledLater(file.Span(stored))):
 		s.wrap(file.Span(stored), toMap)
 	case s.element == "" && callThatFills(field).IsValid():
 		s.wrap(callThatFills(field), resultsToMap)
@@ -190,6 +190,13 @@ func (s *setConverter) mayChangeElements(slice workspace.Span) bool {
 	return true
 }
 
+// isFilledLater reports whether the statements after a store change the elements of the stored variable, which a map
+// made at the store would miss.
+func isFilledLater(stored workspace.Span) bool {
+	variable, ok := edit.NodeAt(stored).(*ast.Ident)
+	return ok && writesElements(&ast.BlockStmt{List: syntax.StatementsFrom(stored)}, variable.Name)
+}
+
 // writesElements reports whether a function stores into an element of a slice variable, or takes the address of one.
 func writesElements(body *ast.BlockStmt, slice string) bool {
 	isElement := func(e ast.Expr) bool { return !syntax.IsName(e, slice) && syntax.IsName(syntax.RootOf(e), slice) }
@@ -214,14 +221,15 @@ func (s *setConverter) convertEntry(key workspace.Span) {
 	case *ast.KeyValueExpr:
 		if table, ok := around[2].(*ast.CompositeLit).Type.(*ast.MapType); ok {
 			pkg, name := syntax.Imported(file, table.Value)
-			if pkg == workspace.FrameworkModule+"/attr" {
-				s.wrap(file.Span(parent.Value), map[string]converter{"Type": typeToMap, "Value": valueToMap}[name])
+			with, fits := map[string]converter{"Type": typeToMap, "Value": valueToMap}[name]
+			if pkg == workspace.FrameworkModule+"/attr" && fits {
+				s.wrap(file.Span(parent.Value), with)
 				return
 			}
 		}
 	case *ast.IndexExpr:
 		if assertion, ok := around[2].(*ast.TypeAssertExpr); ok && assertion.Type != nil && !isCommaOK(around[3]) {
-			if _, name := syntax.Imported(file, assertion.Type); name == "Set" || name == "SetValue" {
+			if isSetType(file, assertion.Type) {
 				s.wrap(file.Span(parent), valueFromMap)
 				s.change.Delete(file.Range(int(file.Span(parent).End), int(file.Span(assertion).End)))
 				return

@@ -38,10 +38,12 @@ removed and another added, and the reader has to compare them field by field. In
 Each Required string or number is offered as the key, and its validators move to the keys. Its description is dropped.
 
 Code that was written for the set stays as it is: generated functions convert wherever it reads or writes the model's field, or an object
-that holds the set. If the API returns several elements with one key, the last stays, so choose a key that is unique.
+that holds the set. Choose a key that is unique: several elements with one key are an error. In a function that has no diagnostics
+to report it with, the last of them stays.
 
 Where it cannot convert, it says why, with the place: the set is a block, since there are no map blocks; it has at most one element; nothing can be the key;
 a custom type, validator or modifier only fits a set; another type or a prior schema shares the attribute or its field;
+the field is neither a types.Set nor a plain slice;
 or code writes the set through a path, has a path into it, changes its elements in place, or needs a key that is a number.`,
 	},
 	Check: func(p *Pass) {

@@ -161,6 +161,7 @@ func (r *thing) Read(ctx context.Context, req resource.ReadRequest, resp *resour
 	for use, reason := range map[string]string{
 		`state.Roles[0].Size = types.StringNull()`:                      "changes the set in place",
 		`_ = shrink(state.Roles)`:                                       "changes the set in place",
+		"all := make([]role, 1)\nstate.Roles = all; all[0] = role{}":    "changes the set in place",
 		`all := state.Roles; all[0] = role{}`:                           "changes the set in place",
 		`resp.State.SetAttribute(ctx, path.Root("roles"), state.Roles)`: "through a path",
 		"}\n\nfunc (r *thing) unused() {\n_ = load().Roles[0]":          "no method of the resource leads there",
@@ -172,6 +173,39 @@ func (r *thing) Read(ctx context.Context, req resource.ReadRequest, resp *resour
 		refusals := p.mapOffers("roles").Refusals
 		if len(refusals) != 1 || !strings.Contains(refusals[0].Reason, reason) || !strings.Contains(refusals[0].Reason, place) {
 			t.Errorf("with %s, the refusals are %q, want %q at %s", use, refusals, reason, place)
+		}
+	}
+}
+
+func TestSetToMapRefusesAFieldThatNoConverterFits(t *testing.T) {
+	const source = `"roles": schema.SetNestedAttribute{Optional: true, NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
+			` + named + `"size": schema.StringAttribute{Optional: true},
+		}}},
+
+func (r *thing) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	type role struct {
+		Name types.String 'tfsdk:"name"'
+		Size types.String 'tfsdk:"size"'
+	}
+	type roles []role
+	type thingModel struct {
+		Roles %s 'tfsdk:"roles"'
+	}
+	var state thingModel
+	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+	for range %s {
+	}
+}
+`
+	for _, field := range []struct{ goType, use, reason string }{
+		{"*[]role", "*state.Roles", "neither a types.Set nor a plain slice"},
+		{"roles", "state.Roles", "neither a types.Set nor a plain slice"},
+		{"[]role", "state.Roles", "has no name at the top level"},
+	} {
+		p := newProject(t, strings.ReplaceAll(fmt.Sprintf(source, field.goType, field.use), "'", "`"))
+		refusals := p.mapOffers("roles").Refusals
+		if len(refusals) != 1 || !strings.Contains(refusals[0].Reason, field.reason) {
+			t.Errorf("with %s, the refusals are %q, want %q", field.goType, refusals, field.reason)
 		}
 	}
 }
