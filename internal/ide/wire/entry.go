@@ -47,7 +47,7 @@ func mapVariable(write mention) ast.Expr {
 
 // mayBeDropped reports whether a passage fills a map that a loop goes over, which may pass on only the sibling's type.
 func (fn *function) mayBeDropped(p *passage, write mention) bool {
-	if write.member != nil || p.attr.Type.Kind == fn.attr.Type.Kind {
+	if write.member != nil || p.attr.Type != nil && p.attr.Type.Kind == fn.attr.Type.Kind {
 		return false
 	}
 	variable := mapVariable(write)
