@@ -64,7 +64,11 @@ func dependsOnLayout(k Kit, model *schemaindex.Model) bool {
 		depth := 0 // of the slices and maps around the model, whose literals may leave its name out
 		for _, n := range name.File.Enclosing(name) {
 			switch n := n.(type) {
-			case *ast.Ident, *ast.StructType, *ast.SelectorExpr, *ast.StarExpr, *ast.ParenExpr:
+			case *ast.Ident, *ast.StructType, *ast.StarExpr, *ast.ParenExpr:
+			case *ast.SelectorExpr:
+				if name.File.Span(n.X).Contains(name) {
+					return false // a method of the model, or a part of a variable that has its name
+				}
 			case *ast.ArrayType, *ast.MapType:
 				depth++
 			case *ast.CompositeLit:

@@ -1,11 +1,14 @@
 package wire
 
 import (
+	"go/ast"
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
 )
 
 // This file decides at which sites the attribute belongs.
@@ -39,10 +42,19 @@ func (s *site) shouldSend() bool {
 
 func (s *site) shouldRead() bool {
 	role := roleOf(s.fn.attr)
-	if role == writeOnly || triggersWriteOnly(s.fn.attr) || s.omitsLikest() {
+	if role == writeOnly || triggersWriteOnly(s.fn.attr) || s.omitsLikest() || s.readsPartForCaller() {
 		return false
 	}
 	return role.needsReply() || !s.takesOnlyResults()
+}
+
+// readsPartForCaller reports whether a helper reads one sibling, for a function that reads several from the same struct.
+func (s *site) readsPartForCaller() bool {
+	holderOf := func(s *site) types.Type { return pointee(s.fn.typeOf(s.client(s.passages[0]).holder)) }
+	return s.count(anySibling) == 1 && slices.ContainsFunc(s.fn.all(reads), func(other *site) bool {
+		calls := syntax.Has(other.fn.decl.Body, func(n ast.Node) bool { return syntax.IsName(n, s.fn.decl.Name.Name) })
+		return calls && other.count(anySibling) > 1 && types.Identical(holderOf(other), holderOf(s))
+	})
 }
 
 // takesOnlyResults reports whether a site leaves the arguments as they were planned, as many a Create does, or leaves
