@@ -48,6 +48,9 @@ func FuzzSourceStaysText(f *testing.F) {
 			if got := shown(t, markdown); got != want {
 				t.Errorf("%q shows as %q, want %q", markdown, got, want)
 			}
+			if got := oneLine(Plain(markdown)); got != want {
+				t.Errorf("%q is %q as plain text, want %q", markdown, got, want)
+			}
 		}
 	})
 }
