@@ -72,7 +72,7 @@ func dependsOnLayout(k Kit, model *schemaindex.Model) bool {
 			case *ast.ArrayType, *ast.MapType:
 				depth++
 			case *ast.CompositeLit:
-				return fillsByPosition(n, depth)
+				return n.Type != nil && name.File.Span(n.Type).Contains(name) && fillsByPosition(n, depth)
 			case *ast.CallExpr:
 				return depth == 0 && name.File.Span(n.Fun).Contains(name)
 			default:

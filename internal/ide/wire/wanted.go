@@ -8,7 +8,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
-	"github.com/tfpf-ls/tfpf-ls/internal/syntax"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // This file decides at which sites the attribute belongs.
@@ -42,19 +42,39 @@ func (s *site) shouldSend() bool {
 
 func (s *site) shouldRead() bool {
 	role := roleOf(s.fn.attr)
-	if role == writeOnly || triggersWriteOnly(s.fn.attr) || s.omitsLikest() || s.readsPartForCaller() {
+	if role == writeOnly || triggersWriteOnly(s.fn.attr) || s.omitsLikest() || s.readsPartForCallers() {
 		return false
 	}
 	return role.needsReply() || !s.takesOnlyResults()
 }
 
-// readsPartForCaller reports whether a helper reads one sibling, for a function that reads several from the same struct.
-func (s *site) readsPartForCaller() bool {
+// readsPartForCallers reports whether a helper reads one sibling, and each of its callers reads several from the same struct.
+func (s *site) readsPartForCallers() bool {
+	if s.count(anySibling) > 1 {
+		return false
+	}
 	holderOf := func(s *site) types.Type { return pointee(s.fn.typeOf(s.client(s.passages[0]).holder)) }
-	return s.count(anySibling) == 1 && slices.ContainsFunc(s.fn.all(reads), func(other *site) bool {
-		calls := syntax.Has(other.fn.decl.Body, func(n ast.Node) bool { return syntax.IsName(n, s.fn.decl.Name.Name) })
-		return calls && other.count(anySibling) > 1 && types.Identical(holderOf(other), holderOf(s))
-	})
+	isElsewhere := func(call workspace.Span) bool {
+		return !slices.ContainsFunc(s.fn.all(reads), func(other *site) bool {
+			isAround := other.fn.file.Span(other.block).Contains(call)
+			return isAround && other.count(anySibling) > 1 && types.Identical(holderOf(other), holderOf(s))
+		})
+	}
+	calls := s.fn.uses()
+	return len(calls) > 0 && !slices.ContainsFunc(calls, isElsewhere)
+}
+
+// uses returns the places that name the function in the packages of the family.
+func (fn *function) uses() (places []workspace.Span) {
+	for _, file := range fn.files {
+		for n := range ast.Preorder(file.Tree) {
+			id, _ := n.(*ast.Ident)
+			if callee, ok := file.Info.Uses[id].(*types.Func); ok && file.NameOf(callee) == fn.file.Span(fn.decl.Name) {
+				places = append(places, file.Span(id))
+			}
+		}
+	}
+	return places
 }
 
 // takesOnlyResults reports whether a site leaves the arguments as they were planned, as many a Create does, or leaves
