@@ -116,38 +116,6 @@ func (s *Snapshot) isCompanion(path string) bool {
 	return true
 }
 
-// listCompanions finds the companions, and takes from old each that has not changed.
-func (s *Snapshot) listCompanions(old map[string]source) map[string]source {
-	found := make(map[string]source, len(old))
-	add := func(path string) {
-		if src, exists := s.companionAt(path, old[path]); exists {
-			found[path] = src
-		}
-	}
-	var search func(dir string)
-	search = func(dir string) {
-		entries, _ := os.ReadDir(dir) // the search for source reports a folder that cannot be read
-		if dir != s.Root && slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == "go.mod" }) {
-			return
-		}
-		for _, entry := range entries {
-			switch path := filepath.Join(dir, entry.Name()); {
-			case entry.IsDir() && !skipsCompanions(path):
-				search(path)
-			case !entry.IsDir() && s.belongs(path) && !isSecondName(path, entry.Type()):
-				add(path)
-			}
-		}
-	}
-	search(s.Root)
-	for path := range s.overlays {
-		if _, listed := found[path]; !listed && s.isCompanion(path) {
-			add(path)
-		}
-	}
-	return found
-}
-
 // companionAt returns old itself if the file has not changed.
 func (s *Snapshot) companionAt(path string, old source) (src source, exists bool) {
 	var text func() string

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // MaxFileSize is the size in bytes above which a source file is left out, with a problem that names it.
@@ -53,43 +54,22 @@ func hidden(name string) bool { return strings.HasPrefix(name, ".") || strings.H
 
 // SkipsDir reports whether the pattern ./... passes over a directory, as it does over testdata and nested modules.
 func SkipsDir(dir string) bool {
-	if name := filepath.Base(dir); hidden(name) || name == "testdata" || name == "vendor" || name == "node_modules" {
+	if skipsName(filepath.Base(dir)) {
 		return true
 	}
 	_, err := os.Stat(filepath.Join(dir, "go.mod"))
 	return err == nil
 }
 
-// skips is like SkipsDir, but also knows the ignore directives of go.mod. One that starts with "./" names a folder
+// ignores reports whether an ignore directive of go.mod covers a folder. One that starts with "./" names a folder
 // from the module's root, and any other names it at any depth.
-func (s *Snapshot) skips(dir string) bool {
+func (s *Snapshot) ignores(dir string) bool {
 	fromRoot := filepath.ToSlash(strings.TrimPrefix(dir, s.Root)) + "/"
-	return SkipsDir(dir) || slices.ContainsFunc(s.modules.ignored, func(pattern string) bool {
+	return slices.ContainsFunc(s.modules.ignored, func(pattern string) bool {
 		pattern, anchored := strings.CutPrefix(filepath.ToSlash(pattern), "./")
 		pattern = strings.TrimSuffix("/"+strings.TrimPrefix(pattern, "/"), "/") + "/"
 		return strings.HasPrefix(fromRoot, pattern) || !anchored && strings.Contains(fromRoot, pattern)
 	})
-}
-
-// walk lists the directories that ./... matches and that hold source, and describes those it could not read.
-func (s *Snapshot) walk(dir string) (dirs, problems []string) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, []string{fmt.Sprintf("a folder was not examined: %v", err)}
-	}
-	hasSource := false
-	for _, entry := range entries {
-		if !entry.IsDir() {
-			hasSource = hasSource || IsSource(entry.Name())
-		} else if sub := filepath.Join(dir, entry.Name()); !s.skips(sub) {
-			subDirs, subProblems := s.walk(sub)
-			dirs, problems = append(dirs, subDirs...), append(problems, subProblems...)
-		}
-	}
-	if hasSource {
-		dirs = append(dirs, dir)
-	}
-	return dirs, problems
 }
 
 // readPackage reads a directory, taking from old each file that has not changed. Once ctx is cancelled the
@@ -100,7 +80,7 @@ func (s *Snapshot) readPackage(ctx context.Context, importPath, dir string, old 
 		known = old.sources
 	}
 	names := map[string]bool{}
-	entries, _ := os.ReadDir(dir) // a directory may exist only in overlays, and walk reports an unreadable one
+	entries, _ := os.ReadDir(dir) // a directory may exist only in overlays, and list reports an unreadable one
 	for _, entry := range entries {
 		names[entry.Name()] = !entry.IsDir()
 	}
@@ -166,11 +146,17 @@ func readText(path string, size int64) (string, error) {
 		return "", err
 	}
 	defer func() { _ = f.Close() }() // it was only read
+	buffer := copyBuffers.Get().(*[copyBufferSize]byte)
+	defer copyBuffers.Put(buffer)
 	var text strings.Builder
 	text.Grow(int(size))
-	_, err = io.CopyBuffer(&text, io.LimitReader(f, MaxFileSize+1), make([]byte, min(size+1, 32<<10)))
+	_, err = io.CopyBuffer(&text, io.LimitReader(f, MaxFileSize+1), buffer[:])
 	return text.String(), err
 }
+
+const copyBufferSize = 64 << 10
+
+var copyBuffers = sync.Pool{New: func() any { return new([copyBufferSize]byte) }}
 
 func tooLarge(path string, now stamp) source {
 	return source{stamp: now, problem: fmt.Sprintf("%s was not examined: it is larger than %d MiB", path, MaxFileSize>>20)}
@@ -184,19 +170,20 @@ func (s *Snapshot) sourceOf(importPath, path, text string, now stamp, old source
 		old.stamp = now
 		return old
 	}
-	src := source{stamp: now, text: text, aside: newAside(importPath, path, func() string { return text })}
-	if !inBuild(s.tool.build, path, text) {
-		return src
+	if inBuild(s.tool.build, path, text) {
+		if file := NewFile(path, importPath, text); s.tool.build.CgoEnabled || !file.HasImport("C") {
+			file.Local = s.isLocal(importPath, filepath.Dir(path))
+			return source{stamp: now, text: text, file: file}
+		}
 	}
-	if file := NewFile(path, importPath, text); s.tool.build.CgoEnabled || !file.HasImport("C") {
-		file.Local = s.isLocal(importPath, filepath.Dir(path))
-		src.file, src.aside = file, nil
-	}
-	return src
+	return source{stamp: now, text: text, aside: newAside(importPath, path, func() string { return text })}
 }
 
 // inBuild applies file name suffixes and build constraints. A header that is being typed excludes nothing.
 func inBuild(context build.Context, path, text string) bool {
+	if !strings.Contains(text, "go:build") && !strings.Contains(text, "+build") {
+		text = "package p" // only its name can exclude it, so its imports need not be read twice
+	}
 	context.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }
 	match, err := context.MatchFile(filepath.Split(path))
 	return match || err != nil

@@ -68,18 +68,13 @@ func loadWith(ctx context.Context, tool *goTool, opts Options, overlays map[stri
 
 // readLocal reads the main module's packages, taking from old what has not changed.
 func (s *Snapshot) readLocal(ctx context.Context, old map[string]*Package) error {
-	dirs, problems := s.walk(s.Root)
-	for path := range s.overlays {
-		if dir := filepath.Dir(path); IsSource(path) && !slices.Contains(dirs, dir) && s.matches(dir) {
-			dirs = append(dirs, dir)
-		}
-	}
-	s.companions = newCompanions(s.listCompanions(s.companions.byPath))
-	packages, err := Await(ctx, func() []*Package { return s.readPackages(ctx, dirs, old) })
+	found := s.list()
+	s.companions = newCompanions(found.companions)
+	packages, err := Await(ctx, func() []*Package { return s.readPackages(ctx, found.dirs, old) })
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
-	s.local, s.problems = make(map[string]*Package, len(packages)), problems
+	s.local, s.problems = make(map[string]*Package, len(packages)), found.problems
 	for _, p := range packages {
 		s.local[p.Path] = p
 	}
@@ -110,7 +105,7 @@ func (s *Snapshot) matches(dir string) bool {
 		return false
 	}
 	for ; len(dir) > len(s.Root); dir = filepath.Dir(dir) {
-		if s.skips(dir) {
+		if SkipsDir(dir) || s.ignores(dir) {
 			return false
 		}
 	}

@@ -3,8 +3,8 @@ package workspace
 import (
 	"go/ast"
 	"go/token"
-	"regexp"
 	"strings"
+	"unicode"
 )
 
 var declKeywords = [...]token.Token{token.FUNC, token.TYPE, token.VAR, token.CONST}
@@ -29,6 +29,9 @@ func (f *File) outline() {
 	}
 }
 
+// isDelimiter has the brackets, and the bytes that may start a literal or a comment.
+var isDelimiter = [256]bool{'(': true, ')': true, '[': true, ']': true, '{': true, '}': true, '/': true, '"': true, '\'': true, '`': true}
+
 // splitByBrackets starts a declaration at each keyword that begins a statement outside all brackets.
 // It reports whether every bracket, quote and comment was closed.
 func (f *File) splitByBrackets() (decls []*Decl, balanced bool) {
@@ -36,6 +39,9 @@ func (f *File) splitByBrackets() (decls []*Decl, balanced bool) {
 	current := &Decl{}
 	depth, last := 0, byte(';') // last is the last byte of code, or ';' where a statement has ended
 	for i := 0; i < len(text); i++ {
+		for depth > 0 && i < len(text)-1 && !isDelimiter[text[i]] {
+			i++ // most of a file is within brackets, where nothing else matters
+		}
 		c := text[i]
 		switch c {
 		case ' ', '\t', '\r':
@@ -144,12 +150,32 @@ func keywordAt(text string) (token.Token, bool) {
 	return token.ILLEGAL, false
 }
 
-const identifier = `([\pL_][\pL\pN_]*)`
+// cutName returns the identifier that a text starts with and what follows it, both without leading space.
+func cutName(text string) (name, rest string) {
+	text = strings.TrimLeft(text, space)
+	rest = strings.TrimLeftFunc(text, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
+	return text[:len(text)-len(rest)], strings.TrimLeft(rest, space)
+}
 
-var (
-	funcHeader = regexp.MustCompile(`^func\s*(?:\(\s*(?:[\pL_][\pL\pN_]*[\s*]+|\*\s*)?` + identifier + `(?:\[[^\]]*\])?\s*\)\s*)?` + identifier + `\s*[(\[]`)
-	singleName = regexp.MustCompile(`^(?:type|var|const)\s+` + identifier + `(?:\s+[^\s,]|[\[=])`)
-)
+const space = " \t\r\n"
+
+// namesOfFunction reads what follows the keyword func. The name is "" unless parameters follow it.
+func namesOfFunction(header string) (recv, name string) {
+	if method, ok := strings.CutPrefix(strings.TrimLeft(header, space), "("); ok {
+		recv, header, _ = strings.Cut(method, ")")
+		recv, _, _ = strings.Cut(recv, "[")
+		recv = strings.TrimRight(recv, space)
+		recv = recv[strings.LastIndexAny(recv, space+"*")+1:]
+		if word, rest := cutName(recv); word == "" || rest != "" {
+			return "", ""
+		}
+	}
+	name, rest := cutName(header)
+	if !strings.HasPrefix(rest, "(") && !strings.HasPrefix(rest, "[") {
+		return "", ""
+	}
+	return recv, name
+}
 
 // firstWords is how many bytes are searched for the name of a type, a variable or a constant.
 const firstWords = 256
@@ -160,16 +186,18 @@ func (d *Decl) readNames() {
 		d.bodyStart = d.Span.End
 	}
 	header := d.File().Text[d.Span.Start:d.bodyStart]
-	if !strings.HasPrefix(header, "func") {
+	if d.Kind != token.FUNC {
 		header = header[:min(len(header), firstWords)] // the rest may be a table of many megabytes
 	}
-	header = withoutComments(header)
-	if m := funcHeader.FindStringSubmatch(header); m != nil {
-		d.Recv, d.Names = m[1], m[2:]
+	header = strings.TrimPrefix(withoutComments(header), d.Kind.String())
+	if d.Kind == token.FUNC {
+		if recv, name := namesOfFunction(header); name != "" {
+			d.Recv, d.Names = recv, []string{name}
+		}
 		return
 	}
-	if m := singleName.FindStringSubmatch(header); m != nil {
-		d.Names = m[1:]
+	if name, rest := cutName(header); name != "" && rest != "" && rest[0] != ',' {
+		d.Names = []string{name}
 		return
 	}
 	group, ok := d.parse(d.Span.End).Node.(*ast.GenDecl)
