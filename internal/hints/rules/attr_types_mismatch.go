@@ -8,6 +8,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -38,10 +39,8 @@ made from, exactly, and the attribute that it is saved in, as Terraform sees it.
 			}
 		}
 		for attr := range p.Type.Attributes() {
-			if d := attr.Default; d != nil && d.Is("StaticValue") && len(d.Args) == 1 && attr.Type != nil && attr.Type.Custom == nil {
-				if difference := schemaindex.Differ(d.Args[0].Type, attr.Type, true); difference != nil {
-					p.Report(d.Args[0].Span.FirstLine(), attr, "the Default of %q %s, so the provider will not load", attr.Path(), describeDifference(difference, "the attribute"))
-				}
+			if difference := lifecycle.DefaultDifference(attr); difference != nil {
+				p.Report(attr.Default.Args[0].Span.FirstLine(), attr, "the Default of %q %s, so the provider will not load", attr.Path(), describeDifference(difference, "the attribute"))
 			}
 		}
 	},

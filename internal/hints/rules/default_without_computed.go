@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 )
 
 var _ = register(Rule{
@@ -19,11 +20,10 @@ rejects the schema, and with it the whole provider.`,
 	},
 	Check: func(p *Pass) {
 		for attr := range p.Type.Attributes() {
-			if !attr.HasDefault.IsTrue() || !attr.Computed.IsFalse() {
+			if !lifecycle.DefaultLacksComputed(attr) {
 				continue
 			}
-			f := p.Report(fieldSpan(attr, "Default"), attr, "%q has a Default but is not Computed, so the provider will not load", attr.Path()).
-				Relate(attr.Key, "the attribute")
+			f := reportFlaw(p, fieldSpan(attr, "Default"), attr, lifecycle.DefaultNotComputed).Relate(attr.Key, "the attribute")
 			safety := hints.Unsafe
 			if attr.Optional.IsTrue() && attr.Required.IsFalse() && !attr.HoldsWriteOnly() && attr.Literal.Contains(f.Span) && attr.Key.SameDecl(attr.Literal) {
 				safety = hints.Safe

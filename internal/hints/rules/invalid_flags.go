@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -31,20 +32,16 @@ An attribute of an identity needs ´RequiredForImport´ or ´OptionalForImport´
 	},
 	Check: func(p *Pass) {
 		for attr := range p.Type.Attributes() {
-			var f *hints.Finding
-			switch {
-			case attr.Block:
+			flaw := lifecycle.FlagsFlaw(attr)
+			if flaw == "" {
 				continue
-			case attr.Required.IsTrue() && attr.Computed.IsTrue():
-				f = p.Report(nameSpan(attr), attr, "%q is both Required and Computed, so the provider will not load", attr.Path()).
-					Relate(attr.Field("Required").Span, "Required").Relate(attr.Field("Computed").Span, "Computed")
-			case attr.Required.IsTrue() && attr.Optional.IsTrue():
-				f = p.Report(nameSpan(attr), attr, "%q is both Required and Optional, so the provider will not load", attr.Path()).
-					Relate(attr.Field("Required").Span, "Required").Relate(attr.Field("Optional").Span, "Optional")
-			case attr.Required.IsFalse() && attr.Optional.IsFalse() && attr.Computed.IsFalse():
-				f = p.Report(nameSpan(attr), attr, "%q is not Required, Optional or Computed, so the provider will not load", attr.Path())
-			default:
-				continue
+			}
+			f := reportFlaw(p, nameSpan(attr), attr, flaw)
+			switch flaw {
+			case lifecycle.RequiredAndComputed:
+				f.Relate(attr.Field("Required").Span, "Required").Relate(attr.Field("Computed").Span, "Computed")
+			case lifecycle.RequiredAndOptional:
+				f.Relate(attr.Field("Required").Span, "Required").Relate(attr.Field("Optional").Span, "Optional")
 			}
 			for _, flags := range flagReadings(p.Type.Kind, attr) {
 				f.Offer(fixes.SetFlags(hints.Unsafe, attr, flags...))
@@ -58,8 +55,8 @@ An attribute of an identity needs ´RequiredForImport´ or ´OptionalForImport´
 
 func checkIdentityFlags(p *Pass) {
 	for _, attr := range p.Type.Identity.Root.Children {
-		if attr.RequiredForImport.IsFalse() && attr.OptionalForImport.IsFalse() {
-			f := p.Report(nameSpan(attr), attr, "the identity's %q is neither RequiredForImport nor OptionalForImport, so the provider will not load", attr.Name)
+		if flaw := lifecycle.IdentityFlaw(attr); flaw != "" {
+			f := p.Report(nameSpan(attr), attr, "the identity's %q %s, so the provider will not load", attr.Name, flaw)
 			for _, flag := range []string{"RequiredForImport", "OptionalForImport"} {
 				f.Offer(fixes.AddFlag(attr, flag))
 			}

@@ -1,11 +1,9 @@
 package rules
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
@@ -24,20 +22,9 @@ with it the whole provider. A ´types.ListType{}´ without its ´ElemType´ fail
 	},
 	Check: func(p *Pass) {
 		for attr := range p.Type.Attributes() {
-			t := attr.Type
-			if t == nil || attr.Nesting != schemaindex.NotNested {
-				continue
-			}
-			report := func(problem string) { p.Report(nameSpan(attr), attr, "%q %s", attr.Path(), problem) }
-			switch {
-			case t.Missing && t.Custom == nil && t.Kind == schemaindex.Object:
-				report("has no AttributeTypes, so the provider will not load")
-			case t.Missing && t.Custom == nil:
-				report("has no ElementType, so the provider will not load")
-			case holdsType(t, isDynamic) && attr.Holder(isPlainCollection) != nil,
-				t.Custom == nil && holdsType(t, func(t *schemaindex.DataType) bool { return t.Kind.IsCollection() && holdsType(t.Elem, isDynamic) }):
-				report("has a dynamic type inside a collection, so the provider will not load")
-			case holdsType(t, func(t *schemaindex.DataType) bool { return t.Missing && t.Custom == nil && t.Kind.IsCollection() }):
+			if flaw := lifecycle.TypeFlaw(attr); flaw != "" {
+				reportFlaw(p, nameSpan(attr), attr, flaw)
+			} else if attr.Nesting == schemaindex.NotNested && lifecycle.HoldsType(attr.Type, lacksElemType) {
 				p.ReportIf(p.Flow.During(flow.Creating).Reaches(flow.HoldsValue(attr)), nameSpan(attr), attr,
 					"%q holds a collection type that has no ElemType, so reading a value of it fails", attr.Path())
 			}
@@ -45,18 +32,6 @@ with it the whole provider. A ´types.ListType{}´ without its ´ElemType´ fail
 	},
 })
 
-// isPlainCollection leaves out collections with a CustomType, whose elements the framework does not check.
-func isPlainCollection(a *schemaindex.Attribute) bool {
-	return a.IsCollection() && a.Type != nil && !a.Field("CustomType").Span.IsValid()
-}
-
-func isDynamic(t *schemaindex.DataType) bool { return t.Kind == schemaindex.Dynamic }
-
-// holdsType reports whether a type or any within it passes a test.
-func holdsType(t *schemaindex.DataType, test func(*schemaindex.DataType) bool) bool {
-	if t == nil {
-		return false
-	}
-	inner := slices.Concat([]*schemaindex.DataType{t.Elem}, t.Elems, slices.Collect(maps.Values(t.Attrs)))
-	return test(t) || slices.ContainsFunc(inner, func(t *schemaindex.DataType) bool { return holdsType(t, test) })
+func lacksElemType(t *schemaindex.DataType) bool {
+	return t.Missing && t.Custom == nil && t.Kind.IsCollection()
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/flow"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/fixes"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
@@ -31,8 +32,8 @@ It is a hint when the field is set under a condition that may always hold, and a
 			}
 		}
 		for attr := range p.Type.Attributes() {
-			if d := attr.Default; d != nil && d.Is("StaticValue") && len(d.Args) == 1 && d.Args[0].Type != nil && d.Args[0].Type.Missing {
-				p.Report(d.Args[0].Span, attr, "the Default of %q is a zero value without element types, so the provider will not load", attr.Path()).
+			if lifecycle.DefaultLacksTypes(attr) {
+				p.Report(attr.Default.Args[0].Span, attr, "the Default of %q is a zero value without element types, so the provider will not load", attr.Path()).
 					Offer(fixes.NullForZeroDefault(attr))
 			}
 		}
