@@ -7,33 +7,39 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/ide/explain"
 	"github.com/tfpf-ls/tfpf-ls/internal/ide/navigate"
+	"github.com/tfpf-ls/tfpf-ls/internal/lifecycle"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // What fits a hover.
 const (
-	maxDescription = 200 // characters
+	maxDescription = 300 // characters
 	maxValue       = 80  // characters of one value or type
 	maxColumn      = 60  // characters to which a column is padded
-	maxValues      = 10
+	maxValues      = 8
+	maxClauses     = 5 // validators or plan modifiers
 	maxSharers     = 2
 )
 
-// attributePage explains the first target, which the source names at a span, and mentions the others.
-func attributePage(r *analysis.Report, targets []navigate.Target, at workspace.Span, trail explain.Trail) (p page) {
+// attributePage explains the first target, and mentions the others. An editor shows only the top of a long hover,
+// so what holds of every attribute comes last.
+func attributePage(r *analysis.Report, targets []navigate.Target, trail explain.Trail) (p page) {
 	t, a := targets[0], targets[0].Attribute
 	p.add(code(t.String()) + " · " + typeOf(a) + " · " + role(t))
-	if at != a.Key && !a.Literal.Contains(at) {
-		p.add(text(shorten(navigate.Description(a), maxDescription)))
+	p.add(description(a, maxDescription))
+	rejection := rejectionItem(t)
+	items := []string{rejection, item("Deprecated", text(shorten(a.Deprecation.Value, maxDescription)))}
+	if rejection == "" {
+		items = append(items, planItems(t, r.Snapshot.FrameworkVersion)...)
 	}
-	p.add(slices.Concat([]string{item("Invalid", invalidFlags(t))}, planItems(t, r.Snapshot.FrameworkVersion), settingItems(t))...)
+	p.add(slices.Concat(items, combinationItems(t, rejection == ""), settingItems(t))...)
+	if rejection == "" && t.IsCurrent() && t.Type.Kind == schemaindex.Resource && a.Nesting == schemaindex.SetNested && a.Configurable().IsTrue() {
+		p = append(p, setDiff(a)...)
+	}
 	p.add(trail.Line())
 	p.add(sharers(targets))
 	p.add(flagTable(t)...)
-	if t.IsCurrent() && t.Type.Kind == schemaindex.Resource && a.Nesting == schemaindex.SetNested && a.Configurable().IsTrue() {
-		p = append(p, setDiff(a)...)
-	}
 	return p
 }
 
@@ -63,7 +69,7 @@ func role(t navigate.Target) string {
 		return "**part of the resource's identity**, " + navigate.Flags(a)
 	case a.Block:
 		return "**block**"
-	case invalidFlags(t) != "":
+	case lifecycle.FlagsFlaw(a) != "":
 		return "**invalid flags**"
 	case configurable.IsFalse() && (a.Required.IsTrue() || a.Optional.IsTrue()):
 		return "**attribute only**, since a configuration cannot set " + code(a.Parent.Path())
@@ -77,15 +83,19 @@ func role(t navigate.Target) string {
 	return "**flags undetermined**"
 }
 
-func invalidFlags(t navigate.Target) string {
-	switch a := t.Attribute; {
-	case a.Block || !t.IsCurrent():
-	case a.Required.IsTrue() && a.Optional.IsTrue():
-		return "it is both Required and Optional, so the provider will not load"
-	case a.Required.IsTrue() && a.Computed.IsTrue():
-		return "it is both Required and Computed, so the provider will not load"
-	case a.Required.IsFalse() && a.Optional.IsFalse() && a.Computed.IsFalse():
-		return "it has no flag that says who sets it, so the provider will not load"
+// rejectionItem says why the target's schema cannot load, and so has no plan. It names the target's own flaw, or else the first.
+func rejectionItem(t navigate.Target) string {
+	if _, prior := t.PriorVersion(); prior {
+		return ""
+	}
+	const consequence = ", so the schema cannot load and nothing is planned"
+	if !t.Attribute.IsRoot() {
+		if flaw := lifecycle.FlawOf(t.Type, t.Attribute); flaw != "" {
+			return item("Invalid", code(t.Attribute.Name)+" "+string(flaw)+consequence)
+		}
+	}
+	if a := lifecycle.FirstFlawed(t.Type); a != nil {
+		return item("Invalid schema", code(a.Path())+located(a.Key)+" "+string(lifecycle.FlawOf(t.Type, a))+consequence)
 	}
 	return ""
 }
@@ -96,10 +106,9 @@ func settingItems(t navigate.Target) []string {
 		item("Default", defaultValue(a)),
 		item("Plan modifiers", describeAll(a.Modifiers, func(c *schemaindex.Call) string { return ownModifier(a, c) })),
 		item("Plan modifiers of each element", describeAll(a.ElementModifiers, modifier)),
-		item("Validators", describeAll(validatorsOf(t), validator)),
+		item("Validators", describeAll(withoutRelations(a.Validators), validator)),
 		item("Validators of each element", describeAll(a.ElementValidators, validator)),
 		item("Sensitive", when(a.Sensitive.IsTrue(), "hidden in Terraform's output")),
-		item("Deprecated", text(shorten(a.Deprecation.Value, maxDescription))),
 	}
 	if a.Gap != nil {
 		items = append(items, item("Undetermined", cause(*a.Gap)))

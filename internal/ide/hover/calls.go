@@ -11,16 +11,19 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
-// describeAll puts a list of validators or plan modifiers into words.
+// describeAll puts a list of validators or plan modifiers into words. Those that are undetermined are only counted, at its end.
 func describeAll(calls schemaindex.Calls, describe func(*schemaindex.Call) string) string {
-	words := each(calls.List, describe)
-	if len(words) > maxValues {
-		words = append(words[:maxValues], fmt.Sprintf("and %d more", len(words)-maxValues))
+	determined, undetermined := partition(calls.List, func(c *schemaindex.Call) bool { return c.Package != "" })
+	words, rest := clauses(each(determined, describe), "; "), ""
+	switch {
+	case calls.Open:
+		rest = when(words != "", "the rest is ") + "undetermined"
+	case len(undetermined) == 1:
+		rest = reference(undetermined[0])
+	case len(undetermined) > 1:
+		rest = fmt.Sprintf("%d that are undetermined, the first%s", len(undetermined), located(undetermined[0].Entry))
 	}
-	if calls.Open {
-		words = append(words, when(len(words) > 0, "the rest is ")+"undetermined")
-	}
-	return strings.Join(words, "; ")
+	return joinSome([]string{words, rest}, "; ")
 }
 
 // reference names a call that has no words of its own.
@@ -45,37 +48,49 @@ func defaultValue(a *schemaindex.Attribute) string {
 	}
 }
 
-// ownModifier is like modifier, but knows when an attribute gives it nothing to do.
 func ownModifier(a *schemaindex.Attribute, c *schemaindex.Call) string {
-	keeps := c.Effect&(schemaindex.KeepsState|schemaindex.KeepsNonNullState) != 0
-	if keeps && (a.Computed.IsFalse() || a.HasDefault.IsTrue()) && !lifecycle.CodeMayPlan(a) {
-		return reference(c) + " does nothing here, since an unset value is never unknown"
-	}
-	if a.WriteOnly.IsTrue() && c.Effect&replacing != 0 {
-		return reference(c) + " does nothing here, since a write-only value never differs"
+	if reason := idleness(a, c); reason != "" {
+		return reference(c) + " " + reason
 	}
 	return modifier(c)
 }
 
+// idleness says that an attribute gives its own modifier nothing to do, or returns "".
+func idleness(a *schemaindex.Attribute, c *schemaindex.Call) string {
+	if c.Effect&schemaindex.Keeping != 0 && (a.Computed.IsFalse() || a.HasDefault.IsTrue()) && !lifecycle.CodeMayPlan(a) {
+		return "does nothing here, since an unset value is never unknown"
+	}
+	return when(a.WriteOnly.IsTrue() && c.Effect&replacing != 0, "does nothing here, since a write-only value never differs")
+}
+
 func modifier(c *schemaindex.Call) string {
-	name := reference(c)
+	if does := effect(c); does != "" {
+		return reference(c) + " " + does
+	}
+	return reference(c) + knownArguments(c)
+}
+
+// effect says what a modifier does, or returns "" if its code decides that.
+func effect(c *schemaindex.Call) string {
 	switch {
 	case c.Effect&schemaindex.UnknownIfChanged != 0:
-		return name + " keeps the prior value until " + arguments(c, "or") + " changes"
+		return "keeps the prior value until " + arguments(c, "or") + " changes"
 	case c.Effect&schemaindex.KeepsState != 0:
-		return name + " keeps the prior value"
+		return "keeps the prior value"
 	case c.Effect&schemaindex.KeepsNonNullState != 0:
-		return name + " keeps a prior value that is not null"
+		return "keeps a prior value that is not null"
 	case c.Effect&schemaindex.Replaces != 0:
-		return name + " replaces the resource"
+		return "replaces the resource"
 	case c.Effect&schemaindex.ReplacesIfConfigured != 0:
-		return name + " replaces the resource, unless the value is removed"
+		return "replaces the resource, unless the value is removed"
 	case c.Is("RequiresReplaceIf"):
-		return name + " replaces the resource on a condition" + quotation(c, 1)
-	case c.Effect == 0 && c.Package != "":
-		return name + " only checks the plan"
+		return "replaces the resource on a condition" + quotation(c, 1)
 	}
-	return name + knownArguments(c)
+	return when(onlyChecks(c), "only checks the plan")
+}
+
+func onlyChecks(modifier *schemaindex.Call) bool {
+	return modifier.Effect == 0 && modifier.Package != ""
 }
 
 // quotation gives the author's own words from an argument, if there are any.
@@ -90,26 +105,42 @@ func quotation(c *schemaindex.Call, index int) string {
 
 // knownArguments continues the name of the provider's own call with its arguments, if all are determined.
 func knownArguments(c *schemaindex.Call) string {
-	undetermined := func(arg schemaindex.Arg) bool { return arg.Value == nil && (arg.Path == nil || arg.Path.Target == nil) }
-	return when(len(c.Args) > 0 && !c.Open && !slices.ContainsFunc(c.Args, undetermined), " with "+arguments(c, "and"))
+	_, undetermined := partition(c.Args, isDetermined)
+	return when(len(c.Args) > 0 && !c.Open && len(undetermined) == 0, " with "+arguments(c, "and"))
+}
+
+func isDetermined(arg schemaindex.Arg) bool {
+	return arg.Value != nil || targetOf(arg) != nil || arg.Path != nil && arg.Path.Bad != nil
 }
 
 func arguments(c *schemaindex.Call, conjunction string) string {
-	words := each(c.Args, value)
-	if c.Open {
-		words = append(words, "what "+when(len(words) > 0, "else ")+"is listed"+located(c.Span)+" (undetermined)")
+	if words := argumentWords(c); len(words) > 0 {
+		return join(words, conjunction)
 	}
-	if len(words) == 0 {
-		return "nothing"
+	return "nothing"
+}
+
+// argumentWords shows the arguments that fit a line.
+func argumentWords(c *schemaindex.Call) []string { return argumentsWithin(c, maxValues, wordsWidth) }
+
+// argumentsWithin folds the arguments that are determined. Several that are not are only counted, at the end.
+func argumentsWithin(c *schemaindex.Call, limit, width int) []string {
+	determined, undetermined := partition(c.Args, isDetermined)
+	words := fold(each(determined, value), limit, width)
+	switch {
+	case c.Open:
+		return append(words, "what "+when(len(words) > 0, "else ")+"is listed"+located(c.Span)+" (undetermined)")
+	case len(undetermined) > 1:
+		return append(words, fmt.Sprintf("the %d undetermined values%s", len(undetermined), located(c.Span)))
 	}
-	return enumerate(words, conjunction, maxValues)
+	return append(words, each(undetermined, value)...)
 }
 
 // value shows an argument as a configuration would write it. For an undetermined one, it shows the Go source.
 func value(arg schemaindex.Arg) string {
 	switch p := arg.Path; {
-	case p != nil && p.Target != nil && !p.Target.IsRoot():
-		return code(relativeName(p))
+	case targetOf(arg) != nil:
+		return nameFrom(p.Owner, p.Target)
 	case p != nil && p.Bad != nil:
 		return code(p.String()) + " (no such attribute)"
 	case arg.Value == nil && arg.Span.IsValid():
@@ -121,12 +152,20 @@ func value(arg schemaindex.Arg) string {
 	return code(shorten(literal(arg), maxValue))
 }
 
-// relativeName leaves out the parent that a path's target shares with the attribute that has the path.
-func relativeName(p *schemaindex.PathUse) string {
-	if p.Owner != nil && p.Owner.Parent != nil && p.Target != p.Owner.Parent && p.Target.Within(p.Owner.Parent) {
-		return strings.TrimPrefix(p.Target.Path(), p.Owner.Parent.Path()+".")
+// targetOf returns the attribute that an argument is a path to, or nil.
+func targetOf(arg schemaindex.Arg) *schemaindex.Attribute {
+	if arg.Path == nil || arg.Path.Target == nil || arg.Path.Target.IsRoot() {
+		return nil
 	}
-	return p.Target.Path()
+	return arg.Path.Target
+}
+
+// nameFrom names an attribute without the parent that it shares with another, which may be nil.
+func nameFrom(from, a *schemaindex.Attribute) string {
+	if from != nil && from.Parent != nil && a != from.Parent && a.Within(from.Parent) {
+		return code(strings.TrimPrefix(a.Path(), from.Parent.Path()+"."))
+	}
+	return code(a.Path())
 }
 
 func literal(arg schemaindex.Arg) string {

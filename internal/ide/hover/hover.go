@@ -1,4 +1,4 @@
-// Package hover explains attributes and types in Markdown.
+// Package hover explains attributes, their validators and plan modifiers, and types in Markdown.
 package hover
 
 import (
@@ -21,7 +21,7 @@ type Hover struct {
 // Trails gives an attribute's way through the code, or nil if that is not to be had in time.
 type Trails func(navigate.Target) explain.Trail
 
-// At explains the attribute or type at a byte offset. It returns nil where there is nothing to add to gopls.
+// At explains the attribute, validator, plan modifier or type at a byte offset. It returns nil where there is nothing to add to gopls.
 func At(r *analysis.Report, f *workspace.File, offset int, trails Trails) *Hover {
 	cursor := f.Range(offset, offset)
 	span, targets := navigate.NamedAt(r, f, offset)
@@ -29,7 +29,10 @@ func At(r *analysis.Report, f *workspace.File, offset int, trails Trails) *Hover
 		span, targets = declaredAt(r, cursor)
 	}
 	if len(targets) > 0 {
-		return &Hover{span, attributePage(r, targets, span, trails(targets[0])).String()}
+		return &Hover{span, attributePage(r, targets, trails(targets[0])).String()}
+	}
+	if span, uses := usesAt(r, cursor); len(uses) > 0 {
+		return &Hover{span, usePage(r, uses).String()}
 	}
 	span, targets = typesAt(r, cursor)
 	if len(targets) > 0 {

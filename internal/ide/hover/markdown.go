@@ -76,12 +76,15 @@ func spaced(rows [][]string) [][]string {
 
 var concealed = strings.NewReplacer("**", "", "`", "", "&emsp;", " ")
 
-func visibleWidth(cell string) int { return utf8.RuneCountInString(concealed.Replace(cell)) }
+func visibleWidth(cell string) int {
+	return utf8.RuneCountInString(concealed.Replace(linkTarget.ReplaceAllString(cell, "")))
+}
 
 var (
 	// An underscore within a word is no markup, and some editors show every backslash.
 	markup      = regexp.MustCompile("[\\\\`*\\[\\]<&~$]|\\b_+|_+\\b")
 	blockMarker = regexp.MustCompile(`^(?:(\d+)([.)])|([-+#>=]))`)
+	linkTarget  = regexp.MustCompile(`\]\(file:\S+\)`)
 	backticks   = regexp.MustCompile("`+")
 )
 
@@ -128,25 +131,6 @@ func located(s workspace.Span) string {
 	line, _ := s.File.Position(int(s.Start))
 	target := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(s.File.Path), "/"), Fragment: fmt.Sprint("L", line)}
 	return fmt.Sprintf(" at [%s:%d](%s)", text(filepath.Base(s.File.Path)), line, &target)
-}
-
-// enumerate joins words as in "a, b or c". Past a limit, it counts the rest.
-func enumerate(words []string, conjunction string, limit int) string {
-	if len(words) > limit+1 {
-		words = append(words[:limit:limit], fmt.Sprintf("%d more", len(words)-limit))
-	}
-	if last := len(words) - 1; last > 0 {
-		return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
-	}
-	return strings.Join(words, "")
-}
-
-func each[T any](values []T, word func(T) string) []string {
-	words := make([]string, len(values))
-	for i, v := range values {
-		words[i] = word(v)
-	}
-	return words
 }
 
 // when returns words if a condition holds, and otherwise nothing.

@@ -10,11 +10,11 @@ import (
 
 const unknown = "*known after apply*"
 
-// planItems says what the plan holds for an attribute.
+// planItems says what the plan holds for an attribute of a schema that loads.
 func planItems(t navigate.Target, frameworkVersion string) []string {
 	a := t.Attribute
 	flagsKnown := a.Required != schemaindex.Undetermined && a.Optional != schemaindex.Undetermined && a.Computed != schemaindex.Undetermined
-	if !t.IsCurrent() || invalidFlags(t) != "" || !flagsKnown {
+	if !t.IsCurrent() || !flagsKnown {
 		return nil
 	}
 	if t.Type.Kind != schemaindex.Resource {
@@ -256,7 +256,7 @@ func (p *plan) doubts() string {
 			causes, inModifyPlan = append(causes, "`ModifyPlan`"+located(at.ModifyPlan)), true
 		}
 	}
-	return when(len(causes) > 0, enumerate(causes, "or", maxSharers)+" may change it")
+	return when(len(causes) > 0, enumerate(tally(causes), "or", maxSharers)+" may change it")
 }
 
 func fieldLink(a *schemaindex.Attribute, field string) string {

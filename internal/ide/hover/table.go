@@ -21,7 +21,7 @@ func typePage(roots []navigate.Target, limit int) (p page) {
 	title := code(t.Address()) + " · " + t.Kind.String() + when(t.Schema.Version != 0, fmt.Sprintf(", schema version %d", t.Schema.Version)) +
 		when(t.Name == "", ", name undetermined") + when(t.Registered.IsFalse(), ", not registered with the provider")
 	p.add(when(full, "# ") + title)
-	p.add(text(shorten(navigate.Description(t.Schema.Root), max(maxDescription, limit))))
+	p.add(description(t.Schema.Root, max(maxDescription, limit)))
 	if len(roots) > 1 {
 		p.add("Shared with " + enumerate(each(roots[1:], func(t navigate.Target) string { return code(t.String()) }), "and", maxSharers) + ".")
 	}
@@ -40,8 +40,9 @@ func typePage(roots []navigate.Target, limit int) (p page) {
 
 func typeItems(t *schemaindex.Type, full bool) []string {
 	items := []string{
+		rejectionItem(navigate.Target{Type: t, Attribute: t.Schema.Root}),
 		item("Deprecated", text(shorten(t.Schema.Root.Deprecation.Value, maxDescription))),
-		item("Validators", describeAll(schemaindex.Calls{List: t.ConfigValidators}, validator)),
+		item("Validators", describeAll(schemaindex.Calls{List: t.ConfigValidators, Open: t.ConfigValidatorsOpen}, validator)),
 	}
 	if t.Identity != nil {
 		items = append(items, item("Identity", enumerate(each(t.Identity.Root.Children, func(a *schemaindex.Attribute) string { return code(a.Name) }), "and", maxValues)))
@@ -83,8 +84,11 @@ func attributeTable(attributes []*schemaindex.Attribute, described bool) []strin
 	}
 	rows := [][]string{columns}
 	for _, a := range attributes {
-		cells := []string{code(a.Path()), navigate.TypeName(a), navigate.Flags(a), text(navigate.Description(a))}
-		rows = append(rows, cells[:len(columns)])
+		cells := []string{code(a.Path()), navigate.TypeName(a), navigate.Flags(a)}
+		if described {
+			cells = append(cells, description(a, math.MaxInt))
+		}
+		rows = append(rows, cells)
 	}
 	if !described {
 		rows = spaced(rows)

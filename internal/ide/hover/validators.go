@@ -1,13 +1,15 @@
 package hover
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/tfpf-ls/tfpf-ls/internal/ide/navigate"
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
+
+// self is what a hover calls the attribute that it is about.
+const self = "this one"
 
 // listWords has the words for the constraints that only list values or attributes, and what joins the list.
 var listWords = map[schemaindex.ConstraintKind]struct{ format, conjunction string }{
@@ -55,11 +57,16 @@ func constraint(c schemaindex.Constraint) string {
 	case schemaindex.PrefersWriteOnly:
 		return preference(each(c.Paths, value))
 	}
+	return listed(c, argumentWords)
+}
+
+// listed words one of the constraints of listWords.
+func listed(c schemaindex.Constraint, wordsOf func(*schemaindex.Call) []string) string {
 	words := listWords[c.Kind]
 	if !c.OfType && (c.Kind == schemaindex.AtLeastOneOf || c.Kind == schemaindex.ExactlyOneOf) {
 		return fmt.Sprintf(words.format, itOrOthers(c.Call))
 	}
-	return fmt.Sprintf(words.format, arguments(c.Call, words.conjunction)) + when(c.IgnoreCase, ", in any case")
+	return fmt.Sprintf(words.format, cmp.Or(join(wordsOf(c.Call), words.conjunction), "nothing")) + when(c.IgnoreCase, ", in any case")
 }
 
 func bounds(c schemaindex.Constraint) string {
@@ -98,13 +105,7 @@ func itOrOthers(c *schemaindex.Call) string {
 	others.Args = slices.DeleteFunc(slices.Clone(c.Args), func(arg schemaindex.Arg) bool {
 		return arg.Path != nil && arg.Path.Target != nil && arg.Path.Target == arg.Path.Owner
 	})
-	switch {
-	case len(others.Args) == 0 && !c.Open:
-		return "this one"
-	case len(others.Args) == 1 && !c.Open:
-		return "this one or " + arguments(&others, "or")
-	}
-	return "this one, " + arguments(&others, "or")
+	return join(append([]string{self}, argumentWords(&others)...), "or")
 }
 
 func nested(c schemaindex.Constraint, separator string) string {
@@ -119,16 +120,5 @@ func nested(c schemaindex.Constraint, separator string) string {
 			words[i] = "(" + words[i] + ")"
 		}
 	}
-	return strings.Join(words, separator)
-}
-
-// validatorsOf returns an attribute's own validators, and then those of its type that name it.
-func validatorsOf(t navigate.Target) schemaindex.Calls {
-	calls := t.Attribute.Validators
-	for _, c := range t.Type.ConfigValidators {
-		if c.Constraint().Names(t.Attribute) {
-			calls.List = append(slices.Clip(calls.List), c)
-		}
-	}
-	return calls
+	return clauses(words, separator)
 }

@@ -1,0 +1,86 @@
+package hover
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark/ast"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+// description shows the author's words as one paragraph of about limit characters. Of Markdown it keeps the words and the
+// code spans, so that the provider's source puts no link, image or heading into a hover.
+func description(a *schemaindex.Attribute, limit int) string {
+	field, all := "Description", runs{{text: a.Description.Value}}
+	if d := document(a.MarkdownDescription.Value); len(d) > 0 { // Terraform too prefers it
+		field, all = "MarkdownDescription", nil
+		all.gather(d, d.parse())
+	}
+	shown, whole := all.markdown(limit)
+	if source := located(a.Field(field).Value); !whole && source != "" {
+		return shown + " (more" + source + ")"
+	}
+	return shown
+}
+
+// A run is text of one style.
+type run struct {
+	text   string
+	isCode bool
+}
+
+// runs alternate in style, since two code spans that touch would read as one with backquotes in it.
+type runs []run
+
+func (rs *runs) add(text string, isCode bool) {
+	if last := len(*rs) - 1; last >= 0 && (*rs)[last].isCode == isCode {
+		(*rs)[last].text += text
+	} else if text != "" {
+		*rs = append(*rs, run{text, isCode})
+	}
+}
+
+// gather adds what a node shows. HTML is shown as it is written, since it is mostly a placeholder such as <name>.
+func (rs *runs) gather(d document, n ast.Node) {
+	if n.Type() == ast.TypeBlock {
+		rs.add(" "+when(n.Kind() == ast.KindListItem, "• "), false)
+	}
+	switch n := n.(type) {
+	case *ast.CodeSpan, *ast.FencedCodeBlock, *ast.CodeBlock:
+		rs.add(d.plain(n), true)
+	case *ast.Text, *ast.AutoLink:
+		rs.add(d.plain(n), false)
+	case *ast.RawHTML:
+		rs.add(string(n.Segments.Value(d)), false)
+	case *ast.HTMLBlock:
+		rs.add(string(n.Lines().Value(d)), false)
+	default:
+		for child := n.FirstChild(); child != nil; child = child.NextSibling() {
+			rs.gather(d, child)
+		}
+	}
+}
+
+// markdown writes the runs that fit a number of characters, and reports whether those are all.
+func (rs runs) markdown(limit int) (shown string, whole bool) {
+	var b strings.Builder
+	for _, r := range rs {
+		line := oneLine(r.text)
+		fits := utf8.RuneCountInString(line) <= limit
+		if r.isCode && !fits && len(line) <= maxValue {
+			return strings.TrimSpace(b.String()) + " …", false
+		} else if r.isCode {
+			b.WriteString(code(shorten(line, limit)))
+		} else {
+			leading, trailing := strings.TrimLeftFunc(r.text, unicode.IsSpace) != r.text, strings.TrimRightFunc(r.text, unicode.IsSpace) != r.text
+			b.WriteString(when(leading || line == "", " ") + text(shorten(line, limit)) + when(trailing && line != "", " "))
+		}
+		if !fits {
+			return strings.TrimSpace(b.String()), false
+		}
+		limit -= utf8.RuneCountInString(line)
+	}
+	return strings.TrimSpace(b.String()), true
+}

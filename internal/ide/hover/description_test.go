@@ -1,0 +1,57 @@
+package hover
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark/ast"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
+)
+
+func describedBy(markdown string) *schemaindex.Attribute {
+	return &schemaindex.Attribute{Description: schemaindex.Text{Value: "plain"}, MarkdownDescription: schemaindex.Text{Value: markdown}}
+}
+
+var descriptions = map[string]string{
+	"":                                     "plain",
+	"One of `a` or `b_*`.":                 "One of `a` or `b_*`.",
+	"# Note\n\n**Read** [it](command:x)!":  "Note Read it!",
+	"![a picture](https://example.com/a)":  "a picture",
+	"Kinds:\n\n- `a`\n- b":                 "Kinds: • `a` • b",
+	"As <name>/<id>":                       `As \<name>/\<id>`,
+	"`a`*`b`*":                             "`ab`",
+	"Use\n```hcl\nx = [1]\ny = 2\n```\nso": "Use `x = [1] y = 2` so",
+
+	"Some words that go on and on for rather too long":  "Some words that go on and on for rather…",
+	"Some words that go on and on, and `a_code_span` x": "Some words that go on and on, and …",
+}
+
+func TestDescription(t *testing.T) {
+	for markdown, want := range descriptions {
+		if got := description(describedBy(markdown), 40); got != want {
+			t.Errorf("%q is shown as %q, want %q", markdown, got, want)
+		}
+	}
+}
+
+func FuzzDescriptionIsTextAndCode(f *testing.F) {
+	for markdown := range descriptions {
+		f.Add(markdown)
+	}
+	f.Fuzz(func(t *testing.T, markdown string) {
+		if !utf8.ValidString(markdown) {
+			t.Skip()
+		}
+		d := document(description(describedBy(markdown), 40))
+		_ = ast.Walk(d.parse(), func(n ast.Node, _ bool) (ast.WalkStatus, error) {
+			switch n.(type) {
+			case *ast.Document, *ast.Paragraph, *ast.Text, *ast.CodeSpan:
+			default:
+				t.Errorf("%q is shown as %q, which has a %s", markdown, d, strings.ToLower(n.Kind().String()))
+			}
+			return ast.WalkContinue, nil
+		})
+	})
+}
