@@ -33,7 +33,7 @@ var layers = [][]string{
 	{"internal/schemaindex"},
 	{"internal/interp"},
 	{"internal/interp/cond", "internal/workspace/revision"},
-	{"internal/workspace", "internal/tfoutput"},
+	{"internal/workspace", "internal/tfoutput", "docs"},
 }
 
 // confined has the imports that only some folders may use.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 
@@ -40,7 +41,12 @@ func serving(env *cli.Env, cmd *cobra.Command) *cobra.Command {
 		}
 		encoder := zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig())
 		log := zap.New(zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(sink)), level))
-		return lsp.Serve(cmd.Context(), cmd.InOrStdin(), env.Stdout, lsp.Options{Version: env.Version, Log: log})
+		err = lsp.Serve(cmd.Context(), cmd.InOrStdin(), env.Stdout, lsp.Options{Version: env.Version, Log: log})
+		if errors.Is(err, lsp.ErrNoShutdown) {
+			log.Error(err.Error())
+			return cli.ErrFound // for exit status 1
+		}
+		return err
 	}
 	return cmd
 }

@@ -12,6 +12,17 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/cli"
 )
 
+func TestExitWithoutShutdownIsStatus1(t *testing.T) {
+	t.Parallel()
+	const exit = `{"jsonrpc":"2.0","method":"exit"}`
+	stdin := strings.NewReader(fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(exit), exit))
+	var stderr strings.Builder
+	got := run(t.Context(), &cli.Env{Dir: t.TempDir(), Stdout: io.Discard, Stderr: &stderr}, stdin, []string{"serve"})
+	if got != 1 || !strings.Contains(stderr.String(), "exit without shutdown") {
+		t.Errorf("exit status %d, after %q", got, stderr.String())
+	}
+}
+
 func TestServe(t *testing.T) {
 	t.Parallel()
 	log := filepath.Join(t.TempDir(), "log")

@@ -55,25 +55,22 @@ func (t *target) key(id protocol.TextDocumentIdentifier, r protocol.Range, a act
 	return key
 }
 
-func (s *server) codeActions(ctx context.Context, docs *documents, params *protocol.CodeActionParams) (any, error) {
+func (s *server) codeActions(ctx context.Context, docs *documents, params *protocol.CodeActionParams) ([]protocol.CodeAction, error) {
 	// A save waits for source actions. A companion has only quick fixes, so it need not wait for the provider to load.
 	if workspace.IsCompanion(s.pathOf(docs, params.TextDocument.URI)) && !isWanted(quickFix, params.Context.Only) {
 		return nil, nil
 	}
 	result := dismissal(params.Context)
 	t, err := s.findFixable(ctx, docs, params.TextDocument, params.Range)
-	if t == nil && len(result) > 0 {
-		return result, err
-	}
 	if t == nil {
-		return nil, err
+		return result, err
 	}
 	// Only rendering tells whether a change creates a file, so a client that cannot gets its edits at once.
 	lazy := s.can.resolveEdits && s.can.createFiles
 	for i, a := range t.actions(params.Context.Only) {
 		item := protocol.CodeAction{Title: a.fix.Title, Kind: &a.kind, IsPreferred: &a.preferred}
 		if a.finding != nil {
-			item.Diagnostics = []protocol.Diagnostic{t.diagnostic(a.finding)}
+			item.Diagnostics = s.present([]protocol.Diagnostic{t.diagnostic(a.finding)}, docs.byPath[t.file.Path] != nil)
 		}
 		if a.key != nil && !lazy {
 			if s.can.applyEdits {
@@ -95,18 +92,25 @@ func (s *server) codeActions(ctx context.Context, docs *documents, params *proto
 			continue
 		case refused != nil:
 			item.Disabled = protocol.CodeActionDisabled{Reason: refused.Error()}
-		case lazy:
+		case lazy || !s.can.actionLiterals:
 			item.Edit, item.Data = nil, rawJSON(t.key(params.TextDocument, params.Range, a))
 		}
 		result = append(result, item)
 	}
-	return append(result, t.versionActions(params)...), nil
+	return slices.Concat(result, t.versionActions(params), t.ruleActions(params.Context.Only)), nil
 }
 
 func (s *server) resolveCodeAction(ctx context.Context, docs *documents, item *protocol.CodeAction) (any, error) {
 	if item.Edit != nil || item.Disabled.Reason != "" || item.Command.Command != "" {
 		return item, nil
 	}
+	var err error
+	item.Edit, err = s.editOf(ctx, docs, item)
+	return item, err
+}
+
+// editOf works out the edit of an action that was listed without it.
+func (s *server) editOf(ctx context.Context, docs *documents, item *protocol.CodeAction) (*protocol.WorkspaceEdit, error) {
 	var key actionKey
 	if err := protocol.Unmarshal(item.Data, &key); err != nil {
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the code action is not one of %s", name)
@@ -120,11 +124,11 @@ func (s *server) resolveCodeAction(ctx context.Context, docs *documents, item *p
 	}
 	for _, a := range t.actions([]protocol.CodeActionKind{orZero(item.Kind)}) {
 		if a.fix.Title == item.Title && t.key(key.Document, key.Range, a) == key {
-			item.Edit, err = t.edit(ctx, a, s.can)
+			edit, err := t.edit(ctx, a, s.can)
 			if err != nil {
 				return nil, cmp.Or(ctx.Err(), refusal(err))
 			}
-			return item, nil
+			return edit, nil
 		}
 	}
 	return nil, protocol.ErrContentModified
@@ -133,7 +137,7 @@ func (s *server) resolveCodeAction(ctx context.Context, docs *documents, item *p
 // actions returns what can be done at the target, of the given kinds or those below them. No kinds means all.
 func (t *target) actions(only []protocol.CodeActionKind) []action {
 	wanted := func(kind protocol.CodeActionKind) bool { return isWanted(kind, only) }
-	inFile := slices.DeleteFunc(slices.Clone(t.report.Findings), func(f *hints.Finding) bool { return f.Span.File != t.file })
+	inFile := t.findings()
 	var actions, tests, suppressions []action
 	if wanted(quickFix) {
 		actions, suppressions = t.quickFixes(t.nearest(inFile))
@@ -153,6 +157,11 @@ func (t *target) actions(only []protocol.CodeActionKind) []action {
 		actions = append(actions, action{kind: fixAll, fix: hints.Fix{Title: "Apply all safe fixes in this file"}})
 	}
 	return slices.Concat(t.wireActions(wanted), actions, tests, suppressions)
+}
+
+// findings returns those in the target's file.
+func (t *target) findings() []*hints.Finding {
+	return slices.DeleteFunc(slices.Clone(t.report.Findings), func(f *hints.Finding) bool { return f.Span.File != t.file })
 }
 
 func isWanted(kind protocol.CodeActionKind, only []protocol.CodeActionKind) bool {

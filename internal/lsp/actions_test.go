@@ -17,7 +17,7 @@ func examples(t *testing.T) string { return testprovider.Read(t, "../../examples
 func TestFixThatCreatesAFile(t *testing.T) {
 	for client, capabilities := range map[string]string{
 		"resolves lazily": richClient,
-		"cannot resolve":  `{"workspace": {"workspaceEdit": {"resourceOperations": ["create"]}}}`,
+		"cannot resolve":  `{"workspace": {"workspaceEdit": {"resourceOperations": ["create"]}}, "textDocument": {"codeAction": {` + literals + `}}}`,
 	} {
 		t.Run(client, func(t *testing.T) {
 			e := connect(t, examples(t), nil).initialize(object{"capabilities": protocol.LSPAny(capabilities)}).open(site)
@@ -37,11 +37,11 @@ func TestFixThatCreatesAFile(t *testing.T) {
 	}
 }
 
-func TestClientWithNoAbilities(t *testing.T) {
-	e := connect(t, examples(t), nil).initialize(object{"capabilities": object{}}).open(site).open(host)
+func TestClientWithFewAbilities(t *testing.T) {
+	e := connect(t, examples(t), nil).initialize(able(`{"textDocument": {"codeAction": {` + literals + `}}}`)).open(site).open(host)
 	e.awaitRules(site, "stale-computed")
 	for _, a := range e.actions(protocol.Location{URI: e.uri(site), Range: e.diagnostics(site)[0].Range}) {
-		if strings.Contains(a.Title, "UnknownIfChanged") || a.Edit == nil || a.Edit.DocumentChanges != nil {
+		if strings.Contains(a.Title, "UnknownIfChanged") || a.Edit == nil && a.Command.Command != ruleCommand || orZero(a.Edit).DocumentChanges != nil {
 			t.Errorf("it is offered %s", rawJSON(&a))
 		}
 	}

@@ -38,6 +38,10 @@ func (s *server) executeCommand(ctx context.Context, docs *documents, params *pr
 		return s.startVersion(ctx, docs, params.Arguments)
 	case wireCommand:
 		return nil, s.wireUpNow(ctx, docs, params.Arguments)
+	case applyCommand:
+		return nil, s.applyAction(ctx, docs, params.Arguments)
+	case ruleCommand:
+		return nil, s.showRule(ctx, params.Arguments)
 	case dismissCommand:
 		s.dismissLeftovers()
 		return nil, nil

@@ -3,7 +3,6 @@ package lsp
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -63,11 +62,7 @@ func (m *module) run(ctx context.Context, v *view) {
 	// Syntax errors come and go with every keystroke, and gopls shows them, so only the status names those.
 	failures := slices.DeleteFunc(slices.Clone(report.Problems), func(p string) bool { return strings.Contains(p, "syntax error") })
 	m.s.warnOnce(failures...)
-	status := fmt.Sprintf("%d types indexed", len(report.Types))
-	if unexamined := slices.Concat(report.Problems, unfollowed(report)); len(unexamined) > 0 {
-		status += "; " + summarize(unexamined)
-	}
-	m.setStatus(ready, status)
+	m.setReady(v, report)
 	m.progress.end()
 	m.noteInlayHints(v, report)
 	v.prepareTrails(ctx, report)
@@ -82,19 +77,6 @@ func (m *module) show(ctx context.Context, report *analysis.Report) []*hints.Fin
 		m.shown = next
 	}
 	return next.Findings
-}
-
-// unfollowed describes what was too complex to follow.
-func unfollowed(report *analysis.Report) (notes []string) {
-	for _, t := range report.Types {
-		if len(t.Unfollowed) > 0 {
-			notes = append(notes, fmt.Sprintf("too complex to follow in %s: %s", t.Address(), strings.Join(t.Unfollowed, ", ")))
-		}
-	}
-	for _, gap := range report.Unfollowed {
-		notes = append(notes, "too complex to follow: "+gap.Span.String())
-	}
-	return notes
 }
 
 // A publication is the diagnostics of one file.
@@ -173,6 +155,7 @@ func (m *module) publish(ctx context.Context, files map[uri.URI]publication, com
 			return
 		}
 		next, old := files[u], p.shown[u]
+		next.diagnostics = m.s.present(next.diagnostics, next.doc != nil)
 		next.owner, next.encoded = m, rawJSON(next.diagnostics)
 		if !bytes.Equal(next.encoded, old.encoded) || next.doc != nil && next.doc != old.doc {
 			m.s.send(u, next)

@@ -42,7 +42,7 @@ func (s *server) methodTable() map[string]method {
 		"textDocument/inlayHint":         request(s.inlayHints),
 		"textDocument/documentSymbol":    request(s.documentSymbols),
 		"workspace/symbol":               request(s.workspaceSymbols),
-		"textDocument/codeAction":        request(s.codeActions),
+		"textDocument/codeAction":        request(s.offerActions),
 		"codeAction/resolve":             request(s.resolveCodeAction),
 		"workspace/executeCommand":       request(s.executeCommand),
 	}

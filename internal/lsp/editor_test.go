@@ -23,11 +23,15 @@ import (
 // patience bounds every wait. It is reached only when a test fails.
 const patience = time.Minute
 
-// richClient has every ability that the server looks for.
+// literals is the ability to take code actions that are more than a command.
+const literals = `"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}`
+
+// richClient has the abilities that most tests need.
 const richClient = `{
 	"workspace": {"configuration": true, "inlayHint": {"refreshSupport": true},
 		"workspaceEdit": {"documentChanges": true, "resourceOperations": ["create"]}},
-	"textDocument": {"codeAction": {"dataSupport": true, "resolveSupport": {"properties": ["edit"]}},
+	"textDocument": {"codeAction": {` + literals + `, "dataSupport": true, "resolveSupport": {"properties": ["edit"]}},
+		"rename": {"prepareSupport": true},
 		"documentSymbol": {"hierarchicalDocumentSymbolSupport": true}},
 	"window": {"workDoneProgress": true},
 	"experimental": {"tfpfStatus": true}}`
@@ -47,7 +51,9 @@ type editor struct {
 	order     []string                                       // the files of those
 	messages  []string                                       // those that the user sees
 	statuses  []status
-	progress  []string // the kinds of $/progress, in order
+	progress  []string                  // the kinds of $/progress, in order
+	shown     []uri.URI                 // by window/showDocument
+	edits     []*protocol.WorkspaceEdit // from workspace/applyEdit
 	calls     map[string]int
 	settings  any // the answer to workspace/configuration
 }
@@ -108,12 +114,16 @@ func (e *editor) initialize(overrides object) *editor {
 	return e
 }
 
+// able returns the params of initialize for a client with the given capabilities.
+func able(capabilities string) object { return object{"capabilities": protocol.LSPAny(capabilities)} }
+
 func (e *editor) receive(_ context.Context, req *jsonrpc2.Request) (any, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.calls[strings.Clone(req.Method())]++
 	var params struct {
 		Message  string
+		URI      uri.URI
 		Statuses []status
 		Value    struct{ Kind string }
 	}
@@ -131,8 +141,14 @@ func (e *editor) receive(_ context.Context, req *jsonrpc2.Request) (any, error) 
 		e.progress = append(e.progress, params.Value.Kind)
 	case statusNotification:
 		e.statuses = params.Statuses
+	case "window/showDocument":
+		e.shown = append(e.shown, params.URI)
+		return object{"success": true}, nil
 	case "workspace/applyEdit":
-		return object{"applied": true}, nil
+		var p protocol.ApplyWorkspaceEditParams
+		err := protocol.Unmarshal(req.Params(), &p)
+		e.edits = append(e.edits, &p.Edit)
+		return object{"applied": true}, err
 	case "workspace/configuration":
 		return []any{e.settings}, nil
 	}

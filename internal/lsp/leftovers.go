@@ -148,9 +148,7 @@ func dismissal(asked protocol.CodeActionContext) []protocol.CodeAction {
 
 func (s *server) dismissLeftovers() {
 	s.leftovers.Store(nil)
-	for _, m := range s.registry.all() {
-		m.diagnose()
-	}
+	s.diagnoseModules()
 }
 
 // A lineShift is the runs of lines in which two texts differ.

@@ -38,8 +38,13 @@ type abilities struct {
 	applyEdits      bool
 	createFiles     bool
 	versionedEdits  bool
+	actionLiterals  bool
 	resolveEdits    bool
 	disabledActions bool
+	prepareRename   bool
+	plainHovers     bool
+	codeLinks       bool
+	showDocuments   bool
 	symbolTrees     bool
 	progress        bool
 	pullSettings    bool
@@ -55,13 +60,20 @@ func abilitiesOf(c protocol.ClientCapabilities) abilities {
 	}
 	_ = protocol.Unmarshal(c.Experimental, &experimental) // it is free-form, and usually absent
 	createFiles := slices.Contains(edits.ResourceOperations, protocol.ResourceOperationKindCreate)
+	literals := actions.CodeActionLiteralSupport.CodeActionKind.ValueSet != nil
+	formats := orZero(document.Hover).ContentFormat // the best first
 	return abilities{
 		applyEdits:  orZero(workspace.ApplyEdit),
 		createFiles: createFiles,
 		// Neovim applies documentChanges without saying so, and resource operations can be sent in no other way.
 		versionedEdits:  orZero(edits.DocumentChanges) || createFiles,
-		resolveEdits:    orZero(actions.DataSupport) && slices.Contains(actions.ResolveSupport.Properties, "edit"),
-		disabledActions: orZero(actions.DisabledSupport),
+		actionLiterals:  literals,
+		resolveEdits:    literals && orZero(actions.DataSupport) && slices.Contains(actions.ResolveSupport.Properties, "edit"),
+		disabledActions: literals && orZero(actions.DisabledSupport),
+		prepareRename:   orZero(orZero(document.Rename).PrepareSupport),
+		plainHovers:     len(formats) > 0 && formats[0] != protocol.MarkupKindMarkdown,
+		codeLinks:       orZero(orZero(document.PublishDiagnostics).CodeDescriptionSupport),
+		showDocuments:   orZero(orZero(c.Window).ShowDocument).Support,
 		symbolTrees:     orZero(orZero(document.DocumentSymbol).HierarchicalDocumentSymbolSupport),
 		progress:        orZero(orZero(c.Window).WorkDoneProgress),
 		pullSettings:    orZero(workspace.Configuration),
@@ -76,7 +88,7 @@ func (s *server) initialize(params *protocol.InitializeParams) (any, error) {
 	s.log.Info("initializing", zap.String("version", s.version), zap.String("client", params.ClientInfo.Name))
 	s.phase, s.can = serving, abilitiesOf(params.Capabilities)
 	s.watcher = s.newWatcher()
-	s.applySettings(params.InitializationOptions)
+	s.initializeSettings(params.InitializationOptions)
 
 	folders, _ := params.WorkspaceFolders.Get()
 	if root := params.RootURI; len(folders) == 0 && root != nil { //nolint:staticcheck // some clients send nothing else
@@ -91,14 +103,14 @@ func (s *server) initialize(params *protocol.InitializeParams) (any, error) {
 		})
 	}
 	return &protocol.InitializeResult{
-		Capabilities: capabilities(),
+		Capabilities: capabilities(s.can),
 		ServerInfo:   protocol.ServerInfo{Name: name, Version: protocol.NewOptional(s.version)},
 	}, nil
 }
 
-func capabilities() protocol.ServerCapabilities {
+func capabilities(can abilities) protocol.ServerCapabilities {
 	yes := protocol.Boolean(true)
-	return protocol.ServerCapabilities{
+	offered := protocol.ServerCapabilities{
 		PositionEncoding: protocol.PositionEncodingKindUTF16,
 		TextDocumentSync: &protocol.TextDocumentSyncOptions{
 			OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: yes,
@@ -110,29 +122,43 @@ func capabilities() protocol.ServerCapabilities {
 		DocumentSymbolProvider:    &protocol.DocumentSymbolOptions{Label: new("Terraform schema")},
 		WorkspaceSymbolProvider:   yes,
 		InlayHintProvider:         yes,
-		RenameProvider:            &protocol.RenameOptions{PrepareProvider: new(true)},
+		RenameProvider:            yes,
 		CompletionProvider:        &protocol.CompletionOptions{TriggerCharacters: []string{`"`, "("}},
-		CodeActionProvider: &protocol.CodeActionOptions{
-			CodeActionKinds: []protocol.CodeActionKind{quickFix, rewrite, fixAll}, ResolveProvider: new(true),
-		},
-		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{dismissCommand, explainCommand, schemaCommand, statusCommand, versionCommand, wireCommand}},
+		CodeActionProvider:        yes,
+		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{
+			applyCommand, dismissCommand, explainCommand, ruleCommand, schemaCommand, statusCommand, versionCommand, wireCommand,
+		}},
 		Workspace: &protocol.WorkspaceOptions{
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes},
 		},
 	}
+	// The protocol allows these options only for a client that has asked for them.
+	if can.prepareRename {
+		offered.RenameProvider = &protocol.RenameOptions{PrepareProvider: new(true)}
+	}
+	if can.actionLiterals {
+		offered.CodeActionProvider = &protocol.CodeActionOptions{
+			CodeActionKinds: []protocol.CodeActionKind{quickFix, rewrite, fixAll}, ResolveProvider: new(true),
+		}
+	}
+	return offered
 }
 
-func (s *server) initialized(*noParams) { s.spawn("searching for modules", s.searchFolders) }
+func (s *server) initialized(*noParams) {
+	s.askForSettings()
+	s.spawn("searching for modules", s.searchFolders)
+}
 
 func (s *server) shutdown(*noParams) (any, error) {
 	s.phase = shutDown
 	s.registry.close()
+	s.manual.close() // an editor that is quitting may not wait for the exit
 	return nil, nil
 }
 
 func (s *server) exit(*noParams) {
 	if s.phase != shutDown {
-		s.stop(errors.New("the client said exit without shutdown"))
+		s.stop(ErrNoShutdown)
 	}
 	s.stop(nil)
 }

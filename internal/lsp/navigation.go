@@ -21,10 +21,11 @@ func (s *server) hover(ctx context.Context, docs *documents, params *protocol.Ho
 	if h == nil {
 		return nil, nil
 	}
-	return &protocol.Hover{
-		Contents: &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: h.Markdown},
-		Range:    new(t.rangeOf(h.Span)),
-	}, nil
+	contents := &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: h.Markdown}
+	if s.can.plainHovers {
+		contents = &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: hover.Plain(h.Markdown)}
+	}
+	return &protocol.Hover{Contents: contents, Range: new(t.rangeOf(h.Span))}, nil
 }
 
 func (s *server) definition(ctx context.Context, docs *documents, params *protocol.DefinitionParams) (any, error) {

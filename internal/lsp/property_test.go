@@ -257,6 +257,7 @@ func (e *editor) findings() string {
 	var b strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(e.published)) {
 		for _, d := range e.latest(name).Diagnostics {
+			d.Severity = min(d.Severity, asInformation) // a hint is the same finding whether or not its file is open
 			fmt.Fprintf(&b, "%s: %s\n", name, strings.ReplaceAll(string(rawJSON(&d)), string(e.uri(".")), ""))
 		}
 	}

@@ -106,6 +106,12 @@ func (s *server) refreshModules() {
 	}
 }
 
+func (s *server) diagnoseModules() {
+	for _, m := range s.registry.all() {
+		m.diagnose()
+	}
+}
+
 // searchFolders looks for modules on disk, which takes a while.
 func (s *server) searchFolders() {
 	r := &s.registry
@@ -115,6 +121,9 @@ func (s *server) searchFolders() {
 	found := []string{}
 	for _, folder := range r.currentFolders() {
 		s.watcher.add(folder)
+		if !exists(folder) {
+			s.watcher.expect(folder)
+		}
 		found = append(found, workspace.FindModules(s.ctx, folder)...)
 	}
 	r.mu.Lock()
@@ -149,6 +158,9 @@ func (s *server) reconcile() {
 	}
 	for _, m := range old {
 		m.cancel()
+		if !slices.Contains(r.found, m.root) {
+			s.watcher.expect(filepath.Join(m.root, "go.mod"))
+		}
 	}
 
 	switch unserved := (topic{kind: "modules"}); {

@@ -14,7 +14,7 @@ const writeTest = "Write an acceptance test"
 func TestAcceptanceTestAction(t *testing.T) {
 	for client, capabilities := range map[string]string{
 		"resolves lazily": richClient,
-		"cannot resolve":  `{"workspace": {"workspaceEdit": {"resourceOperations": ["create"]}}}`,
+		"cannot resolve":  `{"workspace": {"workspaceEdit": {"resourceOperations": ["create"]}}, "textDocument": {"codeAction": {` + literals + `}}}`,
 	} {
 		t.Run(client, func(t *testing.T) {
 			e := connect(t, examples(t), nil).initialize(object{"capabilities": protocol.LSPAny(capabilities)}).open(host)
@@ -40,8 +40,8 @@ func TestAcceptanceTestAction(t *testing.T) {
 
 func TestAcceptanceTestNeedsAClientThatCreatesFiles(t *testing.T) {
 	for capabilities, want := range map[string][]string{
-		`{}`: nil,
-		`{"textDocument": {"codeAction": {"disabledSupport": true}}}`: {errCannotCreate.Error()},
+		`{"textDocument": {"codeAction": {` + literals + `}}}`:                          nil,
+		`{"textDocument": {"codeAction": {` + literals + `, "disabledSupport": true}}}`: {errCannotCreate.Error()},
 	} {
 		e := connect(t, examples(t), nil).initialize(object{"capabilities": protocol.LSPAny(capabilities)}).open(host)
 		e.awaitRules(host, "unknown-after-apply")

@@ -7,12 +7,14 @@ package lsp
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
+	"github.com/fsnotify/fsnotify"
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.uber.org/zap"
@@ -27,8 +29,10 @@ type Options struct {
 	Log     *zap.Logger // nil for none
 }
 
+// ErrNoShutdown ends a server that was told to exit before it was shut down. The protocol gives that exit status 1.
+var ErrNoShutdown = errors.New("the client said exit without shutdown")
+
 // Serve talks to one client until it says exit or dies, its input ends, or ctx is cancelled.
-// An exit that no shutdown came before is an error.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, opts Options) error {
 	return newServer(ctx, in, out, opts).serve()
 }
@@ -49,6 +53,7 @@ type server struct {
 	can      abilities // fixed by initialize
 	docs     atomic.Pointer[documents]
 	settings atomic.Pointer[settings]
+	feed     settingsFeed
 	running  sync.Map // request id to context.CancelFunc
 
 	leftovers atomic.Pointer[leftovers] // nil for none
@@ -56,7 +61,10 @@ type server struct {
 	registry  registry
 	publisher publisher
 	board     board
+	manual    manual
 	watcher   *watcher
+
+	openWatcher func() (*fsnotify.Watcher, error) // tests make it fail
 }
 
 func newServer(ctx context.Context, in io.Reader, out io.Writer, opts Options) *server {
@@ -71,6 +79,7 @@ func newServer(ctx context.Context, in io.Reader, out io.Writer, opts Options) *
 	s.conn = jsonrpc2.NewConn(newStream(in, out, s.stop), jsonrpc2.WithCodec(codec{}))
 	s.client = protocol.ClientDispatcher(s.conn)
 	s.methods = s.methodTable()
+	s.openWatcher = fsnotify.NewWatcher
 	s.docs.Store(&documents{})
 	s.settings.Store(&defaultSettings)
 	s.registry.searched = make(chan struct{})
@@ -78,6 +87,7 @@ func newServer(ctx context.Context, in io.Reader, out io.Writer, opts Options) *
 }
 
 func (s *server) serve() error {
+	defer s.manual.close()
 	s.conn.Go(s.ctx, s.handle)
 	select {
 	case <-s.ctx.Done():

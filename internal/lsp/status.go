@@ -9,6 +9,9 @@ import (
 
 	"go.lsp.dev/protocol"
 	"go.uber.org/zap"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // statusNotification carries the list of statuses, whenever it changes, to a client that asked for it.
@@ -28,6 +31,8 @@ type status struct {
 	Root    string `json:"root"` // of a module, or ""
 	State   state  `json:"state"`
 	Message string `json:"message"`
+	// Incomplete says of a module that is ready that some of its code is not being examined. The message names that.
+	Incomplete bool `json:"incomplete,omitzero"`
 }
 
 // A topic has at most one status at a time.
@@ -61,13 +66,39 @@ func (s *server) setProblem(t topic, err error) {
 
 // setStatus replaces a topic's status. An empty state withdraws it, as does any about a module that has been dropped.
 func (s *server) setStatus(t topic, state state, message string) {
+	s.post(t, status{State: state, Message: message})
+}
+
+// setReady says that a module has been indexed, and what in it is not being examined.
+func (m *module) setReady(v *view, report *analysis.Report) {
+	done := status{State: ready, Message: fmt.Sprintf("%d types indexed", len(report.Types))}
+	if unexamined := slices.Concat(report.Unexamined(), m.outsideTheBuild(v)); len(unexamined) > 0 {
+		done.Message, done.Incomplete = done.Message+"; "+summarize(unexamined), true
+	}
+	m.s.post(topic{m, "index"}, done)
+}
+
+// outsideTheBuild describes the open files that use the framework and are left out, as by a build constraint.
+func (m *module) outsideTheBuild(v *view) (notes []string) {
+	for path, doc := range v.docs.byPath {
+		leftOut := workspace.IsSource(path) && v.snapshot.File(path) == nil && m.s.registry.owner(path) == m
+		if leftOut && workspace.NewFile(path, "", doc.text).UsesFramework() {
+			notes = append(notes, path+" is not part of the build, and was not examined")
+		}
+	}
+	slices.Sort(notes)
+	return notes
+}
+
+// post is setStatus for a whole status, whose root it fills in.
+func (s *server) post(t topic, next status) {
 	b := &s.board
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if t.module != nil && t.module.ctx.Err() != nil {
-		state, message = "", ""
+		next = status{}
 	}
-	old := b.statuses[t]
+	old, state, message := b.statuses[t], next.State, next.Message
 	if old.State == state && old.Message == message {
 		return
 	}
@@ -77,10 +108,10 @@ func (s *server) setStatus(t topic, state state, message string) {
 	}
 	delete(b.statuses, t)
 	if state != "" {
-		root := cmp.Or(t.module, &module{}).root
-		b.statuses[t] = status{root, state, message}
+		next.Root = cmp.Or(t.module, &module{}).root
+		b.statuses[t] = next
 		if state != ready || old.State != ready { // that one changes as the user types
-			s.log.Info(message, zap.String("module", root))
+			s.log.Info(message, zap.String("module", next.Root))
 		}
 	}
 	switch {

@@ -6,9 +6,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -20,19 +22,26 @@ import (
 // settleTime is how long the disk must be quiet before it is read, so that a branch switch counts as one change.
 const settleTime = 50 * time.Millisecond
 
-// A watcher notices changes on disk, which not every editor reports. It sleeps while there are none.
+// pollTime is how often a path that has vanished is looked for.
+const pollTime = time.Second
+
+// A watcher notices changes on disk, which not every editor reports. It sleeps while there are none,
+// unless it expects a path to come back.
 type watcher struct {
 	s      *server
 	notify *fsnotify.Watcher // nil when the system has none to give
 	dirs   sync.Map          // those that have been watched, and their parents
 	warned atomic.Bool
 	poke   chan struct{}
+
+	expected sync.Map      // the paths that are being looked for
+	returned chan struct{} // one of those is back
 }
 
 func (s *server) newWatcher() *watcher {
-	w := &watcher{s: s, poke: make(chan struct{}, 1)}
+	w := &watcher{s: s, poke: make(chan struct{}, 1), returned: make(chan struct{})}
 	var err error
-	w.notify, err = fsnotify.NewWatcher()
+	w.notify, err = s.openWatcher()
 	if err != nil {
 		w.failed(err)
 	}
@@ -42,8 +51,22 @@ func (s *server) newWatcher() *watcher {
 
 func (w *watcher) failed(err error) {
 	if w.s.ctx.Err() == nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) && !w.warned.Swap(true) {
-		w.s.warnOnce(fmt.Sprintf("changes on disk may go unnoticed until a file is saved: %v", err))
+		w.s.warnOnce(fmt.Sprintf("changes on disk may go unnoticed until a file is saved: %s", whyUnwatched(err, runtime.GOOS)))
 	}
+}
+
+// whyUnwatched names the limit behind an error, whose own text may speak of a full disk, and how to raise it.
+func whyUnwatched(err error, system string) string {
+	switch {
+	case system == "linux" && errors.Is(err, syscall.ENOSPC):
+		return "the limit on inotify watches is used up; raise it, as with `sudo sysctl fs.inotify.max_user_watches=524288`, and restart the server"
+	case system == "linux" && errors.Is(err, syscall.EMFILE):
+		return "the limit on inotify instances, or else on open files, is used up; " +
+			"raise it, as with `sudo sysctl fs.inotify.max_user_instances=1024`, and restart the server"
+	case errors.Is(err, syscall.EMFILE): // kqueue holds each watched file open
+		return "the limit on open files is used up; raise it with `ulimit -n`, and restart the editor"
+	}
+	return err.Error()
 }
 
 // add watches the entries of a folder. It does nothing for "".
@@ -59,8 +82,51 @@ func (w *watcher) add(dir string) {
 	}
 }
 
+// restore watches a folder that has appeared, and those in it that were watched before they were deleted.
+func (w *watcher) restore(dir string) {
+	w.add(dir)
+	entries, _ := os.ReadDir(dir) // it may be gone again
+	for _, entry := range entries {
+		sub := filepath.Join(dir, entry.Name())
+		if _, known := w.dirs.Load(sub); known && entry.IsDir() {
+			w.restore(sub)
+		}
+	}
+}
+
+// expect has the folders searched again once a path exists. It polls, since a watch ends with its folder, and Linux
+// does not even report that while the folder is some process's working directory.
+func (w *watcher) expect(path string) {
+	if _, known := w.expected.LoadOrStore(path, true); known {
+		return
+	}
+	w.s.spawn("looking for "+path, func() {
+		for ticks := time.Tick(pollTime); !exists(path); {
+			select {
+			case <-w.s.ctx.Done():
+				return
+			case <-ticks:
+			}
+		}
+		w.expected.Delete(path)
+		select {
+		case <-w.s.ctx.Done():
+		case w.returned <- struct{}{}:
+		}
+	})
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// addTrees watches the source of the modules with the given roots.
 func (w *watcher) addTrees(roots []string) {
 	for _, root := range roots {
+		if goMod := filepath.Join(root, "go.mod"); !exists(goMod) {
+			w.expect(goMod)
+		}
 		for _, dir := range workspace.SourceDirs(root) {
 			w.add(dir)
 		}
@@ -111,6 +177,8 @@ func (w *watcher) run() {
 			if !source && !layout {
 				continue
 			}
+		case <-w.returned:
+			search = true
 		case <-overflows:
 			search = true
 		case <-w.poke:
@@ -132,7 +200,7 @@ func (w *watcher) classify(event fsnotify.Event) (source, layout bool) {
 		return false, wasDir
 	case event.Has(fsnotify.Create):
 		if info, err := os.Stat(event.Name); err == nil && info.IsDir() {
-			w.add(event.Name)
+			w.restore(event.Name)
 			return false, true
 		}
 	}

@@ -51,7 +51,7 @@ func TestWireUp(t *testing.T) {
 }
 
 func TestWireUpIsACommandWithoutResolve(t *testing.T) {
-	plain := object{"capabilities": protocol.LSPAny(`{"workspace": {"applyEdit": true}}`)}
+	plain := object{"capabilities": protocol.LSPAny(`{"workspace": {"applyEdit": true}, "textDocument": {"codeAction": {` + literals + `}}}`)}
 	e := connect(t, testprovider.New(t, unwired), nil).initialize(plain).open(thing)
 	key := e.locate(thing, "endpoint")
 	first := e.actions(key, quickFix)[0]

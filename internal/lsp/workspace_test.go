@@ -195,7 +195,7 @@ func TestIdleWithoutTheFramework(t *testing.T) {
 	if got := e.hover("main.go", "other"); got != "" {
 		t.Errorf("got hover %q", got)
 	}
-	e.await("calls", map[string]int{statusNotification: 1, "window/logMessage": 1}, func() any { return e.calls })
+	e.await("calls", map[string]int{statusNotification: 1, "window/logMessage": 1, "workspace/configuration": 1}, func() any { return e.calls })
 
 	for name, text := range testprovider.Expand(t, faulty) {
 		if name != "go.mod" {
@@ -208,28 +208,18 @@ func TestIdleWithoutTheFramework(t *testing.T) {
 
 func TestConfigFileAppliesAtOnce(t *testing.T) {
 	e := start(t, testprovider.New(t, faulty)).open(thing)
-	awaitSeverity := func(want protocol.DiagnosticSeverity) {
-		t.Helper()
-		e.await("the severities", []protocol.DiagnosticSeverity{want}, func() any {
-			var got []protocol.DiagnosticSeverity
-			for _, d := range e.latest(thing).Diagnostics {
-				got = append(got, d.Severity)
-			}
-			return got
-		})
-	}
-	awaitSeverity(protocol.DiagnosticSeverityError)
+	e.awaitSeverities(thing, protocol.DiagnosticSeverityError)
 	e.write(config.FileName, "rules: {invalid-flags: warning}")
-	awaitSeverity(protocol.DiagnosticSeverityWarning)
+	e.awaitSeverities(thing, protocol.DiagnosticSeverityWarning)
 
 	e.write(config.FileName, "rulez: {}")
 	e.awaitStates(failing, ready)
 	e.replace(thing, "é", "e")
 	e.diagnostics(thing)
-	awaitSeverity(protocol.DiagnosticSeverityWarning)
+	e.awaitSeverities(thing, protocol.DiagnosticSeverityWarning)
 
 	must(t, os.Remove(e.path(config.FileName)))
-	awaitSeverity(protocol.DiagnosticSeverityError)
+	e.awaitSeverities(thing, protocol.DiagnosticSeverityError)
 	e.awaitStates(ready)
 	e.wantMessages("rulez")
 }

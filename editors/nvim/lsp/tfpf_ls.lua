@@ -8,4 +8,12 @@ return {
       attach(root)
     end
   end,
+  handlers = {
+    -- The server shows only rules' pages, which belong beside the code and not in its place.
+    ['window/showDocument'] = function(_, params)
+      vim.cmd('sview ' .. vim.fn.fnameescape(vim.uri_to_fname(params.uri)))
+      vim.cmd.setlocal('bufhidden=wipe nobuflisted')
+      return { success = true }
+    end,
+  },
 }

@@ -9,3 +9,7 @@ end, { range = true, nargs = '?', desc = "Go to the cause of the Terraform error
 vim.api.nvim_create_user_command('TfpfNewVersion', function(command)
   require('tfpf_ls').new_version(command.args)
 end, { nargs = '?', desc = 'Start a new schema version of the resource at the cursor, from a git revision' })
+
+vim.api.nvim_create_user_command('TfpfRule', function(command)
+  require('tfpf_ls').show_rule(command.args)
+end, { nargs = '?', desc = 'Open the page of a rule, by default that of the finding at the cursor' })

@@ -24,7 +24,12 @@ user.await('the rule to be off', function()
   return not user.diagnostic('invalid-flags')
 end)
 user.await('the index', function()
-  return health():find('types indexed')
+  return health():find('%(ready%): %d+ types indexed')
+end)
+
+vim.fn.append('$', 'func half( {')
+user.await('a warning', function()
+  return health():find('WARNING[^\n]*%(incomplete%)[^\n]*volume.go')
 end)
 
 vim.lsp.config('tfpf_ls', { cmd = { 'no-such-program' } })

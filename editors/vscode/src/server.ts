@@ -7,6 +7,7 @@ import type { Location, StaticFeature } from 'vscode-languageclient/node';
 
 import type { Line } from './explain';
 import { forwardLog } from './log';
+import { rulePages } from './rules';
 import { StatusItem } from './status';
 import type { Status } from './status';
 
@@ -111,6 +112,7 @@ export class Server {
         ],
         initializationOptions: () => vscode.workspace.getConfiguration('tfpf-ls'),
         synchronize: { configurationSection: 'tfpf-ls' },
+        middleware: rulePages,
         outputChannel: this.output,
         stdioOptions: { stdout: forwardLog, stderr: forwardLog },
         revealOutputChannelOn: RevealOutputChannelOn.Never,

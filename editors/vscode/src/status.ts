@@ -6,14 +6,17 @@ export interface Status {
   root: string;
   state: 'error' | 'indexing' | 'ready' | 'idle';
   message: string;
+  /** It is ready, but some code is not being examined. The message names that. */
+  incomplete?: boolean;
 }
 
 /** The most pressing state comes first. */
-const icons: [Status['state'], string][] = [
+const icons = [
   ['error', '$(error)'],
   ['indexing', '$(sync~spin)'],
+  ['incomplete', '$(warning)'],
   ['ready', '$(check)'],
-];
+] as const;
 
 /** The item in the status bar. It is hidden until the server is wanted. */
 export class StatusItem implements vscode.Disposable {
@@ -25,8 +28,9 @@ export class StatusItem implements vscode.Disposable {
   }
 
   show(statuses: Status[]): void {
-    const [worst, icon] = icons.find(([state]) => statuses.some((s) => s.state === state)) ?? ['idle', '$(circle-slash)'];
-    this.item.text = `${icon} tfpf-ls`;
+    const states = new Set(statuses.map((s) => (s.incomplete ? 'incomplete' : s.state)));
+    const [worst, icon] = icons.find(([state]) => states.has(state)) ?? ['idle', '$(circle-slash)'];
+    this.item.text = `${icon} tfpf-ls: ${worst}`;
     this.item.tooltip = statuses.map((s) => (s.root ? `${path.basename(s.root)}: ${s.message}` : s.message)).join('\n');
     this.item.backgroundColor = worst === 'error' ? new vscode.ThemeColor('statusBarItem.errorBackground') : undefined;
     this.item.show();

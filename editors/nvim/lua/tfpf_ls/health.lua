@@ -20,10 +20,11 @@ local function check_server(client)
   if not reply or reply.err then
     return health.error(client.root_dir .. ': the server does not answer', 'See ' .. vim.lsp.log.get_filename())
   end
-  local reporters = { ready = health.ok, error = health.error }
+  local reporters = { ready = health.ok, incomplete = health.warn, error = health.error }
   for _, status in ipairs(reply.result) do
-    local report = reporters[status.state] or health.info
-    report(('%s: %s'):format(status.root ~= '' and status.root or client.root_dir, status.message))
+    local state = status.incomplete and 'incomplete' or status.state
+    local report = reporters[state] or health.info
+    report(('%s (%s): %s'):format(status.root ~= '' and status.root or client.root_dir, state, status.message))
   end
 end
 

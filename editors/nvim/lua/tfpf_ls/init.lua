@@ -32,6 +32,31 @@ function M.show_schema()
   end)
 end
 
+--- Opens a window with the page of a rule.
+---@param rule string if empty, that of the finding at the cursor, or else of another on its line
+function M.show_rule(rule)
+  local client = vim.lsp.get_clients({ name = 'tfpf_ls', bufnr = 0 })[1]
+  if not client then
+    return vim.notify('tfpf-ls is not attached to this buffer; see :checkhealth tfpf_ls', vim.log.levels.WARN)
+  end
+  if rule == '' then
+    local line, column = vim.fn.line('.') - 1, vim.fn.col('.') - 1
+    local findings = vim.diagnostic.get(0, { lnum = line, namespace = vim.lsp.diagnostic.get_namespace(client.id) })
+    local finding = vim.iter(findings):find(function(d)
+      return d.col <= column and column < d.end_col
+    end) or findings[1]
+    if not finding then
+      return vim.notify('This line has no finding of tfpf-ls', vim.log.levels.WARN)
+    end
+    rule = finding.code
+  end
+  client:request('workspace/executeCommand', { command = 'tfpf-ls.showRule', arguments = { rule } }, function(err)
+    if err then
+      vim.notify(err.message, vim.log.levels.WARN)
+    end
+  end)
+end
+
 --- Starts a new schema version of the resource at the cursor.
 ---@param revision string has the prior schema; the last release tag if empty
 function M.new_version(revision)

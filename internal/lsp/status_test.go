@@ -1,0 +1,40 @@
+package lsp
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
+)
+
+func TestStatusSaysWhatIsNotExamined(t *testing.T) {
+	const beta = "internal/provider/beta.go"
+	e := connect(t, testprovider.New(t, shared+"-- "+beta+" --\nvar _ schema.Schema\n"), nil)
+	e.write(beta, "//go:build beta\n\n"+e.text(beta))
+	awaitStatus := func(incomplete bool, fragment string) {
+		t.Helper()
+		e.await("the status says "+fragment, true, func() any {
+			return len(e.statuses) == 1 && e.statuses[0].State == ready && e.statuses[0].Incomplete == incomplete && strings.Contains(e.statuses[0].Message, fragment)
+		})
+	}
+	e.initialize(nil).open(thing)
+	awaitStatus(false, "types indexed")
+
+	const call = "common.Attributes()"
+	for spoiled, want := range map[string]string{
+		"common.Attributes(((":                     "syntax error",
+		"common.Missing()":                         ".go has code that does not compile",
+		"<-make(chan map[string]schema.Attribute)": "the schema of example_thing is undetermined",
+	} {
+		e.replace(thing, call, spoiled)
+		awaitStatus(true, want)
+		e.replace(thing, spoiled, call)
+		awaitStatus(false, "types indexed")
+	}
+
+	e.open(beta)
+	awaitStatus(true, "beta.go is not part of the build")
+	e.close(beta)
+	awaitStatus(false, "types indexed")
+	e.wantMessages()
+}
