@@ -1,6 +1,7 @@
 package hover
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -110,6 +111,9 @@ func knownArguments(c *schemaindex.Call) string {
 }
 
 func isDetermined(arg schemaindex.Arg) bool {
+	if list, _ := arg.Value.([]schemaindex.Arg); len(list) > 0 {
+		return slices.ContainsFunc(list, isDetermined)
+	}
 	return arg.Value != nil || targetOf(arg) != nil || arg.Path != nil && arg.Path.Bad != nil
 }
 
@@ -143,7 +147,7 @@ func value(arg schemaindex.Arg) string {
 		return nameFrom(p.Owner, p.Target)
 	case p != nil && p.Bad != nil:
 		return code(p.String()) + " (no such attribute)"
-	case arg.Value == nil && arg.Span.IsValid():
+	case !isDetermined(arg) && arg.Span.IsValid():
 		return code(shorten(arg.Span.Text(), maxValue)) + " (undetermined)"
 	}
 	if n, ok := arg.Value.(int64); ok {
@@ -171,7 +175,7 @@ func nameFrom(from, a *schemaindex.Attribute) string {
 func literal(arg schemaindex.Arg) string {
 	switch v := arg.Value.(type) {
 	case nil:
-		return "?"
+		return cmp.Or(targetOf(arg).Path(), "?")
 	case string:
 		return strconv.Quote(v)
 	case schemaindex.Null:

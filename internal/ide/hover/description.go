@@ -13,16 +13,32 @@ import (
 // description shows the author's words as one paragraph of about limit characters. Of Markdown it keeps the words and the
 // code spans, so that the provider's source puts no link, image or heading into a hover.
 func description(a *schemaindex.Attribute, limit int) string {
-	field, all := "Description", runs{{text: a.Description.Value}}
-	if d := document(a.MarkdownDescription.Value); len(d) > 0 { // Terraform too prefers it
-		field, all = "MarkdownDescription", nil
-		all.gather(d, d.parse())
+	field, written := "MarkdownDescription", a.MarkdownDescription.Value // Terraform too prefers it
+	if written == "" {
+		field, written = "Description", a.Description.Value
+	}
+	d := document(written)
+	var all runs
+	// A Description is plain text, but the generated docs show it as Markdown, so many are written as that.
+	if root := d.parse(); field == "MarkdownDescription" || hasCodeOrLink(root) {
+		all.gather(d, root)
+	} else {
+		all.add(written, false)
 	}
 	shown, whole := all.markdown(limit)
 	if source := located(a.Field(field).Value); !whole && source != "" {
 		return shown + " (more" + source + ")"
 	}
 	return shown
+}
+
+func hasCodeOrLink(n ast.Node) bool {
+	for child := n.FirstChild(); child != nil; child = child.NextSibling() {
+		if hasCodeOrLink(child) {
+			return true
+		}
+	}
+	return n.Kind() == ast.KindCodeSpan || n.Kind() == ast.KindLink
 }
 
 // A run is text of one style.

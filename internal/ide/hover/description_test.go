@@ -36,6 +36,18 @@ func TestDescription(t *testing.T) {
 	}
 }
 
+func TestPlainDescriptionIsMarkdownOnlyWithCodeOrLinks(t *testing.T) {
+	for written, want := range map[string]string{
+		`Like *.a\.b* or __proto__`:     `Like \*.a\\.b\* or \_\_proto\_\_`,
+		"In [PEM](https://example.com)": "In PEM",
+		"**One** of `a`":                "One of `a`",
+	} {
+		if got := description(&schemaindex.Attribute{Description: schemaindex.Text{Value: written}}, 40); got != want {
+			t.Errorf("%q is shown as %q, want %q", written, got, want)
+		}
+	}
+}
+
 func FuzzDescriptionIsTextAndCode(f *testing.F) {
 	for markdown := range descriptions {
 		f.Add(markdown)

@@ -193,18 +193,26 @@ func deferral(t *schemaindex.Type, checks []check) string {
 		when(len(guards) > 0, ", unless "+enumerate(distinct(guards), "or", maxSharers)+" objects first")
 }
 
-// mentions lists the validators of others that name an attribute, and are no plain relations.
+// mentions lists the validators that name an attribute, and are neither its own nor plain relations.
 func mentions(a *schemaindex.Attribute, checks []check) string {
 	var words []string
+	var custom []check
 	for _, c := range checks {
 		switch {
+		case c.owner == a:
 		case c.owner == nil:
 			words = append(words, place(c.Call)+when(c.Kind != schemaindex.Opaque, " ("+constraint(c.Constraint)+")"))
-		case c.owner != a:
+		case c.Kind == schemaindex.Opaque:
+			custom = append(custom, c)
+		default:
 			relations, _ := partition(c.relations(), func(inner check) bool { return inner.Names(a) })
 			inner := join(distinct(each(relations, func(inner check) string { return reference(inner.Call) })), "and")
 			words = append(words, when(inner != "", inner+" within ")+place(c.Call)+", on "+nameFrom(a, c.owner))
 		}
 	}
-	return strings.Join(fold(words, maxSharers, clausesWidth), "; ")
+	if len(custom) > 0 {
+		owners := distinct(each(custom, func(c check) string { return nameFrom(a, c.owner) }))
+		words = append(words, when(len(custom) > 1, "validators such as ")+place(custom[0].Call)+", on "+enumerate(owners, "and", maxValues))
+	}
+	return clauses(words, "; ")
 }

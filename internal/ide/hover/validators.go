@@ -66,6 +66,9 @@ func listed(c schemaindex.Constraint, wordsOf func(*schemaindex.Call) []string) 
 	if !c.OfType && (c.Kind == schemaindex.AtLeastOneOf || c.Kind == schemaindex.ExactlyOneOf) {
 		return fmt.Sprintf(words.format, itOrOthers(c.Call))
 	}
+	if (c.Kind == schemaindex.OneOf || c.Kind == schemaindex.NoneOf) && (c.Open || len(c.Values) > 1) && !slices.ContainsFunc(c.Values, isDetermined) {
+		return fmt.Sprintf(words.format, "in the undetermined list"+located(c.Call.Span))
+	}
 	return fmt.Sprintf(words.format, cmp.Or(join(wordsOf(c.Call), words.conjunction), "nothing")) + when(c.IgnoreCase, ", in any case")
 }
 
