@@ -24,6 +24,9 @@ func (r *run) present(raw []*hints.Finding, ran suppress.Ran) []*hints.Finding {
 	if r.opts.runs(unusedIgnore) {
 		findings = append(findings, merge(unused)...)
 	}
+	if !r.opts.KeepNolinted {
+		findings = slices.DeleteFunc(findings, suppress.Nolinted)
+	}
 	findings = slices.DeleteFunc(findings, func(f *hints.Finding) bool {
 		return f.Span.File.Generated && f.Severity < hints.Error || r.excluded(f.Span.File)
 	})

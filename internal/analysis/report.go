@@ -27,6 +27,8 @@ type Options struct {
 	// WantsFixes says which findings need their Remedies. With nil, none does. It may be asked about findings that
 	// are not reported, and from several goroutines.
 	WantsFixes func(*hints.Finding) bool
+	// KeepNolinted leaves in the findings that a nolint comment suppresses, for a caller that applies those itself.
+	KeepNolinted bool
 	// SchemasOnly skips the types' methods and the rules, so there are no findings, bindings or refs but schema keys.
 	SchemasOnly bool
 	// Focus is the path of a file. When it is set, only the types known or likely to involve that file are

@@ -73,6 +73,8 @@ func TestSuppress(t *testing.T) {
 	e := start(t, testprovider.New(t, faulty)).open(thing)
 	e.awaitRules(thing, flagsRule)
 	e.apply(e.action(e.locate(thing, "Description"), "Suppress").Edit)
+	e.awaitRules(thing, "unused-ignore")
+	e.replace(thing, "TODO: say why", "the API takes both")
 	e.awaitRules(thing)
 }
 

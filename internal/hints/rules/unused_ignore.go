@@ -12,7 +12,8 @@ var _ = register(Rule{
 	Doc: Doc{
 		Summary: "A suppression matches nothing, names no known rule, or gives no reason.",
 		Why: `A suppression that has outlived its finding hides the next real one on that line, and one without a reason cannot
-be reviewed. A suppression counts as unused only when its rule ran to the end on that code. It did not if the code is half typed,
+be reviewed. The editor's placeholder, ´TODO: say why´, is no reason, although the comment suppresses all the same.
+A suppression counts as unused only when its rule ran to the end on that code. It did not if the code is half typed,
 no type reaches it, a model does not match its schema, or something was too complex to follow.
 
 | Comment | Suppresses |

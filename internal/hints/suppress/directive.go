@@ -16,6 +16,8 @@ import (
 const (
 	marker     = "tfpf:ignore"
 	fileSuffix = "-file"
+	// placeholder is what the editor writes in the place of a reason.
+	placeholder = "TODO: say why"
 )
 
 // A directive is one suppression comment. It holds offsets and not spans, so that the cache does not keep files alive.
@@ -54,8 +56,18 @@ func parseComment(comment, opener string) (d directive, ok bool) {
 		rest, more = strings.CutPrefix(strings.TrimLeft(rest[length:], " \t"), ",")
 		rest = strings.TrimLeft(rest, " \t")
 	}
-	d.hasReason = strings.ContainsFunc(rest, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+	d.hasReason = isReason(rest)
 	return d, true
+}
+
+// isReason reports whether a text says something: it has words, and not just the placeholder or its beginning.
+func isReason(text string) bool {
+	said, blank := words(text), words(placeholder)
+	return len(said) > len(blank) || !slices.Equal(said, blank[:len(said)])
+}
+
+func words(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 // at returns the directive of a comment that starts at an offset.

@@ -5,6 +5,7 @@
 //	//tfpf:ignore-file -- reason            every rule
 //
 // In Terraform code a comment may also start with #, and in Markdown with <!--.
+// The comments of golangci-lint count too where they name [Linter]: see [Nolinted].
 package suppress
 
 import (
@@ -30,7 +31,7 @@ type use struct {
 // Ran reports whether a rule ran to the end on some code: a line, or a whole file.
 type Ran func(rule string, code workspace.Span) bool
 
-// Apply returns the findings that no comment suppresses, and a finding of [Rule] for each comment in the files
+// Apply returns the findings that no tfpf:ignore comment suppresses, and a finding of [Rule] for each comment in the files
 // that names an unknown rule, gives no reason, or suppresses nothing although its rule ran.
 func Apply(files []*workspace.File, findings []*hints.Finding, ran Ran, known func(rule string) bool) (kept, unused []*hints.Finding) {
 	used := map[use]bool{}
@@ -59,15 +60,17 @@ func Apply(files []*workspace.File, findings []*hints.Finding, ran Ran, known fu
 	return kept, unused
 }
 
-// Silences reports whether a comment suppresses a finding.
-func Silences(f *hints.Finding) bool { return len(silencers(f)) > 0 }
+// Silences reports whether a comment of either kind suppresses a finding.
+func Silences(f *hints.Finding) bool { return len(silencers(f)) > 0 || Nolinted(f) }
+
+// placesOf returns where a comment can suppress a finding.
+func placesOf(f *hints.Finding) []workspace.Span {
+	return slices.DeleteFunc(append([]workspace.Span{f.Span}, f.Aliases...), func(s workspace.Span) bool { return !s.IsValid() })
+}
 
 // silencers returns, for each of a finding's places, the first directive that applies there.
 func silencers(f *hints.Finding) (uses []use) {
-	for _, place := range append([]workspace.Span{f.Span}, f.Aliases...) {
-		if !place.IsValid() {
-			continue
-		}
+	for _, place := range placesOf(f) {
 		line, _ := place.File.Position(int(place.Start))
 		directives := directivesOf(place.File)
 		if i := slices.IndexFunc(directives, func(d directive) bool { return d.covers(f.Rule, line) }); i >= 0 {
@@ -141,7 +144,7 @@ func Change(f *hints.Finding) *edit.Change {
 		}
 	}
 	start := int(file.Line(line).Start)
-	comment := marker + " " + f.Rule + " TODO: say why"
+	comment := marker + " " + f.Rule + " " + placeholder
 	if file.IsGo() && len(parseGo(file.Text[:start]+"//"+comment, false)) > len(parseGo(file.Text[:start], false)) {
 		return change.Insert(file, start, "//"+comment+"\n")
 	}

@@ -75,6 +75,9 @@ func TestApply(t *testing.T) {
 		{text: "//tfpf:ignore three why\nvar BAD int\n", kept: 1, fault: `no rule "three"`, fixed: "var BAD int\n"},
 		{text: "//tfpf:ignore\nvar BAD int\n", kept: 1, fault: "names no rule", fixed: "var BAD int\n"},
 		{text: "//tfpf:ignore one --\nvar BAD int\n", fault: "no reason"},
+		{text: "//tfpf:ignore one TODO: say why\nvar BAD int\n", fault: "no reason"},
+		{text: "//tfpf:ignore one -- todo\nvar BAD int\n", fault: "no reason"},
+		{text: "//tfpf:ignore one TODO: mend it in v2\nvar BAD int\n"},
 		{text: "//tfpf:ignore-file\nvar BAD int\n", fault: "no reason"},
 	} {
 		kept, unused := m.apply(c.text)
@@ -106,8 +109,8 @@ func TestChange(t *testing.T) {
 		if change := Change(kept[0]); change.Applicable() {
 			got = textAfter(t, change)
 		}
-		if kept, unused := m.apply(got); got != want || len(kept)+len(unused) > 0 {
-			t.Errorf("got %q with %d findings, want %q with none", got, len(kept)+len(unused), want)
+		if kept, unused := m.apply(got); got != want || len(kept) > 0 || len(unused) != strings.Count(want, placeholder) {
+			t.Errorf("got %q with %d findings and %d faulty comments, want %q", got, len(kept), len(unused), want)
 		}
 	}
 }
