@@ -11,7 +11,7 @@ const modulePath = "github.com/tfpf-ls/tfpf-ls/"
 
 // layers go from the top down. A package may import those of lower layers, but not its neighbours in a layer.
 var layers = [][]string{
-	{"cmd/tfpf-ls", "cmd/tfpf-bench", "cmd/tfpf-trace", "editors/nvim"},
+	{"analyzer", "cmd/tfpf-ls", "cmd/tfpf-bench", "cmd/tfpf-trace", "editors/nvim"},
 	{"internal/lsp", "internal/cli"},
 	{"internal/config", "internal/testprovider", "internal/comparison"},
 	{"internal/ide", "internal/ide/hover", "internal/ide/generate", "internal/ide/refactor", "internal/ide/reproduce", "internal/ide/version", "internal/ide/wire"},
