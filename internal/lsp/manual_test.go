@@ -90,3 +90,15 @@ func TestPageThatCannotBeShown(t *testing.T) {
 	must(t, e.execute(showing(flagsRule)))
 	e.call("shutdown", nil, nil)
 }
+
+// The VS Code extension turns the link into a command, and the editor sends that back with each request for actions.
+func TestRewrittenLinkIsTakenBack(t *testing.T) {
+	e := connect(t, testprovider.New(t, faulty), nil).initialize(able(readingClient)).open(thing)
+	d := e.diagnostics(thing)[0]
+	d.CodeDescription.Href = "command:tfpf-ls.showRule?%5B%22invalid-flags%22%5D"
+	var actions []protocol.CodeAction
+	e.call("textDocument/codeAction", object{"textDocument": e.id(thing), "range": d.Range, "context": object{"diagnostics": []any{rawJSON(&d)}}}, &actions)
+	if len(actions) == 0 {
+		t.Error("got no actions")
+	}
+}
