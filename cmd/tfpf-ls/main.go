@@ -17,12 +17,9 @@ import (
 // version is set by the linker in a release.
 var version string
 
-// gcPercent trades a little time for a lower peak of memory, since the server runs beside gopls.
-const gcPercent = 70
-
 func main() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
+		paceCollector()
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once

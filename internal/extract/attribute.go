@@ -63,13 +63,14 @@ func (d *decoder) frameworkStruct(v interp.Value) *interp.Struct {
 
 // fields reads all that was written in a struct, but for its type and children.
 func (d *decoder) fields(a *schemaindex.Attribute, s *interp.Struct) {
+	written := make([]schemaindex.Field, 0, 16)
 	for i, field := range s.Fields() {
 		cell := s.Written(i)
 		if cell == nil {
 			continue
 		}
 		if cell.Site.IsValid() {
-			a.Fields = append(a.Fields, schemaindex.Field{Name: field.Name, Span: cell.Site, Value: cell.Expr})
+			written = append(written, schemaindex.Field{Name: field.Name, Span: cell.Site, Value: cell.Expr})
 		}
 		switch v := d.Load(cell); field.Name {
 		case "Required":
@@ -103,7 +104,7 @@ func (d *decoder) fields(a *schemaindex.Attribute, s *interp.Struct) {
 			a.Validators = d.calls(v, a, 0)
 		}
 	}
-	a.Fields = slices.Clip(a.Fields)
+	a.Fields = slices.Concat(a.Fields, written) // with no room to spare, since a large provider has very many
 }
 
 func (d *decoder) flag(a *schemaindex.Attribute, v interp.Value) schemaindex.Fact {
@@ -116,6 +117,11 @@ func (d *decoder) flag(a *schemaindex.Attribute, v interp.Value) schemaindex.Fac
 
 func text(v interp.Value) schemaindex.Text {
 	s, known := interp.AsString(v)
+	if c, ok := v.(*interp.Const); ok && c.Site.IsValid() {
+		if literal := c.Site.Text(); len(literal) == len(s)+2 && literal[1:len(s)+1] == s {
+			s = literal[1 : len(s)+1] // the file's own bytes, so that the copy is not kept
+		}
+	}
 	return schemaindex.Text{Value: s, Undetermined: !known}
 }
 

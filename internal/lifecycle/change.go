@@ -23,7 +23,7 @@ func ForcesReplacement(a *schemaindex.Attribute) schemaindex.Fact {
 	if a.WriteOnly.IsTrue() {
 		return p.Forces(a)
 	}
-	p.facts.answers[asked{CodeSuppresses, a}] = cond.False // that would be no change
+	p.facts.remember(CodeSuppresses, a, func() cond.Cond { return cond.False }) // that would be no change
 	return p.decide(func() cond.Cond { return p.model.node(a).childGuard })
 }
 

@@ -52,6 +52,8 @@ const (
 	SiblingsSame  // nothing beside it differs when the modifiers of its parents run
 	OtherElements // what the other elements of a collection hold decides the matter
 	OthersFilled  // of a collection that gains an element: core copies some stored value into the earlier ones
+
+	questions // how many there are
 )
 
 // Facts answers a Model's questions. It must give the same answer each time.

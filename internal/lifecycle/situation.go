@@ -72,16 +72,17 @@ type situationFacts struct {
 	logic   cond.Space
 	model   *Model
 	holders map[*schemaindex.Attribute]bool // the parents of what is given
-	answers map[asked]cond.Cond
+	answers map[*schemaindex.Attribute]*answers
 }
 
-type asked struct {
-	question  Question
-	attribute *schemaindex.Attribute
+// answers are those given about one attribute, by Question.
+type answers struct {
+	given [questions]bool
+	where [questions]cond.Cond
 }
 
 func newSituationFacts(s Situation, framework string) *situationFacts {
-	f := &situationFacts{Situation: s, holders: map[*schemaindex.Attribute]bool{}, answers: map[asked]cond.Cond{}}
+	f := &situationFacts{Situation: s, holders: map[*schemaindex.Attribute]bool{}, answers: map[*schemaindex.Attribute]*answers{}}
 	f.model = NewModel(&f.logic, f, framework)
 	for a := range s.Given {
 		for parent := range a.Parent.Lineage() {
@@ -92,12 +93,16 @@ func newSituationFacts(s Situation, framework string) *situationFacts {
 }
 
 func (f *situationFacts) remember(q Question, a *schemaindex.Attribute, answer func() cond.Cond) cond.Cond {
-	c, ok := f.answers[asked{q, a}]
-	if !ok {
-		c = answer()
-		f.answers[asked{q, a}] = c
+	known := f.answers[a]
+	if known == nil {
+		known = &answers{}
+		f.answers[a] = known
 	}
-	return c
+	if !known.given[q] {
+		known.where[q] = answer()
+		known.given[q] = true
+	}
+	return known.where[q]
 }
 
 func (f *situationFacts) open() cond.Cond { return f.logic.NewAtom(cond.Atom{Class: cond.Opaque}) }

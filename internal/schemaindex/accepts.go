@@ -4,7 +4,6 @@ import (
 	"maps"
 	"math"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -116,9 +115,8 @@ func (c Constraint) acceptsKnown(value any) Fact {
 		return opposite(c.lists(value))
 	case Matches:
 		source, isRegexp := c.Values[0].Value.(Regexp)
-		text, isString := value.(string)
-		if matches, err := regexp.MatchString(string(source), text); isRegexp && isString && err == nil {
-			return FactOf(matches)
+		if text, isString := value.(string); isRegexp && isString {
+			return source.matches(text)
 		}
 	case NoNullElements:
 		return every(elements, func(e Arg) Fact { return Constraint{Kind: IsRequired}.Accepts(e.Value) })

@@ -198,14 +198,18 @@ func (c Constraint) Names(a *Attribute) bool {
 // Constraints decodes a list of validators. The result has the members of an All in its place, and an Opaque for
 // what the list may have besides.
 func (cs Calls) Constraints() Constraints {
-	var list Constraints
+	list := slices.Grow(Constraints(nil), len(cs.List))
 	for _, call := range cs.List {
-		list = append(list, call.Constraint())
+		if c := call.Constraint(); c.Kind == All {
+			list = append(list, c.Inner.Flat()...)
+		} else {
+			list = append(list, c)
+		}
 	}
 	if cs.Open {
 		list = append(list, Constraint{})
 	}
-	return list.Flat()
+	return list
 }
 
 // Flat returns the list with the members of each All in its place.

@@ -120,9 +120,33 @@ func (f *File) Enclosing(s Span) []ast.Node {
 	if decl == nil || decl.Syntax().Node == nil {
 		return nil
 	}
-	root := &ast.File{Name: &ast.Ident{}, Decls: []ast.Decl{decl.Syntax().Node}}
+	syntax := decl.Syntax()
+	if nodes := pathToNode(syntax, s); nodes != nil {
+		return nodes
+	}
+	root := &ast.File{Name: &ast.Ident{}, Decls: []ast.Decl{syntax.Node}}
 	nodes, _ := astutil.PathEnclosingInterval(root, Pos(int(s.Start)), Pos(int(s.End)))
 	return nodes[:len(nodes)-1]
+}
+
+// pathToNode is Enclosing for a span that is exactly a node, as most are, and returns nil for any other.
+// That needs no account of the tokens and the space between nodes, which is costly.
+func pathToNode(syntax *Syntax, s Span) (nodes []ast.Node) {
+	if syntax.Broken || s.Start == s.End {
+		return nil
+	}
+	start, end := Pos(int(s.Start)), Pos(int(s.End))
+	ast.PreorderStack(syntax.Node, make([]ast.Node, 0, 16), func(n ast.Node, stack []ast.Node) bool {
+		if n.Pos() > start || n.End() < end {
+			return false
+		}
+		if n.Pos() == start && n.End() == end {
+			nodes = append(append(nodes[:0], stack...), n)
+		}
+		return true
+	})
+	slices.Reverse(nodes)
+	return nodes
 }
 
 // Position returns the line and the byte column of an offset, both counted from 1.

@@ -10,13 +10,14 @@ import (
 	"slices"
 	"sync"
 	"unicode"
+	"weak"
 )
 
 // An index tells which files of a package seem to declare a name. An API client may have tens of megabytes, of which
-// a provider needs few, so a file is outlined and kept only once something is looked for in it.
+// a provider needs few, so a file is outlined only once something is looked for in it, and kept only while that is in use.
 type index struct {
-	files   []func() *Package // each has one file; sorted by path
-	entries []indexEntry      // sorted by key, and then by file
+	files   []func() *File // sorted by path
+	entries []indexEntry   // sorted by key, and then by file
 }
 
 type indexEntry struct{ key, file uint32 }
@@ -45,8 +46,10 @@ func (x *index) lookup(recv, name string) *Decl {
 	key := keyOf([]byte(recv), []byte(name))
 	i, _ := slices.BinarySearchFunc(x.entries, key, func(e indexEntry, key uint32) int { return cmp.Compare(e.key, key) })
 	for ; i < len(x.entries) && x.entries[i].key == key; i++ {
-		if d := x.files[x.entries[i].file]().Lookup(recv, name); d != nil {
-			return d
+		for _, d := range x.files[x.entries[i].file]().Decls {
+			if d.Recv == recv && slices.Contains(d.Names, name) {
+				return d
+			}
 		}
 	}
 	return nil
@@ -68,10 +71,26 @@ func (m *modules) index(importPath, dir string) *index {
 		lines.Buffer(buffer, MaxFileSize)
 		scanNames(lines, func(recv, name []byte) { x.entries = append(x.entries, indexEntry{keyOf(recv, name), file}) })
 		_ = f.Close()
-		x.files = append(x.files, sync.OnceValue(func() *Package { return NewPackage(importPath, m.readFrozen(importPath, path)) }))
+		x.files = append(x.files, whileInUse(func() *File { return m.readFrozen(importPath, path) }))
 	}
 	slices.SortFunc(x.entries, func(a, b indexEntry) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.file, b.file)) })
 	return x
+}
+
+// whileInUse is like [sync.OnceValue], but reads the file again if nobody has kept it.
+func whileInUse(read func() *File) func() *File {
+	var mu sync.Mutex
+	var last weak.Pointer[File]
+	return func() *File {
+		mu.Lock()
+		defer mu.Unlock()
+		f := last.Value()
+		if f == nil {
+			f = read()
+			last = weak.Make(f)
+		}
+		return f
+	}
 }
 
 // scanNames finds the names of the declarations that start at the margin. It may find more than there are.

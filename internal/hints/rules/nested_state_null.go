@@ -51,11 +51,11 @@ In a list that mends appending only: an element inserted before others still get
 			if keeper == nil || attr.HoldingSet() != nil || attr.Modifiers.Open || attr.Modifier(schemaindex.MayChangePlan|schemaindex.UnknownIfChanged) != nil {
 				continue
 			}
-			parent, verdict := addedParent(p, attr)
-			if !verdict.Holds() {
+			if !attr.Computed.IsTrue() || !attr.HasDefault.IsFalse() || !p.Shows(keeper.Entry) {
 				continue
 			}
-			if !attr.Computed.IsTrue() || !attr.HasDefault.IsFalse() || !planAddition(p, parent, attr).IsNull(attr).IsTrue() || !getsValue(p, attr) {
+			parent, verdict := addedParent(p, attr)
+			if !verdict.Holds() || !planAddition(p, parent, attr).IsNull(attr).IsTrue() || !getsValue(p, attr) {
 				continue
 			}
 			// An argument is often Computed only for import, and stays null when it is not configured.

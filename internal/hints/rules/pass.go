@@ -45,6 +45,12 @@ func (p *Pass) Report(span workspace.Span, attr *schemaindex.Attribute, format s
 	return f
 }
 
+// Shows reports whether a finding of the rule at a place could reach the user, since generated files get only errors.
+// A rule need ask only to spare itself costly work.
+func (p *Pass) Shows(span workspace.Span) bool {
+	return p.Rule.Severity == hints.Error || !span.IsValid() || !span.File.Generated
+}
+
 // ReportEach is like ReportIf for several attributes, of which each is an occurrence. The format has one %s, for their paths.
 func (p *Pass) ReportEach(verdict flow.Verdict, span workspace.Span, attrs []*schemaindex.Attribute, format string) *hints.Finding {
 	f := p.ReportIf(verdict, span, attrs[0], format, schemaindex.Listed(attrs...))

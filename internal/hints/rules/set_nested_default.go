@@ -135,7 +135,8 @@ func bringsReadOnlyIntoInnerSet(attr *schemaindex.Attribute) bool {
 
 func checkKeepersInSet(p *Pass, set *schemaindex.Attribute) {
 	kept := plannedMembers(set, func(a *schemaindex.Attribute) bool {
-		return a.Modifier(schemaindex.Keeping) != nil && a.HasDefault.IsFalse() && isEverUnknown(p, a)
+		keeper := a.Modifier(schemaindex.Keeping)
+		return keeper != nil && p.Shows(keeper.Entry) && a.HasDefault.IsFalse() && isEverUnknown(p, a)
 	})
 	if len(kept) == 0 || changesInPlace(set, nil).IsFalse() {
 		return
