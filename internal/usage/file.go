@@ -30,12 +30,14 @@ func newSnippet(span workspace.Span, t text) *snippet {
 	return &snippet{span: span, text: code.text, purpose: working, config: sync.OnceValue(func() *config { return parseConfig(code) })}
 }
 
+// keyOf is the key under which a file keeps a T.
+type keyOf[T any] struct{}
+
 // derived works something out from a file, once for as long as the file lives. Each type T has one such work.
 func derived[T any](f *workspace.File, work func(*workspace.File) T) T {
-	type key struct{ _ *T }
-	once, ok := f.Derived.Load(key{})
+	once, ok := f.Derived.Load(keyOf[T]{})
 	if !ok {
-		once, _ = f.Derived.LoadOrStore(key{}, sync.OnceValue(func() T { return work(f) }))
+		once, _ = f.Derived.LoadOrStore(keyOf[T]{}, sync.OnceValue(func() T { return work(f) }))
 	}
 	return once.(func() T)()
 }
@@ -64,22 +66,27 @@ func readConfiguration(f *workspace.File) contents {
 
 func isTemplate(f *workspace.File) bool { return strings.HasSuffix(f.Path, ".tmpl") }
 
-// parseAll parses files in parallel, ahead of their use.
-func (x *Index) parseAll(files []*workspace.File) {
+// fromEach works on files in parallel, and joins the results in their order. A panic is raised again in the caller.
+func fromEach[T any](files []*workspace.File, work func(*workspace.File) []T) []T {
+	const batch = 16
+	results, done := make([][]T, len(files)), make([]bool, len(files))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for part := range slices.Chunk(files, 64) {
+	for first := 0; first < len(files); first += batch {
 		group.Go(func() error {
-			defer func() { _ = recover() }() // the use of that file panics again, where the caller can recover
-			for _, f := range part {
-				for _, s := range x.parse(f).snippets {
-					if x.mentionsType(s.text) {
-						s.config()
-					}
-				}
+			defer func() { _ = recover() }() // the file is tried again below
+			for i := first; i < min(first+batch, len(files)); i++ {
+				results[i] = work(files[i])
+				done[i] = true
 			}
 			return nil
 		})
 	}
 	_ = group.Wait() // the workers return no errors
+	for i, f := range files {
+		if !done[i] {
+			results[i] = work(f)
+		}
+	}
+	return slices.Concat(results...)
 }

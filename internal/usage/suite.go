@@ -4,15 +4,16 @@ import (
 	pathpkg "path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // A suite is the tests of one folder. It tells which steps a string may end up in.
 type suite struct {
-	files    []*workspace.File
-	declarer map[string]*workspace.File // by package-level name
-	reached  map[holder]reach           // nil until it is needed
+	files     []*workspace.File
+	declarers func() map[string]*workspace.File // by package-level name
+	reached   func() map[holder]reach
 }
 
 // A reach has a bit for each kind of step that a holder may feed.
@@ -26,38 +27,40 @@ const (
 )
 
 func (x *Index) suite(dir string) *suite {
-	if x.suites[dir] == nil {
-		x.suites[dir] = &suite{files: slices.DeleteFunc(slices.Clone(x.filesIn(dir)), func(f *workspace.File) bool { return !f.IsGo() })}
+	known, ok := x.suites.Load(dir)
+	if !ok {
+		s := &suite{files: slices.DeleteFunc(slices.Clone(x.filesIn(dir)), func(f *workspace.File) bool { return !f.IsGo() })}
+		s.declarers, s.reached = sync.OnceValue(s.findDeclarers), sync.OnceValue(s.followSteps)
+		known, _ = x.suites.LoadOrStore(dir, s)
 	}
-	return x.suites[dir]
+	return known.(*suite)
 }
 
-// valueOf returns the string that a package-level name stands for, or nil.
-func (s *suite) valueOf(name string) text {
-	if s.declarer == nil {
-		s.declarer = map[string]*workspace.File{}
-		for _, f := range s.files {
-			for _, d := range f.Decls {
-				for _, declared := range d.Names {
-					if d.Recv == "" {
-						s.declarer[declared] = f
-					}
+func (s *suite) findDeclarers() map[string]*workspace.File {
+	declarers := map[string]*workspace.File{}
+	for _, f := range s.files {
+		for _, d := range f.Decls {
+			for _, declared := range d.Names {
+				if d.Recv == "" {
+					declarers[declared] = f
 				}
 			}
 		}
 	}
-	if f := s.declarer[name]; f != nil {
+	return declarers
+}
+
+// valueOf returns the string that a package-level name stands for, or nil.
+func (s *suite) valueOf(name string) text {
+	if f := s.declarers()[name]; f != nil {
 		return derived(f, readStrings)[name]
 	}
 	return nil
 }
 
-// reachOf follows what each step is made from.
-func (s *suite) reachOf(h holder) reach {
-	if s.reached != nil {
-		return s.reached[h]
-	}
-	s.reached = map[holder]reach{}
+// followSteps follows what each step is made from.
+func (s *suite) followSteps() map[holder]reach {
+	reached := map[holder]reach{}
 	sources, steps := map[holder][]source{}, map[holder]reach{}
 	for _, f := range s.files {
 		feeds := derived(f, readFeeds)
@@ -70,10 +73,10 @@ func (s *suite) reachOf(h holder) reach {
 	}
 	var spread func(h holder, r reach)
 	spread = func(h holder, r reach) {
-		if r&^s.reached[h] == 0 {
+		if r&^reached[h] == 0 {
 			return
 		}
-		s.reached[h] |= r
+		reached[h] |= r
 		for _, from := range sources[h] {
 			spread(from.holder, r.through(from))
 		}
@@ -81,7 +84,7 @@ func (s *suite) reachOf(h holder) reach {
 	for h, r := range steps {
 		spread(h, r)
 	}
-	return s.reached[h]
+	return reached
 }
 
 func (r reach) through(from source) reach {
@@ -104,7 +107,7 @@ func (r reach) purpose() purpose {
 // purposeOfCode judges a string or a check. A string that feeds no step may be for anything, while a check is for one.
 func (s *suite) purposeOfCode(at place) purpose {
 	from := derived(at.span.File, readFeeds).holding(at.span.Start)
-	r := s.reachOf(from.holder).through(from)
+	r := s.reached()[from.holder].through(from)
 	if r == 0 && at.isCheck {
 		return working
 	}
@@ -115,7 +118,7 @@ func (s *suite) purposeOfCode(at place) purpose {
 func (s *suite) purposeOfData(name string) purpose {
 	var r reach
 	for ; name != "."; name = pathpkg.Dir(name) {
-		r |= s.reachOf(dataHolder(name))
+		r |= s.reached()[dataHolder(name)]
 	}
 	return r.purpose()
 }

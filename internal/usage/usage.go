@@ -1,14 +1,16 @@
 // Package usage finds where a provider's repository uses the provider: in configurations, in the fences of its manual,
 // and in its tests. It tells which attribute each name there stands for, and which names fit no schema.
 //
-// A file is parsed when it is first needed, and the result lives as long as the file. That result knows no schema,
-// so an edit to the provider parses nothing again.
+// A file is parsed when it is first needed, and the result knows no schema. Of a file that proves to have no mistakes,
+// only that fact is kept, until a type that it names is edited.
 package usage
 
 import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"unique"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -36,15 +38,16 @@ type Use struct {
 	Outdated  bool                  // it is about an older release, as in an upgrade guide or a step that runs one
 }
 
-// An Index answers for one snapshot and its types. It is not safe for concurrent use.
+// An Index answers for one snapshot and its types.
 type Index struct {
 	snapshot *workspace.Snapshot
 	types    map[typeKey][]*schemaindex.Type
 	names    map[string]bool // those of the types
 	prefixes []string        // their first words
 
-	folders map[string][]*workspace.File // the companions; nil until they are needed
-	suites  map[string]*suite
+	typeKeys func() unique.Handle[string]        // the same for two indexes whose types have the same kinds and names
+	folders  func() map[string][]*workspace.File // the companions
+	suites   sync.Map                            // by folder
 }
 
 type typeKey struct {
@@ -54,7 +57,7 @@ type typeKey struct {
 
 // New returns an index, and reads nothing yet.
 func New(s *workspace.Snapshot, types []*schemaindex.Type) *Index {
-	x := &Index{snapshot: s, types: map[typeKey][]*schemaindex.Type{}, names: map[string]bool{}, suites: map[string]*suite{}}
+	x := &Index{snapshot: s, types: map[typeKey][]*schemaindex.Type{}, names: map[string]bool{}}
 	for _, t := range types {
 		if t.Name == "" {
 			continue
@@ -65,17 +68,29 @@ func New(s *workspace.Snapshot, types []*schemaindex.Type) *Index {
 			x.prefixes = append(x.prefixes, prefix)
 		}
 	}
+	x.typeKeys = sync.OnceValue(func() unique.Handle[string] {
+		var keys []byte
+		for _, t := range types {
+			keys = append(append(keys, byte(t.Kind)), t.Name...)
+		}
+		return unique.Make(string(keys))
+	})
+	x.folders = sync.OnceValue(func() map[string][]*workspace.File {
+		folders := map[string][]*workspace.File{}
+		for _, f := range s.Companions() {
+			folders[filepath.Dir(f.Path)] = append(folders[filepath.Dir(f.Path)], f)
+		}
+		return folders
+	})
 	return x
 }
 
 // Uses returns the places that name an attribute with a given name, of any type, sorted by position.
-func (x *Index) Uses(name string) (uses []Use) {
+func (x *Index) Uses(name string) []Use {
 	files := slices.DeleteFunc(x.snapshot.Companions(), func(f *workspace.File) bool { return !strings.Contains(f.Text, name) })
-	x.parseAll(files)
-	for _, f := range files {
-		uses = append(uses, slices.DeleteFunc(x.UsesIn(f), func(u Use) bool { return u.Name != name })...)
-	}
-	return uses
+	return fromEach(files, func(f *workspace.File) []Use {
+		return slices.DeleteFunc(x.UsesIn(f), func(u Use) bool { return u.Name != name })
+	})
 }
 
 // UsesIn returns the places of one file that name an attribute, sorted by position.
@@ -94,17 +109,27 @@ func (x *Index) UsesIn(f *workspace.File) (uses []Use) {
 }
 
 // Mistakes returns what fits no schema in some companions, leaving out code that is not meant to work as it stands.
-func (x *Index) Mistakes(files []*workspace.File) (mistakes []Mistake) {
-	files = slices.DeleteFunc(slices.Clone(files), func(f *workspace.File) bool { return f.Generated || !x.mayBeMeantToWork(f) })
-	x.parseAll(files)
-	for _, f := range files {
+func (x *Index) Mistakes(files []*workspace.File) []Mistake { return fromEach(files, x.mistakesIn) }
+
+func (x *Index) mistakesIn(f *workspace.File) (mistakes []Mistake) {
+	if x.isCleared(f) {
+		return nil
+	}
+	var named []namedType
+	if !f.Generated && x.mayBeMeantToWork(f) {
 		x.match(f, func(m *matcher) {
+			if !slices.Contains(named, asNamed(m.typ)) {
+				named = append(named, asNamed(m.typ))
+			}
 			for _, mistake := range m.mistakes {
 				if x.isOnlyOfItsName(m.typ) && x.purposeOf(m.place.of(mistake.Span)) == working {
 					mistakes = append(mistakes, mistake)
 				}
 			}
 		})
+	}
+	if len(mistakes) == 0 {
+		x.clear(f, named)
 	}
 	return mistakes
 }
@@ -146,15 +171,7 @@ func (x *Index) match(f *workspace.File, done func(*matcher)) {
 }
 
 // filesIn returns the companions in a folder.
-func (x *Index) filesIn(dir string) []*workspace.File {
-	if x.folders == nil {
-		x.folders = map[string][]*workspace.File{}
-		for _, f := range x.snapshot.Companions() {
-			x.folders[filepath.Dir(f.Path)] = append(x.folders[filepath.Dir(f.Path)], f)
-		}
-	}
-	return x.folders[dir]
-}
+func (x *Index) filesIn(dir string) []*workspace.File { return x.folders()[dir] }
 
 // mentionsType reports whether a text has the name of a type in it, which is far quicker than parsing.
 func (x *Index) mentionsType(text string) bool {

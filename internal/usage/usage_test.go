@@ -3,12 +3,14 @@ package usage_test
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
 	"github.com/tfpf-ls/tfpf-ls/internal/usage"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -152,5 +154,41 @@ func TestAStringThatKeepsDoublingIsLeftAlone(t *testing.T) {
 	file := workspace.NewFile(filepath.Join(report.Snapshot.Root, "a_test.go"), "", code)
 	if uses := usage.New(report.Snapshot, report.Types).UsesIn(file); len(uses) != 1 {
 		t.Errorf("got %v, want the rule alone", uses)
+	}
+}
+
+// TestAClearedFileIsJudgedAgain changes each thing that the lack of mistakes in a file rests on, but not the file.
+func TestAClearedFileIsJudgedAgain(t *testing.T) {
+	report := load(t)
+	path := func(name string) string { return filepath.Join(report.Snapshot.Root, name) }
+	const test = `package p
+import "github.com/hashicorp/terraform-plugin-testing/helper/resource"
+var steps = []resource.TestStep{{Check: resource.TestCheckResourceAttrSet(address, "rule.0.port")}}`
+	changed := func(change func(*schemaindex.Type)) []*schemaindex.Type {
+		types := slices.Clone(report.Types)
+		i := slices.IndexFunc(types, func(t *schemaindex.Type) bool { return t.Name == "example_thing" })
+		types[i] = new(*types[i])
+		change(types[i])
+		return types
+	}
+	bare := &schemaindex.Schema{Root: &schemaindex.Attribute{Nesting: schemaindex.SingleNested, Type: &schemaindex.DataType{Kind: schemaindex.Object}}}
+	lacking := changed(func(t *schemaindex.Type) { t.Schema = bare })
+	for name, before := range map[string]struct {
+		types   []*schemaindex.Type
+		address string
+	}{
+		"the schema":       {report.Types, "example_thing.a"},
+		"the type's name":  {changed(func(t *schemaindex.Type) { t.Schema, t.Name = bare, "example_other" }), "example_thing.a"},
+		"its registration": {changed(func(t *schemaindex.Type) { t.Schema, t.Registered = bare, schemaindex.False }), "example_thing.a"},
+		"another test":     {lacking, "other_thing.a"},
+	} {
+		s := report.Snapshot.Edit(path("a_test.go"), test)
+		mistakes := func(types []*schemaindex.Type, address string) int {
+			s = s.Edit(path("b_test.go"), fmt.Sprintf("package p\nconst address = %q", address))
+			return len(usage.New(s, types).Mistakes(s.Companions()))
+		}
+		if first, second := mistakes(before.types, before.address), mistakes(lacking, "example_thing.a"); first != 0 || second != 1 {
+			t.Errorf("%d mistakes before a change to %s, and %d after it; want 0 and 1", first, name, second)
+		}
 	}
 }

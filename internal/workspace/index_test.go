@@ -59,7 +59,7 @@ func TestAnIndexFindsEveryDeclarationAndReadsOnlyItsFile(t *testing.T) {
 	}
 	x := (&modules{tool: &goTool{build: build.Default}}).index("client", dir)
 	tapes, tapesRead := x.files[2], false
-	x.files[2] = func() *Package {
+	x.files[2] = func() *File {
 		tapesRead = true
 		return tapes()
 	}
