@@ -15,12 +15,12 @@ import (
 
 const usage = `Usage: tfpf-bench [flags] MODE DIR [FILE]
 
-  editor DIR FILE   first hover, peak memory and edit to diagnostics, against gopls with an empty cache
+  editor DIR FILE   first hover, peak memory and edit to first and last diagnostics, against gopls with an empty cache
   check DIR         tfpf-ls check ./... against gofmt -l .
   soak DIR FILE     memory over many edits, and then CPU time while idle
   scale DIR         generated providers of 200 and 2,000 resources, with the go.mod of the provider in DIR
 
-DIR is a provider's folder. FILE, relative to it, has a schema. Neither is changed.
+DIR is a provider's folder. FILE, relative to it, has a schema, and it or a file beside it has Create. Nothing is changed.
 
 `
 

@@ -5,12 +5,15 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"os/exec"
+	"regexp"
 	"time"
 )
 
 type editorFigures struct {
-	firstHover, edit time.Duration
-	peak             megabytes // with the workspace indexed, before any edit
+	firstHover     time.Duration
+	peak           megabytes // with the workspace indexed, before any edit
+	schema, create editFigures
 }
 
 func measureEditor(program, dir, file string) (editorFigures, error) {
@@ -19,17 +22,24 @@ func measureEditor(program, dir, file string) (editorFigures, error) {
 		return editorFigures{}, err
 	}
 	defer s.close()
-	s.settle(2 * time.Second) // gopls waits a second before it diagnoses the workspace
-	figures := editorFigures{firstHover: s.firstHover, peak: memory(s.cmd.Process.Pid, memoryPeak)}
-	times := make([]time.Duration, cmp.Or(*edits, 21))
-	for i := range times {
-		times[i], err = s.edit()
-		if err != nil {
-			return figures, fmt.Errorf("%s: %w", program, err)
-		}
-		s.settle(250 * time.Millisecond)
+	create, err := inCreate(s.schema.file.FsPath())
+	if err != nil {
+		return editorFigures{}, err
 	}
-	figures.edit = median(times)
+	const rest = 2 * time.Second // gopls waits a second before it diagnoses the workspace
+	s.settle(rest)
+	figures := editorFigures{firstHover: s.firstHover, peak: memory(s.cmd.Process.Pid, memoryPeak)}
+	figures.schema, err = s.timeEdits(cmp.Or(*edits, 21))
+	if err == nil {
+		err = s.moveTo(create)
+	}
+	if err == nil {
+		s.settle(rest)
+		figures.create, err = s.timeEdits(cmp.Or(*edits, 21))
+	}
+	if err != nil {
+		return figures, fmt.Errorf("%s: %w", program, err)
+	}
 	return figures, nil
 }
 
@@ -46,11 +56,17 @@ func compareEditors(dir, file string) error {
 	if err != nil {
 		return err
 	}
+	times := func(measure string, ours, theirs time.Duration) []any {
+		return []any{measure, ours, theirs, ratio(theirs, ours)}
+	}
 	return printTable(
 		[]any{"", "tfpf-ls", "gopls", "gopls / tfpf-ls"},
-		[]any{"start to first hover", ours.firstHover, theirs.firstHover, ratio(theirs.firstHover, ours.firstHover)},
+		times("start to first hover", ours.firstHover, theirs.firstHover),
 		[]any{"peak memory, indexed", ours.peak, theirs.peak, ratio(theirs.peak, ours.peak)},
-		[]any{"edit to diagnostics, median", ours.edit, theirs.edit, ratio(theirs.edit, ours.edit)},
+		times("schema edit to first diagnostics, median", ours.schema.first, theirs.schema.first),
+		times("schema edit to last diagnostics, median", ours.schema.last, theirs.schema.last),
+		times("Create edit to first diagnostics, median", ours.create.first, theirs.create.first),
+		times("Create edit to last diagnostics, median", ours.create.last, theirs.create.last),
 	)
 }
 
@@ -65,13 +81,20 @@ func measureCommand(dir, program string, args ...string) (figures commandFigures
 		var complaints bytes.Buffer
 		cmd, start := command(dir, program, args...), time.Now()
 		cmd.Stderr = &complaints
-		if err := cmd.Run(); err != nil {
+		if err := cmd.Run(); err != nil && !onlyMetTemplates(cmd, complaints.String()) {
 			return figures, fmt.Errorf("%s: %w: %s", program, err, bytes.TrimSpace(complaints.Bytes()))
 		}
 		times[i], figures.peak = time.Since(start), max(figures.peak, peakOf(cmd.ProcessState))
 	}
 	figures.time = median(times)
 	return figures, nil
+}
+
+var syntaxErrors = regexp.MustCompile(`\A(.+\.go:\d+:\d+: .*\n)+\z`)
+
+// onlyMetTemplates reports whether a command is a gofmt that read all the files, of which some were not valid Go.
+func onlyMetTemplates(cmd *exec.Cmd, complaints string) bool {
+	return cmd.Args[0] == "gofmt" && cmd.ProcessState.ExitCode() == 2 && syntaxErrors.MatchString(complaints)
 }
 
 func measureCheck(dir string) (commandFigures, error) {
@@ -106,7 +129,7 @@ func soak(dir, file string) error {
 	rows := [][]any{{"edits", "resident memory", "peak"}, {0, memory(pid, memoryNow), memory(pid, memoryPeak)}}
 	for range samples {
 		for range max(cmp.Or(*edits, 5000)/samples, 1) {
-			if _, err := s.edit(); err != nil {
+			if _, _, err := s.edit(); err != nil {
 				return err
 			}
 			if err := s.hover(); err != nil {
@@ -114,7 +137,7 @@ func soak(dir, file string) error {
 			}
 		}
 		s.settle(time.Second)
-		rows = append(rows, []any{s.version - 1, memory(pid, memoryNow), memory(pid, memoryPeak)})
+		rows = append(rows, []any{s.schema.version - 1, memory(pid, memoryNow), memory(pid, memoryPeak)})
 	}
 	if err := printTable(rows...); err != nil {
 		return err

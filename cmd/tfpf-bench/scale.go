@@ -20,7 +20,7 @@ var templates = template.Must(template.ParseFS(templateFiles, "templates/*"))
 
 func scale(like string) error {
 	const small, large = 200, 2000
-	rows := [][]any{{"packages", "resources", "check", "its memory", "first hover", "server memory", "edit"}}
+	rows := [][]any{{"packages", "resources", "check", "its memory", "first hover", "server memory", "schema edit", "Create edit"}}
 	for _, packages := range []string{"one", "many"} {
 		var check [2]commandFigures
 		var editor [2]editorFigures
@@ -30,11 +30,14 @@ func scale(like string) error {
 			if err != nil {
 				return err
 			}
-			rows = append(rows, []any{packages, size, check[i].time, check[i].peak, editor[i].firstHover, editor[i].peak, editor[i].edit})
+			rows = append(rows, []any{
+				packages, size, check[i].time, check[i].peak, editor[i].firstHover, editor[i].peak, editor[i].schema.last, editor[i].create.last,
+			})
 		}
 		rows = append(rows, []any{
 			packages, "ratio, 10 if linear", ratio(check[1].time, check[0].time), ratio(check[1].peak, check[0].peak),
-			ratio(editor[1].firstHover, editor[0].firstHover), ratio(editor[1].peak, editor[0].peak), ratio(editor[1].edit, editor[0].edit),
+			ratio(editor[1].firstHover, editor[0].firstHover), ratio(editor[1].peak, editor[0].peak),
+			ratio(editor[1].schema.last, editor[0].schema.last), ratio(editor[1].create.last, editor[0].create.last),
 		})
 	}
 	return printTable(rows...)

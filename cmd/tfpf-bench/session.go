@@ -9,11 +9,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"strings"
 	"sync/atomic"
 	"time"
-	"unicode/utf16"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/uri"
@@ -24,24 +21,24 @@ const patience = 10 * time.Minute
 
 type object = map[string]any
 
-// A session is an editor with one file open, and its cursor on the first flag of a schema, which both servers explain.
+// A session is an editor with a schema's file open.
 type session struct {
-	cmd   *exec.Cmd
-	conn  jsonrpc2.Conn
-	cache string
+	cmd    *exec.Cmd
+	conn   jsonrpc2.Conn
+	cache  string
+	schema *cursor
 
-	file         uri.URI
-	line, column int
-	version      int
-	typed        int // the length of what the last edit put at the cursor
-
-	diagnosed chan int     // versions of the file
-	busy      atomic.Int32 // progress that has begun and not ended
+	editing   atomic.Pointer[cursor]
+	diagnosed chan publication // for the file of that
+	busy      atomic.Int32     // progress that has begun and not ended
 
 	firstHover time.Duration
 }
 
-var schemaFlag = regexp.MustCompile(`\b(Required|Optional|Computed):\s+true`)
+type publication struct {
+	version int
+	at      time.Time
+}
 
 // openSession starts a server with an empty cache, and returns at its first hover with content.
 func openSession(program, dir, name string) (*session, error) {
@@ -49,24 +46,17 @@ func openSession(program, dir, name string) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err := os.ReadFile(filepath.Join(dir, name))
+	schema, err := inSchema(filepath.Join(dir, name))
 	if err != nil {
 		return nil, err
 	}
-	found := schemaFlag.FindIndex(text)
-	if found == nil {
-		return nil, fmt.Errorf("%s has no Required, Optional or Computed: true", name)
-	}
-	before := strings.Split(string(text[:found[0]]), "\n")
-	s := &session{
-		file: uri.File(filepath.Join(dir, name)), version: 1, diagnosed: make(chan int, 1024),
-		line: len(before) - 1, column: len(utf16.Encode([]rune(before[len(before)-1]))),
-	}
+	s := &session{schema: schema, diagnosed: make(chan publication, 1024)}
+	s.editing.Store(schema)
 	start := time.Now()
 	if err := s.launch(program, dir); err != nil {
 		return nil, err
 	}
-	err = s.greet(dir, string(text))
+	err = s.greet(dir)
 	if err == nil {
 		err = s.hover()
 	}
@@ -112,8 +102,8 @@ func (s *session) receive(_ context.Context, req *jsonrpc2.Request) (any, error)
 	}
 	_ = json.Unmarshal(req.Params(), &params) // other messages have other shapes
 	switch {
-	case req.Method() == "textDocument/publishDiagnostics" && params.URI == s.file:
-		s.diagnosed <- params.Version
+	case req.Method() == "textDocument/publishDiagnostics" && params.URI == s.editing.Load().file:
+		s.diagnosed <- publication{params.Version, time.Now()}
 	case params.Value.Kind == "begin":
 		s.busy.Add(1)
 	case params.Value.Kind == "end":
@@ -133,7 +123,7 @@ func (s *session) notify(method string, params any) error {
 	return s.conn.Notify(context.Background(), method, params)
 }
 
-func (s *session) greet(dir, text string) error {
+func (s *session) greet(dir string) error {
 	return errors.Join(
 		s.call("initialize", object{
 			"processId": os.Getpid(), "rootUri": uri.File(dir),
@@ -141,12 +131,21 @@ func (s *session) greet(dir, text string) error {
 			"capabilities":     object{"window": object{"workDoneProgress": true}},
 		}, nil),
 		s.notify("initialized", object{}),
-		s.notify("textDocument/didOpen", object{"textDocument": object{"uri": s.file, "languageId": "go", "version": 1, "text": text}}),
+		s.open(s.schema),
 	)
 }
 
-func (s *session) position(offset int) object {
-	return object{"line": s.line, "character": s.column + offset}
+// moveTo makes later edits go to another cursor.
+func (s *session) moveTo(c *cursor) error {
+	if old := s.editing.Swap(c); old.file == c.file {
+		c.version = old.version // they are on different lines, and no edit adds one
+		return nil
+	}
+	return s.open(c)
+}
+
+func (s *session) open(c *cursor) error {
+	return s.notify("textDocument/didOpen", object{"textDocument": object{"uri": c.file, "languageId": "go", "version": c.version, "text": c.text}})
 }
 
 func (s *session) hover() error {
@@ -155,28 +154,26 @@ func (s *session) hover() error {
 			Value string `json:"value"`
 		} `json:"contents"`
 	}
-	err := s.call("textDocument/hover", object{"textDocument": object{"uri": s.file}, "position": s.position(s.typed + 1)}, &hover)
+	err := s.call("textDocument/hover", object{"textDocument": object{"uri": s.schema.file}, "position": s.schema.position(s.schema.typed + 1)}, &hover)
 	if err == nil && hover.Contents.Value == "" {
-		return fmt.Errorf("the hover on line %d is empty", s.line+1)
+		return fmt.Errorf("the hover on line %d is empty", s.schema.line+1)
 	}
 	return err
 }
 
-// edit changes the schema to text that no cache has seen, and returns how long its diagnostics took.
-func (s *session) edit() (time.Duration, error) {
-	s.version++
-	text := fmt.Sprintf(`DeprecationMessage: "edit %d", `, s.version)
-	change := object{"range": object{"start": s.position(0), "end": s.position(s.typed)}, "text": text}
-	s.typed = len(text)
-	start, timeout := time.Now(), time.After(patience)
-	err := s.notify("textDocument/didChange", object{
-		"textDocument": object{"uri": s.file, "version": s.version}, "contentChanges": []object{change},
+// edit makes one, and returns how long its first diagnostics took. Neither server sends any before it has examined the edit.
+func (s *session) edit() (start time.Time, first time.Duration, err error) {
+	c := s.editing.Load()
+	change, timeout := c.next(), time.After(patience)
+	start = time.Now()
+	err = s.notify("textDocument/didChange", object{
+		"textDocument": object{"uri": c.file, "version": c.version}, "contentChanges": []object{change},
 	})
 	for err == nil {
 		select {
-		case version := <-s.diagnosed:
-			if version == s.version {
-				return time.Since(start), nil
+		case p := <-s.diagnosed:
+			if p.version == c.version {
+				return start, p.at.Sub(start), nil
 			}
 		case <-s.conn.Done():
 			err = errors.New("the server has ended")
@@ -184,7 +181,28 @@ func (s *session) edit() (time.Duration, error) {
 			err = errors.New("no diagnostics came")
 		}
 	}
-	return 0, err
+	return start, 0, err
+}
+
+// editFigures are the times from an edit to the first and the last diagnostics for its file.
+type editFigures struct{ first, last time.Duration }
+
+// timeEdits returns the medians of some edits, between which the server comes to rest.
+func (s *session) timeEdits(n int) (editFigures, error) {
+	var firsts, lasts []time.Duration
+	for range n {
+		start, first, err := s.edit()
+		if err != nil {
+			return editFigures{}, err
+		}
+		s.settle(250 * time.Millisecond)
+		last := first
+		for len(s.diagnosed) > 0 {
+			last = (<-s.diagnosed).at.Sub(start)
+		}
+		firsts, lasts = append(firsts, first), append(lasts, last)
+	}
+	return editFigures{median(firsts), median(lasts)}, nil
 }
 
 // settle waits until the server shows no progress and has all but stopped using the CPU for a while.
