@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"runtime"
@@ -23,6 +24,8 @@ type Analyzer struct {
 	snapshot *workspace.Snapshot // the last one, and its catalog
 	catalog  *extract.Catalog
 
+	lastBearings *bearings // nil until there has been a whole report
+
 	forked bool
 }
 
@@ -34,76 +37,60 @@ func (a *Analyzer) Fork() *Analyzer {
 	return &Analyzer{finder: a.finder.Fork(), results: maps.Clone(a.results), snapshot: a.snapshot, catalog: a.catalog, forked: true}
 }
 
-type resultKey struct {
-	entry       string
-	helpers     string
-	rules       string
-	schemasOnly bool
-}
-
-type cached struct {
-	result *result
-	valid  *workspace.Snapshot // the last snapshot for which it is known to hold
-}
-
 // Analyze reports on a snapshot. It fails only when ctx is cancelled.
 func (a *Analyzer) Analyze(ctx context.Context, s *workspace.Snapshot, opts Options) (*Report, error) {
-	if opts.Helpers == "" {
-		opts.Helpers = DefaultHelpers
-	}
+	r := a.newRun(ctx, s, opts)
+	return r.await(func() *Report { return r.analyzeCatalog(r.discover(ctx, s)) })
+}
+
+func (a *Analyzer) newRun(ctx context.Context, s *workspace.Snapshot, opts Options) *run {
+	opts.Helpers = cmp.Or(opts.Helpers, DefaultHelpers)
 	r := &run{Analyzer: a, ctx: ctx, snapshot: s, opts: opts, focus: s.File(opts.Focus), reached: map[*workspace.Decl]bool{}}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	r.bearings = a.lastBearings
+	return r
+}
+
+func (r *run) await(analyze func() *Report) (*Report, error) {
 	// The interpreter stops when it is cancelled, but the first reading of a dependency does not.
-	report, _ := workspace.Await(ctx, r.analyze)
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
+	report, _ := workspace.Await(r.ctx, analyze)
+	if r.ctx.Err() != nil {
+		return nil, r.ctx.Err()
 	}
 	return report, nil
 }
 
-// analyze returns nil when it is cancelled.
-func (r *run) analyze() *Report {
-	catalog, problem := r.discover(r.ctx, r.snapshot)
+// analyzeCatalog returns nil when it is cancelled.
+func (r *run) analyzeCatalog(catalog *extract.Catalog, problem string) *Report {
 	r.examine(catalog.Listed)
-	r.examine(slices.DeleteFunc(slices.Clone(catalog.Constructors), func(e *extract.Entry) bool { return !r.unreached(e.Witness) }))
+	r.examine(slices.DeleteFunc(slices.Clone(catalog.Constructors), func(e *extract.Entry) bool {
+		return !r.unreached(cmp.Or(r.snapshot.Current(e.Witness), e.Witness))
+	}))
 	structs, unfollowed := catalog.Structs(r.ctx, r.snapshot, r.unreached)
 	r.examine(structs)
 	if r.ctx.Err() != nil {
 		return nil
 	}
+	report := r.report(catalog, unfollowed, problem)
 	if !r.partial {
 		r.forgetTheRest()
 	}
-	return r.report(catalog, unfollowed, problem)
+	if !r.partial && !r.opts.SchemasOnly {
+		r.takeBearings(report)
+	}
+	return report
 }
 
-func (a *Analyzer) discover(ctx context.Context, s *workspace.Snapshot) (catalog *extract.Catalog, problem string) {
-	a.mu.Lock()
-	if a.snapshot == s {
-		catalog = a.catalog
-	}
-	a.mu.Unlock()
-	if catalog != nil {
-		return catalog, ""
-	}
-	problem = guard("the search for providers", func() { catalog = a.finder.Discover(ctx, s) })
-	if problem != "" {
-		return &extract.Catalog{}, problem
-	}
-	if ctx.Err() == nil {
-		a.mu.Lock()
-		a.snapshot, a.catalog = s, catalog
-		a.mu.Unlock()
-	}
-	return catalog, ""
-}
-
-// A run is one call of Analyze.
+// A run is the making of one report.
 type run struct {
 	*Analyzer
 	ctx      context.Context
 	snapshot *workspace.Snapshot
 	opts     Options
 	focus    *workspace.File
+	bearings *bearings
+	early    bool // it is for Glance or Nearby
 
 	entries []*extract.Entry
 	found   []*result // in step with entries
@@ -112,14 +99,10 @@ type run struct {
 	done    int
 }
 
-func (r *run) key(e *extract.Entry) resultKey {
-	return resultKey{e.Key, r.opts.Helpers, r.opts.only.ruleKey(), r.opts.SchemasOnly}
-}
-
 // unreached reports whether a constructor or Schema method belongs to none of the types examined so far.
-// While some are left out, that is taken to hold only for the file in focus.
+// While some are left out, that is taken to hold only for the file in focus and the types near it.
 func (r *run) unreached(d *workspace.Decl) bool {
-	return !r.reached[d] && (!r.partial || d.File() == r.focus)
+	return !r.reached[d] && (!r.partial || r.early || d.File() == r.focus)
 }
 
 // examine gets the result of each entry, from the cache where that still holds.
@@ -128,16 +111,13 @@ func (r *run) examine(entries []*extract.Entry) {
 		r.partial, entries = true, r.opts.only.among(entries)
 	}
 	results, outdated := make([]*result, len(entries)), make([]*result, len(entries))
-	r.mu.Lock()
 	for i, e := range entries {
-		c := r.results[r.key(e)]
-		if c.result != nil && c.result.reads.Hold(c.valid, r.snapshot) && !slices.ContainsFunc(c.result.unfixed, r.opts.wantsFixes) {
-			results[i], r.results[r.key(e)] = c.result, cached{c.result, r.snapshot}
+		if found, serves := r.recall(r.key(e)); serves {
+			results[i] = found
 		} else {
-			outdated[i] = c.result
+			outdated[i] = found
 		}
 	}
-	r.mu.Unlock()
 
 	wanted := r.wanted(entries, results, outdated)
 	total := r.done + len(wanted)
@@ -188,7 +168,7 @@ func (r *run) wanted(entries []*extract.Entry, results, outdated []*result) []in
 		}
 	}
 	switch {
-	case r.opts.Focus == "":
+	case r.opts.Focus == "" || r.early:
 		return missing
 	case len(inFile) > 0 || covered:
 		return inFile
@@ -205,34 +185,3 @@ func (r *run) importsFocus(f *workspace.File) bool {
 
 // maxImporters is how many types are examined for a file in a package that only serves other packages.
 const maxImporters = 8
-
-func (r *run) keep(e *extract.Entry, result *result, total int) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.ctx.Err() != nil {
-		return // it may have been cut short
-	}
-	if r.results == nil {
-		r.results = map[resultKey]cached{}
-	}
-	r.results[r.key(e)] = cached{result, r.snapshot}
-	r.done++
-	if r.opts.Progress != nil {
-		r.opts.Progress(r.done, total)
-	}
-}
-
-// forgetTheRest drops the results for types that are gone, so that memory does not grow with edits.
-func (r *run) forgetTheRest() {
-	current := make(map[string]bool, len(r.entries))
-	for _, e := range r.entries {
-		current[e.Key] = true
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for key := range r.results {
-		if !current[key.entry] {
-			delete(r.results, key)
-		}
-	}
-}

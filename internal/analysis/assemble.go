@@ -18,8 +18,11 @@ import (
 func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, problem string) *Report {
 	report := &Report{
 		Snapshot: r.snapshot, Options: r.opts, Providers: catalog.Providers, Partial: r.partial,
-		Problems: r.snapshot.Problems(), involved: map[*workspace.File][]*schemaindex.Type{}, entries: map[string][]string{},
+		involved: map[*workspace.File][]*schemaindex.Type{}, entries: map[string][]string{},
 		Derived: new(sync.Map), makers: map[*schemaindex.Type]*extract.Entry{},
+	}
+	if !r.early {
+		report.Problems = r.snapshot.Problems()
 	}
 	if problem != "" {
 		report.Problems = append(report.Problems, problem)
@@ -141,6 +144,14 @@ func (r *run) companions() []*workspace.File {
 	return nil
 }
 
+// packages returns those that the report looks over for what no type has read.
+func (r *run) packages() []*workspace.Package {
+	if r.early {
+		return nil
+	}
+	return r.snapshot.Packages()
+}
+
 // syntaxErrors names the half-typed code that some type needed, or that may hide a type.
 func (r *run) syntaxErrors() []string {
 	var problems []string
@@ -149,7 +160,7 @@ func (r *run) syntaxErrors() []string {
 			problems = append(problems, d.Span.String()+": this declaration has a syntax error, and was not examined")
 		}
 	}
-	for _, p := range r.snapshot.Packages() {
+	for _, p := range r.packages() {
 		for _, f := range p.Files {
 			if f.Damaged && p.UsesFramework {
 				problems = append(problems, f.Path+" has a syntax error, and was only partly examined")

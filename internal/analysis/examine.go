@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"go/token"
@@ -33,6 +34,9 @@ type result struct {
 	thorough bool     // its schema is known and all its methods ran to the end
 	stopped  []string // the rules that did not run to the end
 
+	size       int               // in bytes, of the main module's code that it reached
+	schemaCode []*workspace.Decl // the part of that which it had reached before it ran a method
+
 	reads     *workspace.Reads
 	files     []*workspace.File // those of the main module that it reached
 	witnesses []*workspace.Decl // the functions and Schema methods that it reached
@@ -45,17 +49,27 @@ func examine(ctx context.Context, s *workspace.Snapshot, e *extract.Entry, opts 
 	var instance *extract.Instance
 	r.guard("a type in "+where(e), func() {
 		instance = e.Read(ctx, view)
-		r.typ = instance.Model
+		r.typ, r.schemaCode = instance.Model, localCode(instance)
 	})
 	if r.typ != nil && !opts.SchemasOnly {
-		analysis := r.runMethods(instance, flow.Analyze)
+		run := flow.Analyze
+		if opts.schemaAlone {
+			run = flow.None
+		}
+		analysis := r.runMethods(instance, run)
 		r.check(analysis, view, opts)
 		r.buildFixes(opts, analysis.Try)
 	}
 	if instance != nil {
 		r.broken, r.unfinished = instance.Broken(), instance.Unfinished()
+		for _, d := range localCode(instance) {
+			r.size += len(d.Span.Text())
+		}
 	}
-	r.reads, r.files = view.Reads(), slices.Clone(e.Files)
+	r.reads = view.Reads()
+	for _, f := range e.Files {
+		r.files = append(r.files, cmp.Or(s.File(f.Path), f))
+	}
 	for d := range r.reads.Decls {
 		if !slices.Contains(r.files, d.File()) {
 			r.files = append(r.files, d.File())
@@ -65,6 +79,15 @@ func examine(ctx context.Context, s *workspace.Snapshot, e *extract.Entry, opts 
 		}
 	}
 	return r
+}
+
+func localCode(instance *extract.Instance) (code []*workspace.Decl) {
+	for d := range instance.AllReached() {
+		if d.File().Local {
+			code = append(code, d)
+		}
+	}
+	return code
 }
 
 func (r *result) runMethods(instance *extract.Instance, run func(*extract.Instance) *flow.Analysis) *flow.Analysis {
@@ -79,7 +102,7 @@ func (r *result) check(analysis *flow.Analysis, view *workspace.View, opts Optio
 	r.precedents = map[hints.Precedent]workspace.Span{}
 	kit := fixes.NewKit(view, opts.Helpers, r.typ, analysis)
 	for _, rule := range rules.All() {
-		if rule.Check == nil || !opts.only.hasRule(rule.Name) {
+		if rule.Check == nil || !opts.examines(rule.Name) {
 			continue
 		}
 		pass, finished := &rules.Pass{Rule: rule, View: view, Fixes: kit, Type: r.typ, Flow: analysis}, false

@@ -18,7 +18,18 @@ func (r *run) precedents(results []result) map[hints.Precedent]workspace.Span {
 			first[precedent] = first[precedent].Or(place)
 		}
 	}
+	if r.early {
+		r.recallPrecedents(first)
+	}
 	return first
+}
+
+// recallPrecedents puts those of the last whole report first, since the types that set them may not have been examined.
+func (r *run) recallPrecedents(first map[hints.Precedent]workspace.Span) {
+	mover := r.snapshot.NewMover()
+	for precedent, place := range r.bearings.precedents {
+		first[precedent] = mover.Move(place).Or(first[precedent])
+	}
 }
 
 // applyPrecedents lowers to a hint each finding that needs a precedent which no type has set, and points the others to

@@ -42,6 +42,9 @@ func (r *run) present(raw []*hints.Finding, ran suppress.Ran) []*hints.Finding {
 
 // files returns those whose suppressions are judged.
 func (r *run) files() []*workspace.File {
+	if r.early {
+		return []*workspace.File{r.focus}
+	}
 	files := r.companions()
 	for _, p := range r.snapshot.Packages() {
 		files = append(files, p.Files...)

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/hints"
@@ -10,50 +11,103 @@ import (
 )
 
 // Shown is the findings that an editor shows. Half-typed code hides findings that will be back with the next few
-// keys, so it keeps the last good ones meanwhile. The zero Shown has none. It never changes.
+// keys, and so does a partial report, so it keeps the last good ones meanwhile. The zero Shown has none. It never changes.
 type Shown struct {
-	Findings []*hints.Finding // sorted by position
+	Findings []*hints.Finding // sorted by position; after a report with a focus, only those in that file
 
-	known      []*hints.Finding           // those, and the kept ones that a comment suppresses for now
-	reportedBy map[*hints.Finding]*Report // the last report that had each
-	first      map[subject]*firstSight
+	// These have the findings by path, with the kept ones that a comment suppresses for now.
+	whole   map[string][]sighting // as of the last report without a focus
+	focused map[string][]sighting // those that have been renewed since
+}
+
+// A sighting is a finding, with the last report that had it.
+type sighting struct {
+	*hints.Finding
+	report *Report
+	first  *firstSight
 }
 
 // Next returns what to show for a later report: its own findings, and those of s that it could not see, moved
 // with the text. The latter have no fixes.
-func (s Shown) Next(report *Report) Shown {
-	next := Shown{known: slices.Clone(report.Findings), reportedBy: map[*hints.Finding]*Report{}, first: map[subject]*firstSight{}}
+func (s Shown) Next(report *Report) (next Shown) {
+	focus, known := report.Options.Focus, s.at(report.Options.Focus)
+	fresh := slices.DeleteFunc(slices.Clone(report.Findings), func(f *hints.Finding) bool { return focus != "" && f.Span.File.Path != focus })
+	first, now := map[subject]*firstSight{}, &firstSight{report.unfinished}
+	for _, old := range known {
+		first[subjectOf(old.Finding)] = old.first
+	}
+	var sightings []sighting
+	for _, f := range fresh {
+		sightings = append(sightings, sighting{f, report, cmp.Or(first[subjectOf(f)], now)})
+	}
+	sightings = append(sightings, report.overlooked(known)...)
+	slices.SortStableFunc(sightings, func(a, b sighting) int { return compareFindings(a.Finding, b.Finding) })
+
+	byPath := map[string][]sighting{}
+	for _, seen := range sightings {
+		byPath[seen.Span.File.Path] = append(byPath[seen.Span.File.Path], seen)
+		if !suppress.Silences(seen.Finding) {
+			next.Findings = append(next.Findings, seen.Finding)
+		}
+	}
+	if focus == "" {
+		next.whole = byPath
+		return next
+	}
+	next.whole, next.focused = s.whole, map[string][]sighting{}
+	maps.Copy(next.focused, s.focused)
+	next.focused[focus] = sightings
+	return next
+}
+
+// at returns the sightings at a path or, for "", all.
+func (s Shown) at(path string) (sightings []sighting) {
+	if renewed, ok := s.focused[path]; ok {
+		return renewed
+	}
+	if path != "" {
+		return s.whole[path]
+	}
+	for path, inFile := range s.whole {
+		if _, renewed := s.focused[path]; !renewed {
+			sightings = append(sightings, inFile...)
+		}
+	}
+	for _, inFile := range s.focused {
+		sightings = append(sightings, inFile...)
+	}
+	return sightings
+}
+
+// overlooked returns those of the known findings that the report could not see, moved with the text.
+func (r *Report) overlooked(known []sighting) (kept []sighting) {
 	type mistake struct {
 		rule, attribute, typ string
 		span                 workspace.Span
 	}
 	ofType := func(f *hints.Finding) mistake { return mistake{rule: f.Rule, attribute: f.Attribute, typ: f.Type} }
 	atPlace := func(f *hints.Finding) mistake { return mistake{rule: f.Rule, attribute: f.Attribute, span: f.Span} }
-	reported, now := map[mistake]bool{}, &firstSight{report.unfinished}
-	for _, f := range report.Findings {
-		next.reportedBy[f], reported[ofType(f)], reported[atPlace(f)] = report, f.Attribute != "", true
-		next.first[subjectOf(f)] = cmp.Or(s.first[subjectOf(f)], now)
+	reported := map[mistake]bool{}
+	for _, f := range r.Findings {
+		reported[ofType(f)], reported[atPlace(f)] = f.Attribute != "", true
 	}
-	mover, hidden := report.Snapshot.NewMover(), map[typeIn]bool{}
-	for _, old := range s.known {
-		if reported[ofType(old)] || reported[atPlace(old)] || !report.Options.runs(old.Rule) {
+	mover, hidden := r.Snapshot.NewMover(), map[typeIn]bool{}
+	for _, old := range known {
+		if reported[ofType(old.Finding)] || reported[atPlace(old.Finding)] || !r.Options.runs(old.Rule) {
 			continue
 		}
-		key := typeIn{s.reportedBy[old], s.first[subjectOf(old)], old.Type, old.Span.File.Path}
-		if _, known := hidden[key]; !known {
-			hidden[key] = report.Partial && key.path != report.Options.Focus || report.halfTypedSince(key)
+		key := typeIn{old.report, old.first, old.Type, old.Span.File.Path}
+		if _, asked := hidden[key]; !asked {
+			hidden[key] = r.halfTypedSince(key)
 		}
-		if !hidden[key] {
+		if !hidden[key] && !r.leavesOut(old.Rule) {
 			continue
 		}
-		if f := moved(old, mover); f != nil && !reported[atPlace(f)] {
-			next.known, next.reportedBy[f] = append(next.known, f), key.report
-			next.first[subjectOf(f)] = key.first
+		if f := moved(old.Finding, mover); f != nil && !reported[atPlace(f)] {
+			kept = append(kept, sighting{f, old.report, old.first})
 		}
 	}
-	slices.SortStableFunc(next.known, compareFindings)
-	next.Findings = slices.DeleteFunc(slices.Clone(next.known), suppress.Silences)
-	return next
+	return kept
 }
 
 // moved returns a copy of a finding in later versions of its files, or nil if its code is gone.

@@ -60,6 +60,12 @@ func makes(d *workspace.Decl, structName string) bool {
 	return false
 }
 
+func isFunction(d *workspace.Decl) bool { return d.Kind == token.FUNC && len(d.Names) > 0 }
+
+func isSchemaMethod(d *workspace.Decl) bool {
+	return d.Names[0] == "Schema" || d.Names[0] == "ListResourceConfigSchema"
+}
+
 func candidatesOf(p *workspace.Package) *candidates {
 	found := &candidates{}
 	for _, f := range p.Files {
@@ -68,12 +74,12 @@ func candidatesOf(p *workspace.Package) *candidates {
 		}
 		for _, d := range f.Decls {
 			switch {
-			case d.Kind != token.FUNC || len(d.Names) == 0:
+			case !isFunction(d):
 			case d.Recv == "":
 				if ok, _ := constructs(d); ok {
 					found.constructors = append(found.constructors, d)
 				}
-			case d.Names[0] == "Schema" || d.Names[0] == "ListResourceConfigSchema":
+			case isSchemaMethod(d):
 				found.schemas = append(found.schemas, d)
 			case d.Names[0] == "Resources" && p.Lookup(d.Recv, "DataSources") != nil:
 				found.providers = append(found.providers, d.Recv)

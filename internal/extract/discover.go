@@ -3,9 +3,9 @@ package extract
 import (
 	"context"
 	"fmt"
-	"go/token"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/framework"
 	"github.com/tfpf-ls/tfpf-ls/internal/interp"
@@ -25,10 +25,13 @@ type Catalog struct {
 	// Unfollowed is the code that was too complex to follow, and may make or list more types.
 	Unfollowed []schemaindex.Gap
 
-	schemas []*workspace.Decl
+	schemas         []*workspace.Decl
+	providerStructs []string // by name, of the structs that were taken for providers
+	index           func() *index
+	grounds
 }
 
-// An Entry is a way to make one type.
+// An Entry is a way to make one type. Its witness and its files may be those of an earlier snapshot.
 type Entry struct {
 	Kind       schemaindex.Kind
 	Provider   *schemaindex.Provider
@@ -76,12 +79,15 @@ func (f *Finder) Discover(ctx context.Context, s *workspace.Snapshot) *Catalog {
 	for _, p := range packages {
 		for _, name := range found[p].providers {
 			d.provider(p, name)
+			d.catalog.providerStructs = append(d.catalog.providerStructs, name)
 		}
 	}
 	for _, p := range packages {
 		d.unlisted(found[p])
 	}
-	return &d.catalog
+	catalog := new(d.catalog) // a copy, which does not keep the machine alive
+	catalog.grounds, catalog.index = d.grounds(), sync.OnceValue(catalog.makeIndex)
+	return catalog
 }
 
 func newHost(ctx context.Context, view *workspace.View) *framework.Host {
@@ -183,7 +189,7 @@ func (d *discovery) ask(at workspace.Span, construct func() interp.Value) *schem
 func (d *discovery) newProvider(p *workspace.Package, t *interp.Type) interp.Value {
 	for _, f := range p.Files {
 		for _, decl := range f.Decls {
-			if decl.Kind != token.FUNC || decl.Recv != "" || len(decl.Names) == 0 || !makes(decl, t.Name) {
+			if !isFunction(decl) || decl.Recv != "" || !makes(decl, t.Name) {
 				continue
 			}
 			made := d.Call(d.Lookup(p.Path, decl.Names[0]))
@@ -287,8 +293,9 @@ func (d *discovery) addUnlisted(to *[]*Entry, kind schemaindex.Kind, v interp.Va
 // entries did not reach. Such a struct is new code, which has no constructor yet.
 func (c *Catalog) Structs(ctx context.Context, s *workspace.Snapshot, wanted func(*workspace.Decl) bool) (entries []*Entry, unfollowed []schemaindex.Gap) {
 	d := &discovery{Host: newHost(ctx, s.NewView()), catalog: Catalog{Providers: c.Providers}, seen: map[string]bool{}}
-	for _, decl := range c.schemas {
-		if !wanted(decl) {
+	for _, earlier := range c.schemas {
+		decl := s.Current(earlier)
+		if decl == nil || !wanted(decl) {
 			continue
 		}
 		d.attempt(decl.Span, Budget, func() {

@@ -77,6 +77,9 @@ func (d *discovery) imports(root *workspace.Package) []*workspace.Package {
 			for _, i := range f.Imports {
 				if strings.HasPrefix(i.Path, s.ModulePath) && !visited[i.Path] {
 					visited[i.Path] = true
+					if !s.Matches(i.Path) {
+						d.View.Files(i.Path) // only the view tells of changes to such a package
+					}
 					if imported := s.Relevant(i.Path); imported != nil {
 						visit(imported)
 					}

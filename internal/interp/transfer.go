@@ -15,6 +15,7 @@ import (
 type Exported struct {
 	Key   string            // the same for equal values from the same source
 	Files []*workspace.File // where its parts are written
+	Keyed []*workspace.File // those of them whose version is part of the key. In the others it only names a deferred call.
 
 	value Value
 }
@@ -23,7 +24,7 @@ type Exported struct {
 func (m *Machine) Export(v Value) Exported {
 	t := transfer{m: m, cells: map[*Cell]*Cell{}, maps: map[*Map]*Map{}, key: fnv.New128a()}
 	copied := t.value(v)
-	return Exported{string(t.key.Sum(nil)), t.files, copied}
+	return Exported{string(t.key.Sum(nil)), t.files, t.keyed, copied}
 }
 
 // Import returns a copy of an exported value for this machine to change.
@@ -41,6 +42,7 @@ type transfer struct {
 	maps  map[*Map]*Map
 	key   hash.Hash // nil for a clone
 	files []*workspace.File
+	keyed []*workspace.File
 }
 
 // note adds to the key. A file is told by its address, which the copy keeps in use.
@@ -50,6 +52,9 @@ func (t *transfer) note(what any, site workspace.Span) {
 	}
 	_, _ = fmt.Fprintf(t.key, "%v@%p:%d;", what, site.File, site.Start)
 	t.involve(site.File)
+	if site.File != nil && !slices.Contains(t.keyed, site.File) {
+		t.keyed = append(t.keyed, site.File)
+	}
 }
 
 func (t *transfer) involve(f *workspace.File) {

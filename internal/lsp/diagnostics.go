@@ -43,19 +43,15 @@ func (m *module) run(ctx context.Context, v *view) {
 		m.setStatus(idle, nothingToCheck)
 		return
 	}
-	for _, doc := range m.s.publisher.awaiting(v) {
-		report, err := v.focused(ctx, doc.path)
-		if err != nil {
-			return
-		}
-		m.publish(ctx, m.s.leftovers.Load().addTo(v.diagnostics(m.show(ctx, report), doc), v, doc), false)
+	if m.runEarlyStages(ctx, v) != nil {
+		return
 	}
 	start := time.Now()
 	report, err := v.whole(ctx, func(done, total int) { m.progress.advance(time.Since(start), done, total) })
 	if err != nil {
 		return
 	}
-	m.publish(ctx, m.s.leftovers.Load().addTo(v.diagnostics(m.show(ctx, report), nil), v, nil), true)
+	m.publish(ctx, m.diagnosticsIn(ctx, v, report, nil), true)
 	if ctx.Err() != nil {
 		return
 	}
@@ -83,6 +79,7 @@ func (m *module) show(ctx context.Context, report *analysis.Report) []*hints.Fin
 type publication struct {
 	doc         *document // nil when the file is closed
 	diagnostics []protocol.Diagnostic
+	provisional bool // no method has been run on this version, so another follows even if it says the same
 
 	// These are set once it has been sent.
 	owner   *module
@@ -133,12 +130,15 @@ type publisher struct {
 	shown map[uri.URI]publication
 }
 
-// awaiting returns the view's documents whose present version has had no diagnostics, the latest first.
+// awaiting returns the view's documents whose present version has had no diagnostics, or only provisional ones, the latest first.
 func (p *publisher) awaiting(v *view) []*document {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	docs := slices.SortedFunc(maps.Values(v.docs.byPath), func(a, b *document) int { return b.moment - a.moment })
-	return slices.DeleteFunc(docs, func(doc *document) bool { return p.shown[doc.uri].doc == doc || v.snapshot.AnyFile(doc.path) == nil })
+	return slices.DeleteFunc(docs, func(doc *document) bool {
+		shown := p.shown[doc.uri]
+		return shown.doc == doc && !shown.provisional || v.snapshot.AnyFile(doc.path) == nil
+	})
 }
 
 // publish sends what differs from what the client shows. When files is complete, it withdraws the module's
@@ -157,7 +157,7 @@ func (m *module) publish(ctx context.Context, files map[uri.URI]publication, com
 		next, old := files[u], p.shown[u]
 		next.diagnostics = m.s.present(next.diagnostics, next.doc != nil)
 		next.owner, next.encoded = m, rawJSON(next.diagnostics)
-		if !bytes.Equal(next.encoded, old.encoded) || next.doc != nil && next.doc != old.doc {
+		if !bytes.Equal(next.encoded, old.encoded) || next.doc != nil && next.doc != old.doc || old.provisional {
 			m.s.send(u, next)
 		}
 		next.diagnostics = nil

@@ -25,9 +25,10 @@ type module struct {
 	analyzer analysis.Analyzer
 	progress progress
 
-	loaded chan struct{}            // closed after the first attempt, whether or not it gave a view
-	stale  chan struct{}            // asks for another
-	roots  atomic.Pointer[[]string] // the folders whose source it reads
+	loaded      chan struct{}            // closed after the first attempt, whether or not it gave a view, or when that stalls
+	stopWaiting func()                   // closes it
+	stale       chan struct{}            // asks for another attempt
+	roots       atomic.Pointer[[]string] // the folders whose source it reads
 
 	viewMu sync.Mutex
 	view   *view // the last good one
@@ -44,7 +45,7 @@ type module struct {
 func (s *server) startModule(root string) *module {
 	m := &module{s: s, root: root, loaded: make(chan struct{}), stale: make(chan struct{}, 1), cancelRun: func() {}}
 	m.ctx, m.cancel = context.WithCancel(s.ctx)
-	m.progress.m = m
+	m.progress.m, m.stopWaiting = m, sync.OnceFunc(func() { close(m.loaded) })
 	m.roots.Store(&[]string{root})
 	s.spawn("loading "+root, m.maintain)
 	return m
@@ -72,7 +73,7 @@ func (m *module) maintain() {
 	m.progress.begin()
 	var cfg config.Config
 	m.reload(&cfg)
-	close(m.loaded)
+	m.stopWaiting()
 
 	// The first answers do not wait for the watcher. Reading again after it starts catches what it missed.
 	for delay := firstRetry; ; {
@@ -115,11 +116,11 @@ func (m *module) update(options analysis.Options, tags []string) (err error) {
 	next := &view{analyzer: &m.analyzer, options: options, docs: &documents{}}
 	switch {
 	case old == nil:
-		next.snapshot, err = workspace.Load(m.ctx, m.root, workspace.Options{Tags: tags})
+		next.snapshot, err = workspace.Load(m.ctx, m.root, m.loadOptions(tags))
 	case slices.Equal(old.snapshot.Options.Tags, tags):
 		next.snapshot, err = old.snapshot.Refresh(m.ctx)
 	default:
-		next.snapshot, err = old.snapshot.Reload(m.ctx, workspace.Options{Tags: tags})
+		next.snapshot, err = old.snapshot.Reload(m.ctx, m.loadOptions(tags))
 	}
 	if old == nil && err != nil {
 		m.progress.end()

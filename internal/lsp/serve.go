@@ -58,6 +58,8 @@ type server struct {
 
 	leftovers atomic.Pointer[leftovers] // nil for none
 
+	goPatience goPatience
+
 	registry  registry
 	publisher publisher
 	board     board
@@ -68,7 +70,7 @@ type server struct {
 }
 
 func newServer(ctx context.Context, in io.Reader, out io.Writer, opts Options) *server {
-	s := &server{version: opts.Version, log: cmp.Or(opts.Log, zap.NewNop()), stopped: make(chan error, 1)}
+	s := &server{version: opts.Version, log: cmp.Or(opts.Log, zap.NewNop()), stopped: make(chan error, 1), goPatience: usualGoPatience}
 	var cancel context.CancelFunc
 	var once sync.Once
 	s.ctx, cancel = context.WithCancel(ctx)

@@ -65,14 +65,11 @@ func (v *view) report(ctx context.Context, key reportKey, progress func(done, to
 	if report := v.remembered(key); report != nil {
 		return report, nil
 	}
-	stored, _ := v.turns.LoadOrStore(key, make(chan struct{}, 1))
-	turn := stored.(chan struct{})
-	select {
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case turn <- struct{}{}:
-		defer func() { <-turn }()
+	end, err := v.takeTurn(ctx, key)
+	if err != nil {
+		return nil, err
 	}
+	defer end()
 	if report := v.remembered(key); report != nil {
 		return report, nil
 	}
@@ -87,6 +84,17 @@ func (v *view) report(ctx context.Context, key reportKey, progress func(done, to
 	}
 	v.reports.Store(key, report)
 	return report, nil
+}
+
+func (v *view) takeTurn(ctx context.Context, key reportKey) (end func(), err error) {
+	stored, _ := v.turns.LoadOrStore(key, make(chan struct{}, 1))
+	turn := stored.(chan struct{})
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case turn <- struct{}{}:
+		return func() { <-turn }, nil
+	}
 }
 
 func (v *view) remembered(key reportKey) *analysis.Report {

@@ -44,8 +44,8 @@ func (p *Package) Tests() []*File {
 func (v *View) MentionsOutsideBuild(home, name string) (decls []*Decl) {
 	s := search{home: home, name: name, outsideBuild: true}
 	v.searches[s] = true
-	for _, path := range slices.Sorted(maps.Keys(v.snapshot.local)) {
-		decls = append(decls, s.in(v.snapshot.local[path])...)
+	for _, p := range v.snapshot.Packages() {
+		decls = append(decls, s.in(p)...)
 	}
 	return decls
 }

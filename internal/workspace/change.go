@@ -33,7 +33,7 @@ func (s *Snapshot) withOverlay(path string, o *overlay) *Snapshot {
 	if isCompanion {
 		next.rereadCompanion(path)
 	}
-	if old := s.local[importPath]; old != nil && filepath.Ext(path) == ".go" {
+	if old := s.local.get(importPath); old != nil && filepath.Ext(path) == ".go" {
 		sources := maps.Clone(old.sources)
 		src, exists := next.companions.byPath[path]
 		if !isCompanion {
@@ -43,9 +43,9 @@ func (s *Snapshot) withOverlay(path string, o *overlay) *Snapshot {
 		if exists {
 			sources[name] = src
 		}
-		next.local[importPath] = next.packageOf(importPath, dir, sources, old)
+		next.local = s.local.with(next.packageOf(importPath, dir, sources, old))
 	} else if !isCompanion && s.matches(dir) {
-		next.local[importPath] = next.readPackage(context.Background(), importPath, dir, nil)
+		next.local = s.local.with(next.readPackage(context.Background(), importPath, dir, nil))
 	}
 	next.inheritImports(s, func(p *Package) bool { return p.Dir == dir })
 	return next
@@ -58,15 +58,16 @@ func (s *Snapshot) Refresh(ctx context.Context) (*Snapshot, error) {
 		return s.Reload(ctx, s.Options)
 	}
 	next := s.clone()
-	if err := next.readLocal(ctx, s.local); err != nil {
+	if err := next.readLocal(ctx); err != nil {
 		return nil, err
 	}
 	if err := next.locateImports(ctx); err != nil {
 		return nil, err
 	}
+	next.lateAnswers = s.modules.lateAnswers.Load()
 	changed := next.inheritImports(s, func(p *Package) bool { return !p.frozen })
-	changed = changed || !maps.Equal(s.companions.byPath, next.companions.byPath)
-	if !changed && maps.Equal(s.local, next.local) && slices.Equal(s.problems, next.problems) && s.FrameworkVersion == next.FrameworkVersion {
+	changed = changed || next.lateAnswers != s.lateAnswers || !maps.Equal(s.companions.byPath, next.companions.byPath)
+	if !changed && next.samePackages(s) && slices.Equal(s.problems, next.problems) && s.FrameworkVersion == next.FrameworkVersion {
 		return s, nil
 	}
 	return next, nil
@@ -80,8 +81,8 @@ func (s *Snapshot) Reload(ctx context.Context, opts Options) (*Snapshot, error) 
 func (s *Snapshot) clone() *Snapshot {
 	next := &Snapshot{
 		Root: s.Root, ModulePath: s.ModulePath, Options: s.Options, FrameworkVersion: s.FrameworkVersion,
-		tool: s.tool, modules: s.modules, overlays: map[string]overlay{}, local: maps.Clone(s.local), problems: s.problems,
-		companions: s.companions,
+		tool: s.tool, modules: s.modules, overlays: map[string]overlay{}, local: s.local, problems: s.problems,
+		companions: s.companions, lateAnswers: s.lateAnswers,
 	}
 	maps.Copy(next.overlays, s.overlays)
 	return next

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/tools/go/packages"
 )
@@ -24,6 +25,15 @@ type goTool struct {
 	build    build.Context
 	workFile string // "" when no go.work is in force
 	readonly bool   // GOFLAGS would let go list edit go.mod
+	opts     Options
+}
+
+// announce tells whoever listens that a go command begins, and returns what to call when it is over.
+func (t *goTool) announce(verb string) (ended func()) {
+	if t.opts.Running == nil {
+		return func() {}
+	}
+	return t.opts.Running("go " + verb)
 }
 
 // configure asks the go command for its settings, wherever they come from, and adds tags to its own.
@@ -74,6 +84,7 @@ func (t *goTool) find(ctx context.Context, importPaths []string) ([]*packages.Pa
 	if err := refuseSpecial(t.inputs()...); err != nil {
 		return nil, err
 	}
+	defer t.announce("list")()
 	type result struct {
 		found []*packages.Package
 		err   error
@@ -110,7 +121,9 @@ func (t *goTool) ask(ctx context.Context, answer any, args ...string) error {
 	if err := refuseSpecial(t.inputs()...); err != nil {
 		return err
 	}
+	defer t.announce(args[0])()
 	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.WaitDelay = time.Second // once it is cancelled, a child of it may keep its output open
 	cmd.Dir = t.dir
 	cmd.Env = append(cmd.Environ(), t.env...)
 	out, err := cmd.Output()

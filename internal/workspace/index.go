@@ -34,7 +34,7 @@ func (s *Snapshot) declared(importPath, recv, name string) *Decl {
 	load, ok := m.indexes.Load(importPath)
 	if !ok {
 		d, dir := m.lookup(importPath)
-		if s.local[importPath] != nil || d == nil || !d.plain || d.mutable {
+		if s.local.get(importPath) != nil || d == nil || !d.plain || d.mutable {
 			return s.Package(importPath).Lookup(recv, name)
 		}
 		load, _ = m.indexes.LoadOrStore(importPath, sync.OnceValue(func() *index { return m.index(importPath, dir) }))

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -20,6 +21,14 @@ var ErrNoModule = errors.New("no go.mod")
 // Options say how to read a module.
 type Options struct {
 	Tags []string // build tags
+
+	// Patience is how long a reader waits for the go command to find a module that loading did not need, before it takes
+	// that for opaque. With 0, it waits for as long as the search lasts.
+	Patience time.Duration
+	// FoundLate, if set, is called when such a module is found after all. A Refresh then takes it in.
+	FoundLate func()
+	// Running, if set, is told of each go command, such as "go list", and ended is called when that is over.
+	Running func(command string) (ended func())
 }
 
 // Load reads the module that holds dir. It runs go env and go list, which may download modules but never edit
@@ -50,6 +59,7 @@ func loadWith(ctx context.Context, tool *goTool, opts Options, overlays map[stri
 	if err != nil {
 		return nil, err
 	}
+	tool.opts = opts
 	if err := tool.configure(ctx, opts.Tags); err != nil {
 		return nil, err
 	}
@@ -57,7 +67,7 @@ func loadWith(ctx context.Context, tool *goTool, opts Options, overlays map[stri
 		Root: tool.dir, ModulePath: mod.Module.Mod.Path, Options: opts,
 		tool: tool, modules: newModules(tool, mod), overlays: overlays,
 	}
-	if err := s.readLocal(ctx, nil); err != nil {
+	if err := s.readLocal(ctx); err != nil {
 		return nil, err
 	}
 	if err := s.locateImports(ctx); err != nil {
@@ -66,23 +76,20 @@ func loadWith(ctx context.Context, tool *goTool, opts Options, overlays map[stri
 	return s, nil
 }
 
-// readLocal reads the main module's packages, taking from old what has not changed.
-func (s *Snapshot) readLocal(ctx context.Context, old map[string]*Package) error {
+// readLocal reads the main module's packages, keeping what has not changed.
+func (s *Snapshot) readLocal(ctx context.Context) error {
 	found := s.list()
 	s.companions = newCompanions(found.companions)
-	packages, err := Await(ctx, func() []*Package { return s.readPackages(ctx, found.dirs, old) })
+	packages, err := Await(ctx, func() []*Package { return s.readPackages(ctx, found.dirs, s.local) })
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
-	s.local, s.problems = make(map[string]*Package, len(packages)), found.problems
-	for _, p := range packages {
-		s.local[p.Path] = p
-	}
+	s.local, s.problems = s.local.replacedBy(packages), found.problems
 	return nil
 }
 
 // readPackages reads folders in parallel. Once ctx is cancelled the result must not be kept.
-func (s *Snapshot) readPackages(ctx context.Context, dirs []string, old map[string]*Package) []*Package {
+func (s *Snapshot) readPackages(ctx context.Context, dirs []string, old localPackages) []*Package {
 	packages := make([]*Package, len(dirs))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -90,7 +97,7 @@ func (s *Snapshot) readPackages(ctx context.Context, dirs []string, old map[stri
 		group.Go(func() error {
 			if ctx.Err() == nil {
 				importPath, _ := s.ImportPath(dir)
-				packages[i] = s.readPackage(ctx, importPath, dir, old[importPath])
+				packages[i] = s.readPackage(ctx, importPath, dir, old.get(importPath))
 			}
 			return nil
 		})
@@ -118,28 +125,25 @@ func (s *Snapshot) locateImports(ctx context.Context) error {
 		return nil
 	}
 	imports := map[string]bool{}
-	for _, p := range s.local {
+	for p := range s.local.all {
 		for _, f := range p.Files {
 			for _, i := range f.Imports {
-				if s.local[i.Path] == nil {
+				if s.local.get(i.Path) == nil {
 					imports[i.Path] = true
 				}
 			}
 		}
 	}
 	const probe = FrameworkModule + "/attr"
-	if s.local[probe] != nil {
+	if s.local.get(probe) != nil {
 		return nil
 	}
-	m := s.modules
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	results, err := m.locate(ctx, slices.Insert(slices.Sorted(maps.Keys(imports)), 0, probe)...)
+	results, err := s.modules.locate(ctx, slices.Insert(slices.Sorted(maps.Keys(imports)), 0, probe)...)
 	if err != nil {
 		return err
 	}
-	if framework := m.found[FrameworkModule]; framework != nil {
-		s.FrameworkVersion = framework.version
+	if version, found := s.modules.frameworkVersion(); found {
+		s.FrameworkVersion = version
 		return nil
 	}
 	reason := "go.mod does not require it; run go mod tidy"
@@ -148,6 +152,5 @@ func (s *Snapshot) locateImports(ctx context.Context) error {
 			reason = oneLine(p.Errors[0].Msg)
 		}
 	}
-	clear(m.asked)
 	return fmt.Errorf("terraform-plugin-framework is imported but cannot be found: %s", reason)
 }

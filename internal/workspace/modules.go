@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"os"
@@ -9,15 +8,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
+	"sync/atomic"
 
 	"golang.org/x/mod/modfile"
-	"golang.org/x/mod/module"
 	"golang.org/x/tools/go/packages"
 )
-
-// findTimeout bounds the search for a module that was not needed when the workspace was loaded.
-const findTimeout = time.Minute
 
 // modules says where dependencies are. It asks go/packages once for each module, never for each package.
 type modules struct {
@@ -29,9 +24,13 @@ type modules struct {
 	skims   sync.Map // import path to func() skim
 	indexes sync.Map // import path to func() *index
 
-	mu    sync.Mutex
-	asked map[string]bool
-	found map[string]*dependency // by module path
+	mu       sync.Mutex
+	asked    map[string]bool
+	found    map[string]*dependency // by module path
+	errands  map[string]*errand     // those under way, likewise
+	problems []string
+
+	lateAnswers atomic.Int64 // how often a module was found that somebody had taken to be missing
 }
 
 type dependency struct {
@@ -84,7 +83,7 @@ func readModFile(root string) (*modfile.File, error) {
 }
 
 func newModules(tool *goTool, mod *modfile.File) *modules {
-	m := &modules{tool: tool, stamps: map[string]stamp{}, asked: map[string]bool{}, found: map[string]*dependency{}}
+	m := &modules{tool: tool, stamps: map[string]stamp{}, asked: map[string]bool{}, found: map[string]*dependency{}, errands: map[string]*errand{}}
 	for _, r := range mod.Require {
 		m.required = append(m.required, r.Mod.Path)
 	}
@@ -142,31 +141,6 @@ func (m *modules) owner(importPath string) string {
 	return importPath
 }
 
-// locate finds the modules that provide importPaths, in one call to go/packages. The caller holds mu.
-func (m *modules) locate(ctx context.Context, importPaths ...string) ([]*packages.Package, error) {
-	var query []string
-	covered := map[string]bool{}
-	for _, path := range importPaths {
-		owner := m.owner(path)
-		if owner != "" && !covered[owner] && m.found[owner] == nil && !m.asked[path] && !m.asked[owner] && module.CheckImportPath(path) == nil {
-			covered[owner], m.asked[path] = true, true
-			query = append(query, path)
-		}
-	}
-	if len(query) == 0 {
-		return nil, nil
-	}
-	results, err := m.tool.find(ctx, query)
-	for _, p := range results {
-		if p.Module != nil && p.Dir != "" {
-			m.found[p.Module.Path] = newDependency(p)
-		} else if len(p.Errors) > 0 && !strings.Contains(p.Errors[0].Msg, "no required module provides") {
-			m.asked[m.owner(p.PkgPath)] = true // the module cannot be had, so its other packages need no search
-		}
-	}
-	return results, err
-}
-
 func newDependency(p *packages.Package) *dependency {
 	rest, _ := within(p.Module.Path, p.PkgPath)
 	d := &dependency{dir: strings.TrimSuffix(p.Dir, filepath.FromSlash(rest)), version: p.Module.Version, mutable: p.Module.Main}
@@ -178,22 +152,4 @@ func newDependency(p *packages.Package) *dependency {
 	goMod, err := ReadFile(filepath.Join(d.dir, "go.mod"))
 	d.plain = err == nil && !strings.Contains(string(goMod), FrameworkModule)
 	return d
-}
-
-// lookup returns the module that provides an import path and the package's folder in it.
-func (m *modules) lookup(importPath string) (*dependency, string) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if owner := m.owner(importPath); owner != "" && m.found[owner] == nil {
-		ctx, cancel := context.WithTimeout(context.Background(), findTimeout)
-		defer cancel()
-		_, _ = m.locate(ctx, importPath) // an import that cannot be found is opaque, not a failure
-	}
-	owner := m.owner(importPath)
-	d := m.found[owner]
-	if d == nil {
-		return nil, ""
-	}
-	rest, _ := within(owner, importPath)
-	return d, filepath.Join(d.dir, filepath.FromSlash(rest))
 }

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -9,7 +10,8 @@ import (
 // Reads are the answers that a view gave.
 type Reads struct {
 	origin       *modules
-	packages     []packageReads
+	local        []packageReads // sorted by path
+	others       []packageReads // of packages that are missing, or that ./... does not match
 	initializers map[string][]*Decl
 	searches     []search
 }
@@ -18,15 +20,17 @@ type packageReads struct {
 	path      string
 	facts     *PackageFacts // a copy; nil when there was no such package
 	answers   []answer
+	absent    []declName
 	inits     []*Decl
 	readInits bool
 	files     []*File
 	readFiles bool
 }
 
+// An answer is a declaration, and which of its names was asked for. A large module's reads have millions.
 type answer struct {
-	declName
 	decl *Decl
+	name int
 }
 
 // Reads returns what the view has been asked so far, leaving out dependencies that cannot change.
@@ -46,13 +50,21 @@ func (v *View) Reads() *Reads {
 		}
 	}
 	for q, d := range v.answers {
-		if r := byPath[q.pkg]; r != nil {
-			r.answers = append(r.answers, answer{declName{q.recv, q.name}, d})
+		if r := byPath[q.pkg]; r != nil && d != nil {
+			r.answers = append(r.answers, answer{d, slices.Index(d.Names, q.name)})
+		} else if r != nil {
+			r.absent = append(r.absent, declName{q.recv, q.name})
 		}
 	}
 	reads := &Reads{origin: v.snapshot.modules, initializers: v.initializers, searches: slices.Collect(maps.Keys(v.searches))}
-	for r := range maps.Values(byPath) {
-		reads.packages = append(reads.packages, *r)
+	for _, path := range slices.Sorted(maps.Keys(byPath)) {
+		r := *byPath[path]
+		r.answers, r.absent = slices.Clone(r.answers), slices.Clone(r.absent) // without the room to grow
+		if v.snapshot.Matches(path) {
+			reads.local = append(reads.local, r)
+		} else {
+			reads.others = append(reads.others, r)
+		}
 	}
 	return reads
 }
@@ -63,44 +75,50 @@ func (s *Snapshot) mayAppear(importPath string) bool {
 }
 
 // Hold reports whether s gives the same answers as the snapshot last, in which they are known to hold.
-func (r *Reads) Hold(last, s *Snapshot) bool {
-	if r.origin != s.modules || last.FrameworkVersion != s.FrameworkVersion {
+func (r *Reads) Hold(last, s *Snapshot) bool { return r.HoldAlike(last, s, nil) }
+
+// HoldAlike is like Hold, but in the main module it takes a declaration for the answer if the two are alike.
+func (r *Reads) HoldAlike(last, s *Snapshot, alike func(answer, now *Decl) bool) bool {
+	if r.origin != s.modules || last.FrameworkVersion != s.FrameworkVersion || last.lateAnswers != s.lateAnswers {
 		return false
 	}
 	for importPath, decls := range r.initializers {
-		if last != s && !slices.Equal(decls, s.Initializers(importPath)) {
+		if last.local.initializers != s.local.initializers && !slices.Equal(decls, s.Initializers(importPath)) {
 			return false
 		}
 	}
-	if last != s && slices.ContainsFunc(r.searches, func(search search) bool { return !search.holds(last, s) }) {
-		return false
-	}
-	for _, read := range r.packages {
-		if p := s.local[read.path]; p != nil && p == last.local[read.path] {
-			continue
+	for before, after := range s.Changes(last) {
+		if slices.ContainsFunc(r.searches, func(search search) bool { return !slices.Equal(search.in(before), search.in(after)) }) {
+			return false
 		}
-		if !read.hold(s.Relevant(read.path)) {
+		i, read := slices.BinarySearchFunc(r.local, cmp.Or(before, after).Path, func(r packageReads, path string) int { return cmp.Compare(r.path, path) })
+		if read && !r.local[i].hold(after, alike) {
 			return false
 		}
 	}
-	return true
+	return !slices.ContainsFunc(r.others, func(read packageReads) bool { return !read.hold(s.Relevant(read.path), nil) })
 }
 
-func (r *packageReads) hold(p *Package) bool {
+func (r *packageReads) hold(p *Package, alike func(answer, now *Decl) bool) bool {
 	if p == nil || r.facts == nil {
 		return p == nil && r.facts == nil
 	}
 	if p.PackageFacts != *r.facts || r.readInits && !slices.Equal(p.Inits, r.inits) || r.readFiles && !slices.Equal(p.Files, r.files) {
 		return false
 	}
-	return !slices.ContainsFunc(r.answers, func(a answer) bool { return p.Lookup(a.recv, a.name) != a.decl })
+	appeared := func(n declName) bool { return p.Lookup(n.recv, n.name) != nil }
+	differs := func(a answer) bool {
+		now := p.Lookup(a.decl.Recv, a.decl.Names[a.name])
+		return now != a.decl && (alike == nil || now == nil || !alike(a.decl, now))
+	}
+	return !slices.ContainsFunc(r.answers, differs) && !slices.ContainsFunc(r.absent, appeared)
 }
 
 // Decls yields every declaration that was found.
 func (r *Reads) Decls(yield func(*Decl) bool) {
-	for _, read := range r.packages {
+	for _, read := range slices.Concat(r.local, r.others) {
 		for _, a := range read.answers {
-			if a.decl != nil && !yield(a.decl) {
+			if !yield(a.decl) {
 				return
 			}
 		}
@@ -132,16 +150,4 @@ func (s search) in(p *Package) (decls []*Decl) {
 		}
 	}
 	return decls
-}
-
-// holds reports whether the search finds the same in two snapshots. It looks only at the packages that differ.
-func (s search) holds(last, now *Snapshot) bool {
-	for _, packages := range []map[string]*Package{last.local, now.local} {
-		for path := range packages {
-			if before, after := last.local[path], now.local[path]; before != after && !slices.Equal(s.in(before), s.in(after)) {
-				return false
-			}
-		}
-	}
-	return true
 }

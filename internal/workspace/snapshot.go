@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,43 +21,43 @@ type Snapshot struct {
 	tool     *goTool
 	modules  *modules
 	overlays map[string]overlay
-	local    map[string]*Package // what ./... matches, by import path
+	local    localPackages // what ./... matches
 	problems []string
 
-	companions companions
+	lateAnswers int64 // those of its modules that it has taken in
 
-	initializersOnce sync.Once
-	initializers     map[string][]*Decl
+	companions companions
 
 	imported sync.Map // import path to func() *Package, for every other package that somebody asked for
 }
 
 // Packages returns the packages of the main module, sorted by path.
 func (s *Snapshot) Packages() []*Package {
-	return slices.SortedFunc(maps.Values(s.local), func(a, b *Package) int { return strings.Compare(a.Path, b.Path) })
+	return slices.SortedFunc(s.local.all, func(a, b *Package) int { return strings.Compare(a.Path, b.Path) })
 }
 
 // Initializers returns the init functions of the main module's packages that import a package, which may fill a
 // registry in it.
 func (s *Snapshot) Initializers(importPath string) []*Decl {
-	s.initializersOnce.Do(func() {
-		s.initializers = map[string][]*Decl{}
+	index := s.local.initializers
+	index.once.Do(func() {
+		index.byImport = map[string][]*Decl{}
 		for _, p := range s.Packages() {
 			for _, d := range p.Inits {
 				for _, i := range d.File().Imports {
-					if s.local[i.Path] != nil {
-						s.initializers[i.Path] = append(s.initializers[i.Path], d)
+					if s.local.get(i.Path) != nil {
+						index.byImport[i.Path] = append(index.byImport[i.Path], d)
 					}
 				}
 			}
 		}
 	})
-	return s.initializers[importPath]
+	return index.byImport[importPath]
 }
 
 // UsesFramework reports whether any package of the main module imports the framework.
 func (s *Snapshot) UsesFramework() bool {
-	for _, p := range s.local {
+	for p := range s.local.all {
 		if p.UsesFramework {
 			return true
 		}
@@ -69,7 +68,7 @@ func (s *Snapshot) UsesFramework() bool {
 // Package returns a package by import path, reading a dependency on first use.
 // It returns nil for the standard library and for a package that is missing.
 func (s *Snapshot) Package(importPath string) *Package {
-	if p := s.local[importPath]; p != nil {
+	if p := s.local.get(importPath); p != nil {
 		return p
 	}
 	load, ok := s.imported.Load(importPath)
@@ -82,7 +81,7 @@ func (s *Snapshot) Package(importPath string) *Package {
 // Relevant is like Package, but returns nil for a dependency that does not use the framework, such as a cloud's
 // API client. It avoids reading one where its go.mod tells.
 func (s *Snapshot) Relevant(importPath string) *Package {
-	if p := s.local[importPath]; p != nil {
+	if p := s.local.get(importPath); p != nil {
 		return p
 	}
 	if d, _ := s.modules.lookup(importPath); d != nil && d.plain && !d.mutable {
@@ -113,7 +112,7 @@ func (s *Snapshot) readImport(importPath string, old *Package) *Package {
 // File returns the file at an absolute path, or nil when it is not part of the main module's build.
 func (s *Snapshot) File(path string) *File {
 	importPath, ok := s.ImportPath(filepath.Dir(path))
-	if p := s.local[importPath]; ok && p != nil {
+	if p := s.local.get(importPath); ok && p != nil {
 		return p.sources[filepath.Base(path)].file
 	}
 	return nil
@@ -135,8 +134,8 @@ func (s *Snapshot) isLocal(importPath, dir string) bool {
 
 // Problems describes each file or folder of the main module that could not be examined.
 func (s *Snapshot) Problems() []string {
-	problems := slices.Clone(s.problems)
-	for _, p := range s.local {
+	problems := slices.Concat(s.problems, s.modules.unanswered())
+	for p := range s.local.all {
 		for _, src := range p.sources {
 			if src.problem != "" {
 				problems = append(problems, src.problem)

@@ -39,7 +39,7 @@ func (c *TypeChecker) Added(ctx context.Context, edited *Snapshot, paths []strin
 	// Most code compiles, so the base is checked only where there is something to compare.
 	var unchecked []string
 	for importPath := range found {
-		if _, checked := c.existing[importPath]; !checked && c.base.local[importPath] != nil {
+		if _, checked := c.existing[importPath]; !checked && c.base.local.get(importPath) != nil {
 			unchecked, c.existing[importPath] = append(unchecked, importPath), nil
 		}
 	}
@@ -78,7 +78,7 @@ func (c *TypeChecker) affected(edited *Snapshot, paths []string) []string {
 	}
 	for grown := true; grown; {
 		grown = false
-		for _, p := range edited.local {
+		for p := range edited.local.all {
 			if !retyped[p.Path] && slices.ContainsFunc(p.Files, importsRetyped) {
 				affected[p.Path], retyped[p.Path], grown = true, true, true
 			}

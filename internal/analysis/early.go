@@ -1,0 +1,137 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/extract"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints"
+	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// This file has the early reports on an edit. They cost the same however many types the module has, since they go by
+// what the last whole report knew. They are good only for the findings in one file, and only through [Shown.Next].
+
+// manyTypes is the number of types from which a report on them all takes longer than the examination of one.
+var manyTypes = 50
+
+// muchCode is the size in bytes of a type's code from which its schema is worth a report of its own.
+const muchCode = 12 << 10
+
+// Glance reports what the rules that need no method find in the schemas that involve the file in focus. It returns nil
+// if none of their code has been edited, or a fuller report will not take long.
+func (a *Analyzer) Glance(ctx context.Context, s *workspace.Snapshot, opts Options) (*Report, error) {
+	r := a.newRun(ctx, s, opts)
+	if r.focus == nil || r.bearings == nil || !slices.ContainsFunc(r.bearings.involved[opts.Focus], r.isWorthAGlance) {
+		return nil, nil
+	}
+	r.opts.schemaAlone = true
+	return r.await(r.analyzePart)
+}
+
+func (r *run) isWorthAGlance(e *extract.Entry) bool {
+	r.mu.Lock()
+	full, glanced := r.results[r.key(e)].result, r.results[r.key(e).ofGlance()].result
+	r.mu.Unlock()
+	return full != nil && full.size >= muchCode && slices.ContainsFunc(cmp.Or(glanced, full).schemaCode, func(d *workspace.Decl) bool {
+		if d.File().Path != r.focus.Path || d.File() == r.focus {
+			return false
+		}
+		return !slices.ContainsFunc(r.focus.Decls, func(now *workspace.Decl) bool { return now.Span.Text() == d.Span.Text() })
+	})
+}
+
+// Nearby reports on the types that involve the file in focus, and on those that share a finding with them. It returns nil if those are not known,
+// or a report on all will not take long.
+func (a *Analyzer) Nearby(ctx context.Context, s *workspace.Snapshot, opts Options) (*Report, error) {
+	r := a.newRun(ctx, s, opts)
+	if r.focus == nil || r.bearings == nil || r.bearings.types < manyTypes || len(r.bearings.involved[opts.Focus]) == 0 {
+		return nil, nil
+	}
+	return r.await(r.analyzePart)
+}
+
+func (r *run) analyzePart() *Report {
+	catalog, problem := r.discover(r.ctx, r.snapshot)
+	if problem != "" {
+		return nil
+	}
+	examine := func(entries []*extract.Entry) *Report {
+		part := catalog.Part(r.focus.Path, entries)
+		if part == nil {
+			return nil
+		}
+		r.early, r.partial, r.entries, r.found, r.reached = true, true, nil, nil, map[*workspace.Decl]bool{}
+		return r.analyzeCatalog(part, "")
+	}
+	involved := r.bearings.involved[r.focus.Path]
+	report := examine(involved)
+	if others := r.fellowSufferers(); report != nil && len(others) > 0 {
+		return examine(slices.Concat(involved, others))
+	}
+	return report
+}
+
+// fellowSufferers returns the entries that have not been examined, and whose findings may be merged with those that have.
+func (r *run) fellowSufferers() (others []*extract.Entry) {
+	examined, seen := map[string]bool{}, map[cause]bool{}
+	for _, e := range r.entries {
+		examined[e.Key] = true
+	}
+	for _, found := range r.found {
+		for _, c := range found.causes() {
+			if !seen[c] {
+				others, seen[c] = append(others, r.bearings.sufferers[c]...), true
+			}
+		}
+	}
+	return slices.DeleteFunc(others, func(e *extract.Entry) bool { return examined[e.Key] })
+}
+
+// bearings are what a whole report knows of how the findings in each file depend on the rest of the module.
+type bearings struct {
+	types      int
+	involved   map[string][]*extract.Entry // by path
+	sufferers  map[cause][]*extract.Entry
+	precedents map[hints.Precedent]workspace.Span
+}
+
+// A cause is a file with code for which a rule's findings in several types may be merged into one, in any of their files.
+type cause struct{ rule, path string }
+
+func (r *result) causes() (causes []cause) {
+	for _, f := range r.findings {
+		if f.Cause.IsValid() {
+			causes = append(causes, cause{f.Rule, f.Cause.File.Path})
+		}
+	}
+	return causes
+}
+
+func (r *run) takeBearings(report *Report) {
+	b := &bearings{len(r.found), map[string][]*extract.Entry{}, map[cause][]*extract.Entry{}, report.precedents}
+	for i, found := range r.found {
+		for _, f := range found.files {
+			b.involved[f.Path] = append(b.involved[f.Path], r.entries[i])
+		}
+		for _, c := range found.causes() {
+			b.sufferers[c] = append(b.sufferers[c], r.entries[i])
+		}
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.lastBearings = b
+}
+
+// leavesOut reports whether a rule's finding in the file in focus may be missing only because the report is not whole.
+func (r *Report) leavesOut(rule string) bool {
+	needsAllTypes := rule == unusedIgnore || cmp.Or(rules.Named(rule), &rules.Rule{}).CheckModule != nil
+	return r.Partial && (needsAllTypes || !r.Options.examines(rule))
+}
+
+// examines reports whether a rule is applied to each type, whether or not its findings are wanted.
+func (o Options) examines(rule string) bool {
+	return o.only.hasRule(rule) && (!o.schemaAlone || slices.Contains(rules.SchemaAlone, rule))
+}

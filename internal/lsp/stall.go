@@ -1,0 +1,50 @@
+package lsp
+
+import (
+	"crypto/rand"
+	"fmt"
+	"time"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// The go command may take minutes to download modules, or hang on a proxy or a prompt. It is left to run, but the user
+// is told, and answers do not wait for it.
+
+// goPatience is how long the go command may take.
+type goPatience struct {
+	lookup time.Duration // before an answer does without the dependency that it is looking for
+	stall  time.Duration // before the user is told, and requests stop waiting for the first load
+}
+
+var usualGoPatience = goPatience{lookup: 3 * time.Second, stall: 10 * time.Second}
+
+func (m *module) loadOptions(tags []string) workspace.Options {
+	return workspace.Options{Tags: tags, Patience: m.s.goPatience.lookup, FoundLate: m.refresh, Running: m.watchCommand}
+}
+
+// watchCommand tells the user of a command that has not ended in time, until it has.
+func (m *module) watchCommand(command string) (ended func()) {
+	done := make(chan struct{})
+	go func() {
+		select {
+		case <-done:
+			return
+		case <-m.ctx.Done():
+			return
+		case <-time.After(m.s.goPatience.stall):
+		}
+		message := fmt.Sprintf("%s has not answered for %v in %s: it may be downloading modules, or be stuck. What needs it is not examined meanwhile",
+			command, m.s.goPatience.stall, m.root)
+		about := topic{m, rand.Text()}
+		m.s.warnOnce(message)
+		m.s.setStatus(about, indexing, message)
+		m.stopWaiting()
+		select {
+		case <-done:
+		case <-m.ctx.Done():
+		}
+		m.s.setProblem(about, nil)
+	}()
+	return func() { close(done) }
+}
