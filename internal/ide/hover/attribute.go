@@ -14,7 +14,7 @@ import (
 
 // What fits a hover.
 const (
-	maxDescription = 300 // characters
+	maxDescription = 200 // characters
 	maxValue       = 80  // characters of one value or type
 	maxColumn      = 60  // characters to which a column is padded
 	maxValues      = 8

@@ -7,28 +7,20 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
-// setDiff shows how a plan prints one changed field in a set of objects, and how it would in a map.
+// setDiff shows how a plan has one changed field in a set of objects, and how it would in a map.
+// Each element takes one line, since an editor shows about a dozen.
 func setDiff(set *schemaindex.Attribute) (p page) {
 	kept, changed := sampleFields(set)
-	width := max(len(kept), len(changed.Name))
-	field := func(sign, name, value string) string { return fmt.Sprintf("%s   %-*s = %s", sign, width, name, value) }
 	before, after := sampleValues(changed)
-	var left []string
-	for _, side := range [][2]string{{"-", before}, {"+", after}} {
-		left = append(left, side[0]+" {")
-		if kept != "" {
-			left = append(left, field(side[0], kept, `"a"`))
-		}
-		left = append(left, field(side[0], changed.Name, side[1]), "  },")
-	}
-	left = slices.Insert(left, 0, "in a set")
-	right := []string{"in a map", `~ "a" = {`, fmt.Sprintf("~   %s = %s -> %s", changed.Name, before, after), "  }"}
-	column := len(slices.MaxFunc(left, func(a, b string) int { return len(a) - len(b) })) + 4
-	for i, line := range right {
-		left[i] = fmt.Sprintf("%-*s%s", column, left[i], line)
-	}
-	p.add("Changing one field shows in the plan as the whole element removed and added:")
-	p.add(slices.Concat([]string{"```text"}, left, []string{"```"})...)
+	fields := when(kept != "", kept+` = "a", `) + changed.Name
+	p.add(
+		"```text",
+		fmt.Sprintf(`in a set   - { %s = %s }`, fields, before),
+		fmt.Sprintf(`           + { %s = %s }`, fields, after),
+		fmt.Sprintf(`in a map   ~ "a" = { %s = %s -> %s }`, changed.Name, before, after),
+		"```",
+	)
+	p.add("In a set, changing one field shows in the plan as the whole element removed and added.")
 	return p
 }
 

@@ -189,7 +189,7 @@ func unchecked(u use) string {
 	case a.Computed.IsTrue():
 		words = append(words, "what the provider computes")
 	case !a.MustBeSet() && !u.ofElements && u.within == nil:
-		words = append(words, "null, so it may still be left out")
+		words = append(words, "null")
 	}
 	return strings.Join(words, "; ")
 }
