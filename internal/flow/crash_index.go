@@ -75,8 +75,8 @@ func (c Crash) lacks(index int64) (short cond.Cond) {
 	logic.Under(c.hazard.Reached, func() {
 		elems := logic.Elems(c.value)
 		tooFew := logic.Exact(elems) && int64(len(elems)) <= index
-		mayBeRuledOut := slices.ContainsFunc(c.lengths(), func(length interp.Value) bool { return interp.AsGo(length) == nil })
-		short = logic.Or(logic.IsEmpty(c.value), cond.Of(tooFew && !mayBeRuledOut))
+		isUndetermined := func(length interp.Value) bool { return interp.AsGo(length) == nil }
+		short = logic.Or(logic.IsEmpty(c.value), cond.Of(tooFew && !slices.ContainsFunc(c.lengths(), isUndetermined)))
 	})
 	return short
 }
@@ -97,8 +97,8 @@ func (c Crash) lengths() (lengths []interp.Value) {
 
 func (c Crash) isMeasuredBy(measurement runner.Measurement) bool {
 	own, _ := c.value.(*interp.Undetermined)
-	return slices.ContainsFunc(c.Method.logic().Alts(measurement.Container), func(alt interp.Alt) bool {
-		switch v := alt.Value.(type) {
+	return c.Method.logic().MayBe(measurement.Container, func(v interp.Value) bool {
+		switch v := v.(type) {
 		case *interp.Undetermined:
 			return v == own || own != nil && !own.Part && v.Call != nil && splitters.has(v.Call) && c.shareText(v.Call, own.Call)
 		case interp.Nil:

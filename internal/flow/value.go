@@ -26,7 +26,11 @@ type Value struct {
 }
 
 func (m *Method) values(outcomes []runner.Outcome) []Value {
-	return each(outcomes, func(o runner.Outcome) Value { return Value{m, o.Attribute, o.Element, o.Assigned, o.Save, &o, false} })
+	values := make([]Value, len(outcomes))
+	for i, o := range outcomes {
+		values[i] = Value{m, o.Attribute, o.Element, o.Assigned, o.Save, &outcomes[i], false}
+	}
+	return values
 }
 
 // Left returns all that the method leaves in its response's state, or in the plan if it plans, parents first.

@@ -120,7 +120,7 @@ func (f *frame) evalMany(e ast.Expr, wanted count) Value {
 		return f.eval(e)
 	}
 	defer f.m.Descend().Ascend()
-	return f.prepare(call, wanted)()
+	return f.m.dispatch(f.prepare(call, wanted))
 }
 
 func isCall(e ast.Expr) bool {

@@ -2,6 +2,8 @@ package interp
 
 import (
 	"go/ast"
+	"go/token"
+	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/interp/cond"
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -59,9 +61,8 @@ func (m *Machine) Rest(c *Call, from int, t *Type) Value {
 // Call calls a function value.
 func (m *Machine) Call(fn Value, args ...Value) Value { return m.dispatch(fn, Call{Args: args}) }
 
-// prepare evaluates the function and the arguments of a call, and returns the call itself for now or later.
-func (f *frame) prepare(e *ast.CallExpr, wanted count) func() Value {
-	m := f.m
+// prepare evaluates the function and the arguments of a call, which may be dispatched now or later.
+func (f *frame) prepare(e *ast.CallExpr, wanted count) (Value, Call) {
 	fn := f.callee(e.Fun)
 	c := Call{Site: f.span(e), expr: e, Spread: e.Ellipsis.IsValid(), Args: make([]Value, 0, len(e.Args))}
 	each := f.expectArity(e, fn, wanted)
@@ -74,15 +75,18 @@ func (f *frame) prepare(e *ast.CallExpr, wanted count) func() Value {
 		}
 	}
 	f.expectArguments(fn, &c)
-	return func() Value { return m.dispatch(fn, c) }
+	return fn, c
 }
 
 // callee evaluates what is called. Unlike eval, it knows that the member of an Undetermined is a method.
 func (f *frame) callee(e ast.Expr) Value {
 	m := f.m
 	sel, ok := ast.Unparen(e).(*ast.SelectorExpr)
-	if !ok || f.imported(sel.X) != "" {
+	if !ok {
 		return f.eval(e)
+	}
+	if pkg := f.imported(sel.X); pkg != "" {
+		return f.importedCallee(pkg, sel)
 	}
 	name, use := sel.Sel.Name, f.span(sel.Sel)
 	operand := f.place(sel.X)
@@ -110,6 +114,22 @@ func (f *frame) callee(e ast.Expr) Value {
 		}
 		return &Func{Name: name, Receiver: v}
 	})
+}
+
+// importedCallee evaluates the pkg.Name that is called. Nothing but the call sees it, so all calls of a function share one value.
+func (f *frame) importedCallee(pkg string, e *ast.SelectorExpr) Value {
+	m, key := f.m, member{pkg, e.Sel.Name}
+	if m.Path == cond.False {
+		return &Undetermined{}
+	}
+	if known := m.callees[key]; known != nil {
+		return known
+	}
+	callee := f.qualified(pkg, e)
+	if d := m.lookup(pkg, "", key.name); d != nil && d.Kind == token.FUNC || d == nil && m.View.Package(pkg) == nil {
+		m.callees[key] = callee
+	}
+	return callee
 }
 
 func (m *Machine) dispatch(fn Value, c Call) Value {
@@ -195,7 +215,7 @@ func (m *Machine) Proceed(c *Call) Value {
 		return m.external(c, f.typesOf(fieldTypes(decl.Type.Results)...))
 	}
 	if decl.Recv != nil && len(decl.Recv.List) > 0 {
-		f.receiver = &scope{name: fieldNames(decl.Recv)[0], cell: m.NewCell(f.typeOf(decl.Recv.List[0].Type), c.Receiver)}
+		f.receiver = &scope{name: fieldNames(decl.Recv)[0], cell: m.NewCell(f.typeOf(decl.Recv.List[0].Type), m.receiverFor(c, decl))}
 	}
 	f.body = decl.Body
 	attempt := m.attempt
@@ -235,22 +255,23 @@ func (m *Machine) enter(c *Call, f *frame, signature *ast.FuncType) Value {
 		f.exec(s, "")
 	}
 	m.Path = m.Or(m.Path, f.returned)
-	for i := len(f.deferred) - 1; i >= 0; i-- {
-		m.Under(f.deferred[i].when, func() { f.deferred[i].run() })
+	for _, deferred := range slices.Backward(f.deferred) {
+		m.Under(deferred.when, func() { m.dispatch(deferred.fn, deferred.call) })
 	}
 	m.stack = m.stack[:len(m.stack)-1]
 
-	results := make(Tuple, len(f.results))
-	for i, result := range f.results {
-		results[i] = m.Load(result)
-	}
-	if len(results) != 1 {
+	if len(f.results) != 1 {
+		results := make(Tuple, len(f.results))
+		for i, result := range f.results {
+			results[i] = m.Load(result)
+		}
 		return results
 	}
-	if s := StructOf(results[0]); s != nil && s.made >= started && c.Decl != nil {
+	result := m.Load(f.results[0])
+	if s := StructOf(result); s != nil && s.made >= started && c.Decl != nil {
 		s.Maker = c
 	}
-	return results[0]
+	return result
 }
 
 // StructOf returns the struct that v is or points at, or nil.

@@ -59,8 +59,11 @@ func (m *Machine) Store(c *Cell, v Value, site workspace.Span) {
 		c.Site = site
 		return
 	}
-	var alts []Alt
-	for _, alt := range m.Held(&Cell{value: m.own(v, c.born, site), Site: site}) {
+	alts := make([]Alt, 0, fewAlts)
+	if v == nil {
+		v = &Undetermined{}
+	}
+	for _, alt := range m.possible(alternatives(m.own(v, c.born, site), site)) {
 		alts = append(alts, Alt{m.And(m.Path, alt.When), alt.Value, alt.Site})
 	}
 	elsewhere := m.And(c.born, m.Path.Not())
@@ -109,16 +112,15 @@ func (m *Machine) own(v Value, born cond.Cond, site workspace.Span) Value {
 			return v
 		}
 		defer m.Descend().Ascend()
-		m.Spend(1 + len(v.cells)/8)
-		copied := *v
-		copied.born, copied.unowned, copied.cells = born, false, make([]*Cell, len(v.cells))
+		copied := m.blankCopy(v, born)
 		for i, c := range v.cells {
-			if c != nil {
-				copied.cells[i] = &Cell{Type: c.Type, Site: c.Site, Expr: c.Expr, born: born, value: m.own(c.value, born, workspace.Span{})}
-			}
+			copied.cells[i] = m.copyCell(c, born)
 		}
-		return &copied
+		return copied
 	case *Choice:
+		if !site.IsValid() && !slices.ContainsFunc(v.Alts, func(alt Alt) bool { return is[*Struct](alt.Value) }) {
+			return v
+		}
 		alts := slices.Clone(v.Alts)
 		for i, alt := range alts {
 			alts[i].Value, alts[i].Site = m.own(alt.Value, born, site), site.Or(alt.Site)
@@ -126,4 +128,20 @@ func (m *Machine) own(v Value, born cond.Cond, site workspace.Span) Value {
 		return &Choice{alts}
 	}
 	return v
+}
+
+// blankCopy returns a copy of a struct whose fields have yet to be copied.
+func (m *Machine) blankCopy(s *Struct, born cond.Cond) *Struct {
+	m.Spend(1 + len(s.cells)/8)
+	copied := *s
+	copied.born, copied.unowned, copied.cells = born, false, make([]*Cell, len(s.cells))
+	return &copied
+}
+
+// copyCell copies a field, which is nil if it still has its zero value.
+func (m *Machine) copyCell(c *Cell, born cond.Cond) *Cell {
+	if c == nil {
+		return nil
+	}
+	return &Cell{Type: c.Type, Site: c.Site, Expr: c.Expr, born: born, value: m.own(c.value, born, workspace.Span{})}
 }

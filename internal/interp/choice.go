@@ -9,6 +9,9 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
+// fewAlts is room for most lists of alternatives. Being a constant, it lets one that is only merged stay on the stack.
+const fewAlts = 4
+
 func alternatives(v Value, site workspace.Span) []Alt {
 	if c, ok := v.(*Choice); ok {
 		return c.Alts
@@ -17,8 +20,19 @@ func alternatives(v Value, site workspace.Span) []Alt {
 }
 
 // Alts returns the values that v may have on the current paths.
-func (m *Machine) Alts(v Value) []Alt {
-	alts := alternatives(v, workspace.Span{})
+func (m *Machine) Alts(v Value) []Alt { return m.possible(alternatives(v, workspace.Span{})) }
+
+// MayBe reports whether one of the values that v may have on the current paths passes a test.
+func (m *Machine) MayBe(v Value, test func(Value) bool) bool {
+	choice, ok := v.(*Choice)
+	if !ok {
+		return test(v)
+	}
+	return slices.ContainsFunc(m.possible(choice.Alts), func(alt Alt) bool { return test(alt.Value) })
+}
+
+// possible returns the alternatives that the current paths do not rule out.
+func (m *Machine) possible(alts []Alt) []Alt {
 	impossible := func(alt Alt) bool { return !m.Can(alt.When) }
 	if len(alts) > 1 && slices.ContainsFunc(alts, impossible) {
 		return slices.DeleteFunc(slices.Clone(alts), impossible)
@@ -32,7 +46,7 @@ func (m *Machine) Narrow(v Value) Value {
 	if !ok {
 		return v
 	}
-	switch alts := m.Alts(c); len(alts) {
+	switch alts := m.possible(c.Alts); len(alts) {
 	case 0:
 		return &Undetermined{}
 	case 1:
@@ -53,7 +67,7 @@ func (m *Machine) Each(v Value, apply func(Value) Value) Value {
 		}
 		return &Undetermined{Site: m.Site()}
 	}
-	var results []Alt
+	results := make([]Alt, 0, fewAlts)
 	for _, alt := range m.Alts(v) {
 		m.Under(alt.When, func() {
 			if result := apply(alt.Value); result != nil {
@@ -71,7 +85,7 @@ func (m *Machine) Either(c cond.Cond, then, otherwise Value) Value {
 
 // Merge makes one value of alternatives that exclude each other.
 func (m *Machine) Merge(alts []Alt) Value {
-	flat := make([]Alt, 0, len(alts))
+	flat := make([]Alt, 0, fewAlts)
 	for _, outer := range alts {
 		for _, alt := range alternatives(outer.Value, outer.Site) {
 			alt.When, alt.Site = m.And(outer.When, alt.When), alt.Site.Or(outer.Site)
@@ -100,9 +114,16 @@ func (m *Machine) Merge(alts []Alt) Value {
 	case slices.ContainsFunc(flat, func(a Alt) bool { return is[Tuple](a.Value) }):
 		return m.mergeTuples(flat)
 	case len(flat) > maxAlternatives || areLongSlices(flat):
-		return m.widen(&Choice{flat})
+		return m.widen(newChoice(flat))
 	}
-	return &Choice{flat}
+	return newChoice(flat)
+}
+
+// newChoice returns a choice with its own copy of the alternatives.
+func newChoice(alts []Alt) *Choice {
+	own := make([]Alt, len(alts))
+	copy(own, alts)
+	return &Choice{own}
 }
 
 func (m *Machine) mergeTuples(alts []Alt) Value {

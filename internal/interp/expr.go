@@ -30,7 +30,7 @@ func (f *frame) eval(e ast.Expr) Value {
 	case *ast.SelectorExpr:
 		return f.selector(e)
 	case *ast.CallExpr:
-		return f.prepare(e, oneValue)()
+		return m.dispatch(f.prepare(e, oneValue))
 	case *ast.IndexExpr:
 		v, _ := f.index(e, e.X, e.Index)
 		return v
@@ -156,11 +156,15 @@ func (f *frame) logical(e *ast.BinaryExpr) Value {
 }
 
 func (f *frame) selector(e *ast.SelectorExpr) Value {
-	m := f.m
-	pkg := f.imported(e.X)
-	if pkg == "" {
-		return m.member(f.place(e.X), e.Sel.Name, f.span(e.Sel))
+	if pkg := f.imported(e.X); pkg != "" {
+		return f.qualified(pkg, e)
 	}
+	return f.m.member(f.place(e.X), e.Sel.Name, f.span(e.Sel))
+}
+
+// qualified evaluates a name in an imported package.
+func (f *frame) qualified(pkg string, e *ast.SelectorExpr) Value {
+	m := f.m
 	if d := m.lookup(pkg, "", e.Sel.Name); d != nil {
 		return m.declared(d, e.Sel.Name)
 	}

@@ -102,6 +102,9 @@ type Machine struct {
 	ranInit    map[*workspace.Decl]bool
 	cutShort   map[*workspace.Decl]bool // the init functions that were abandoned
 	unfinished map[workspace.Span]bool
+
+	callees      map[member]Value
+	receiverUses map[*workspace.Decl]receiverUse
 }
 
 // A member is a name within a package or a type.
@@ -115,6 +118,7 @@ func New(ctx context.Context, view *workspace.View) *Machine {
 		members: map[member]*selection{}, globals: map[member]*Cell{}, settled: map[*Cell]version{}, traits: map[*workspace.Decl]traits{},
 		headers: map[*workspace.Decl]*ast.FuncDecl{}, ranInit: map[*workspace.Decl]bool{}, resolving: map[string]bool{},
 		givenUp: map[*workspace.Decl]bool{}, cutShort: map[*workspace.Decl]bool{}, unfinished: map[workspace.Span]bool{},
+		callees: map[member]Value{}, receiverUses: map[*workspace.Decl]receiverUse{},
 	}
 	m.Tick = func() { m.chore(1) }
 	return m

@@ -168,7 +168,7 @@ func (m *Machine) binary(op token.Token, x, y Value, site workspace.Span) Value 
 		return Bool{m.Bounded(func() cond.Cond { return m.compare(op, x, y) }), m.TaintOf(x, y)}
 	}
 	// Descriptions are often built by many conditional additions, which would double the alternatives each time.
-	if len(m.Alts(x))*len(m.Alts(y)) > 4 {
+	if (is[*Choice](x) || is[*Choice](y)) && len(m.Alts(x))*len(m.Alts(y)) > 4 {
 		return m.Derive(x.GoType(), site, x, y)
 	}
 	return m.Each(x, func(x Value) Value {

@@ -131,7 +131,11 @@ func (f *frame) imported(e ast.Expr) string {
 		return ""
 	}
 	if i := slices.IndexFunc(f.file.Imports, func(i workspace.Import) bool { return i.Name == id.Name }); i >= 0 {
-		if i := f.file.Imports[i]; i.Aliased || !strings.HasPrefix(i.Path, f.m.View.ModulePath()) {
+		i := f.file.Imports[i]
+		if i.Aliased || !strings.HasPrefix(i.Path, f.m.View.ModulePath()) {
+			return i.Path
+		}
+		if p := f.m.View.Package(i.Path); p != nil && p.Name == id.Name {
 			return i.Path
 		}
 	} else if f.packageLevel(id.Name) != nil {

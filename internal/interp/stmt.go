@@ -17,7 +17,8 @@ type target struct {
 
 type deferredCall struct {
 	when cond.Cond
-	run  func() Value
+	fn   Value
+	call Call
 }
 
 func (f *frame) stmts(list []ast.Stmt) {
@@ -66,7 +67,8 @@ func (f *frame) exec(s ast.Stmt, label string) {
 	case *ast.BranchStmt:
 		f.jump(s)
 	case *ast.DeferStmt:
-		f.deferred = append(f.deferred, deferredCall{m.Path, f.prepare(s.Call, anyValues)})
+		fn, call := f.prepare(s.Call, anyValues)
+		f.deferred = append(f.deferred, deferredCall{m.Path, fn, call})
 	case *ast.GoStmt:
 		f.evalMany(s.Call, anyValues)
 	case *ast.SendStmt:

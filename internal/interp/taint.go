@@ -115,7 +115,9 @@ func (m *Machine) gather(v Value, t *Taint) {
 	case Native:
 		own, parts := v.Parts()
 		*t = t.Union(own)
-		m.gather(Tuple(parts), t)
+		for _, part := range parts {
+			m.gather(part, t)
+		}
 	}
 }
 

@@ -44,9 +44,13 @@ func (m *Machine) withUtility(c *Call) {
 	if c.Decl != nil || c.Receiver != nil || slices.ContainsFunc(c.Args, IsContext) {
 		return
 	}
+	d := m.utility(c.Pkg, c.Name)
+	if d == nil {
+		return
+	}
 	fn := *c.Func
-	fn.Decl = m.utility(c.Pkg, c.Name)
-	if fn.Decl != nil && (!m.onlyComputes(&fn) || !slices.ContainsFunc(c.Args, func(v Value) bool { return !isPlain(v) })) {
+	fn.Decl = d
+	if !m.onlyComputes(&fn) || !slices.ContainsFunc(c.Args, func(v Value) bool { return !isPlain(v) }) {
 		c.Func = &fn
 	}
 }
