@@ -23,7 +23,7 @@ func (m *Machine) attempt(c *Call, f *frame, signature *ast.FuncType) (result Va
 	if m.isWording(c, signature) {
 		return m.attemptWording(c, f, signature)
 	}
-	if m.isDearPlumbing(c) {
+	if m.passesOver(c) {
 		return nil, false
 	}
 	defer m.charge(c, m.meter())

@@ -10,8 +10,8 @@ import (
 // an XML document. Following it tells little, and generated code calls it once for each of hundreds of attributes. So
 // once a run has spent much on it, it is treated as part of the library that it works for.
 
-// A function is given up as plumbing when it has been dear so many times in one run, at such a cost in all.
-// It stays so in later runs, which would otherwise each pay that cost again.
+// A function is given up as plumbing for the rest of a run in which its dear calls have cost so much. If that run calls it
+// so many times, it stays so in later runs, which would otherwise each pay that cost again.
 const (
 	dearCall     = 40 // steps, with those of logic
 	minDearCalls = 3
@@ -24,13 +24,18 @@ type expense struct {
 	needed           bool // it is not plumbing
 }
 
-func (e *expense) tooDear() bool {
-	return e != nil && !e.needed && e.calls >= minDearCalls && e.cost >= maxPlumbing
+func (e *expense) tooDearIn(run int) bool {
+	return e != nil && !e.needed && e.cost >= maxPlumbing && (e.run == run || e.calls >= minDearCalls)
 }
 
-// isDearPlumbing reports whether a call is not worth following.
-func (m *Machine) isDearPlumbing(c *Call) bool {
-	return m.expenses[c.Decl].tooDear() && !slices.ContainsFunc(c.Args, m.isOwnValue)
+// passesOver reports whether a call is of plumbing that is not worth following, and counts it if so.
+func (m *Machine) passesOver(c *Call) bool {
+	e := m.expenses[c.Decl]
+	if !e.tooDearIn(m.began) || slices.ContainsFunc(c.Args, m.isOwnValue) {
+		return false
+	}
+	e.calls++
+	return true
 }
 
 // A meter is the state of the machine at the start of a call.
