@@ -28,7 +28,10 @@ func (s Scenario) paths() cond.Cond { return s.method.logic().All(s.given...) }
 
 // May reports whether the circumstances can all hold at once in the scenario.
 func (s Scenario) May(all ...Circumstance) bool {
-	conds := s.Given(all...).given
+	conds := slices.Grow(slices.Clip(s.given), len(all))
+	for _, c := range all {
+		conds = append(conds, c.in(s.method))
+	}
 	return len(conds) == 0 || s.method.logic().Possible(conds[0], conds[1:]...)
 }
 

@@ -65,7 +65,19 @@ func LocalDeclaration(decl ast.Node, name string, pos token.Pos) (innermost ast.
 }
 
 // Alike reports whether two expressions differ in no more than layout, comments and parentheses.
-func Alike(a, b ast.Expr) bool { return a != nil && b != nil && slices.Equal(partsOf(a), partsOf(b)) }
+func Alike(a, b ast.Expr) bool {
+	switch a := a.(type) {
+	case *ast.Ident:
+		if b, ok := b.(*ast.Ident); ok {
+			return a.Name == b.Name
+		}
+	case *ast.SelectorExpr:
+		if b, ok := b.(*ast.SelectorExpr); ok {
+			return a.Sel.Name == b.Sel.Name && Alike(a.X, b.X)
+		}
+	}
+	return a != nil && b != nil && slices.Equal(partsOf(a), partsOf(b))
+}
 
 func partsOf(e ast.Expr) (parts []any) {
 	for n := range ast.Preorder(e) {

@@ -45,6 +45,8 @@ type Analysis struct {
 	refusals map[*framework.Diag]cond.Cond // where the request alone has Update raise each
 	bound    map[bindingKey]*schemaindex.Binding
 	models   map[string]*schemaindex.Model
+	followed map[*workspace.Decl]bool
+	walked   []Outcome // room that each run uses in turn, to gather its outcomes
 }
 
 // None returns the analysis of a type whose methods were not run.
@@ -61,6 +63,7 @@ func (a *Analysis) analyze() *Analysis {
 		return a
 	}
 	a.ExpectFailures()
+	a.followed = map[*workspace.Decl]bool{}
 	a.Follows, in.Root = a.follows, a.typ.Schema.Root
 	a.watchRefs()
 	if a.typ.Kind != schemaindex.ProviderBlock {
@@ -111,6 +114,16 @@ func (a *Analysis) follows(d *workspace.Decl) bool {
 	if d.File().UsesFramework() {
 		return true
 	}
+	follows, known := a.followed[d]
+	if !known {
+		follows = a.isHelper(d)
+		a.followed[d] = follows
+	}
+	return follows
+}
+
+// isHelper tells by its signature whether a function in a file that does not use the framework is followed.
+func (a *Analysis) isHelper(d *workspace.Decl) bool {
 	params, results := a.Signature(&interp.Func{Decl: d})
 	method, takesContext := d.Recv != "", slices.ContainsFunc(params, func(t *interp.Type) bool { return t.Is("context", "Context") })
 	if a.View.Package(d.File().PkgPath).UsesFramework {

@@ -104,6 +104,7 @@ func (r *Run) left(field string) []Outcome {
 	if cell == nil {
 		return nil
 	}
+	a.walked = a.walked[:0]
 	a.Under(r.Returns, func() {
 		if r.Owner == nil {
 			top.Attribute = a.typ.Schema.Root
@@ -111,8 +112,9 @@ func (r *Run) left(field string) []Outcome {
 				cell = a.Cell(s, "Raw")
 			}
 		}
-		a.walk(cell, top, true, &outcomes)
+		a.walk(cell, top, true, &a.walked)
 	})
+	outcomes = append(outcomes, a.walked...)
 	for i, o := range outcomes {
 		outcomes[i].Save = r.saveOf(o)
 	}

@@ -79,8 +79,9 @@ type Space struct {
 
 type conjunction struct{ a, b, result Cond }
 
-// The memo grows with the work done, since recomputing what it has evicted can take exponential time.
-const maxMemo = 1 << 17
+// The memo grows with the work done, since recomputing what it has evicted can take exponential time. At its largest it
+// holds the largest operation, and still fits the processor's cache.
+const maxMemo = 1 << 15
 
 // someResult stands in the memo for a conjunction that is known only not to be False.
 const someResult Cond = -1
@@ -92,7 +93,7 @@ func hash(a, b Cond, salt int32) uint32 {
 // NewAtom returns a new atom. It goes at the root of every diagram that has it, so that narrowing a path by a new
 // condition takes one step, and conditions that arise together, which are the related ones, are neighbours.
 func (s *Space) NewAtom(atom Atom) Cond {
-	if s.nodes == nil {
+	if s.pages == nil {
 		s.diagram, s.memo = newDiagram(), make([]conjunction, 128)
 	}
 	s.atoms = append(withRoom(s.atoms), atom)
@@ -114,7 +115,7 @@ func (s *Space) tick() {
 
 func (s *Space) split(c Cond) (atom int32, low, high Cond) {
 	s.tick()
-	n := s.nodes[c>>1]
+	n := s.root(c)
 	return n.atom, n.low ^ c&1, n.high ^ c&1
 }
 
@@ -129,7 +130,7 @@ func (s *Space) splitBoth(a, b Cond) (atom int32, aLow, aHigh, bLow, bHigh Cond)
 		s.memo = make([]conjunction, 4*len(s.memo))
 	}
 	aLow, aHigh, bLow, bHigh = a, a, b, b
-	aLevel, bLevel := s.nodes[a>>1].atom, s.nodes[b>>1].atom
+	aLevel, bLevel := s.root(a).atom, s.root(b).atom
 	if aLevel >= bLevel {
 		atom, aLow, aHigh = s.split(a)
 	}

@@ -7,10 +7,13 @@ import "slices"
 // Most nodes are the first to be built on a child that has just been built itself. Such a node is found through that
 // child, which is still in the processor's cache, and only the others go in the table, which is not.
 type diagram struct {
-	nodes  []node
+	pages  []*[pageSize]node // so that growing copies no node
+	size   int32
 	table  []int32 // indexes of nodes, by their hash, with open addressing
 	tabled int
 }
+
+const pageSize = 256
 
 type node struct {
 	test
@@ -22,7 +25,16 @@ type test struct {
 	low, high Cond // low is never negated
 }
 
-func newDiagram() diagram { return diagram{nodes: make([]node, 1, 64), table: make([]int32, 128)} }
+// newDiagram returns a diagram whose only node is that of the constants.
+func newDiagram() diagram {
+	return diagram{pages: []*[pageSize]node{{}}, size: 1, table: make([]int32, 128)}
+}
+
+func (d *diagram) node(index int32) *node {
+	return &d.pages[uint32(index)/pageSize][uint32(index)%pageSize]
+}
+
+func (d *diagram) root(c Cond) *node { return d.node(int32(c >> 1)) }
 
 // branch returns the formula that is high where an atom holds, and low elsewhere.
 func (d *diagram) branch(atom int32, low, high Cond) Cond {
@@ -35,11 +47,11 @@ func (d *diagram) branch(atom int32, low, high Cond) Cond {
 
 // indexOf finds a node, or adds it.
 func (d *diagram) indexOf(t test) int32 {
-	child, next := d.youngerChild(t), int32(len(d.nodes))
+	child, next := d.youngerChild(t), d.size
 	switch {
 	case child.parent == 0:
 		child.parent = next
-	case d.nodes[child.parent].test == t:
+	case d.node(child.parent).test == t:
 		return child.parent
 	default:
 		slot := d.slot(t)
@@ -49,19 +61,22 @@ func (d *diagram) indexOf(t test) int32 {
 		*slot = next
 		d.tabled++
 	}
-	d.nodes = append(withRoom(d.nodes), node{test: t})
+	if next%pageSize == 0 {
+		d.pages = append(d.pages, new([pageSize]node))
+	}
+	d.node(next).test, d.size = t, next+1
 	if 2*d.tabled > len(d.table) {
 		d.grow()
 	}
 	return next
 }
 
-func (d *diagram) youngerChild(t test) *node { return &d.nodes[max(t.low, t.high)>>1] }
+func (d *diagram) youngerChild(t test) *node { return d.root(max(t.low, t.high)) }
 
 func (d *diagram) slot(t test) *int32 {
 	mask := uint32(len(d.table) - 1)
 	for i := hash(t.low, t.high, t.atom); ; i++ {
-		if slot := &d.table[i&mask]; *slot == 0 || d.nodes[*slot].test == t {
+		if slot := &d.table[i&mask]; *slot == 0 || d.node(*slot).test == t {
 			return slot
 		}
 	}
@@ -69,8 +84,8 @@ func (d *diagram) slot(t test) *int32 {
 
 func (d *diagram) grow() {
 	d.table = make([]int32, 4*len(d.table))
-	for i := int32(1); int(i) < len(d.nodes); i++ {
-		if t := d.nodes[i].test; d.youngerChild(t).parent != i {
+	for i := int32(1); i < d.size; i++ {
+		if t := d.node(i).test; d.youngerChild(t).parent != i {
 			*d.slot(t) = i
 		}
 	}
