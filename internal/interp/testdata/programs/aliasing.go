@@ -13,6 +13,17 @@ func pair() (int, int) { return 1, 2 }
 
 func init() { filled["a"], assigned = 1, "init" }
 
+type span struct {
+	limits
+	from, to int
+}
+
+func (s span) fromAfter(change func()) int { change(); return s.from }
+func (s span) doubled() int                { s.to *= 2; return s.to }
+func (s span) length() int                 { return s.to - s.from }
+func (s span) end() int                    { return s.from + s.length() }
+func (s span) room() int                   { return s.Max - s.from }
+
 // Aliasing is about what is shared and what is copied.
 var Aliasing = Group{
 	"map": func() Results {
@@ -174,6 +185,12 @@ var Aliasing = Group{
 		b.Require()
 		c := (&b).Named("c")
 		return Results{a.Name, a.Required, b.Name, c.Required}
+	},
+	"receivers that are used in part": func() Results {
+		s := span{limits{0, 20}, 1, 5}
+		before := s.fromAfter(func() { s.from = 2 })
+		doubled := s.doubled()
+		return Results{before, doubled, s.to, s.end(), s.room()}
 	},
 	"method expression": func() Results {
 		a := attribute{}
