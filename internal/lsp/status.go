@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"go.lsp.dev/protocol"
@@ -73,7 +75,9 @@ func (s *server) setStatus(t topic, state state, message string) {
 func (m *module) setReady(v *view, report *analysis.Report) {
 	done := status{State: ready, Message: fmt.Sprintf("%d types indexed", len(report.Types))}
 	if unexamined := slices.Concat(report.Unexamined(), m.outsideTheBuild(v)); len(unexamined) > 0 {
-		done.Message, done.Incomplete = done.Message+"; "+summarize(unexamined), true
+		// A status has its root beside it, and little room.
+		brief := strings.ReplaceAll(summarize(unexamined), m.root+string(filepath.Separator), "")
+		done.Message, done.Incomplete = done.Message+"; "+brief, true
 	}
 	m.s.post(topic{m, "index"}, done)
 }

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -33,7 +34,7 @@ func TestStatusSaysWhatIsNotExamined(t *testing.T) {
 	}
 
 	e.open(beta)
-	awaitStatus(true, "beta.go is not part of the build")
+	awaitStatus(true, "; "+filepath.FromSlash(beta)+" is not part of the build")
 	e.close(beta)
 	awaitStatus(false, "types indexed")
 	e.wantMessages()

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 
+import { showRefusal } from './refusal';
 import type { Server } from './server';
 
 /** Shows a resource's schema in a Markdown preview beside the code. */
@@ -20,7 +21,13 @@ export class SchemaPages implements vscode.TextDocumentContentProvider {
 
   async show(): Promise<void> {
     const editor = vscode.window.activeTextEditor;
-    const page = editor && (await this.server.schemaAt(editor));
+    let page: string | null | undefined;
+    try {
+      page = editor && (await this.server.schemaAt(editor));
+    } catch (error) {
+      showRefusal('Cannot show the schema', error);
+      return;
+    }
     if (!page) {
       void vscode.window.showInformationMessage('No resource or data source uses this file.');
       return;
