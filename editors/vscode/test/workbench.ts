@@ -1,144 +1,158 @@
-import { execFileSync, spawn } from 'node:child_process';
-import type { ChildProcess } from 'node:child_process';
-import { once } from 'node:events';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import assert from 'node:assert/strict';
 import * as path from 'node:path';
-import { chromium } from 'playwright-core';
-import type { Browser, Locator, Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 
-/** The folder of a conda environment that has code-server. */
-const codeServerDir = process.env.CODE_SERVER_DIR ?? '';
-const browserPath = (process.env.PATH ?? '')
-  .split(path.delimiter)
-  .map((dir) => path.join(dir, 'chromium'))
-  .find(existsSync);
+import type { Folder } from './folder';
+import type { Host } from './host';
+import { eventually, patience } from './wait';
 
-/** What this machine lacks for a Workbench, if anything. */
-export const lacking = (!codeServerDir && 'CODE_SERVER_DIR') || (!browserPath && 'chromium on PATH');
+const statusIcons = { ready: 'check', incomplete: 'warning', idle: 'circle-slash', error: 'error' };
 
-const quietSettings = {
-  'workbench.startupEditor': 'none',
-  'workbench.secondarySideBar.defaultVisibility': 'hidden',
-  'workbench.colorTheme': 'Default Dark Modern',
-  'chat.disableAIFeatures': true,
-  'editor.minimap.enabled': false,
-  'extensions.ignoreRecommendations': true,
-  'telemetry.telemetryLevel': 'off',
-};
-
-/** Real VS Code, as code-server in Chromium, with the packaged extension installed. */
+/** A window of VS Code, and what a user does in it. */
 export class Workbench {
   private constructor(
     readonly page: Page,
-    private readonly browser: Browser,
-    private readonly server: ChildProcess,
     private readonly url: string,
   ) {}
 
-  /** Keeps all its state in the folder home. */
-  static async launch(home: string, vsix: string): Promise<Workbench> {
-    mkdirSync(path.join(home, 'data/User'), { recursive: true });
-    writeFileSync(path.join(home, 'data/User/settings.json'), JSON.stringify(quietSettings));
+  static async open(host: Host): Promise<Workbench> {
+    const page = await host.browser.newPage({ viewport: { width: 1280, height: 900 }, permissions: ['clipboard-read', 'clipboard-write'] });
+    page.setDefaultTimeout(patience);
+    return new Workbench(page, host.url);
+  }
 
-    // The bin/code-server wrapper takes node from PATH, where it may be too old to run extensions.
-    const node = path.join(codeServerDir, 'bin/node');
-    const args = [
-      path.join(codeServerDir, 'share/code-server/out/node/entry.js'),
-      `--config=${home}/config.yaml`,
-      `--user-data-dir=${home}/data`,
-      `--extensions-dir=${home}/extensions`,
-      '--disable-telemetry',
-      '--disable-update-check',
-    ];
-    const env = { ...process.env, EXTENSIONS_GALLERY: '{}' };
-    execFileSync(node, [...args, '--install-extension', vsix], { env });
-    args.push('--bind-addr=127.0.0.1:0', '--auth=none', '--disable-workspace-trust', '--disable-proxy', '--reconnection-grace-time=1');
-    const server = spawn(node, args, { env, stdio: ['ignore', 'pipe', 'ignore'] });
-    try {
-      const url = await listening(server);
-      const browser = await chromium.launch({ executablePath: browserPath, args: ['--disable-gpu', '--disable-quic'] });
-      const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, permissions: ['clipboard-read', 'clipboard-write'] });
-      page.setDefaultTimeout(120_000);
-      return new Workbench(page, browser, server, url);
-    } catch (error) {
-      server.kill();
-      throw error;
+  /** Opens a folder, or a `.code-workspace` file. */
+  async load(kind: 'folder' | 'workspace', location: string): Promise<void> {
+    await this.page.goto(`${this.url}?${kind}=${encodeURIComponent(location)}`);
+    await this.page.locator('.explorer-item').first().waitFor();
+  }
+
+  /** Opens a file and, given a fragment of its saved text, puts the cursor just inside the last such. */
+  async openFile(folder: Folder, name: string, fragment?: string): Promise<void> {
+    await this.pick(folder.path(name), path.basename(name));
+    await this.focusedEditor(folder.path(name)).waitFor();
+    if (fragment) {
+      const text = folder.read(name);
+      assert.ok(text.includes(fragment), `${name} lacks ${fragment}`);
+      const lines = text.slice(0, text.lastIndexOf(fragment) + 1).split('\n');
+      const column = (lines.at(-1) ?? '').replaceAll('\t', '    ').length + 1; // as the status bar counts
+      await this.pick(`:${lines.length}:${column}`, `line ${lines.length}`);
     }
-  }
-
-  async close(): Promise<void> {
-    await this.browser.close();
-    if (this.server.kill()) {
-      await once(this.server, 'exit');
-    }
-  }
-
-  async openFolder(dir: string): Promise<void> {
-    await this.page.goto(`${this.url}?folder=${encodeURIComponent(dir)}`);
-    await this.page.getByRole('treeitem', { name: 'go.mod' }).waitFor();
-  }
-
-  async openFile(name: string): Promise<void> {
-    await this.pick(name, path.basename(name));
-    await this.page.locator(`.monaco-editor.focused[data-uri$="${name}"]`).waitFor();
-  }
-
-  /** Puts the cursor at a line and column, counted from 1 as the status bar does: a tab takes four. */
-  async move(line: number, column: number): Promise<void> {
-    await this.pick(`:${line}:${column}`, `line ${line}`);
   }
 
   async command(title: string): Promise<void> {
     await this.pick(`>${title}`, title);
   }
 
+  async closeEditors(): Promise<void> {
+    await this.command('View: Close All Editor Groups');
+    await eventually(async () => assert.equal(await this.page.locator('.tabs-container .tab, iframe.webview').count(), 0));
+  }
+
   async copy(text: string): Promise<void> {
     await this.page.evaluate(`navigator.clipboard.writeText(${JSON.stringify(text)})`);
   }
 
-  hover(): Promise<Locator> {
-    return this.summon('Show or Focus Hover', this.page.locator('.monaco-hover:visible'));
+  /** Shows the hover at the cursor, until it has all the texts. */
+  hover(...texts: (string | RegExp)[]): Promise<Locator> {
+    const hover = texts.reduce((found, hasText) => found.filter({ hasText }), this.page.locator('.monaco-hover:visible'));
+    return this.summon('Show or Focus Hover', hover);
   }
 
-  /** Opens the menu of code actions, and returns the row that Enter would choose. */
-  quickFix(): Promise<Locator> {
-    return this.summon('Quick Fix', this.page.locator('.action-widget .monaco-list-row.focused'));
+  /** Chooses a code action at the cursor. */
+  async quickFix(title: string | RegExp): Promise<void> {
+    const row = this.page.locator('.action-widget .monaco-list-row', { hasText: title });
+    await eventually(async (timeout) => {
+      await this.summon('Quick Fix', row);
+      // An overlay takes the clicks.
+      for (const _ of await this.page.locator('.action-widget .monaco-list-row').all()) {
+        if (/\bfocused\b/.test((await row.getAttribute('class', { timeout })) ?? '')) {
+          return this.page.keyboard.press('Enter');
+        }
+        await this.page.keyboard.press('ArrowDown');
+      }
+      throw new Error(`${title} cannot be chosen`);
+    });
+  }
+
+  /** Renames what is at the cursor with F2, and returns the name that the editor offered to change. */
+  async rename(name: string): Promise<string> {
+    const input = this.page.locator('.rename-box input:focus');
+    await this.page.keyboard.press('F2');
+    const old = await input.inputValue();
+    await input.fill(name);
+    await this.page.keyboard.press('Enter');
+    await this.line(name).first().waitFor();
+    return old;
+  }
+
+  /** Opens the Problems view, and waits until it lists just these codes, in any order. */
+  async problemsAre(...codes: string[]): Promise<void> {
+    await this.command('Problems: Focus on Problems View');
+    // Only the rows in sight exist.
+    const maximize = this.page.locator('.part.panel').getByLabel(/^Maximize Panel/);
+    if (await maximize.isVisible()) {
+      await maximize.click();
+    }
+    await eventually(async () => {
+      const listed = await this.page.locator('.markers-panel .marker-code').allInnerTexts();
+      assert.deepEqual(listed.map((code) => code.replaceAll(/[()]/g, '')).toSorted(), codes.toSorted());
+    });
+  }
+
+  /** Waits for the extension's item in the status bar to name a state, and to have its icon. */
+  async statusIs(state: keyof typeof statusIcons): Promise<void> {
+    await this.statusItem.filter({ hasText: `tfpf-ls: ${state}` }).locator(`.codicon-${statusIcons[state]}`).waitFor();
+  }
+
+  /** Points at the status item, until its tooltip matches. */
+  async statusSays(text: RegExp): Promise<void> {
+    await eventually(async (timeout) => {
+      await this.page.mouse.move(0, 0);
+      await this.statusItem.hover({ timeout });
+      assert.match(await this.page.locator('.workbench-hover').innerText({ timeout }), text);
+    });
   }
 
   get statusItem(): Locator {
     return this.page.locator('[id="tfpf-ls.tfpf-ls.status"]');
   }
 
-  /** Runs a command until its pop-up stays: scrolling or new diagnostics close one. */
-  private async summon(title: string, popup: Locator): Promise<Locator> {
-    for (let attempt = 0; attempt < 20; attempt++) {
-      await this.command(title);
-      await this.page.waitForTimeout(1000 + 250 * attempt);
-      if (await popup.isVisible()) {
-        return popup;
-      }
-    }
-    throw new Error(`${title} showed nothing`);
+  focusedEditor(file: string): Locator {
+    return this.page.locator(`.monaco-editor.focused[data-uri$="${file}"]`);
   }
 
+  /** The lines of code in sight that have a text. */
+  line(hasText: string | RegExp): Locator {
+    return this.page.locator('.view-line', { hasText });
+  }
+
+  /** A heading in the Markdown preview, of which only one may be open. */
+  previewHeading(name: string): Locator {
+    return this.page.frameLocator('iframe.webview').frameLocator('#active-frame').getByRole('heading', { name });
+  }
+
+  notification(hasText: string): Locator {
+    return this.page.locator('.notification-toast', { hasText });
+  }
+
+  /** Runs a command until its pop-up shows: scrolling or new diagnostics close one. */
+  private summon(title: string, popup: Locator): Promise<Locator> {
+    return eventually(async (timeout) => {
+      await this.page.keyboard.press('Escape');
+      await this.command(title);
+      await popup.waitFor({ timeout });
+      return popup;
+    });
+  }
+
+  /** Types into the command palette. It starts again if the window was not ready, or something took the focus. */
   private async pick(query: string, choice: string): Promise<void> {
-    await this.page.keyboard.press('F1');
-    await this.page.locator('.quick-input-box input').fill(query);
-    await this.page.locator('.quick-input-list .monaco-list-row.focused', { hasText: choice }).waitFor();
+    await eventually(async (timeout) => {
+      await this.page.keyboard.press('F1');
+      await this.page.locator('.quick-input-box input').fill(query, { timeout });
+      await this.page.locator('.quick-input-list .monaco-list-row.focused', { hasText: choice }).waitFor({ timeout });
+    });
     await this.page.keyboard.press('Enter');
   }
-}
-
-function listening(server: ChildProcess): Promise<string> {
-  return new Promise((resolve, reject) => {
-    let log = '';
-    server.once('exit', () => reject(new Error(`code-server ended:\n${log}`)));
-    server.stdout?.on('data', (chunk: Buffer) => {
-      log += chunk.toString();
-      const url = /listening on (http:\S+)\s/.exec(log)?.[1];
-      if (url) {
-        resolve(url);
-      }
-    });
-  });
 }
