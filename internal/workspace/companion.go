@@ -131,7 +131,7 @@ func (s *Snapshot) companionAt(path string, old source) (src source, exists bool
 		}
 		src.stamp, exists = now, err == nil && now.size <= MaxFileSize
 		text = func() string {
-			text, _ := readText(path, now.size) // nothing is said of one that cannot be read
+			text, _ := readText(path, now) // nothing is said of one that cannot be read
 			return text
 		}
 	}

@@ -19,14 +19,17 @@ import (
 const MaxFileSize = 32 << 20
 
 // A stamp tells one version of a file on disk from the next.
-type stamp struct{ size, modified int64 }
+type stamp struct {
+	size, modified int64
+	special        bool // see [isSpecial]
+}
 
 func stampOf(path string) (stamp, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return stamp{}, err
 	}
-	return stamp{info.Size(), info.ModTime().UnixNano()}, nil
+	return stamp{info.Size(), info.ModTime().UnixNano(), isSpecial(info)}, nil
 }
 
 // A source is what a directory entry was read as.
@@ -131,7 +134,7 @@ func (s *Snapshot) readSource(importPath, path string, old source) (src source, 
 	}
 	var text string
 	if err == nil {
-		text, err = readText(path, now.size)
+		text, err = readText(path, now)
 	}
 	if err != nil {
 		return source{problem: fmt.Sprintf("a file was not examined: %v", err)}, !errors.Is(err, fs.ErrNotExist)
@@ -140,8 +143,11 @@ func (s *Snapshot) readSource(importPath, path string, old source) (src source, 
 }
 
 // readText reads a file into a string without the copy that a conversion would make.
-func readText(path string, size int64) (string, error) {
-	f, err := openRegular(path)
+func readText(path string, now stamp) (string, error) {
+	if now.special {
+		return "", notRegular(path)
+	}
+	f, err := openWithoutWaiting(path)
 	if err != nil {
 		return "", err
 	}
@@ -149,7 +155,7 @@ func readText(path string, size int64) (string, error) {
 	buffer := copyBuffers.Get().(*[copyBufferSize]byte)
 	defer copyBuffers.Put(buffer)
 	var text strings.Builder
-	text.Grow(int(size))
+	text.Grow(int(now.size))
 	_, err = io.CopyBuffer(&text, io.LimitReader(f, MaxFileSize+1), buffer[:])
 	return text.String(), err
 }
@@ -170,21 +176,20 @@ func (s *Snapshot) sourceOf(importPath, path, text string, now stamp, old source
 		old.stamp = now
 		return old
 	}
-	if inBuild(s.tool.build, path, text) {
-		if file := NewFile(path, importPath, text); s.tool.build.CgoEnabled || !file.HasImport("C") {
-			file.Local = s.isLocal(importPath, filepath.Dir(path))
-			return source{stamp: now, text: text, file: file}
-		}
+	if file := NewFile(path, importPath, text); inBuild(s.tool.build, file) && (s.tool.build.CgoEnabled || !file.HasImport("C")) {
+		file.Local = s.isLocal(importPath, filepath.Dir(path))
+		return source{stamp: now, text: text, file: file}
 	}
 	return source{stamp: now, text: text, aside: newAside(importPath, path, func() string { return text })}
 }
 
 // inBuild applies file name suffixes and build constraints. A header that is being typed excludes nothing.
-func inBuild(context build.Context, path, text string) bool {
-	if !strings.Contains(text, "go:build") && !strings.Contains(text, "+build") {
+func inBuild(context build.Context, f *File) bool {
+	text := f.Text
+	if !strings.Contains(text[:f.headerEnd()], "build") {
 		text = "package p" // only its name can exclude it, so its imports need not be read twice
 	}
 	context.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }
-	match, err := context.MatchFile(filepath.Split(path))
+	match, err := context.MatchFile(filepath.Split(f.Path))
 	return match || err != nil
 }

@@ -113,9 +113,9 @@ func (m *modules) readFrozen(importPath, path string) *File {
 	if now.size > MaxFileSize {
 		return &File{}
 	}
-	text, err := readText(path, now.size)
-	if err != nil || !inBuild(m.tool.build, path, text) {
-		return &File{}
+	text, err := readText(path, now)
+	if f := NewFile(path, importPath, text); err == nil && inBuild(m.tool.build, f) {
+		return f
 	}
-	return NewFile(path, importPath, text)
+	return &File{}
 }

@@ -18,15 +18,19 @@ func (f *File) outline() {
 		decls = f.splitByMargin()
 	}
 	f.Decls = decls
-	headerEnd := len(f.Text)
-	if len(decls) > 0 {
-		headerEnd = int(decls[0].Span.Start)
-	}
-	f.readHeader(headerEnd)
+	f.readHeader(f.headerEnd())
 	for _, d := range decls {
 		d.readNames()
 		f.Damaged = f.Damaged || len(d.Names) == 0 && d.Syntax().Broken
 	}
+}
+
+// headerEnd returns the offset at which the first declaration after the imports starts.
+func (f *File) headerEnd() int {
+	if len(f.Decls) == 0 {
+		return len(f.Text)
+	}
+	return int(f.Decls[0].Span.Start)
 }
 
 // isDelimiter has the brackets, and the bytes that may start a literal or a comment.

@@ -26,15 +26,24 @@ func openRegular(path string) (*os.File, error) {
 	if err := refuseSpecial(path); err != nil {
 		return nil, err
 	}
-	// Without O_NONBLOCK, a pipe that has just taken the file's place would wait for a writer.
+	return openWithoutWaiting(path)
+}
+
+// openWithoutWaiting opens what was a regular file. A pipe that has since taken its place would else wait for a writer.
+func openWithoutWaiting(path string) (*os.File, error) {
 	return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }
 
-// refuseSpecial returns an error for the first path that exists and is neither a regular file nor a folder.
+// isSpecial reports whether something is neither a regular file nor a folder.
+func isSpecial(info fs.FileInfo) bool { return !info.Mode().IsRegular() && !info.IsDir() }
+
+func notRegular(path string) error { return &fs.PathError{Op: "read", Path: path, Err: errNotRegular} }
+
+// refuseSpecial returns an error for the first path that exists and is special.
 func refuseSpecial(paths ...string) error {
 	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
-			return &fs.PathError{Op: "read", Path: path, Err: errNotRegular}
+		if info, err := os.Stat(path); err == nil && isSpecial(info) {
+			return notRegular(path)
 		}
 	}
 	return nil
