@@ -6,21 +6,24 @@ import (
 	"runtime/metrics"
 )
 
-// The server runs beside gopls, so its peak of memory matters. No one GOGC suits: a small heap is collected over and
-// over for nothing, while a large one doubles. So garbage gets a fixed room, within these percentages of what is live.
+// No one GOGC suits every provider. A small heap would be collected over and over for nothing, a middling one would
+// double beside gopls, and a huge one takes long to collect. So garbage gets a room in bytes.
 const (
-	garbageRoom                   = 64 << 20
-	leastGCPercent, mostGCPercent = 50, 200
+	usualRoom     = 56 << 20
+	growsFrom     = 136 << 20 // each live byte beyond these adds one to the room
+	mostGCPercent = 200
 )
 
-func gcPercent(live uint64) int {
-	return int(min(max(100*garbageRoom/max(live, 1), leastGCPercent), mostGCPercent))
+// gcPercent returns the GOGC for a number of live bytes.
+func gcPercent(live int64) int {
+	room := usualRoom + max(live-growsFrom, 0)
+	return int(min(100*room/max(live, 1), mostGCPercent))
 }
 
 // paceCollector sets the collector's percentage now, and again after each collection.
 func paceCollector() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(gcPercent(live[0].Value.Uint64()))
+	debug.SetGCPercent(gcPercent(int64(live[0].Value.Uint64())))
 	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{})
 }

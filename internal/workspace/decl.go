@@ -20,9 +20,10 @@ type Decl struct {
 
 	bodyStart int32
 
-	mu     sync.Mutex
-	parsed weak.Pointer[Syntax]
-	pinned *Syntax
+	mu        sync.Mutex
+	parsed    weak.Pointer[Syntax]
+	pinned    *Syntax
+	signature weak.Pointer[ast.FuncDecl]
 }
 
 // Syntax is a parsed declaration, without comments, and without the contents of any table of constants that is larger than
@@ -72,13 +73,20 @@ func (d *Decl) AwaitSyntax(ctx context.Context) (*Syntax, error) {
 // Header returns the text of a function before its body, with spaces in the place of comments.
 func (d *Decl) Header() string { return withoutComments(d.File().Text[d.Span.Start:d.bodyStart]) }
 
-// Signature parses a function without its body. It returns nil for any other or broken declaration.
+// Signature parses a function without its body, and keeps the result while somebody holds it. It returns nil for any
+// other or broken declaration.
 func (d *Decl) Signature() *ast.FuncDecl {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if fn := d.signature.Value(); fn != nil {
+		return fn
+	}
 	s := d.parse(d.bodyStart)
 	if s.Broken {
 		return nil
 	}
 	fn, _ := s.Node.(*ast.FuncDecl)
+	d.signature = weak.Make(fn)
 	return fn
 }
 
