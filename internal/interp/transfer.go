@@ -28,16 +28,18 @@ func (m *Machine) Export(v Value) Exported {
 }
 
 // Import returns a copy of an exported value for this machine to change.
-func (m *Machine) Import(e Exported) Value { return m.Clone(e.value) }
+func (m *Machine) Import(e Exported) Value { return m.Clone(e.value, nil) }
 
-// Clone returns what exporting v and importing it again would.
-func (m *Machine) Clone(v Value) Value {
-	t := transfer{m: m, cells: map[*Cell]*Cell{}, maps: map[*Map]*Map{}}
+// Clone returns what exporting v and importing it again would. A struct whose type passes omits, if that is not nil,
+// is undetermined in the copy.
+func (m *Machine) Clone(v Value, omits func(*Type) bool) Value {
+	t := transfer{m: m, omits: omits, cells: map[*Cell]*Cell{}, maps: map[*Map]*Map{}}
 	return t.value(v)
 }
 
 type transfer struct {
 	m     *Machine
+	omits func(*Type) bool
 	cells map[*Cell]*Cell
 	maps  map[*Map]*Map
 	key   hash.Hash // nil for a clone
@@ -83,6 +85,9 @@ func (t *transfer) value(v Value) Value {
 	case Pointer:
 		return Pointer{t.cell(v.Cell)}
 	case *Struct:
+		if t.omits != nil && t.omits(v.Type) {
+			return &Undetermined{Type: v.Type, Site: v.Site}
+		}
 		t.note(v.Type, v.Site)
 		s := &Struct{Type: v.Type, Site: v.Site, fields: v.fields, cells: make([]*Cell, len(v.cells)), born: cond.True, Maker: t.call(v.Maker)}
 		for i, c := range v.cells {

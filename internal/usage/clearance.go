@@ -43,7 +43,13 @@ func (x *Index) isCleared(f *workspace.File) bool {
 // clear gives a file a clearance, and drops what was parsed. But a file that has had one before names a type that is
 // being edited, and will be needed again at the next key.
 func (x *Index) clear(f *workspace.File, named []namedType) {
-	_, again := f.Derived.Swap(keyOf[clearance]{}, &clearance{x.typeKeys(), x.neighbours(f), named})
+	c := &clearance{typeKeys: x.typeKeys(), neighbours: x.neighbours(f)}
+	for _, t := range named {
+		if !slices.Contains(c.named, t) {
+			c.named = append(c.named, t)
+		}
+	}
+	_, again := f.Derived.Swap(keyOf[clearance]{}, c)
 	if !again {
 		f.Derived.Delete(keyOf[contents]{})
 	}

@@ -18,6 +18,7 @@ type config struct {
 	blocks     []block
 	references []reference
 	capped     []string // the providers of which it requires a release below some version
+	hasStub    bool     // a block is taken not to be whole, which may depend on the file that it is in
 }
 
 // A block declares a resource, a data source or the like.
@@ -115,7 +116,9 @@ func (r *configReader) declaration(key typeKey, b *hclsyntax.Block) {
 		body.entries = slices.DeleteFunc(body.entries, func(e entry) bool { return isMeta(key.kind, e.text) })
 	}
 	for _, body := range bodies {
-		body.open = body.open || r.isStub(key.kind, b)
+		if r.isStub(key.kind, b) {
+			body.open, r.hasStub = true, true
+		}
 		r.blocks = append(r.blocks, block{key, body})
 	}
 	r.ignoredChanges(key, b.Body)

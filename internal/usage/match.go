@@ -46,6 +46,7 @@ type matcher struct {
 	place    place
 	uses     []Use
 	mistakes []Mistake
+	excerpt  bool // it has let something pass for being on a page
 }
 
 // use records a name in the object at a cursor, if the object has it.
@@ -233,6 +234,7 @@ func (m *matcher) required(v *value, at cursor) {
 	// Beside prose, a block that has none of several required arguments is an excerpt.
 	setsRequired := slices.ContainsFunc(at.attr.Children, func(a *schemaindex.Attribute) bool { return a.Required.IsTrue() && v.has(a.Name) })
 	isExcerpt := at.attr.IsRoot() && workspace.IsMarkdown(m.place.span.File.Path) && len(missing) > 1 && !setsRequired
+	m.excerpt = m.excerpt || isExcerpt
 	if len(missing) > strays && !isExcerpt {
 		m.report(Mistake{Fault: Missing, Span: v.span, Holder: at.attr, Attributes: missing})
 	}

@@ -48,6 +48,7 @@ type Index struct {
 	typeKeys func() unique.Handle[string]        // the same for two indexes whose types have the same kinds and names
 	folders  func() map[string][]*workspace.File // the companions
 	suites   sync.Map                            // by folder
+	fitting  sync.Map                            // by the code of a snippet that has no mistakes, the types that it names
 }
 
 type typeKey struct {
@@ -96,14 +97,19 @@ func (x *Index) Uses(name string) []Use {
 // UsesIn returns the places of one file that name an attribute, sorted by position.
 func (x *Index) UsesIn(f *workspace.File) (uses []Use) {
 	seen := map[Use]bool{}
-	x.match(f, func(m *matcher) {
+	collect := func(m *matcher) {
 		for _, use := range m.uses {
 			use.Outdated = x.purposeOf(m.place.of(use.Span)) == outdated
 			if !seen[use] {
 				seen[use], uses = true, append(uses, use)
 			}
 		}
-	})
+	}
+	found := x.parse(f)
+	for _, s := range found.snippets {
+		x.matchSnippet(s, collect)
+	}
+	x.matchChecks(f, found.checks, collect)
 	slices.SortStableFunc(uses, func(a, b Use) int { return a.Span.Compare(b.Span) })
 	return uses
 }
@@ -115,23 +121,48 @@ func (x *Index) mistakesIn(f *workspace.File) (mistakes []Mistake) {
 	if x.isCleared(f) {
 		return nil
 	}
-	var named []namedType
+	var found contents
 	if !f.Generated && x.mayBeMeantToWork(f) {
-		x.match(f, func(m *matcher) {
-			if !slices.Contains(named, asNamed(m.typ)) {
-				named = append(named, asNamed(m.typ))
-			}
-			for _, mistake := range m.mistakes {
-				if x.isOnlyOfItsName(m.typ) && x.purposeOf(m.place.of(mistake.Span)) == working {
-					mistakes = append(mistakes, mistake)
-				}
-			}
-		})
+		found = x.parse(f)
 	}
+	var named []namedType
+	judge := func(m *matcher) {
+		named = append(named, asNamed(m.typ))
+		for _, mistake := range m.mistakes {
+			if x.isOnlyOfItsName(m.typ) && x.purposeOf(m.place.of(mistake.Span)) == working {
+				mistakes = append(mistakes, mistake)
+			}
+		}
+	}
+	for _, s := range found.snippets {
+		fitting := x.matchOnce(s, judge)
+		named = append(named, fitting...)
+	}
+	x.matchChecks(f, found.checks, judge)
 	if len(mistakes) == 0 {
 		x.clear(f, named)
 	}
 	return mistakes
+}
+
+// matchOnce is matchSnippet, but code that has proved to fit in another place is not parsed again, and only the types
+// that it names are returned. Generated docs repeat each example.
+func (x *Index) matchOnce(s *snippet, done func(*matcher)) []namedType {
+	code := strings.TrimSpace(s.text)
+	if known, ok := x.fitting.Load(code); ok {
+		return known.([]namedType)
+	}
+	var named []namedType
+	fits := s.text == s.span.Text() // else a mistake may have been dropped for want of a place
+	x.matchSnippet(s, func(m *matcher) {
+		named = append(named, asNamed(m.typ))
+		fits = fits && len(m.mistakes) == 0 && !m.excerpt && !m.place.config.hasStub
+		done(m)
+	})
+	if fits && len(named) > 0 {
+		x.fitting.Store(code, named)
+	}
+	return nil
 }
 
 // isOnlyOfItsName reports whether a type is what Terraform finds under its name. Where the provider does not list
@@ -142,31 +173,33 @@ func (x *Index) isOnlyOfItsName(t *schemaindex.Type) bool {
 	})
 }
 
-// match holds each block and path of a file against its type's schema, and hands over the result.
-func (x *Index) match(f *workspace.File, done func(*matcher)) {
-	each := func(key typeKey, at place, work func(*matcher)) {
-		for _, t := range x.types[key] {
-			m := &matcher{typ: t, place: at}
-			work(m)
-			done(m)
-		}
+// matchSnippet holds each block and reference of a snippet against its type's schema, and hands over the result.
+func (x *Index) matchSnippet(s *snippet, done func(*matcher)) {
+	if !x.mentionsType(s.text) {
+		return
 	}
-	found := x.parse(f)
-	for _, s := range found.snippets {
-		if !x.mentionsType(s.text) {
-			continue
-		}
-		config := s.config()
-		at := place{span: s.span, config: config, purpose: s.purpose}
-		for _, b := range config.blocks {
-			each(b.typeKey, at, func(m *matcher) { m.value(b.body, cursorAt(m.typ.Schema.Root)) })
-		}
-		for _, r := range config.references {
-			each(r.typeKey, at, func(m *matcher) { m.path(r.path) })
-		}
+	config := s.config()
+	at := place{span: s.span, config: config, purpose: s.purpose}
+	for _, b := range config.blocks {
+		x.match(b.typeKey, at, func(m *matcher) { m.value(b.body, cursorAt(m.typ.Schema.Root)) }, done)
 	}
-	for _, c := range found.checks {
-		each(x.addressed(f, c.address), place{span: c.span, isCheck: true}, func(m *matcher) { m.path(c.path) })
+	for _, r := range config.references {
+		x.match(r.typeKey, at, func(m *matcher) { m.path(r.path) }, done)
+	}
+}
+
+// matchChecks is like matchSnippet for the checks of a test.
+func (x *Index) matchChecks(f *workspace.File, checks []check, done func(*matcher)) {
+	for _, c := range checks {
+		x.match(x.addressed(f, c.address), place{span: c.span, isCheck: true}, func(m *matcher) { m.path(c.path) }, done)
+	}
+}
+
+func (x *Index) match(key typeKey, at place, work, done func(*matcher)) {
+	for _, t := range x.types[key] {
+		m := &matcher{typ: t, place: at}
+		work(m)
+		done(m)
 	}
 }
 

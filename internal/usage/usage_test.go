@@ -192,3 +192,31 @@ var steps = []resource.TestStep{{Check: resource.TestCheckResourceAttrSet(addres
 		}
 	}
 }
+
+// TestRepeatedCodeIsJudgedWhereItStands repeats code that is a mistake in some files only, and code that is one in all.
+func TestRepeatedCodeIsJudgedWhereItStands(t *testing.T) {
+	report := load(t)
+	types := slices.Clone(report.Types)
+	i := slices.IndexFunc(types, func(t *schemaindex.Type) bool { return t.Name == "example_thing" })
+	root := types[i].Schema.Root
+	for _, name := range []string{"name", "id"} {
+		root.Children = slices.Insert(root.Children, 0, &schemaindex.Attribute{Name: name, Parent: root, Required: schemaindex.True})
+	}
+	const excerpt = "resource \"example_thing\" \"a\" {\n  rule {}\n}\n"
+	const empty, wrong = "resource \"example_thing\" \"a\" {}\n", "resource \"example_thing\" \"a\" {\n  id = 1\n  name = 1\n  size = 1\n}\n"
+	s := report.Snapshot
+	for name, text := range map[string]string{
+		"docs/empty.md": "```hcl\n" + empty + "```", "examples/a_override.tf": empty, "examples/empty.tf": empty,
+		"docs/wrong.md": "```hcl\n" + wrong + "```", "examples/wrong.tf": wrong,
+		"docs/excerpt.md": "```hcl\n" + excerpt + "```", "examples/excerpt.tf": excerpt,
+	} {
+		s = s.Edit(filepath.Join(s.Root, name), text)
+	}
+	var got []string
+	for _, m := range usage.New(s, types).Mistakes(s.Companions()) {
+		got = append(got, filepath.Base(m.Span.File.Path))
+	}
+	if diff := cmp.Diff([]string{"wrong.md", "empty.tf", "excerpt.tf", "wrong.tf"}, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}

@@ -43,9 +43,16 @@ func (a *Analysis) configure() bool {
 	})
 }
 
+// copyToConfigure copies the type's value. A schema that it holds is left out: it may be huge, and Configure has no use for it.
+func (a *Analysis) copyToConfigure() interp.Value {
+	return a.Clone(a.instance.Value, func(t *interp.Type) bool {
+		return t.Name == "Schema" && strings.HasPrefix(t.Pkg, workspace.FrameworkModule+"/")
+	})
+}
+
 // configuredCopy returns a copy of the type's value, on which Configure has run with some data.
 func (a *Analysis) configuredCopy(data interp.Value) interp.Value {
-	copied := a.Clone(a.instance.Value)
+	copied := a.copyToConfigure()
 	extract.Exchange(a.instance.Host, a.Method(copied, "Configure"), func(request, _ interp.Value) {
 		a.SetField(request, "ProviderData", data, workspace.Span{})
 	})

@@ -59,7 +59,7 @@ func shapeOf(t *interp.Type, site workspace.Span) schemaindex.DataShape {
 func (a *Analysis) noteExpected() {
 	var expected schemaindex.Expected
 	r := &Run{Method: "Configure", Phase: Configuring, foreign: interp.Pointer{Cell: a.NewCell(nil, interp.String(""))}}
-	r.call = func() interp.Value { return a.Method(a.Clone(a.instance.Value), r.Method) }
+	r.call = func() interp.Value { return a.Method(a.copyToConfigure(), r.Method) }
 	a.Foreign = func(v interp.Value, t *interp.Type) bool {
 		if v == r.foreign {
 			expected.Asserts = append(expected.Asserts, shapeOf(t, a.Site()))
