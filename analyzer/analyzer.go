@@ -17,17 +17,17 @@ import (
 // Analyzer reports the errors and warnings of "tfpf-ls check", under the module's .tfpf-ls.yaml and suppressions.
 // A diagnostic's category is the name of its rule. It suggests one fix at most: a safe one, within its own file.
 //
-// A finding may depend on any package of its module. So the module is read from disk and examined whole, once in
-// each process, and a driver must not keep the results for a package when another one changes.
+// A finding may depend on any package of its module. So the module is read from disk and examined whole, once for
+// all its packages, and a driver must not keep the results for a package when another one changes.
 var Analyzer = &analysis.Analyzer{
 	Name:             suppress.Linter,
 	Doc:              "find mistakes in Terraform providers that are written on terraform-plugin-framework",
-	Run:              runner(func(m *module) []report { return m.reports }),
+	Run:              runner(currentReports),
 	RunDespiteErrors: true,
 }
 
-// runner returns an analyzer's Run, which hands over those of a module's chosen reports that are in the pass's files.
-func runner(choose func(*module) []report) func(*analysis.Pass) (any, error) {
+// runner returns an analyzer's Run, which hands over those of a module's reports that are in the pass's files.
+func runner(reportsOf func(root string, fset *token.FileSet) ([]report, error)) func(*analysis.Pass) (any, error) {
 	return func(pass *analysis.Pass) (any, error) {
 		files := filesOf(pass)
 		if files.dir == "" {
@@ -39,11 +39,11 @@ func runner(choose func(*module) []report) func(*analysis.Pass) (any, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		m, err := moduleAt(root)
+		reports, err := reportsOf(root, pass.Fset)
 		if err != nil {
 			return nil, err
 		}
-		for _, r := range choose(m) {
+		for _, r := range reports {
 			if files.own[r.span.File.Path] {
 				pass.Report(files.diagnostic(r))
 			}

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/config"
@@ -21,7 +20,10 @@ const incomplete = "incomplete"
 
 // A module is what is kept of the examination of a Go module.
 type module struct {
-	root    string
+	root     string
+	settings config.Config
+	snapshot *workspace.Snapshot // nil when go.mod does not require the framework
+
 	reports []report // for [Analyzer]
 	issues  []report // for the plugin
 }
@@ -33,13 +35,6 @@ type report struct {
 	message string
 	related []hints.Related
 	fix     fix
-}
-
-var modules sync.Map // by root, a function that examines the module when it is first called
-
-func moduleAt(root string) (*module, error) {
-	once, _ := modules.LoadOrStore(root, sync.OnceValues(func() (*module, error) { return examine(context.Background(), root) }))
-	return once.(func() (*module, error))()
 }
 
 func examine(ctx context.Context, root string) (*module, error) {
@@ -55,6 +50,7 @@ func examine(ctx context.Context, root string) (*module, error) {
 	if err != nil {
 		return nil, err
 	}
+	m.settings, m.snapshot = settings, snapshot
 	opts := settings.Options()
 	opts.KeepNolinted, opts.WantsFixes = true, isShown
 	examiner := new(analysis.Analyzer)

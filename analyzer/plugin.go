@@ -4,8 +4,10 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"go/token"
 	"os"
 	"strings"
+	"sync"
 
 	"github.com/golangci/plugin-module-register/register"
 	"golang.org/x/tools/go/analysis"
@@ -39,6 +41,7 @@ func (plugin) GetLoadMode() string { return register.LoadModeSyntax }
 // That cache keeps a package's issues for as long as the package, its imports and the names of the analyzers stay the
 // same. A finding may also depend on a package that imports this one, on an example or on the settings file.
 // So the modules are examined before the cache is asked, and the idle analyzer is named after the result.
+// golangci-lint calls this for a linter that is disabled too, and has no later hook before it asks the cache.
 func (plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 	dir, err := os.Getwd()
 	if err != nil {
@@ -48,7 +51,8 @@ func (plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 	if err != nil {
 		return nil, err
 	}
-	linter := &analysis.Analyzer{Name: Analyzer.Name, Doc: Analyzer.Doc, Run: runner(func(m *module) []report { return m.issues }), RunDespiteErrors: true}
+	run := runner(func(root string, _ *token.FileSet) ([]report, error) { return issuesAt(root) })
+	linter := &analysis.Analyzer{Name: Analyzer.Name, Doc: Analyzer.Doc, Run: run, RunDespiteErrors: true}
 	idle := &analysis.Analyzer{
 		Name: Analyzer.Name + "_" + digest(roots),
 		Doc:  "outdate cached issues when the findings change",
@@ -57,17 +61,31 @@ func (plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 	return []*analysis.Analyzer{linter, idle}, nil
 }
 
+var issuesByRoot sync.Map // of functions that examine a module when they are first called
+
+// issuesAt examines a module once in a process, so that the linter says just what the digest stands for.
+func issuesAt(root string) ([]report, error) {
+	once, _ := issuesByRoot.LoadOrStore(root, sync.OnceValues(func() ([]report, error) {
+		m, err := examine(context.Background(), root)
+		if err != nil {
+			return nil, err
+		}
+		return m.issues, nil
+	}))
+	return once.(func() ([]report, error))()
+}
+
 // digest stands for all that the linter will say about some modules. An edit that changes none of it keeps the cache,
 // which the other linters share. An error is part of it, and is left for the linter to return if it is enabled.
 func digest(roots []string) string {
 	var said []byte
 	for _, root := range roots {
-		m, err := moduleAt(root)
+		issues, err := issuesAt(root)
 		if err != nil {
 			said = fmt.Appendf(said, "%q\n", err)
 			continue
 		}
-		for _, r := range m.issues {
+		for _, r := range issues {
 			said = fmt.Appendf(said, "%q %d %q %#v\n", r.span.File.Path, r.span.Start, r.message, r.fix)
 		}
 	}
