@@ -67,9 +67,10 @@ type settingsFeed struct {
 	mu      sync.Mutex
 	initial settings // the defaults with the initializationOptions; they fill in what a later section leaves out
 	latest  int      // counts the sections that the client has sent or been asked for
+	pulled  bool     // the last section was an answer
 }
 
-// next returns the place in the order of a section that has just been sent or asked for.
+// next returns the place in the order of a section that is about to be asked for.
 func (f *settingsFeed) next() int {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -80,17 +81,32 @@ func (f *settingsFeed) next() int {
 // initializeSettings must come before any other settings are applied.
 func (s *server) initializeSettings(options []byte) {
 	s.feed.initial = defaultSettings
-	s.applySettings(s.feed.next(), ourSection(options))
+	s.takeSentSettings(ourSection(options))
 	s.feed.initial = *s.settings.Load()
 }
 
-// applySettings changes nothing for a section that is nil, outdated or malformed.
-func (s *server) applySettings(place int, section []byte) {
+// takeSentSettings takes a section that the client sent unasked. It outdates the answers that are still to come.
+func (s *server) takeSentSettings(section []byte) {
 	s.feed.mu.Lock()
 	defer s.feed.mu.Unlock()
-	if section == nil || place != s.feed.latest {
-		return
+	s.feed.latest++
+	s.feed.pulled = false
+	s.applySettings(section)
+}
+
+// takePulledSettings takes an answer, unless it is outdated. One without settings withdraws those of an earlier answer,
+// but not those that were sent, since a client that sends its settings may have nothing to answer.
+func (s *server) takePulledSettings(place int, section []byte) {
+	s.feed.mu.Lock()
+	defer s.feed.mu.Unlock()
+	if place == s.feed.latest && (section != nil || s.feed.pulled) {
+		s.feed.pulled = true
+		s.applySettings(section)
 	}
+}
+
+// applySettings needs the feed's lock. A nil section restores the initial settings, and a malformed one changes nothing.
+func (s *server) applySettings(section []byte) {
 	next, err := s.feed.initial.with(section)
 	s.setProblem(topic{kind: "settings"}, err)
 	if err != nil {
@@ -110,7 +126,7 @@ func (s *server) applySettings(place int, section []byte) {
 
 func (s *server) didChangeConfiguration(params *protocol.DidChangeConfigurationParams) {
 	if section := ourSection(params.Settings); section != nil {
-		s.applySettings(s.feed.next(), section)
+		s.takeSentSettings(section)
 	} else {
 		s.askForSettings()
 	}
@@ -126,7 +142,7 @@ func (s *server) askForSettings() {
 		answers, err := s.client.Configuration(s.ctx, &protocol.ConfigurationParams{Items: []protocol.ConfigurationItem{{Section: new(name)}}})
 		s.sent(err)
 		if len(answers) == 1 {
-			s.applySettings(place, ourSection(answers[0]))
+			s.takePulledSettings(place, ourSection(answers[0]))
 		}
 	})
 }

@@ -78,6 +78,32 @@ func TestSettingsAreAskedForAtStart(t *testing.T) {
 	e.initialize(nil).awaitSeverities(thing, asInformation)
 }
 
+func TestAnEmptyAnswerKeepsWhatWasSent(t *testing.T) {
+	var s *server
+	connect(t, t.TempDir(), func(made *server) { s = made }).initialize(able(`{}`))
+	s.takeSentSettings([]byte(`{"hintsAsInformation": "all"}`))
+	s.takePulledSettings(s.feed.next(), nil)
+	if got := s.settings.Load().HintsAsInformation; got != allFiles {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestSettingsThatAreRemovedAreReset(t *testing.T) {
+	e := start(t, hinted(t))
+	answerWith := func(section object) {
+		e.mu.Lock()
+		e.settings = section
+		e.mu.Unlock()
+		e.configure(nil)
+	}
+	for _, without := range []object{{"path": "elsewhere"}, {}, nil} {
+		answerWith(object{"hintsAsInformation": "all"})
+		e.awaitSeverities(thing, asInformation)
+		answerWith(without)
+		e.awaitSeverities(thing, asHint)
+	}
+}
+
 // A slowClient says its settings only when the test lets it.
 type slowClient struct {
 	protocol.Client
@@ -107,9 +133,9 @@ func TestNoAnswerWaitsForTheSettings(t *testing.T) {
 func TestOvertakenSettingsAreDropped(t *testing.T) {
 	var s *server
 	connect(t, t.TempDir(), func(made *server) { s = made }).initialize(able(`{}`))
-	asked, sent := s.feed.next(), s.feed.next()
-	s.applySettings(sent, []byte(`{"hintsAsInformation": "all"}`))
-	s.applySettings(asked, []byte(`{"hintsAsInformation": "none"}`))
+	asked := s.feed.next()
+	s.takeSentSettings([]byte(`{"hintsAsInformation": "all"}`))
+	s.takePulledSettings(asked, []byte(`{"hintsAsInformation": "none"}`))
 	if got := s.settings.Load().HintsAsInformation; got != allFiles {
 		t.Errorf("got %s", got)
 	}
