@@ -80,9 +80,19 @@ func TestActionsAreCommandsWithoutLiterals(t *testing.T) {
 	wantCode(t, e.execute(commands[0]), protocol.CodeContentModified)
 }
 
-func TestNoEditIsOfferedThatCannotBeApplied(t *testing.T) {
+func TestACommandReturnsTheEditThatItCannotApply(t *testing.T) {
 	e := connect(t, testprovider.New(t, faulty), nil).initialize(able(`{}`)).open(thing)
-	if got := e.commands(e.locate(thing, mistake)); len(got) != 1 || got[0].Command != ruleCommand {
-		t.Errorf("got %s", rawJSON(got))
+	fix := e.commands(e.locate(thing, mistake))[0]
+	if fix.Command != applyCommand {
+		t.Fatalf("got %s", rawJSON(fix))
 	}
+	var result struct {
+		Edit *protocol.WorkspaceEdit `json:"edit"`
+	}
+	e.call("workspace/executeCommand", object{"command": fix.Command, "arguments": fix.Arguments}, &result)
+	e.apply(result.Edit)
+	if got := e.diagnostics(thing); len(got) > 0 {
+		t.Errorf("the fix leaves %s", rawJSON(got))
+	}
+	e.wantMessages("this client has no workspace/applyEdit")
 }

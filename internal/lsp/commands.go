@@ -39,7 +39,7 @@ func (s *server) executeCommand(ctx context.Context, docs *documents, params *pr
 	case wireCommand:
 		return nil, s.wireUpNow(ctx, docs, params.Arguments)
 	case applyCommand:
-		return nil, s.applyAction(ctx, docs, params.Arguments)
+		return s.applyAction(ctx, docs, params.Arguments)
 	case ruleCommand:
 		return nil, s.showRule(ctx, params.Arguments)
 	case dismissCommand:
