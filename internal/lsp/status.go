@@ -86,12 +86,22 @@ func (m *module) setReady(v *view, report *analysis.Report) {
 func (m *module) outsideTheBuild(v *view) (notes []string) {
 	for path, doc := range v.docs.byPath {
 		leftOut := workspace.IsSource(path) && v.snapshot.File(path) == nil && m.s.registry.owner(path) == m
-		if leftOut && workspace.NewFile(path, "", doc.text).UsesFramework() {
+		if leftOut && !m.passesOver(path) && workspace.NewFile(path, "", doc.text).UsesFramework() {
 			notes = append(notes, path+" is not part of the build, and was not examined")
 		}
 	}
 	slices.Sort(notes)
 	return notes
+}
+
+// passesOver reports whether a file below the root lies where the module's own code is not looked for, as in vendor.
+func (m *module) passesOver(path string) bool {
+	for dir := filepath.Dir(path); len(dir) > len(m.root); dir = filepath.Dir(dir) {
+		if workspace.SkipsDir(dir) {
+			return true
+		}
+	}
+	return false
 }
 
 // post is setStatus for a whole status, whose root it fills in.

@@ -39,3 +39,16 @@ func TestStatusSaysWhatIsNotExamined(t *testing.T) {
 	awaitStatus(false, "types indexed")
 	e.wantMessages()
 }
+
+func TestReadingADependencyLeavesTheStatusAlone(t *testing.T) {
+	t.Setenv("GOFLAGS", "-mod=mod") // the vendor folder is not a whole one
+	const beta, vendored = "zeta/beta.go", "vendor/example.com/lib/lib.go"
+	const text = "package lib\n\nimport _ \"github.com/hashicorp/terraform-plugin-framework/types\"\n"
+	e := connect(t, testprovider.New(t, sound), nil)
+	e.write(vendored, text)
+	e.write(beta, "//go:build beta\n\n"+text)
+	e.initialize(nil).open(vendored).open(beta)
+	e.await("the status names the provider's own file alone", true, func() any {
+		return len(e.statuses) == 1 && strings.HasSuffix(e.statuses[0].Message, "beta.go is not part of the build, and was not examined")
+	})
+}
