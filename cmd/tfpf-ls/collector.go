@@ -10,13 +10,13 @@ import (
 // double beside gopls, and a huge one takes long to collect. So garbage gets a room in bytes.
 const (
 	usualRoom     = 56 << 20
-	growsFrom     = 136 << 20 // each live byte beyond these adds one to the room
+	growsFrom     = 120 << 20 // three quarters of the live bytes beyond these are added to the room
 	mostGCPercent = 200
 )
 
 // gcPercent returns the GOGC for a number of live bytes.
 func gcPercent(live int64) int {
-	room := usualRoom + max(live-growsFrom, 0)
+	room := usualRoom + max(live-growsFrom, 0)*3/4
 	return int(min(100*room/max(live, 1), mostGCPercent))
 }
 

@@ -70,6 +70,9 @@ func (t Taint) Meets(other Taint) bool {
 
 // TaintOf returns the sources of all that can be reached from values on the current paths.
 func (m *Machine) TaintOf(values ...Value) Taint {
+	if len(m.sources) == 0 {
+		return nil // so that filling a registry of thousands does not walk it for each
+	}
 	m.visit++
 	var t Taint
 	for _, v := range values {
