@@ -69,7 +69,12 @@ func (s Scenario) Values(attr *schemaindex.Attribute) (values []Value) {
 	for holder := attr.Parent; holder != nil; holder = holder.Parent {
 		values = append(where(s.method.leftIn(holder), func(v Value) bool { return v.Undetermined() && s.May(v) }), values...)
 	}
-	return append(values, where(s.method.leftIn(attr), func(v Value) bool { return !v.Element && s.May(v) })...)
+	for _, v := range s.method.leftIn(attr) {
+		if !v.Element && s.May(v) {
+			values = append(values, v)
+		}
+	}
+	return values
 }
 
 // DependsOn reports whether an attribute has any part in deciding that the scenario comes about.

@@ -23,7 +23,7 @@ func (m *Machine) attempt(c *Call, f *frame, signature *ast.FuncType) (result Va
 	if m.isWording(c, signature) {
 		return m.attemptWording(c, f, signature)
 	}
-	if m.passesOver(c) {
+	if m.isDearPlumbing(c) {
 		return nil, false
 	}
 	defer m.charge(c, m.meter())

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"go/ast"
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -10,13 +11,16 @@ import (
 // an XML document. Following it tells little, and generated code calls it once for each of hundreds of attributes. So
 // once a run has spent much on it, it is treated as part of the library that it works for.
 
-// A function is given up as plumbing for the rest of a run in which its dear calls have cost so much. If that run calls it
-// so many times, it stays so in later runs, which would otherwise each pay that cost again.
+// A function is given up as plumbing when it has been dear so many times in one run, at such a cost in all.
+// It stays so in later runs, which would otherwise each pay that cost again.
 const (
 	dearCall     = 40 // steps, with those of logic
 	minDearCalls = 3
 	maxPlumbing  = 1500
 )
+
+// manyCallSites is how often a caller must name a function to show, at its first dear call, that more will follow.
+const manyCallSites = 6
 
 // An expense is what one run has spent on the dear calls of a function.
 type expense struct {
@@ -24,18 +28,13 @@ type expense struct {
 	needed           bool // it is not plumbing
 }
 
-func (e *expense) tooDearIn(run int) bool {
-	return e != nil && !e.needed && e.cost >= maxPlumbing && (e.run == run || e.calls >= minDearCalls)
+func (e *expense) tooDear() bool {
+	return e != nil && !e.needed && e.calls >= minDearCalls && e.cost >= maxPlumbing
 }
 
-// passesOver reports whether a call is of plumbing that is not worth following, and counts it if so.
-func (m *Machine) passesOver(c *Call) bool {
-	e := m.expenses[c.Decl]
-	if !e.tooDearIn(m.began) || slices.ContainsFunc(c.Args, m.isOwnValue) {
-		return false
-	}
-	e.calls++
-	return true
+// isDearPlumbing reports whether a call is not worth following.
+func (m *Machine) isDearPlumbing(c *Call) bool {
+	return m.expenses[c.Decl].tooDear() && !slices.ContainsFunc(c.Args, m.isOwnValue)
 }
 
 // A meter is the state of the machine at the start of a call.
@@ -62,6 +61,23 @@ func (m *Machine) charge(c *Call, start meter) {
 	}
 	e.calls, e.cost = e.calls+1, e.cost+cost
 	e.needed = e.needed || len(m.sources) > start.sources // it has called the API, or raised a diagnostic
+	if !e.needed && e.calls < minDearCalls && e.cost >= maxPlumbing && m.hasManyCallSites(c.Name) {
+		e.calls = minDearCalls
+	}
+}
+
+// hasManyCallSites reports whether the running function calls a name in many places.
+func (m *Machine) hasManyCallSites(name string) bool {
+	sites := 0
+	for n := range ast.Preorder(m.stack[len(m.stack)-1].body) {
+		if call, ok := n.(*ast.CallExpr); ok && baseName(call.Fun).Name == name {
+			sites++
+		}
+		if sites == manyCallSites {
+			return true
+		}
+	}
+	return false
 }
 
 // takesOnlyForeignValues reports whether a function's signature has a type without source, and no type with source.

@@ -19,12 +19,9 @@ func plumb(_ *xml.Encoder) bool {
 	return true
 }
 
-func Plumb(times int) (results []bool) {
-	for range times {
-		results = append(results, plumb(nil))
-	}
-	return results
-}
+func Few() []bool { return []bool{plumb(nil), plumb(nil), plumb(nil), plumb(nil)} }
+
+func Many() []bool { return []bool{plumb(nil), plumb(nil), plumb(nil), plumb(nil), plumb(nil), plumb(nil)} }
 `
 
 func TestPlumbing(t *testing.T) {
@@ -33,17 +30,17 @@ func TestPlumbing(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := interp.New(t.Context(), s.NewView())
-	// Each run makes as many calls as it has results, of which nil is one that was not followed.
-	for run, want := range [][]any{{true}, {true, nil}, {true, nil, nil}, {nil}} {
+	// A nil is the result of a call that was not followed.
+	for caller, want := range map[string][]any{"Few": {true, true, true, nil}, "Many": {true, nil, nil, nil, nil, nil}} {
+		m := interp.New(t.Context(), s.NewView())
 		var got []any
 		m.Run(interp.Budget{Steps: 10_000, Conditions: 10_000}, func() {
-			for _, e := range m.Elems(m.Call(m.Lookup("example.com/p", "Plumb"), interp.Int(len(want)))) {
+			for _, e := range m.Elems(m.Call(m.Lookup("example.com/p", caller))) {
 				got = append(got, interp.AsGo(m.Load(e.Cell)))
 			}
 		})
 		if !slices.Equal(got, want) {
-			t.Errorf("run %d gives %v, want %v", run, got, want)
+			t.Errorf("%s gives %v, want %v", caller, got, want)
 		}
 	}
 }

@@ -46,7 +46,7 @@ type Analysis struct {
 	bound    map[bindingKey]*schemaindex.Binding
 	models   map[string]*schemaindex.Model
 	followed map[*workspace.Decl]bool
-	walked   []Outcome // room that each run uses in turn, to gather its outcomes
+	walked   []Outcome // see outcomesIn
 }
 
 // None returns the analysis of a type whose methods were not run.

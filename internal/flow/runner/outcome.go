@@ -104,7 +104,6 @@ func (r *Run) left(field string) []Outcome {
 	if cell == nil {
 		return nil
 	}
-	a.walked = a.walked[:0]
 	a.Under(r.Returns, func() {
 		if r.Owner == nil {
 			top.Attribute = a.typ.Schema.Root
@@ -112,9 +111,8 @@ func (r *Run) left(field string) []Outcome {
 				cell = a.Cell(s, "Raw")
 			}
 		}
-		a.walk(cell, top, true, &a.walked)
+		outcomes = a.outcomesIn(cell, top, true)
 	})
-	outcomes = append(outcomes, a.walked...)
 	for i, o := range outcomes {
 		outcomes[i].Save = r.saveOf(o)
 	}
@@ -152,13 +150,21 @@ func (r *Run) saveOf(o Outcome) workspace.Span {
 func (a *Analysis) Outcomes(w framework.Write) (outcomes []Outcome) {
 	if w.Attribute != nil && w.Value != nil {
 		a.Under(w.When, func() {
-			a.walk(a.NewCell(nil, w.Value), Outcome{Attribute: w.Attribute, Element: w.Element, Save: w.Site}, false, &outcomes)
+			outcomes = a.outcomesIn(a.NewCell(nil, w.Value), Outcome{Attribute: w.Attribute, Element: w.Element, Save: w.Site}, false)
 		})
 	}
 	return outcomes
 }
 
-func (a *Analysis) walk(cell *interp.Cell, o Outcome, top bool, outcomes *[]Outcome) {
+// outcomesIn takes apart what a cell holds. All walks gather at the end of one list, which then has to grow only once.
+func (a *Analysis) outcomesIn(cell *interp.Cell, o Outcome, top bool) (outcomes []Outcome) {
+	start := len(a.walked)
+	defer func() { a.walked = a.walked[:start] }()
+	a.walk(cell, o, top)
+	return append(outcomes, a.walked[start:]...)
+}
+
+func (a *Analysis) walk(cell *interp.Cell, o Outcome, top bool) {
 	o.Reached = a.Path
 	for _, alt := range a.Held(cell) {
 		a.Under(alt.When, func() {
@@ -171,15 +177,15 @@ func (a *Analysis) walk(cell *interp.Cell, o Outcome, top bool, outcomes *[]Outc
 			if o.Attribute.Nesting == schemaindex.NotNested || o.Value == nil {
 				o.Taint = a.TaintOf(alt.Value)
 			}
-			*outcomes = append(*outcomes, o)
+			a.walked = append(a.walked, o)
 			if o.Value != nil && o.Attribute.Nesting != schemaindex.NotNested {
-				a.Under(a.instance.Known(o.Value), func() { a.walkInto(o, outcomes) })
+				a.Under(a.instance.Known(o.Value), func() { a.walkInto(o) })
 			}
 		})
 	}
 }
 
-func (a *Analysis) walkInto(parent Outcome, outcomes *[]Outcome) {
+func (a *Analysis) walkInto(parent Outcome) {
 	content := parent.Value.Content()
 	if content == nil {
 		return
@@ -191,7 +197,7 @@ func (a *Analysis) walkInto(parent Outcome, outcomes *[]Outcome) {
 			child.Attribute, child.Element = parent.Attribute.Child(name), false
 		}
 		if child.Attribute != nil {
-			a.Under(e.When, func() { a.walk(e.Cell, child, false, outcomes) })
+			a.Under(e.When, func() { a.walk(e.Cell, child, false) })
 		}
 	}
 }

@@ -34,7 +34,7 @@ func (a *Analysis) Parts(whole Outcome) (parts []Outcome) {
 	}
 	for _, e := range a.Elems(whole.Value.Content()) {
 		part := Outcome{Attribute: whole.Attribute, Save: whole.Save, Saved: whole.Saved, Key: e}
-		a.Under(e.When, func() { a.walk(e.Cell, part, false, &parts) })
+		a.Under(e.When, func() { parts = append(parts, a.outcomesIn(e.Cell, part, false)...) })
 	}
 	return parts
 }

@@ -79,9 +79,8 @@ type Space struct {
 
 type conjunction struct{ a, b, result Cond }
 
-// The memo grows with the work done, since recomputing what it has evicted can take exponential time. At its largest it
-// holds the largest operation, and still fits the processor's cache.
-const maxMemo = 1 << 15
+// The memo grows with the work done, since recomputing what it has evicted can take exponential time.
+const maxMemo = 1 << 17
 
 // someResult stands in the memo for a conjunction that is known only not to be False.
 const someResult Cond = -1

@@ -13,7 +13,7 @@ type diagram struct {
 	tabled int
 }
 
-const pageSize = 256
+const pageSize = 64
 
 type node struct {
 	test
