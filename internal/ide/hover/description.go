@@ -11,7 +11,7 @@ import (
 )
 
 // description shows the author's words as one paragraph of about limit characters. Of Markdown it keeps the words and the
-// code spans, so that the provider's source puts no link, image or heading into a hover.
+// code spans, so that the provider's source puts no image, heading or link with a hidden target into a hover.
 func description(a *schemaindex.Attribute, limit int) string {
 	field, written := "MarkdownDescription", a.MarkdownDescription.Value // Terraform too prefers it
 	if written == "" {
@@ -85,13 +85,13 @@ func (rs runs) markdown(limit int) (shown string, whole bool) {
 	for _, r := range rs {
 		line := oneLine(r.text)
 		fits := utf8.RuneCountInString(line) <= limit
-		if r.isCode && !fits && len(line) <= maxValue {
-			return strings.TrimSpace(b.String()) + " …", false
-		} else if r.isCode {
+		switch {
+		case !r.isCode:
+			b.WriteString(prose(r.text, limit))
+		case fits || len(line) > maxValue:
 			b.WriteString(code(shorten(line, limit)))
-		} else {
-			leading, trailing := strings.TrimLeftFunc(r.text, unicode.IsSpace) != r.text, strings.TrimRightFunc(r.text, unicode.IsSpace) != r.text
-			b.WriteString(when(leading || line == "", " ") + text(shorten(line, limit)) + when(trailing && line != "", " "))
+		default: // a short code span is shown whole or not at all
+			return strings.TrimSpace(b.String()) + " …", false
 		}
 		if !fits {
 			return strings.TrimSpace(b.String()), false
@@ -99,4 +99,15 @@ func (rs runs) markdown(limit int) (shown string, whole bool) {
 		limit -= utf8.RuneCountInString(line)
 	}
 	return strings.TrimSpace(b.String()), true
+}
+
+// prose writes about limit characters of text, with the spaces that part it from the code spans around it.
+func prose(s string, limit int) string {
+	words := strings.Fields(oneLine(s))
+	if len(words) == 0 {
+		return " "
+	}
+	spaceBefore := strings.TrimLeftFunc(s, unicode.IsSpace) != s
+	spaceAfter := strings.TrimRightFunc(s, unicode.IsSpace) != s || address.MatchString(words[len(words)-1])
+	return when(spaceBefore, " ") + text(shorten(s, limit)) + when(spaceAfter, " ")
 }

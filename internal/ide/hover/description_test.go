@@ -5,7 +5,10 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	markdowntext "github.com/yuin/goldmark/text"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
@@ -23,6 +26,10 @@ var descriptions = map[string]string{
 	"As <name>/<id>":                       `As \<name>/\<id>`,
 	"`a`*`b`*":                             "`ab`",
 	"Use\n```hcl\nx = [1]\ny = 2\n```\nso": "Use `x = [1] y = 2` so",
+
+	"At https://a.io/`x ![b](c)`": "At https://a.io/ `x ![b](c)`",
+	"At https://a.io/<id>":        `At https\://a.io/\<id>`,
+	"At https://a.io/b_c":         "At https://a.io/b_c",
 
 	"Some words that go on and on for rather too long":  "Some words that go on and on for rather…",
 	"Some words that go on and on, and `a_code_span` x": "Some words that go on and on, and …",
@@ -57,9 +64,10 @@ func FuzzDescriptionIsTextAndCode(f *testing.F) {
 			t.Skip()
 		}
 		d := document(description(describedBy(markdown), 40))
-		_ = ast.Walk(d.parse(), func(n ast.Node, _ bool) (ast.WalkStatus, error) {
+		asEditorsDo := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser()
+		_ = ast.Walk(asEditorsDo.Parse(markdowntext.NewReader(d)), func(n ast.Node, _ bool) (ast.WalkStatus, error) {
 			switch n.(type) {
-			case *ast.Document, *ast.Paragraph, *ast.Text, *ast.CodeSpan:
+			case *ast.Document, *ast.Paragraph, *ast.Text, *ast.CodeSpan, *ast.AutoLink: // a bare address shows where it leads
 			default:
 				t.Errorf("%q is shown as %q, which has a %s", markdown, d, strings.ToLower(n.Kind().String()))
 			}

@@ -86,12 +86,24 @@ var (
 	blockMarker = regexp.MustCompile(`^(?:(\d+)([.)])|([-+#>=]))`)
 	linkTarget  = regexp.MustCompile(`\]\(file:\S+\)`)
 	backticks   = regexp.MustCompile("`+")
+
+	// Editors make a link of a bare address. It runs on to the next space, and so takes in a backslash or a backquote.
+	address      = regexp.MustCompile(`(?i)\S*(://|www\.)\S*`)
+	addressStart = regexp.MustCompile(`(?i)(www)(\.)|(://)`)
 )
 
 // text makes a string one line that Markdown shows as it is.
 func text(s string) string {
 	s = markup.ReplaceAllStringFunc(oneLine(s), func(run string) string { return strings.Repeat(`\`+run[:1], len(run)) })
-	return blockMarker.ReplaceAllString(s, `$1\$2$3`)
+	return blockMarker.ReplaceAllString(address.ReplaceAllStringFunc(s, unlinkIfEscaped), `$1\$2$3`)
+}
+
+// unlinkIfEscaped keeps an address such as https://host/\<id> from becoming a link, in which the escape would not hold.
+func unlinkIfEscaped(word string) string {
+	if !strings.Contains(word, `\`) {
+		return word
+	}
+	return addressStart.ReplaceAllString(word, `$1\$2$3`)
 }
 
 // code makes a string a code span.

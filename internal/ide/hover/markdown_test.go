@@ -32,6 +32,7 @@ func FuzzSourceStaysText(f *testing.F) {
 	for _, s := range []string{
 		"# title", "- item", "1. item", "2) item", "> quote", "---", "~~~", "===", "a\n\n    b", "a | b", `a\|b`, `ends in \`,
 		"*a* **b** _c_ __d__ snake_case ~~e~~", "é_a_é _é_", "`a` ``b`` ```", "[a](command:x) ![b](c) <http://d> <b>e</b> &amp;", "[a]: b",
+		"https://a.io/<id> www.a.io/*",
 	} {
 		f.Add(s)
 	}
