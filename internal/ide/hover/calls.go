@@ -58,10 +58,15 @@ func ownModifier(a *schemaindex.Attribute, c *schemaindex.Call) string {
 
 // idleness says that an attribute gives its own modifier nothing to do, or returns "".
 func idleness(a *schemaindex.Attribute, c *schemaindex.Call) string {
-	if c.Effect&schemaindex.Keeping != 0 && (a.Computed.IsFalse() || a.HasDefault.IsTrue()) && !lifecycle.CodeMayPlan(a) {
+	switch {
+	case c.Effect&schemaindex.Keeping != 0 && (a.Computed.IsFalse() || a.HasDefault.IsTrue()) && !lifecycle.CodeMayPlan(a):
 		return "does nothing here, since an unset value is never unknown"
+	case c.Effect&replacing != 0 && a.WriteOnly.IsTrue():
+		return "does nothing here, since a write-only value never differs"
+	case c.Effect == schemaindex.ReplacesIfConfigured && a.Configurable().IsFalse():
+		return "does nothing here, since a configuration cannot set it"
 	}
-	return when(a.WriteOnly.IsTrue() && c.Effect&replacing != 0, "does nothing here, since a write-only value never differs")
+	return ""
 }
 
 func modifier(c *schemaindex.Call) string {
@@ -114,7 +119,7 @@ func isDetermined(arg schemaindex.Arg) bool {
 	if list, _ := arg.Value.([]schemaindex.Arg); len(list) > 0 {
 		return slices.ContainsFunc(list, isDetermined)
 	}
-	return arg.Value != nil || targetOf(arg) != nil || arg.Path != nil && arg.Path.Bad != nil
+	return arg.Value != nil || targetOf(arg) != nil || pointsIntoValue(arg.Path) || arg.Path != nil && arg.Path.Bad != nil
 }
 
 func arguments(c *schemaindex.Call, conjunction string) string {
@@ -145,6 +150,8 @@ func value(arg schemaindex.Arg) string {
 	switch p := arg.Path; {
 	case targetOf(arg) != nil:
 		return nameFrom(p.Owner, p.Target)
+	case pointsIntoValue(p) && p.Span.IsValid():
+		return code(shorten(p.Span.Text(), maxValue))
 	case p != nil && p.Bad != nil:
 		return code(p.String()) + " (no such attribute)"
 	case !isDetermined(arg) && arg.Span.IsValid():
@@ -158,10 +165,19 @@ func value(arg schemaindex.Arg) string {
 
 // targetOf returns the attribute that an argument is a path to, or nil.
 func targetOf(arg schemaindex.Arg) *schemaindex.Attribute {
-	if arg.Path == nil || arg.Path.Target == nil || arg.Path.Target.IsRoot() {
+	if arg.Path == nil || arg.Path.Target == nil || arg.Path.Target.IsRoot() || pointsIntoValue(arg.Path) {
 		return nil
 	}
 	return arg.Path.Target
+}
+
+// pointsIntoValue reports whether a path, which may be nil, goes on past an attribute that has no children, as to one key of a map.
+func pointsIntoValue(p *schemaindex.PathUse) bool {
+	if p == nil || p.Target == nil || p.Target.Nesting != schemaindex.NotNested || len(p.Steps) == 0 {
+		return false
+	}
+	last := p.Steps[len(p.Steps)-1]
+	return last.Kind != schemaindex.ParentStep && last.Attribute == nil
 }
 
 // nameFrom names an attribute without the parent that it shares with another, which may be nil.

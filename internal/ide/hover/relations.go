@@ -28,19 +28,40 @@ func (c check) relations() (all []check) {
 	return all
 }
 
-// checksOn returns the target's own checks, and then the others that name it and can run.
+// unsetParent returns the attribute for want of which the framework never calls the validator, or nil.
+func (c check) unsetParent() *schemaindex.Attribute {
+	if c.owner == nil {
+		return nil
+	}
+	parent := c.owner.Parent
+	if c.ofElements {
+		parent = c.owner
+	}
+	if !parent.Configurable().IsFalse() {
+		return nil
+	}
+	return parent
+}
+
+// mayObject reports whether the check may fail for some configuration.
+func (c check) mayObject() bool {
+	return c.unsetParent() == nil && (!c.owner.Configurable().IsFalse() || !passesNull(c.Constraint))
+}
+
+// checksOn returns the target's own checks, and then the others that name it. It leaves out those that never object.
 func checksOn(t navigate.Target) (all []check) {
 	a := t.Attribute
 	add := func(constraints schemaindex.Constraints, owner *schemaindex.Attribute, ofElements bool) {
 		for _, c := range constraints {
-			if owner == a || c.Names(a) || takesPathTo(c.Call, a) {
-				all = append(all, check{c, owner, ofElements})
+			found := check{c, owner, ofElements}
+			if (owner == a || c.Names(a) || takesPathTo(c.Call, a)) && found.mayObject() {
+				all = append(all, found)
 			}
 		}
 	}
 	add(a.Validators.Constraints(), a, false)
 	for other := range a.Root().Descendants() {
-		if other != a && isValidated(other) {
+		if other != a {
 			add(other.Validators.Constraints(), other, false)
 			add(other.ElementValidators.Constraints(), other, true)
 		}
@@ -50,9 +71,6 @@ func checksOn(t navigate.Target) (all []check) {
 	}
 	return all
 }
-
-// isValidated reports whether the framework may get to an attribute's validators.
-func isValidated(a *schemaindex.Attribute) bool { return !a.Parent.Configurable().IsFalse() }
 
 func takesPathTo(c *schemaindex.Call, a *schemaindex.Attribute) bool {
 	return c != nil && slices.ContainsFunc(c.Args, func(arg schemaindex.Arg) bool { return targetOf(arg) == a })
@@ -74,7 +92,7 @@ func withoutRelations(calls schemaindex.Calls) schemaindex.Calls {
 // combinationItems says with which others an attribute may be set, whichever of them has the validator.
 func combinationItems(t navigate.Target, loads bool) []string {
 	a, checks := t.Attribute, checksOn(t)
-	relations, others := partition(checks, func(c check) bool { return c.Kind.IsRelation() })
+	relations, others := partition(checks, func(c check) bool { return c.Kind.IsRelation() && slices.Contains(c.members(), a) })
 	var demands []demand
 	alike := map[demand][]check{}
 	for _, c := range relations {
@@ -193,7 +211,7 @@ func deferral(t *schemaindex.Type, checks []check) string {
 		when(len(guards) > 0, ", unless "+enumerate(distinct(guards), "or", maxSharers)+" objects first")
 }
 
-// mentions lists the validators that name an attribute, and are neither its own nor plain relations.
+// mentions lists the validators that name an attribute, and are neither its own nor relations of which it is a member.
 func mentions(a *schemaindex.Attribute, checks []check) string {
 	var words []string
 	var custom []check
@@ -205,7 +223,7 @@ func mentions(a *schemaindex.Attribute, checks []check) string {
 		case c.Kind == schemaindex.Opaque:
 			custom = append(custom, c)
 		default:
-			relations, _ := partition(c.relations(), func(inner check) bool { return inner.Names(a) })
+			relations, _ := partition(c.relations(), func(inner check) bool { return inner.Call != c.Call && inner.Names(a) })
 			inner := join(distinct(each(relations, func(inner check) string { return reference(inner.Call) })), "and")
 			words = append(words, when(inner != "", inner+" within ")+place(c.Call)+", on "+nameFrom(a, c.owner))
 		}

@@ -149,21 +149,19 @@ func validatorItems(uses []use, loads bool) []string {
 		unfolded := func(c *schemaindex.Call) []string { return argumentsWithin(c, maxListed, math.MaxInt) }
 		items = []string{item("Checks", listed(only, unfolded))}
 	}
-	ofValues := !slices.ContainsFunc(constraints, func(c schemaindex.Constraint) bool {
-		return c.Kind == schemaindex.Opaque || c.Kind > schemaindex.EachKey
-	})
-	switch {
+	deferred := deferral(u.Type, checks)
+	switch unset := (check{owner: a, ofElements: u.ofElements}).unsetParent(); {
 	case a.IsRoot():
-	case !isValidated(a):
-		return append(items, item("Never runs", "a configuration cannot set "+code(a.Parent.Path())))
-	case ofValues && a.Configurable().IsFalse():
+	case unset != nil:
+		return append(items, item("Never runs", "a configuration cannot set "+code(unset.Path())))
+	case allPassNull(constraints) && a.Configurable().IsFalse():
 		return append(items, item("Nothing to check", "it sees only the configuration, which cannot set "+code(a.Name)))
 	case constraints.Has(schemaindex.Opaque) && u.within == nil:
 		items = append(items, item("Called with", configuredValues(u)))
-	case ofValues:
+	case allPassNull(constraints) && deferred == "":
 		items = append(items, item("Not checked", unchecked(u)))
 	}
-	return append(items, item("Deferred", when(loads, deferral(u.Type, checks))))
+	return append(items, item("Deferred", when(loads, deferred)))
 }
 
 // argumentsItem shows what the provider's own call is given, if any of that is determined.

@@ -63,13 +63,14 @@ func constraint(c schemaindex.Constraint) string {
 // listed words one of the constraints of listWords.
 func listed(c schemaindex.Constraint, wordsOf func(*schemaindex.Call) []string) string {
 	words := listWords[c.Kind]
-	if !c.OfType && (c.Kind == schemaindex.AtLeastOneOf || c.Kind == schemaindex.ExactlyOneOf) {
-		return fmt.Sprintf(words.format, itOrOthers(c.Call))
-	}
 	if (c.Kind == schemaindex.OneOf || c.Kind == schemaindex.NoneOf) && (c.Open || len(c.Values) > 1) && !slices.ContainsFunc(c.Values, isDetermined) {
 		return fmt.Sprintf(words.format, "in the undetermined list"+located(c.Call.Span))
 	}
-	return fmt.Sprintf(words.format, cmp.Or(join(wordsOf(c.Call), words.conjunction), "nothing")) + when(c.IgnoreCase, ", in any case")
+	names := wordsOf(withoutOwner(c.Call))
+	if !c.OfType && (c.Kind == schemaindex.AtLeastOneOf || c.Kind == schemaindex.ExactlyOneOf) {
+		names = append([]string{self}, names...)
+	}
+	return fmt.Sprintf(words.format, cmp.Or(join(names, words.conjunction), "nothing")) + when(c.IgnoreCase, ", in any case")
 }
 
 func bounds(c schemaindex.Constraint) string {
@@ -102,13 +103,28 @@ func preference(attributes []string) string {
 	return "warns that a write-only argument is better"
 }
 
-// itOrOthers lists the attribute itself once, whether or not the validator names it.
-func itOrOthers(c *schemaindex.Call) string {
+// withoutOwner leaves out a path to the validator's own attribute, as the library does.
+func withoutOwner(c *schemaindex.Call) *schemaindex.Call {
 	others := *c
 	others.Args = slices.DeleteFunc(slices.Clone(c.Args), func(arg schemaindex.Arg) bool {
-		return arg.Path != nil && arg.Path.Target != nil && arg.Path.Target == arg.Path.Owner
+		return targetOf(arg) != nil && targetOf(arg) == arg.Path.Owner
 	})
-	return join(append([]string{self}, argumentWords(&others)...), "or")
+	return &others
+}
+
+// passesNull reports whether a constraint accepts a value that is null or unknown, whatever the other attributes hold.
+func passesNull(c schemaindex.Constraint) bool {
+	switch c.Kind {
+	case schemaindex.Opaque, schemaindex.IsRequired, schemaindex.ExactlyOneOf, schemaindex.AtLeastOneOf:
+		return false
+	case schemaindex.All, schemaindex.Any:
+		return allPassNull(c.Inner)
+	}
+	return !c.OfType
+}
+
+func allPassNull(constraints schemaindex.Constraints) bool {
+	return !slices.ContainsFunc(constraints, func(c schemaindex.Constraint) bool { return !passesNull(c) })
 }
 
 func nested(c schemaindex.Constraint, separator string) string {
