@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 	"github.com/tfpf-ls/tfpf-ls/internal/config"
@@ -91,12 +92,20 @@ func (l *loader) open(ctx context.Context, dir string) (*module, error) {
 		return nil, fmt.Errorf("--tags: %w", err)
 	}
 	defer l.env.startProgress("loading").stop()
-	m.snapshot, err = workspace.Load(ctx, root, workspace.Options{Tags: slices.Concat(m.config.Tags, tags)})
+	m.snapshot, err = workspace.Load(ctx, root, workspace.Options{Tags: slices.Concat(m.config.Tags, tags), Running: l.env.noteStalls(root)})
 	if err != nil {
 		return nil, err
 	}
 	l.modules = append(l.modules, m)
 	return m, nil
+}
+
+// noteStalls returns a [workspace.Options.Running] that names a go command which is slow to end.
+func (e *Env) noteStalls(root string) func(command string) (ended func()) {
+	return func(command string) func() {
+		timer := time.AfterFunc(workspace.StallTime, func() { e.note("%s", workspace.Stalled(command, root, workspace.StallTime)) })
+		return func() { timer.Stop() }
+	}
 }
 
 // checkTargets keeps an argument that covers nothing from passing as clean. A shell's *.go takes in files

@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"crypto/rand"
-	"fmt"
 	"time"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -17,7 +16,7 @@ type goPatience struct {
 	stall  time.Duration // before the user is told, and requests stop waiting for the first load
 }
 
-var usualGoPatience = goPatience{lookup: 3 * time.Second, stall: 10 * time.Second}
+var usualGoPatience = goPatience{lookup: 3 * time.Second, stall: workspace.StallTime}
 
 func (m *module) loadOptions(tags []string) workspace.Options {
 	return workspace.Options{Tags: tags, Patience: m.s.goPatience.lookup, FoundLate: m.refresh, Running: m.watchCommand}
@@ -34,8 +33,7 @@ func (m *module) watchCommand(command string) (ended func()) {
 			return
 		case <-time.After(m.s.goPatience.stall):
 		}
-		message := fmt.Sprintf("%s has not answered for %v in %s: it may be downloading modules, or be stuck. What needs it is not examined meanwhile",
-			command, m.s.goPatience.stall, m.root)
+		message := workspace.Stalled(command, m.root, m.s.goPatience.stall) + ". What needs it is not examined meanwhile"
 		about := topic{m, rand.Text()}
 		m.s.warnOnce(message)
 		m.s.setStatus(about, indexing, message)

@@ -28,6 +28,14 @@ type goTool struct {
 	opts     Options
 }
 
+// StallTime is how long a go command may run before the user should hear of it.
+const StallTime = 10 * time.Second
+
+// Stalled words that for a command that [Options.Running] was told of.
+func Stalled(command, root string, after time.Duration) string {
+	return fmt.Sprintf("%s has not answered for %v in %s: it may be downloading modules, or be stuck", command, after, root)
+}
+
 // announce tells whoever listens that a go command begins, and returns what to call when it is over.
 func (t *goTool) announce(verb string) (ended func()) {
 	if t.opts.Running == nil {

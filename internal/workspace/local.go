@@ -64,9 +64,10 @@ func (l localPackages) replacedBy(packages []*Package) localPackages {
 		return localPackages{loaded: byPath, initializers: new(initializers)}
 	}
 	for path, p := range l.loaded {
-		if byPath[path] == p {
+		switch byPath[path] {
+		case p:
 			delete(byPath, path)
-		} else if byPath[path] == nil {
+		case nil:
 			byPath[path] = nil
 		}
 	}
