@@ -4,19 +4,24 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 )
 
 // No one GOGC suits every provider. A small heap would be collected over and over for nothing, a middling one would
 // double beside gopls, and a huge one takes long to collect. So garbage gets a room in bytes.
 const (
-	usualRoom     = 56 << 20
+	commandRoom   = 56 << 20
+	serverRoom    = 36 << 20  // it stays all day, and what it does at length is done in the background
 	growsFrom     = 120 << 20 // three quarters of the live bytes beyond these are added to the room
 	mostGCPercent = 200
 )
 
+// isServer is set once the process proves to be a language server.
+var isServer atomic.Bool
+
 // gcPercent returns the GOGC for a number of live bytes.
-func gcPercent(live int64) int {
-	room := usualRoom + max(live-growsFrom, 0)*3/4
+func gcPercent(room, live int64) int {
+	room += max(live-growsFrom, 0) * 3 / 4
 	return int(min(100*room/max(live, 1), mostGCPercent))
 }
 
@@ -24,6 +29,10 @@ func gcPercent(live int64) int {
 func paceCollector() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(gcPercent(int64(live[0].Value.Uint64())))
+	room := int64(commandRoom)
+	if isServer.Load() {
+		room = serverRoom
+	}
+	debug.SetGCPercent(gcPercent(room, int64(live[0].Value.Uint64())))
 	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{})
 }

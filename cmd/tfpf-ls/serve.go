@@ -41,6 +41,7 @@ func serving(env *cli.Env, cmd *cobra.Command) *cobra.Command {
 		}
 		encoder := zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig())
 		log := zap.New(zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(sink)), level))
+		isServer.Store(true)
 		err = lsp.Serve(cmd.Context(), cmd.InOrStdin(), env.Stdout, lsp.Options{Version: env.Version, Log: log})
 		if errors.Is(err, lsp.ErrNoShutdown) {
 			log.Error(err.Error())

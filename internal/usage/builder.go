@@ -19,6 +19,9 @@ func (s *scope) builts(taken map[ast.Node]bool) (all []*built) {
 		name        string
 		declaration ast.Node
 	}
+	if !syntax.Has(s.decl, s.isAddition) {
+		return nil // as for most, which spares a search for the declaration of every argument
+	}
 	current := map[variable]*built{}
 	touched := map[variable]bool{} // something else may have added to it since its last part
 	for n := range ast.Preorder(s.decl) {
@@ -68,6 +71,11 @@ func mayAddTo(n ast.Node) (variables []*ast.Ident) {
 		}
 	}
 	return variables
+}
+
+func (s *scope) isAddition(n ast.Node) bool {
+	variable, _ := s.addition(n)
+	return variable != nil
 }
 
 // addition takes apart v += x, v.WriteString(x) and fmt.Fprintf(&v, ...). For any other node, the variable is nil.
