@@ -140,7 +140,9 @@ func pathToNode(syntax *Syntax, s Span) (nodes []ast.Node) {
 		if n.Pos() > start || n.End() < end {
 			return false
 		}
-		if n.Pos() == start && n.End() == end {
+		fn, _ := syntax.Node.(*ast.FuncDecl)
+		isHeader := fn != nil && n == fn.Type // it overlaps the function's name, and so ends no path
+		if n.Pos() == start && n.End() == end && !isHeader {
 			nodes = append(append(nodes[:0], stack...), n)
 		}
 		return true
