@@ -113,8 +113,8 @@ func reproduceCommand(env *cli.Env) *cobra.Command {
 		Long: `Reproduce prints the trigger of the finding on a line: the configurations that bring it about, in order, and what
 else it assumes. With --format go it prints an acceptance test that starts the provider as its other tests do, and
 says on stderr where to save it. It runs nothing, and writes no file.`,
-		Example: "  tfpf-ls reproduce internal/provider/site.go:42\n  tfpf-ls reproduce --format go internal/provider/site.go:42",
-		Args:    takes(1, 1, "one place, such as internal/provider/site.go:42"),
+		Example: "  tfpf-ls reproduce internal/provider/site.go:50\n  tfpf-ls reproduce --format go internal/provider/site.go:50",
+		Args:    takes(1, 1, "one place, such as internal/provider/site.go:50"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return reproduce.Run(cmd.Context(), env, args[0]) },
 	}
 	choiceFlag(cmd, &reproduce.Format, "format", cli.ReproduceFormats, "output `FORMAT`")
@@ -138,7 +138,7 @@ shape of "terraform providers schema -json". What cannot be determined is left o
 		},
 	}
 	choiceFlag(cmd, &schema.Format, "format", cli.SchemaFormats, "output `FORMAT`")
-	cmd.Flags().StringVar(&schema.Type, "type", "", "only this `TYPE`, after data. ephemeral. action. list. or provider. unless it is a resource")
+	cmd.Flags().StringVar(&schema.Type, "type", "", "only this `TYPE`, after data. ephemeral. action. list. function. or provider. unless it is a resource")
 	tagsFlag(cmd, &schema.Tags)
 	return cmd
 }
