@@ -25,7 +25,7 @@ converts attributes that would be lost.`,
 		Bad:  fmt.Sprintf(upgraderVersionExample, 0),
 		Good: fmt.Sprintf(upgraderVersionExample, 1),
 		Fix: `Raises the version past the upgrader. A resource without any upgrader gets one that keeps the attributes which are still there,
-to which you add those that were renamed. In the editor, [Start a new schema version](../editors.md#a-new-schema-version) writes the
+to which you add those that were renamed. In the editor, [Start a new schema version](../refactorings.md#a-new-schema-version) writes the
 upgrader from the schema that a git revision has.`,
 	},
 	Check: func(p *Pass) {

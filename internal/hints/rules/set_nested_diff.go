@@ -34,7 +34,7 @@ removed and another added, and the reader has to compare them field by field. In
 	},
 },`,
 		Fix: `In the editor only, converts the set to a map keyed by one of its attributes, in the schema and the models, and
-[starts a new schema version](../editors.md#a-new-schema-version) whose upgrader converts the stored sets. Users must rewrite their configurations.
+[starts a new schema version](../refactorings.md#a-new-schema-version) whose upgrader converts the stored sets. Users must rewrite their configurations.
 Each Required string or number is offered as the key, and its validators move to the keys. Its description is dropped.
 
 Code that was written for the set stays as it is: generated functions convert wherever it reads or writes the model's field, or an object
