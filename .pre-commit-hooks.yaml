@@ -4,7 +4,7 @@
   description: Report mistakes in a terraform-plugin-framework provider.
   entry: tfpf-ls check --format concise
   language: golang
-  files: (\.go|go\.mod|\.tfpf-ls\.yaml)$
+  files: (\.go|\.tf|\.md|\.markdown|\.tmpl|go\.mod|\.tfpf-ls\.yaml)$
   pass_filenames: false
 
 - id: tfpf-ls-fix
@@ -12,5 +12,5 @@
   description: Apply the safe fixes, and report what remains.
   entry: tfpf-ls check --fix --format concise
   language: golang
-  files: (\.go|go\.mod|\.tfpf-ls\.yaml)$
+  files: (\.go|\.tf|\.md|\.markdown|\.tmpl|go\.mod|\.tfpf-ls\.yaml)$
   pass_filenames: false

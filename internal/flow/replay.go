@@ -147,7 +147,7 @@ func (c *claim) try(candidate runner.Candidate) Verdict {
 		v.Trigger.Assumes = append(v.Trigger.Assumes, trigger.Assumption{Span: site, Message: message, OfExample: true})
 	}
 	if slack != runner.Nowhere {
-		note(exact.StoppedAt.Or(m.Span), "the example values are replaced, since these do not get past this")
+		note(exact.StoppedAt.Or(m.Span), "other values take the place of the example's, which may not get past this code")
 		return v
 	}
 	for _, site := range replay.Unchecked {
