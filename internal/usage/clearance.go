@@ -55,6 +55,10 @@ func (x *Index) clear(f *workspace.File, named []namedType) {
 	}
 }
 
+// revokeClearance drops a clearance that no longer holds. It would keep the old versions of the file's neighbours, and
+// through their clearances the later ones.
+func revokeClearance(f *workspace.File) { f.Derived.Delete(keyOf[clearance]{}) }
+
 // neighbours returns the files that have a say in what a file names, and in what it is for.
 func (x *Index) neighbours(f *workspace.File) []*workspace.File {
 	switch tests, _, isData := x.splitTestdata(f); {

@@ -141,6 +141,8 @@ func (x *Index) mistakesIn(f *workspace.File) (mistakes []Mistake) {
 	x.matchChecks(f, found.checks, judge)
 	if len(mistakes) == 0 {
 		x.clear(f, named)
+	} else {
+		revokeClearance(f)
 	}
 	return mistakes
 }
