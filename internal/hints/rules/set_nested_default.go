@@ -135,9 +135,12 @@ func bringsReadOnlyIntoInnerSet(attr *schemaindex.Attribute) bool {
 
 func checkKeepersInSet(p *Pass, set *schemaindex.Attribute) {
 	kept := plannedMembers(set, func(a *schemaindex.Attribute) bool {
-		keeper := a.Modifier(schemaindex.Keeping)
-		return keeper != nil && p.Shows(keeper.Entry) && a.HasDefault.IsFalse() && isEverUnknown(p, a)
+		return a.Modifier(schemaindex.Keeping) != nil && a.HasDefault.IsFalse()
 	})
+	if !slices.ContainsFunc(kept, func(a *schemaindex.Attribute) bool { return p.Shows(a.Modifier(schemaindex.Keeping).Entry) }) {
+		return
+	}
+	kept = slices.DeleteFunc(kept, func(a *schemaindex.Attribute) bool { return !isEverUnknown(p, a) })
 	if len(kept) == 0 || changesInPlace(set, nil).IsFalse() {
 		return
 	}
