@@ -34,5 +34,7 @@ func paceCollector() {
 		room = serverRoom
 	}
 	debug.SetGCPercent(gcPercent(room, int64(live[0].Value.Uint64())))
+	// Go has no hook for the end of a collection, but the next one finds this object dead and has its cleanup run.
+	// The object is a pointer, since a small one without any may share its block with others that live.
 	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{})
 }
