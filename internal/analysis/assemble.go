@@ -53,7 +53,10 @@ func (r *run) report(catalog *extract.Catalog, unfollowed []schemaindex.Gap, pro
 	report.Problems = append(report.Problems, r.widenFixes(findings, report.Types)...)
 	report.Problems = append(report.Problems, r.syntaxErrors()...)
 	report.Unfollowed = slices.Concat(catalog.Unfollowed, unfollowed)
-	report.unfinished = r.unfinishedCode()
+	report.unfinished.met = r.unfinishedCode()
+	if r.partial && r.bearings != nil {
+		report.unfinished.earlier = r.bearings.unfinished
+	}
 	if !r.opts.SchemasOnly {
 		findings = append(findings, r.checkModule(report)...)
 		report.Findings = r.present(findings, r.coverage(report))

@@ -96,6 +96,7 @@ type bearings struct {
 	involved   map[string][]*extract.Entry // by path
 	sufferers  map[cause][]*extract.Entry
 	precedents map[hints.Precedent]workspace.Span
+	unfinished unfinishedCode
 }
 
 // A cause is a file with code for which a rule's findings in several types may be merged into one, in any of their files.
@@ -111,7 +112,7 @@ func (r *result) causes() (causes []cause) {
 }
 
 func (r *run) takeBearings(report *Report) {
-	b := &bearings{len(r.found), map[string][]*extract.Entry{}, map[cause][]*extract.Entry{}, report.precedents}
+	b := &bearings{len(r.found), map[string][]*extract.Entry{}, map[cause][]*extract.Entry{}, report.precedents, report.unfinished.met}
 	for i, found := range r.found {
 		for _, f := range found.files {
 			b.involved[f.Path] = append(b.involved[f.Path], r.entries[i])

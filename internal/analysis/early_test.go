@@ -198,3 +198,25 @@ func TestAnEarlyReportKeepsWhatItCannotSee(t *testing.T) {
 		t.Error("there is a glance at a schema that has not been edited")
 	}
 }
+
+func TestCodeThatWasUnfinishedAllAlongKeepsNoFindingOfAGlance(t *testing.T) {
+	m := loadDrives(t)
+	m.edit(firstDrive, "var diags", "notGenerated(&state)\n\tvar diags")
+	shown := analysis.Shown{}.Next(m.analyze(analysis.Options{}))
+	flags := func() []string {
+		return at(shown.Findings, m.path(firstDrive), func(rule string) bool { return rule == "invalid-flags" })
+	}
+	m.edit(firstDrive, "Required: true}", "Required: true, Optional: true}")
+	glance, _ := m.analyzer.Glance(t.Context(), m.snapshot, analysis.Options{Focus: m.path(firstDrive)})
+	shown = shown.Next(glance)
+	if len(flags()) != 1 {
+		t.Fatalf("the glance shows %q", flags())
+	}
+
+	// The later stages are cancelled by the correction.
+	m.edit(firstDrive, "Required: true, Optional: true}", "Required: true, Optional: false}")
+	shown = shown.Next(m.analyze(analysis.Options{}))
+	if len(flags()) != 0 {
+		t.Errorf("%q is still shown", flags())
+	}
+}

@@ -62,7 +62,7 @@ type Report struct {
 	Derived *sync.Map
 
 	involved   map[*workspace.File][]*schemaindex.Type
-	unfinished unfinishedCode
+	unfinished knownUnfinished
 	entries    map[string][]string // the keys of each type's entries, by its address
 	precedents map[hints.Precedent]workspace.Span
 	makers     map[*schemaindex.Type]*extract.Entry

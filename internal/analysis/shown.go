@@ -135,7 +135,7 @@ func moved(f *hints.Finding, mover *workspace.Mover) *hints.Finding {
 }
 
 // A firstSight is what is remembered of the first report that had a finding.
-type firstSight struct{ unfinished unfinishedCode }
+type firstSight struct{ unfinished knownUnfinished }
 
 // A typeIn is a type as one report had it, and the file of one of its findings.
 type typeIn struct {
@@ -150,10 +150,10 @@ type typeIn struct {
 // The type itself may be lost by now, or go by another name.
 func (r *Report) halfTypedSince(old typeIn) bool {
 	paths := slices.Concat(old.report.pathsOfType(old.address), r.pathsOfType(old.address), []string{old.path})
-	for piece, declarations := range r.unfinished {
+	for piece, declarations := range r.unfinished.met {
 		// Any edit to its declaration counts: the call r.refresh(&plan) of an unwritten method hides more than r.refresh() did.
-		edited := func(d string) bool { return !slices.Contains(old.report.unfinished[piece], d) }
-		if old.first.unfinished[piece] == nil && slices.Contains(paths, piece.path) && slices.ContainsFunc(declarations, edited) {
+		edited := func(d string) bool { return !slices.Contains(old.report.unfinished.holders(piece), d) }
+		if old.first.unfinished.holders(piece) == nil && slices.Contains(paths, piece.path) && slices.ContainsFunc(declarations, edited) {
 			return true
 		}
 	}
@@ -166,6 +166,15 @@ func (r *Report) halfTypedSince(old typeIn) bool {
 type unfinishedCode map[textIn][]string
 
 type textIn struct{ path, text string }
+
+// knownUnfinished is the unfinished code that a report met and, if it is partial, that which the last whole one met.
+// Code that a partial report did not look at would otherwise pass for new in the next, and keep a finding for good.
+type knownUnfinished struct{ met, earlier unfinishedCode }
+
+// holders returns the texts of the declarations that hold a piece, or nil.
+func (k knownUnfinished) holders(piece textIn) []string {
+	return slices.Concat(k.met[piece], k.earlier[piece])
+}
 
 func (r *run) unfinishedCode() unfinishedCode {
 	all, seen := unfinishedCode{}, map[workspace.Span]bool{}

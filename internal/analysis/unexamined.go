@@ -12,7 +12,7 @@ import (
 // compile, has no known schema or was too complex to follow.
 func (r *Report) Unexamined() []string {
 	var notes []string
-	for piece := range r.unfinished {
+	for piece := range r.unfinished.met {
 		notes = append(notes, piece.path+" has code that does not compile, and was only partly examined")
 	}
 	slices.Sort(notes)
