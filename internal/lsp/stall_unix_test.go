@@ -51,16 +51,22 @@ func TestAGoThatHangsAtTheStart(t *testing.T) {
 	e.awaitStates(ready)
 }
 
-func TestAGoThatHangsOverANewImport(t *testing.T) {
+// hangOverLate starts an editor whose go command hangs over a module that nothing imports yet.
+func hangOverLate(t *testing.T) (e *editor, release func()) {
+	t.Helper()
 	files := testprovider.Expand(t, sound+`"size": schema.StringAttribute{Optional: true},`)
 	files["go.mod"] += "\nrequire example.com/late v0.0.0\n\nreplace example.com/late => ./late\n"
 	files["late/go.mod"] = "module example.com/late\n"
 	files["late/late.go"] = "package late\n\nconst Name = \"count\"\n"
 	root := files.Write(t)
-	release := hangGo(t, "*example.com/late*")
-	e := connect(t, root, impatient).initialize(nil).open(thing)
+	release = hangGo(t, "*example.com/late*")
+	e = connect(t, root, impatient).initialize(nil).open(thing)
 	e.awaitStates(ready)
+	return e, release
+}
 
+func TestAGoThatHangsOverANewImport(t *testing.T) {
+	e, release := hangOverLate(t)
 	e.replace(thing, "import (", "import (\n\t\"example.com/late\"")
 	e.replace(thing, `"size"`, "late.Name")
 	e.replace(thing, correction, mistake)
@@ -72,4 +78,17 @@ func TestAGoThatHangsOverANewImport(t *testing.T) {
 	release()
 	e.awaitRules(thing, flagsRule, "reserved-name")
 	e.awaitStates(ready)
+}
+
+func TestAnImportThatWaitedBehindAMistypedOne(t *testing.T) {
+	e, release := hangOverLate(t)
+	e.replace(thing, "import (", "import (\n\tlate \"example.com/late/typo\"")
+	e.replace(thing, `"size"`, "late.Name")
+	e.replace(thing, correction, mistake)
+	e.awaitRules(thing, flagsRule)
+	e.replace(thing, "/typo", "")
+	e.replace(thing, mistake, correction)
+	e.awaitRules(thing)
+	release()
+	e.awaitRules(thing, "reserved-name")
 }

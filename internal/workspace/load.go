@@ -25,7 +25,7 @@ type Options struct {
 	// Patience is how long a reader waits for the go command to find a module that loading did not need, before it takes
 	// that for opaque. With 0, it waits for as long as the search lasts.
 	Patience time.Duration
-	// FoundLate, if set, is called when such a module is found after all. A Refresh then takes it in.
+	// FoundLate, if set, is called when such a search has ended after all. A Refresh then takes in what it found.
 	FoundLate func()
 	// Running, if set, is told of each go command, such as "go list", and ended is called when that is over.
 	Running func(command string) (ended func())

@@ -81,7 +81,7 @@ func (m *modules) run(ctx context.Context, e *errand) ([]*packages.Package, erro
 			m.problems = append(m.problems, fmt.Sprintf("%s was not examined: go list did not find it within %v", owner, findTimeout))
 		}
 	}
-	if e.missed && len(found) > 0 {
+	if e.missed { // even if it found nothing: what was gone without may be another package of the same module
 		m.skims.Clear()
 		m.lateAnswers.Add(1)
 		if tell := m.tool.opts.FoundLate; tell != nil {

@@ -30,7 +30,7 @@ type modules struct {
 	errands  map[string]*errand     // those under way, likewise
 	problems []string
 
-	lateAnswers atomic.Int64 // how often a module was found that somebody had taken to be missing
+	lateAnswers atomic.Int64 // how many searches have ended after somebody had gone on without them
 }
 
 type dependency struct {
