@@ -31,10 +31,17 @@ func (a *Analyzer) Glance(ctx context.Context, s *workspace.Snapshot, opts Optio
 	return r.await(r.analyzePart)
 }
 
-func (r *run) isWorthAGlance(e *extract.Entry) bool {
+// kept returns an entry's last full result and that of a later glance, which may be outdated or nil.
+func (r *run) kept(e *extract.Entry) (full, glanced *result) {
+	key := r.key(e)
+	key.schemaAlone = false
 	r.mu.Lock()
-	full, glanced := r.results[r.key(e)].result, r.results[r.key(e).ofGlance()].result
-	r.mu.Unlock()
+	defer r.mu.Unlock()
+	return r.results[key].result, r.results[key.ofGlance()].result
+}
+
+func (r *run) isWorthAGlance(e *extract.Entry) bool {
+	full, glanced := r.kept(e)
 	return full != nil && full.size >= muchCode && slices.ContainsFunc(cmp.Or(glanced, full).schemaCode, func(d *workspace.Decl) bool {
 		if d.File().Path != r.focus.Path || d.File() == r.focus {
 			return false
@@ -64,6 +71,9 @@ func (r *run) analyzePart() *Report {
 			return nil
 		}
 		r.early, r.partial, r.entries, r.found, r.reached = true, true, nil, nil, map[*workspace.Decl]bool{}
+		if r.opts.schemaAlone {
+			r.recallWitnesses(part.Listed)
+		}
 		return r.analyzeCatalog(part, "")
 	}
 	involved := r.bearings.involved[r.focus.Path]
@@ -72,6 +82,20 @@ func (r *run) analyzePart() *Report {
 		return examine(slices.Concat(involved, others))
 	}
 	return report
+}
+
+// recallWitnesses takes for reached what only the entries' methods reached when they were last run. A glance would otherwise
+// take a Schema method or a constructor among that for a type of its own.
+func (r *run) recallWitnesses(entries []*extract.Entry) {
+	for _, e := range entries {
+		if full, _ := r.kept(e); full != nil {
+			for _, d := range full.witnesses {
+				if !slices.Contains(full.schemaCode, d) {
+					r.reached[r.snapshot.Current(d)] = true
+				}
+			}
+		}
+	}
 }
 
 // fellowSufferers returns the entries that have not been examined, and whose findings may be merged with those that have.

@@ -220,3 +220,21 @@ func TestCodeThatWasUnfinishedAllAlongKeepsNoFindingOfAGlance(t *testing.T) {
 		t.Errorf("%q is still shown", flags())
 	}
 }
+
+func TestAGlanceTakesNoSchemaThatOnlyAMethodUsesForANewType(t *testing.T) {
+	m := loadDrives(t)
+	m.edit(firstDrive, "var diags", "legacy{}.Schema(ctx, resource.SchemaRequest{}, &resource.SchemaResponse{})\n\tvar diags")
+	m.edit(firstDrive, "func flawed", `type legacy struct{}
+
+func (legacy) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) { resp.Schema = flawed() }
+
+func flawed`)
+	m.analyze(analysis.Options{})
+	m.edit(firstDrive, "Required: true}", "Required: true, Optional: true}")
+	path := m.path(firstDrive)
+	glance, _ := m.analyzer.Glance(t.Context(), m.snapshot, analysis.Options{Focus: path})
+	want := at(m.analyze(analysis.Options{}).Findings, path, needsNoMethod)
+	if diff := cmp.Diff(want, at(glance.Findings, path, needsNoMethod)); diff != "" || len(want) != 1 {
+		t.Errorf("the whole report has %d findings (-whole +glance):\n%s", len(want), diff)
+	}
+}
