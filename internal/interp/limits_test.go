@@ -65,6 +65,7 @@ func TestCancellationStopsWorkThatTakesNoSteps(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			m, cancel := cancellable(t, "")
+			m.ExpectFailures()
 			wantCancelled(t, m.Run(ample, func() {
 				c := m.Atom(cond.Opaque, nil)
 				cancel()

@@ -70,8 +70,9 @@ func (t Taint) Meets(other Taint) bool {
 
 // TaintOf returns the sources of all that can be reached from values on the current paths.
 func (m *Machine) TaintOf(values ...Value) Taint {
-	if len(m.sources) == 0 {
-		return nil // so that filling a registry of thousands does not walk it for each
+	// A schema's run has no inputs, which become sources only when they are walked. It may fill a registry of thousands.
+	if m.Optimistic && len(m.sources) == 0 {
+		return nil
 	}
 	m.visit++
 	var t Taint
