@@ -6,6 +6,7 @@ import (
 	"math"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -84,7 +85,7 @@ func workOfAnEdit(t *testing.T, types int, folder string) (early, whole work) {
 	}
 	early = work{math.MaxUint64, math.MaxUint64, math.MaxUint64}
 	whole = early
-	for range 4 {
+	for range 10 {
 		early = least(early, measure(t, func(ctx context.Context) {
 			m.edit(file, `Description: "`, `Description: "x`)
 			publish(m.analyzer.Glance(ctx, m.snapshot, analysis.Options{Focus: m.path(file)}))
@@ -98,6 +99,12 @@ func workOfAnEdit(t *testing.T, types int, folder string) (early, whole work) {
 	return early, whole
 }
 
+// detectsRaces reports whether the race detector is on. A sync.Pool then drops buffers at random, so bytes cannot be compared.
+func detectsRaces() bool {
+	info, _ := debug.ReadBuildInfo()
+	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
 func TestTheWorkOfAnEditDoesNotGrowWithTheModule(t *testing.T) {
 	const small, large = 50, 250
 	for name, folder := range map[string]string{"many packages": "serviceN", "one package": "service"} {
@@ -109,7 +116,7 @@ func TestTheWorkOfAnEditDoesNotGrowWithTheModule(t *testing.T) {
 				t.Errorf("an edit among %d types takes %+v, and among %d it takes %+v", small, few, large, many)
 			}
 			// The edited package is indexed again, so its size counts.
-			if folder != "service" && many.bytes > few.bytes+(large-small)*8 {
+			if folder != "service" && !detectsRaces() && many.bytes > few.bytes+(large-small)*8 {
 				t.Errorf("an edit among %d packages allocates %d bytes, and among %d it allocates %d", small, few.bytes, large, many.bytes)
 			}
 			if manyWhole.steps > fewWhole.steps {
