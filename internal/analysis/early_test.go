@@ -90,7 +90,7 @@ var toggles = []struct{ file, old, text string }{
 func loadDrives(t *testing.T) *module {
 	t.Helper()
 	analysis.TakeEveryModuleForLarge(t)
-	return load(t, strings.ReplaceAll(drives, `Description: "`, `Description: "`+longText)+fillers(2, "service"))
+	return open(t, strings.ReplaceAll(drives, `Description: "`, `Description: "`+longText)+fillers(2, "service"))
 }
 
 func describedInFull(report *analysis.Report) string {

@@ -12,8 +12,6 @@ import (
 	"testing"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
-	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
-	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
 )
 
 // longText makes a type one of those whose schema gets a report of its own.
@@ -32,15 +30,6 @@ func (*filler%[1]s) Schema(_ context.Context, _ resource.SchemaRequest, resp *re
 `, fmt.Sprint(i), strings.ReplaceAll(folder, "N", fmt.Sprint(i)))
 	}
 	return b.String()
-}
-
-func load(t *testing.T, fixture string) *module {
-	t.Helper()
-	s, err := workspace.Load(t.Context(), testprovider.New(t, fixture), workspace.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return &module{t: t, snapshot: s}
 }
 
 // A stepCounter counts the steps of the interpreter, which looks for cancellation at each.
@@ -71,7 +60,7 @@ func measure(t *testing.T, do func(context.Context)) work {
 // workOfAnEdit returns the least that any of a few edits cost: up to the findings in its file, and then for the whole module.
 func workOfAnEdit(t *testing.T, types int, folder string) (early, whole work) {
 	t.Helper()
-	m, file := load(t, fillers(types, folder)), "internal/"+strings.ReplaceAll(folder, "N", "0")+"/filler0.go"
+	m, file := open(t, fillers(types, folder)), "internal/"+strings.ReplaceAll(folder, "N", "0")+"/filler0.go"
 	m.edit(file, `Description: "`, `Description: "`+longText)
 	shown := analysis.Shown{}.Next(m.analyze(analysis.Options{}))
 	publish := func(report *analysis.Report, err error) {

@@ -94,9 +94,12 @@ func Listed(attrs ...*Attribute) string {
 }
 
 // Joined writes words as in: a, b and c.
-func Joined(words []string) string {
+func Joined(words []string) string { return JoinedBy(words, "and") }
+
+// JoinedBy is like [Joined] with any conjunction, as in "a, b or c".
+func JoinedBy(words []string, conjunction string) string {
 	if last := len(words) - 1; last > 0 {
-		return strings.Join(words[:last], ", ") + " and " + words[last]
+		return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
 	}
 	return strings.Join(words, "")
 }

@@ -124,7 +124,7 @@ func isDetermined(arg schemaindex.Arg) bool {
 
 func arguments(c *schemaindex.Call, conjunction string) string {
 	if words := argumentWords(c); len(words) > 0 {
-		return join(words, conjunction)
+		return schemaindex.JoinedBy(words, conjunction)
 	}
 	return "nothing"
 }

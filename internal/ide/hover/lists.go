@@ -3,6 +3,8 @@ package hover
 import (
 	"fmt"
 	"strings"
+
+	"github.com/tfpf-ls/tfpf-ls/internal/schemaindex"
 )
 
 // The characters of a list after which the rest is only counted.
@@ -52,14 +54,7 @@ func distinct[T comparable](values []T) (kept []T) {
 
 // enumerate joins the words that fit as in "a, b or 5 more".
 func enumerate(words []string, conjunction string, limit int) string {
-	return join(fold(words, limit, wordsWidth), conjunction)
-}
-
-func join(words []string, conjunction string) string {
-	if last := len(words) - 1; last > 0 {
-		return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
-	}
-	return strings.Join(words, "")
+	return schemaindex.JoinedBy(fold(words, limit, wordsWidth), conjunction)
 }
 
 // partition returns the values that pass a test, and the others.

@@ -224,7 +224,7 @@ func mentions(a *schemaindex.Attribute, checks []check) string {
 			custom = append(custom, c)
 		default:
 			relations, _ := partition(c.relations(), func(inner check) bool { return inner.Call != c.Call && inner.Names(a) })
-			inner := join(distinct(each(relations, func(inner check) string { return reference(inner.Call) })), "and")
+			inner := schemaindex.JoinedBy(distinct(each(relations, func(inner check) string { return reference(inner.Call) })), "and")
 			words = append(words, when(inner != "", inner+" within ")+place(c.Call)+", on "+nameFrom(a, c.owner))
 		}
 	}

@@ -70,7 +70,7 @@ func listed(c schemaindex.Constraint, wordsOf func(*schemaindex.Call) []string) 
 	if !c.OfType && (c.Kind == schemaindex.AtLeastOneOf || c.Kind == schemaindex.ExactlyOneOf) {
 		names = append([]string{self}, names...)
 	}
-	return fmt.Sprintf(words.format, cmp.Or(join(names, words.conjunction), "nothing")) + when(c.IgnoreCase, ", in any case")
+	return fmt.Sprintf(words.format, cmp.Or(schemaindex.JoinedBy(names, words.conjunction), "nothing")) + when(c.IgnoreCase, ", in any case")
 }
 
 func bounds(c schemaindex.Constraint) string {
