@@ -143,7 +143,7 @@ func (m *Method) needsLuck(given, outcome cond.Cond) bool {
 		u, _ := atom.About.(*interp.Undetermined)
 		return m.isInternal(atom) && len(m.origin(u.Taint).Inputs()) > 0
 	}
-	return m.logic().Forced(m.logic().And(given, outcome), cond.True, ofConfiguration) == cond.False
+	return !m.logic().CanForce(m.logic().And(given, outcome), cond.True, ofConfiguration)
 }
 
 // checksBlank reports whether an atom is a parser's verdict on the zero that an unknown value gives.

@@ -157,7 +157,7 @@ func (u Unrepresentable) MayBeGuarded() bool {
 		comparesSources := slices.ContainsFunc(origin.Inputs(), func(in Input) bool { return in.Source != u.Input.Source })
 		return origin.Has(u.Input.Attribute, u.Input.Source) && !comparesSources
 	}
-	return m.logic().Forced(u.when, cond.True, looksAtIt) == cond.False
+	return !m.logic().CanForce(u.when, cond.True, looksAtIt)
 }
 
 // An Untyped is a zero List, Set, Map or Object in a conversion.

@@ -77,7 +77,7 @@ func (c Crash) testedReply(atom cond.Atom) *interp.Undetermined {
 // IsUnderstood reports whether the crash can happen whatever the code does that was given up, and whatever the errors
 // and diagnostics are that the run has lost track of.
 func (c Crash) IsUnderstood() bool {
-	return c.Method.logic().Forced(c.when, cond.True, func(atom cond.Atom) bool {
+	return c.Method.logic().CanForce(c.when, cond.True, func(atom cond.Atom) bool {
 		u, ok := atom.About.(*interp.Undetermined)
 		switch {
 		case atom.About == nil || atom.Asked == "HasError":
@@ -89,7 +89,7 @@ func (c Crash) IsUnderstood() bool {
 		}
 		wrapsError := !u.Call.Remote && slices.ContainsFunc(u.Call.Args, c.Method.logic().IsError)
 		return u.Call.GivenUp || wrapsError && interp.AsksIfNil(atom)
-	}) != cond.False
+	})
 }
 
 // MayBeRefused reports whether the crash needs an attribute to be left out whose own validator demands it in some cases,
@@ -115,7 +115,7 @@ func (c Crash) NeedsNoFailure() bool {
 func (c Crash) FollowsAnyFailure() bool {
 	logic, err := c.Method.logic(), c.callError()
 	ordinary := logic.All(c.Source.when, c.Method.passesNoTest(err, c.when), mayBeNil(c.value.(*interp.Undetermined)))
-	return logic.Forced(c.when, ordinary, cond.Opaque.Has) != cond.False
+	return logic.CanForce(c.when, ordinary, cond.Opaque.Has)
 }
 
 // NeedsLaterSuccess reports whether the way from the call that failed to the operation depends on how another call ends.
@@ -127,7 +127,7 @@ func (c Crash) NeedsLaterSuccess() bool {
 		u, ok := atom.About.(*interp.Undetermined)
 		return ok && u.Error && u.Call != nil && u.Call != source && !dependsOn(logic, source.When, u)
 	}
-	return logic.Forced(c.when, logic.And(source.When, failed), isOther) == cond.False
+	return !logic.CanForce(c.when, logic.And(source.When, failed), isOther)
 }
 
 // MayFindNothing reports whether the call that gave the value looks for something that the request names, and the method

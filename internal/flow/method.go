@@ -39,6 +39,7 @@ type Method struct {
 	run         *runner.Run
 	left        []Value
 	byAttribute map[*schemaindex.Attribute][]Value
+	standing    map[*schemaindex.Attribute][]Value // see standingFor
 	uses        []Use
 	pointers    map[*interp.Undetermined]*schemaindex.Attribute // see argumentsByPointer
 	sendings    []Sending
@@ -47,7 +48,7 @@ type Method struct {
 
 func newMethod(a *Analysis, r *runner.Run) *Method {
 	m := &Method{Name: r.Method, Phase: r.Phase, Span: r.Span, Owner: r.Owner, Approximate: r.Approximate, analysis: a, run: r}
-	m.Scenario = Scenario{method: m}
+	m.Scenario, m.standing = Scenario{method: m}, map[*schemaindex.Attribute][]Value{}
 	return m
 }
 

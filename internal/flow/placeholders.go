@@ -50,7 +50,7 @@ func (c *claim) needsOddValue(config trigger.Config) bool {
 		u := atom.About.(*interp.Undetermined)
 		return !withConstant || u.Tag == nil || interp.IsZero(config.Value(attr))
 	}
-	return m.Phase > Planning && logic.Possible(given, outcome, m.run.Succeeds()) && logic.Forced(outcome, given, isOdd) == cond.False
+	return m.Phase > Planning && logic.Possible(given, outcome, m.run.Succeeds()) && !logic.CanForce(outcome, given, isOdd)
 }
 
 // testedArgument returns the string or number whose configured value is all that an atom is about, or nil.

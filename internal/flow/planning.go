@@ -111,7 +111,7 @@ func (s Scenario) MayForce(all ...Circumstance) bool {
 		ofArguments := undetermined && m.isInternal(atom) && len(m.origin(u.Taint).Inputs()) > 0
 		return atom.Class != cond.Input && !ofArguments && !runner.IsChosen(atom)
 	}
-	return m.logic().Forced(AllOf(all...).in(m), s.paths(), beyondControl) != cond.False
+	return m.logic().CanForce(AllOf(all...).in(m), s.paths(), beyondControl)
 }
 
 // What a plan that is made from the time rests on.

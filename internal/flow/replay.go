@@ -24,7 +24,7 @@ func (c *claim) certainty(given cond.Cond, m *Method) Certainty {
 	switch outcome := AllOf(c.outcome...).in(m); {
 	case !m.logic().Possible(given, outcome):
 		return Refuted
-	case m.logic().Forced(outcome, given, c.beyondControl) != cond.False:
+	case m.logic().CanForce(outcome, given, c.beyondControl):
 		return Proven
 	}
 	return c.otherwise
@@ -196,7 +196,7 @@ var approximationLetsPass = usually("code that was only approximated raises no e
 // crossesApproximation reports whether a test that was only approximated can keep an outcome from coming about. A claim
 // that some code is reached leaves out the paths that fail before it, so its assumptions do not show such a test.
 func (m *Method) crossesApproximation(given, outcome cond.Cond) bool {
-	return m.logic().Forced(m.logic().And(given, outcome), cond.True, m.isApproximation) == cond.False
+	return !m.logic().CanForce(m.logic().And(given, outcome), cond.True, m.isApproximation)
 }
 
 // replayed returns the method that a replay has run.

@@ -17,7 +17,7 @@ type Scenario struct {
 
 // Given narrows the scenario to where all the circumstances hold.
 func (s Scenario) Given(all ...Circumstance) Scenario {
-	s.given, s.terms = slices.Clip(s.given), slices.Concat(s.terms, all)
+	s.given, s.terms = slices.Grow(slices.Clip(s.given), len(all)), slices.Concat(s.terms, all)
 	for _, c := range all {
 		s.given = append(s.given, c.in(s.method))
 	}
@@ -64,17 +64,14 @@ func (s Scenario) judge(c claim) Verdict {
 
 // Values returns what the method may leave in an attribute when it succeeds in the scenario. An undetermined object
 // that may hold the attribute stands in for it.
-func (s Scenario) Values(attr *schemaindex.Attribute) (values []Value) {
+func (s Scenario) Values(attr *schemaindex.Attribute) []Value {
 	s = s.Given(Succeeds)
-	for holder := attr.Parent; holder != nil; holder = holder.Parent {
-		values = append(where(s.method.leftIn(holder), func(v Value) bool { return v.Undetermined() && s.May(v) }), values...)
-	}
-	for _, v := range s.method.leftIn(attr) {
-		if !v.Element && s.May(v) {
-			values = append(values, v)
-		}
-	}
-	return values
+	return where(s.method.standingFor(attr), func(v Value) bool { return s.May(v) })
+}
+
+// HasValue reports whether any of Values passes a test. It spares asking on which paths the others are left.
+func (s Scenario) HasValue(attr *schemaindex.Attribute, test func(Value) bool) bool {
+	return slices.ContainsFunc(s.method.standingFor(attr), func(v Value) bool { return test(v) && s.May(Succeeds, v) })
 }
 
 // DependsOn reports whether an attribute has any part in deciding that the scenario comes about.

@@ -53,6 +53,19 @@ func (m *Method) leftIn(attr *schemaindex.Attribute) []Value {
 	return m.byAttribute[attr]
 }
 
+// standingFor returns the undetermined objects that may hold an attribute, outermost first, and then its own values.
+func (m *Method) standingFor(attr *schemaindex.Attribute) []Value {
+	values, known := m.standing[attr]
+	if !known {
+		values = where(m.leftIn(attr), func(v Value) bool { return !v.Element })
+		for holder := attr.Parent; holder != nil; holder = holder.Parent {
+			values = append(where(m.leftIn(holder), Value.Undetermined), values...)
+		}
+		m.standing[attr] = values
+	}
+	return values
+}
+
 func (v Value) in(m *Method) cond.Cond {
 	return v.wherever(func(v Value) cond.Cond { return v.outcome.When }).in(m)
 }

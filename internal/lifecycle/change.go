@@ -16,7 +16,7 @@ func planOf(a *schemaindex.Attribute, change Given) *Plan {
 // ForcesReplacement reports whether changing a configured value to another replaces the resource, by a modifier of the
 // attribute or of a parent. For a nested attribute, the change is to any of its children. Removing a value may not: see [InPlace].
 func ForcesReplacement(a *schemaindex.Attribute) schemaindex.Fact {
-	if a.IsRoot() || a.Configurable().IsFalse() {
+	if a.IsRoot() || a.Configurable().IsFalse() || unguarded(a) {
 		return schemaindex.False
 	}
 	p := planOf(a, Edit)

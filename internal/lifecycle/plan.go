@@ -83,6 +83,9 @@ func (p *Plan) Differs(a *schemaindex.Attribute) schemaindex.Fact {
 // Forces reports whether what is planned at or below an attribute replaces the resource.
 func (p *Plan) Forces(a *schemaindex.Attribute) schemaindex.Fact {
 	return p.anyWithin(a, func(at *schemaindex.Attribute) cond.Cond {
+		if unguarded(at) {
+			return cond.False
+		}
 		return p.model.logic.Or(p.model.Forces(at), p.model.mayAlsoForce(at))
 	})
 }
@@ -116,6 +119,9 @@ func (p *Plan) anyWithin(a *schemaindex.Attribute, test func(*schemaindex.Attrib
 	if !a.IsRoot() {
 		fact = p.decide(func() cond.Cond {
 			c := test(a)
+			if c == cond.False {
+				return c
+			}
 			for parent := range a.Parent.Lineage() {
 				c = m.logic.And(c, m.hasChildren(m.node(parent)))
 			}

@@ -8,6 +8,19 @@ import (
 // A replacement takes two. A modifier demands it, on the value that it sees, and core grants it only if the value at
 // that path still differs from the stored one in the finished plan. An unknown value differs from any.
 
+// unguarded reports whether nothing can demand a replacement over an attribute, whatever is planned. That is so of most,
+// and spares planning them.
+func unguarded(a *schemaindex.Attribute) bool {
+	mayDemand := func(calls schemaindex.Calls) bool {
+		return calls.Open || calls.With(schemaindex.Replacing) != nil
+	}
+	return !holds(a, namedByModifyPlan) && !a.InLineage(func(at *schemaindex.Attribute) bool {
+		return mayDemand(at.Modifiers) || mayDemand(at.ElementModifiers) || at.Gap != nil || namedByModifyPlan(at)
+	})
+}
+
+func namedByModifyPlan(a *schemaindex.Attribute) bool { return a.MayReplace.IsValid() }
+
 // demandsReplacement returns where one of an attribute's modifiers demands a replacement, given that its value differs in the end.
 func (m *Model) demandsReplacement(a *schemaindex.Attribute, n *node, c *schemaindex.Call) cond.Cond {
 	demands := m.condition(a, n, c)
@@ -85,7 +98,7 @@ func (m *Model) mayAlsoForce(a *schemaindex.Attribute) cond.Cond {
 	if guard := m.elementGuard(a, n); guard != cond.False && len(a.Children) > 0 {
 		where = l.Or(where, l.All(guard, m.hasChildren(n), m.shuffled(a.Children[0])))
 	}
-	if holds(a, func(inner *schemaindex.Attribute) bool { return inner.MayReplace.IsValid() }) {
+	if holds(a, namedByModifyPlan) {
 		where = l.Or(where, m.differs(n)) // ModifyPlan may name what is being removed
 	}
 	return m.and(l.And(where, m.creating(a).Not()), CodeReplaces, a)

@@ -42,7 +42,8 @@ type Analysis struct {
 	strict   bool                            // validation was given up, so it may demand any attribute
 	updates  schemaindex.Fact                // Terraform ever calls Update
 	inPlace  map[*schemaindex.Attribute]schemaindex.Fact
-	refusals map[*framework.Diag]cond.Cond // where the request alone has Update raise each
+	subjects map[cond.Cond]map[*schemaindex.Attribute]bool // see DependsOn
+	refusals map[*framework.Diag]cond.Cond                 // where the request alone has Update raise each
 	bound    map[bindingKey]*schemaindex.Binding
 	models   map[string]*schemaindex.Model
 	followed map[*workspace.Decl]bool
@@ -51,7 +52,10 @@ type Analysis struct {
 
 // None returns the analysis of a type whose methods were not run.
 func None(in *extract.Instance) *Analysis {
-	return &Analysis{Machine: in.Machine, instance: in, typ: in.Model, inPlace: map[*schemaindex.Attribute]schemaindex.Fact{}}
+	return &Analysis{
+		Machine: in.Machine, instance: in, typ: in.Model,
+		inPlace: map[*schemaindex.Attribute]schemaindex.Fact{}, subjects: map[cond.Cond]map[*schemaindex.Attribute]bool{},
+	}
 }
 
 // Analyze runs the methods of a type, and completes its model with what only they can tell.

@@ -39,11 +39,33 @@ func (a *Analysis) Concerns(attribute *schemaindex.Attribute) func(cond.Atom) bo
 
 // DependsOn reports whether a condition has anything to do with an attribute.
 func (a *Analysis) DependsOn(c cond.Cond, attribute *schemaindex.Attribute) bool {
-	concerns := a.Concerns(attribute)
-	for atom := range a.Atoms(c) {
-		if concerns(atom) {
-			return true
+	subjects, known := a.subjects[c]
+	if !known {
+		subjects = a.subjectsOf(c)
+		a.subjects[c] = subjects
+	}
+	return subjects[attribute]
+}
+
+// subjectsOf returns the attributes that the atoms of a condition are about, and all that hold them.
+func (a *Analysis) subjectsOf(c cond.Cond) map[*schemaindex.Attribute]bool {
+	subjects := map[*schemaindex.Attribute]bool{}
+	add := func(attribute *schemaindex.Attribute) {
+		for ; attribute != nil && !subjects[attribute]; attribute = attribute.Parent {
+			subjects[attribute] = true
 		}
 	}
-	return false
+	var tested interp.Taint
+	for atom := range a.Atoms(c) {
+		switch about := atom.About.(type) {
+		case fact:
+			add(about.attribute)
+		case *interp.Undetermined:
+			tested = tested.Union(about.Taint)
+		}
+	}
+	for _, in := range a.Inputs(tested) {
+		add(in.Attribute)
+	}
+	return subjects
 }

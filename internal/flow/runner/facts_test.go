@@ -47,7 +47,7 @@ func likelihood(a *runner.Analysis, c cond.Cond) string {
 		return "always"
 	case c == cond.False:
 		return "never"
-	case a.Certain(c, cond.True):
+	case a.CanForce(c, cond.True, cond.Opaque.Has):
 		return "can"
 	}
 	return "maybe"

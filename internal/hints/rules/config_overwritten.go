@@ -153,14 +153,12 @@ func replacesWithCopy(v flow.Value) bool { return v.CopyOf() != nil && replacesB
 
 // replacesBlindly reports whether a value takes the place of a configured one, and nothing chose it to match.
 func replacesBlindly(v flow.Value) bool {
-	if !v.ReplacesSet().IsProven() || v.Method.Given(v).DependsOnValue(v.Attribute) {
-		return false
-	}
 	// Code that picks one of several values by the reply may pick the one that was configured.
 	isOtherValue := func(other flow.Value) bool {
 		return !other.SameAs(v) && !other.AlwaysNull() && other.Save.IsValid() && !v.DisplacesObjectOf(other)
 	}
-	return !slices.ContainsFunc(v.Method.Given(flow.Set(v.Attribute)).Values(v.Attribute), isOtherValue)
+	return !v.Method.Given(flow.Set(v.Attribute)).HasValue(v.Attribute, isOtherValue) &&
+		v.ReplacesSet().IsProven() && !v.Method.Given(v).DependsOnValue(v.Attribute)
 }
 
 // zeroIsMeaningful reports whether there is reason to think that the API takes "", 0 or false for an argument.

@@ -100,11 +100,10 @@ func TestAgainstTruthTables(t *testing.T) {
 		for range 50 {
 			a, b, classes := w.formula(4), w.formula(3), cond.Class(w.random.IntN(8))
 			for question, answers := range map[string][2]bool{
-				"Meet":       {w.Meet(a.cond, b.cond), a.table&b.table != 0},
-				"Possible":   {w.Possible(a.cond, b.cond, w.atoms[0]), a.table&b.table&columns[0] != 0},
-				"Implies":    {w.Implies(a.cond, b.cond), a.table&^b.table == 0},
-				"Certain":    {w.Certain(a.cond, b.cond), w.forced(a.table, b.table, cond.Opaque) != 0},
-				"Inevitable": {w.Inevitable(a.cond, b.cond), w.forced(a.table, b.table, cond.Opaque|cond.Failure) != 0},
+				"Meet":     {w.Meet(a.cond, b.cond), a.table&b.table != 0},
+				"Possible": {w.Possible(a.cond, b.cond, w.atoms[0]), a.table&b.table&columns[0] != 0},
+				"Implies":  {w.Implies(a.cond, b.cond), a.table&^b.table == 0},
+				"CanForce": {w.CanForce(a.cond, b.cond, classes.Has), w.forced(a.table, b.table, classes) != 0},
 			} {
 				if answers[0] != answers[1] {
 					t.Fatalf("seed %d: %s(%016x, %016x) is %t", seed, question, a.table, b.table, answers[0])

@@ -32,7 +32,7 @@ func TestFrugalSpaceLosesNoCase(t *testing.T) {
 	if !s.Meet(noPair, firstHalf) {
 		t.Error("a case that can happen was lost")
 	}
-	if s.Certain(noPair, cond.True) {
+	if s.CanForce(noPair, cond.True, cond.Opaque.Has) {
 		t.Error("what rests on a stand-in counts as certain")
 	}
 }

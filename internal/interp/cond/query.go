@@ -4,24 +4,29 @@ import "iter"
 
 // Forget returns the formula that holds where c does for some choice of the atoms that match.
 func (s *Space) Forget(c Cond, match func(Atom) bool) Cond {
-	done, matches := map[Cond]Cond{False: False, True: True}, map[int32]bool{}
+	var done, matched notes
 	var forget func(Cond) Cond
 	forget = func(c Cond) Cond {
-		result, ok := done[c]
+		if c <= True {
+			return c
+		}
+		result, ok := done.get(int32(c))
 		if !ok {
 			atom, low, high := s.split(c)
-			if _, asked := matches[atom]; !asked {
-				matches[atom] = match(s.atoms[atom])
+			matches, asked := matched.get(atom)
+			if !asked {
+				matches = Of(match(s.atoms[atom]))
+				matched.add(atom, matches)
 			}
 			switch without := forget(low); {
-			case !matches[atom]:
+			case matches == False:
 				result = s.branch(atom, without, forget(high))
 			case without == True:
 				result = True
 			default:
 				result = s.Or(without, forget(high))
 			}
-			done[c] = result
+			done.add(int32(c), result)
 		}
 		return result
 	}
@@ -38,13 +43,9 @@ func (s *Space) Forced(c, given Cond, match func(Atom) bool) Cond {
 	return s.And(s.Forget(happens, match), s.Forget(s.And(given, c.Not()), match).Not())
 }
 
-// Certain reports whether some configuration and some pattern of failures bring c about on every path in given,
-// whichever way the code that is not understood goes.
-func (s *Space) Certain(c, given Cond) bool { return s.Forced(c, given, Opaque.Has) != False }
-
-// Inevitable is like Certain, but does not get to choose which calls fail either.
-func (s *Space) Inevitable(c, given Cond) bool {
-	return s.Forced(c, given, (Opaque|Failure).Has) != False
+// CanForce reports whether Forced has any choice, and takes half its work or less.
+func (s *Space) CanForce(c, given Cond, match func(Atom) bool) bool {
+	return s.Meet(given, c) && s.Meet(given, s.Forget(s.And(given, c.Not()), match).Not())
 }
 
 // Has reports whether the atom is of one of the classes.
@@ -67,19 +68,21 @@ func (s *Space) Weight(limit int, conds ...Cond) int {
 // Atoms yields each atom that c depends on, with the formula of that atom alone, from the root down.
 func (s *Space) Atoms(c Cond) iter.Seq2[Atom, Cond] {
 	return func(yield func(Atom, Cond) bool) {
-		visited, yielded := map[Cond]bool{False: true}, map[int32]bool{}
-		for queue := []Cond{c}; len(queue) > 0; queue = queue[1:] {
-			c := queue[0] &^ 1
-			if visited[c] {
-				continue
+		var queued, yielded notes
+		var queue []Cond
+		visit := func(c Cond) {
+			if c > True && queued.add(int32(c>>1), True) {
+				queue = append(withRoom(queue), c&^1)
 			}
-			visited[c] = true
-			atom, low, high := s.split(c)
-			if !yielded[atom] && !yield(s.atoms[atom], s.branch(atom, False, True)) {
+		}
+		visit(c)
+		for i := 0; i < len(queue); i++ {
+			atom, low, high := s.split(queue[i])
+			if yielded.add(atom, True) && !yield(s.atoms[atom], s.branch(atom, False, True)) {
 				return
 			}
-			yielded[atom] = true
-			queue = append(queue, low, high)
+			visit(low)
+			visit(high)
 		}
 	}
 }
@@ -87,15 +90,18 @@ func (s *Space) Atoms(c Cond) iter.Seq2[Atom, Cond] {
 // Import returns a formula of another Space, with each of its atoms replaced by a formula of this one. It asks for the
 // older atoms first.
 func (s *Space) Import(from *Space, c Cond, replace func(Atom) Cond) Cond {
-	done := map[Cond]Cond{False: False, True: True}
+	var done notes
 	var convert func(Cond) Cond
 	convert = func(c Cond) Cond {
-		result, ok := done[c]
+		if c <= True {
+			return c
+		}
+		result, ok := done.get(int32(c))
 		if !ok {
 			atom, low, high := from.split(c)
 			otherwise, then := convert(low), convert(high)
 			result = s.If(replace(from.atoms[atom]), then, otherwise)
-			done[c] = result
+			done.add(int32(c), result)
 		}
 		return result
 	}
