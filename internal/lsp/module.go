@@ -29,6 +29,7 @@ type module struct {
 	stopWaiting func()                   // closes it
 	stale       chan struct{}            // asks for another attempt
 	roots       atomic.Pointer[[]string] // the folders whose source it reads
+	workDir     atomic.Pointer[string]   // the folder of its go.work, or ""
 
 	viewMu sync.Mutex
 	view   *view // the last good one
@@ -47,6 +48,7 @@ func (s *server) startModule(root string) *module {
 	m.ctx, m.cancel = context.WithCancel(s.ctx)
 	m.progress.m, m.stopWaiting = m, sync.OnceFunc(func() { close(m.loaded) })
 	m.roots.Store(&[]string{root})
+	m.workDir.Store(new(""))
 	s.spawn("loading "+root, m.maintain)
 	return m
 }
@@ -78,6 +80,7 @@ func (m *module) maintain() {
 	// The first answers do not wait for the watcher. Reading again after it starts catches what it missed.
 	for delay := firstRetry; ; {
 		m.s.watcher.addTrees(*m.roots.Load())
+		m.s.watcher.add(*m.workDir.Load())
 		if v := m.viewAt(m.s.docs.Load()); v != nil {
 			m.s.watcher.addCompanions(v.snapshot)
 		}
@@ -96,7 +99,7 @@ func (m *module) maintain() {
 	}
 }
 
-// reload reads the config file into cfg and then the source, and reports whether the source could be read.
+// reload reads the config file into cfg and then the source, and reports whether all of the source could be read.
 // Whichever fails stays as it was.
 func (m *module) reload(cfg *config.Config) bool {
 	fresh, err := config.Load(m.root)
@@ -108,7 +111,7 @@ func (m *module) reload(cfg *config.Config) bool {
 	tags := slices.Concat(cfg.Tags, m.s.settings.Load().Tags)
 	err = m.s.guard("loading "+m.root, func() error { return m.update(cfg.Options(), tags) })
 	m.s.setProblem(topic{m, "load"}, err)
-	return err == nil
+	return err == nil && !m.viewAt(m.s.docs.Load()).snapshot.HasFailedSearches()
 }
 
 func (m *module) update(options analysis.Options, tags []string) (err error) {
@@ -141,10 +144,11 @@ func (m *module) update(options analysis.Options, tags []string) (err error) {
 }
 
 func (m *module) install(v *view) {
-	if roots := v.snapshot.EditableRoots(); !slices.Equal(roots, *m.roots.Swap(&roots)) {
+	roots, workDir := v.snapshot.EditableRoots(), v.snapshot.WorkDir()
+	oldRoots, oldWorkDir := *m.roots.Swap(&roots), *m.workDir.Swap(&workDir)
+	if !slices.Equal(roots, oldRoots) || workDir != oldWorkDir {
 		m.refresh() // to watch them
 	}
-	m.s.watcher.add(v.snapshot.WorkDir())
 	m.viewMu.Lock()
 	m.view = v
 	m.viewMu.Unlock()
@@ -187,5 +191,8 @@ func (m *module) forget() {
 	m.publish(m.s.ctx, nil, true)
 	for _, kind := range []string{"index", "config", "load"} {
 		m.s.setProblem(topic{m, kind}, nil)
+	}
+	if m.s.ctx.Err() == nil {
+		m.s.reconcile() // it may have added watches since it was dropped
 	}
 }

@@ -162,6 +162,11 @@ func (s *server) reconcile() {
 			s.watcher.expect(filepath.Join(m.root, "go.mod"))
 		}
 	}
+	if s.watcher.release(s.territory(slices.Collect(maps.Keys(roots)))) {
+		for _, m := range r.modules {
+			m.refresh() // to watch again a folder that has two names, or that it has only just come to need
+		}
+	}
 
 	switch unserved := (topic{kind: "modules"}); {
 	case len(r.modules) > 0 || r.found == nil:
@@ -171,6 +176,19 @@ func (s *server) reconcile() {
 	case len(roots) > 0:
 		s.setStatus(unserved, idle, nothingToCheck)
 	}
+}
+
+// territory returns what has to be watched, given the roots of the candidates. The caller holds the registry's lock.
+func (s *server) territory(roots []string) territory {
+	t := territory{trees: slices.Clone(s.registry.folders), dirs: roots}
+	for path := range s.docs.Load().byPath {
+		t.dirs = append(t.dirs, filepath.Dir(path))
+	}
+	for _, m := range s.registry.modules {
+		t.trees = append(t.trees, *m.roots.Load()...)
+		t.dirs = append(t.dirs, *m.workDir.Load())
+	}
+	return t
 }
 
 const nothingToCheck = "nothing to check: terraform-plugin-framework is not in use"

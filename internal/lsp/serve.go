@@ -59,6 +59,7 @@ type server struct {
 	leftovers atomic.Pointer[leftovers] // nil for none
 
 	goPatience goPatience
+	goCommands sync.Map // for each that is running, a channel that is closed at its end
 
 	registry  registry
 	publisher publisher
@@ -89,6 +90,7 @@ func newServer(ctx context.Context, in io.Reader, out io.Writer, opts Options) *
 }
 
 func (s *server) serve() error {
+	defer s.awaitGoCommands()
 	defer s.manual.close()
 	s.conn.Go(s.ctx, s.handle)
 	select {

@@ -8,7 +8,7 @@ import (
 )
 
 // The go command may take minutes to download modules, or hang on a proxy or a prompt. It is left to run, but the user
-// is told, and answers do not wait for it.
+// is told, and answers do not wait for it. It ends with the module that it runs for.
 
 // goPatience is how long the go command may take.
 type goPatience struct {
@@ -19,12 +19,13 @@ type goPatience struct {
 var usualGoPatience = goPatience{lookup: 3 * time.Second, stall: workspace.StallTime}
 
 func (m *module) loadOptions(tags []string) workspace.Options {
-	return workspace.Options{Tags: tags, Patience: m.s.goPatience.lookup, FoundLate: m.refresh, Running: m.watchCommand}
+	return workspace.Options{Tags: tags, Patience: m.s.goPatience.lookup, FoundLate: m.refresh, Lifetime: m.ctx, Running: m.watchCommand}
 }
 
 // watchCommand tells the user of a command that has not ended in time, until it has.
 func (m *module) watchCommand(command string) (ended func()) {
 	done := make(chan struct{})
+	m.s.goCommands.Store(done, true)
 	go func() {
 		select {
 		case <-done:
@@ -44,5 +45,21 @@ func (m *module) watchCommand(command string) (ended func()) {
 		}
 		m.s.setProblem(about, nil)
 	}()
-	return func() { close(done) }
+	return func() {
+		m.s.goCommands.Delete(done)
+		close(done)
+	}
+}
+
+// awaitGoCommands waits for those that are being ended, which would else outlive the process. One that does not heed
+// an interrupt is killed by go/packages after five seconds.
+func (s *server) awaitGoCommands() {
+	tooLong := time.After(workspace.StallTime)
+	for done := range s.goCommands.Range {
+		select {
+		case <-done.(chan struct{}):
+		case <-tooLong:
+			return
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -34,7 +35,7 @@ type watcher struct {
 	warned atomic.Bool
 	poke   chan struct{}
 
-	expected sync.Map      // the paths that are being looked for
+	expected sync.Map      // the paths that are being looked for, each with the context.CancelFunc that ends that
 	returned chan struct{} // one of those is back
 }
 
@@ -82,6 +83,40 @@ func (w *watcher) add(dir string) {
 	}
 }
 
+// A territory is the folders in which a change matters.
+type territory struct {
+	trees []string // with all that is below them
+	dirs  []string
+}
+
+func (t territory) has(dir string) bool {
+	return slices.Contains(t.dirs, dir) || slices.ContainsFunc(t.trees, func(tree string) bool { return within(tree, dir) })
+}
+
+// needs reports whether it matters that a folder or a go.mod comes back.
+func (t territory) needs(path string) bool {
+	governs := func(dir string) bool { return filepath.Base(path) == "go.mod" && within(filepath.Dir(path), dir) }
+	return t.has(path) || slices.ContainsFunc(t.trees, governs) || slices.ContainsFunc(t.dirs, governs)
+}
+
+// release stops watching and expecting all that is outside a territory, and reports whether any watch has ended.
+func (w *watcher) release(keep territory) bool {
+	for path, stop := range w.expected.Range {
+		if !keep.needs(path.(string)) {
+			w.expected.Delete(path)
+			stop.(context.CancelFunc)()
+		}
+	}
+	if w.notify == nil {
+		return false
+	}
+	unneeded := slices.DeleteFunc(w.notify.WatchList(), keep.has)
+	for _, dir := range unneeded {
+		_ = w.notify.Remove(dir) // it may have gone with its folder
+	}
+	return len(unneeded) > 0
+}
+
 // restore watches a folder that has appeared, and those in it that were watched before they were deleted.
 func (w *watcher) restore(dir string) {
 	w.add(dir)
@@ -97,13 +132,16 @@ func (w *watcher) restore(dir string) {
 // expect has the folders searched again once a path exists. It polls, since a watch ends with its folder, and Linux
 // does not even report that while the folder is some process's working directory.
 func (w *watcher) expect(path string) {
-	if _, known := w.expected.LoadOrStore(path, true); known {
+	ctx, stop := context.WithCancel(w.s.ctx)
+	if _, known := w.expected.LoadOrStore(path, stop); known {
+		stop()
 		return
 	}
 	w.s.spawn("looking for "+path, func() {
+		defer stop()
 		for ticks := time.Tick(pollTime); !exists(path); {
 			select {
-			case <-w.s.ctx.Done():
+			case <-ctx.Done():
 				return
 			case <-ticks:
 			}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -54,6 +55,29 @@ func TestWorkspaceFolderThatIsMadeLater(t *testing.T) {
 	e.initialize(object{"workspaceFolders": []object{e.folder("later")}}).call("workspace/symbol", anyQuery, nil)
 	must(t, os.Rename(testprovider.New(t, faulty), e.path("later")))
 	e.awaitRules("later/"+thing, flagsRule)
+}
+
+func TestRemovedFolderIsNoLongerWatched(t *testing.T) {
+	var s *server
+	root := merged(below(t, "a", faulty), below(t, "b", faulty)).Write(t)
+	e := connect(t, root, func(prepared *server) { s = prepared })
+	removed := []object{e.folder("a"), e.folder("missing")}
+	e.initialize(object{"workspaceFolders": append(removed, e.folder("b"))})
+	s.registry.currentFolders() // its lock orders this goroutine after the making of the watcher
+	watches := func(dir string) bool {
+		return slices.ContainsFunc(s.watcher.notify.WatchList(), func(watched string) bool { return within(e.path(dir), watched) })
+	}
+	e.eventually("the packages are watched", func() bool { return watches("a/internal") && watches("b/internal") })
+
+	e.notify("workspace/didChangeWorkspaceFolders", object{"event": object{"added": []object{}, "removed": removed}})
+	e.eventually("the watches are released", func() bool { return !watches("a") })
+	e.eventually("the missing folder is no longer looked for", func() bool {
+		_, expected := s.watcher.expected.Load(e.path("missing"))
+		return !expected
+	})
+	e.awaitRules("b/"+thing, flagsRule)
+	e.write("b/"+thing, strings.Replace(e.text("b/"+thing), mistake, correction, 1))
+	e.awaitRules("b/" + thing)
 }
 
 func TestExhaustedLimitIsNamed(t *testing.T) {

@@ -64,6 +64,7 @@ func (s *Snapshot) Refresh(ctx context.Context) (*Snapshot, error) {
 	if err := next.locateImports(ctx); err != nil {
 		return nil, err
 	}
+	s.modules.retry()
 	next.lateAnswers = s.modules.lateAnswers.Load()
 	changed := next.inheritImports(s, func(p *Package) bool { return !p.frozen })
 	changed = changed || next.lateAnswers != s.lateAnswers || !maps.Equal(s.companions.byPath, next.companions.byPath)

@@ -92,13 +92,16 @@ func (t *goTool) find(ctx context.Context, importPaths []string) ([]*packages.Pa
 	if err := refuseSpecial(t.inputs()...); err != nil {
 		return nil, err
 	}
-	defer t.announce("list")()
 	type result struct {
 		found []*packages.Package
 		err   error
 	}
 	// Once cancelled, go/packages gives the go command time to end before it returns.
 	r, err := Await(ctx, func() result {
+		defer t.announce("list")()
+		if ctx.Err() != nil { // go/packages might start the command all the same, when nobody waits for it any more
+			return result{}
+		}
 		found, err := packages.Load(t.packagesConfig(ctx, packages.NeedName|packages.NeedFiles|packages.NeedModule), importPaths...)
 		return result{found, err}
 	})

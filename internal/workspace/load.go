@@ -25,9 +25,11 @@ type Options struct {
 	// Patience is how long a reader waits for the go command to find a module that loading did not need, before it takes
 	// that for opaque. With 0, it waits for as long as the search lasts.
 	Patience time.Duration
-	// FoundLate, if set, is called when such a search has ended after all. A Refresh then takes in what it found.
+	// FoundLate, if set, is called when such a search has ended after all, or has failed. A Refresh then takes that in.
 	FoundLate func()
-	// Running, if set, is told of each go command, such as "go list", and ended is called when that is over.
+	// Lifetime, if set, ends such searches when it ends.
+	Lifetime context.Context
+	// Running, if set, is told of each go command, such as "go list", and ended is called when its process has ended.
 	Running func(command string) (ended func())
 }
 
@@ -139,12 +141,12 @@ func (s *Snapshot) locateImports(ctx context.Context) error {
 		return nil
 	}
 	results, err := s.modules.locate(ctx, slices.Insert(slices.Sorted(maps.Keys(imports)), 0, probe)...)
-	if err != nil {
-		return err
-	}
 	if version, found := s.modules.frameworkVersion(); found {
 		s.FrameworkVersion = version
-		return nil
+		return ctx.Err() // any other failure is among the Problems
+	}
+	if err != nil {
+		return err
 	}
 	reason := "go.mod does not require it; run go mod tidy"
 	for _, p := range results {

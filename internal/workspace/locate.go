@@ -3,11 +3,9 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -27,6 +25,13 @@ type errand struct {
 	began  time.Time
 	done   chan struct{}
 	missed bool // somebody has gone on without its answer
+	apart  bool // it is no part of a Load or Refresh
+}
+
+// A failedSearch is one to which go list gave no answer, so that the module may well exist.
+type failedSearch struct {
+	importPath string
+	reason     error
 }
 
 // locate finds the modules that provide importPaths, in one call of go/packages.
@@ -42,18 +47,50 @@ func (m *modules) locate(ctx context.Context, importPaths ...string) ([]*package
 
 // begin returns an errand for the import paths whose modules nobody has asked for, or nil. The caller holds mu.
 func (m *modules) begin(importPaths ...string) *errand {
-	e := &errand{began: time.Now(), done: make(chan struct{})}
+	e := newErrand()
 	for _, path := range importPaths {
 		owner := m.owner(path)
-		if owner != "" && m.errands[owner] == nil && m.found[owner] == nil && !m.asked[path] && !m.asked[owner] && module.CheckImportPath(path) == nil {
-			m.errands[owner], m.asked[path] = e, true
-			e.query, e.owners = append(e.query, path), append(e.owners, owner)
+		isNew := m.errands[owner] == nil && m.found[owner] == nil && m.failed[owner] == nil && !m.asked[path] && !m.asked[owner]
+		if owner != "" && isNew && module.CheckImportPath(path) == nil {
+			m.assign(e, path, owner)
 		}
 	}
 	if len(e.query) == 0 {
 		return nil
 	}
 	return e
+}
+
+func newErrand() *errand { return &errand{began: time.Now(), done: make(chan struct{})} }
+
+// assign adds a package to an errand. The caller holds mu.
+func (m *modules) assign(e *errand, importPath, owner string) {
+	m.errands[owner], m.asked[importPath] = e, true
+	e.query, e.owners = append(e.query, importPath), append(e.owners, owner)
+}
+
+// runApart runs an errand in the background. The caller holds mu.
+func (m *modules) runApart(e *errand) {
+	e.apart = true
+	go func() {
+		tooLong := fmt.Errorf("go list did not find it within %v", m.timeout)
+		ctx, cancel := context.WithTimeoutCause(cmp.Or(m.tool.opts.Lifetime, context.Background()), m.timeout, tooLong)
+		defer cancel()
+		_, _ = m.run(ctx, e) // it records a failure
+	}()
+}
+
+// retry searches again for each module whose search has failed. It does not wait.
+func (m *modules) retry() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for owner, failed := range m.failed {
+		if m.errands[owner] == nil {
+			e := newErrand()
+			m.assign(e, failed.importPath, owner)
+			m.runApart(e)
+		}
+	}
 }
 
 func (m *modules) run(ctx context.Context, e *errand) ([]*packages.Package, error) {
@@ -76,19 +113,35 @@ func (m *modules) run(ctx context.Context, e *errand) ([]*packages.Package, erro
 	}
 	for _, owner := range e.owners {
 		delete(m.errands, owner)
-		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			m.asked[owner] = true
-			m.problems = append(m.problems, fmt.Sprintf("%s was not examined: go list did not find it within %v", owner, findTimeout))
-		}
 	}
-	if e.missed { // even if it found nothing: what was gone without may be another package of the same module
-		m.skims.Clear()
-		m.lateAnswers.Add(1)
-		if tell := m.tool.opts.FoundLate; tell != nil {
-			go tell()
-		}
+	if err != nil && ctx.Err() != nil {
+		m.conclude(e, context.Cause(ctx))
+	} else {
+		m.conclude(e, err)
 	}
 	return results, err
+}
+
+// conclude records whether an errand has failed, and makes known what is new. A search that fails again is no news,
+// or else each would bring on the next. The caller holds mu.
+func (m *modules) conclude(e *errand, failure error) {
+	before := len(m.failed)
+	for i, owner := range e.owners {
+		if failure == nil {
+			delete(m.failed, owner)
+		} else if m.failed[owner] == nil {
+			m.failed[owner] = &failedSearch{e.query[i], failure}
+		}
+	}
+	// A missed errand counts even if it found nothing: what was gone without may be another package of the same module.
+	if !e.missed && len(m.failed) == before {
+		return
+	}
+	m.skims.Clear()
+	m.lateAnswers.Add(1)
+	if tell := m.tool.opts.FoundLate; tell != nil && (e.missed || e.apart) {
+		go tell()
+	}
 }
 
 // lookup returns the module that provides an import path and the package's folder in it. An import that cannot be
@@ -102,15 +155,11 @@ func (m *modules) lookup(importPath string) (*dependency, string) {
 			rest, _ := within(owner, importPath)
 			return d, filepath.Join(d.dir, filepath.FromSlash(rest))
 		}
-		if owner == "" {
+		if owner == "" || m.failed[owner] != nil {
 			return nil, ""
 		}
 		if e := m.begin(importPath); e != nil {
-			go func() {
-				ctx, cancel := context.WithTimeout(context.Background(), findTimeout)
-				defer cancel()
-				_, _ = m.run(ctx, e)
-			}()
+			m.runApart(e)
 		}
 		if e := m.errands[owner]; e == nil || !m.await(e) {
 			return nil, ""
@@ -123,7 +172,7 @@ func (m *modules) await(e *errand) bool {
 	m.mu.Unlock()
 	select {
 	case <-e.done:
-	case <-time.After(time.Until(e.began.Add(cmp.Or(m.tool.opts.Patience, 2*findTimeout)))):
+	case <-time.After(time.Until(e.began.Add(cmp.Or(m.tool.opts.Patience, 2*m.timeout)))):
 	}
 	m.mu.Lock()
 	if m.errands[e.owners[0]] == e {
@@ -141,12 +190,19 @@ func (m *modules) frameworkVersion() (version string, found bool) {
 		return framework.version, true
 	}
 	clear(m.asked)
+	clear(m.failed)
 	return "", false
 }
 
-// unanswered describes the searches that were given up.
-func (m *modules) unanswered() []string {
+// unanswered describes the searches that have failed.
+func (m *modules) unanswered() (problems []string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return slices.Clone(m.problems)
+	for owner, failed := range m.failed {
+		problems = append(problems, fmt.Sprintf("%s was not examined: %v", owner, failed.reason))
+	}
+	return problems
 }
+
+// HasFailedSearches reports whether go list has failed over a dependency. Each Refresh has it try again.
+func (s *Snapshot) HasFailedSearches() bool { return len(s.modules.unanswered()) > 0 }

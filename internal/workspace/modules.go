@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/tools/go/packages"
@@ -20,17 +21,18 @@ type modules struct {
 	required []string
 	ignored  []string         // the paths of go.mod's ignore directives
 	stamps   map[string]stamp // the files that decide the answers
+	timeout  time.Duration    // findTimeout, but for tests
 
 	skims   sync.Map // import path to func() skim
 	indexes sync.Map // import path to func() *index
 
-	mu       sync.Mutex
-	asked    map[string]bool
-	found    map[string]*dependency // by module path
-	errands  map[string]*errand     // those under way, likewise
-	problems []string
+	mu      sync.Mutex
+	asked   map[string]bool
+	found   map[string]*dependency   // by module path
+	errands map[string]*errand       // those under way, likewise
+	failed  map[string]*failedSearch // likewise
 
-	lateAnswers atomic.Int64 // how many searches have ended after somebody had gone on without them
+	lateAnswers atomic.Int64 // how many searches have ended after somebody had gone on without them, or have begun or ceased to fail
 }
 
 type dependency struct {
@@ -83,7 +85,10 @@ func readModFile(root string) (*modfile.File, error) {
 }
 
 func newModules(tool *goTool, mod *modfile.File) *modules {
-	m := &modules{tool: tool, stamps: map[string]stamp{}, asked: map[string]bool{}, found: map[string]*dependency{}, errands: map[string]*errand{}}
+	m := &modules{
+		tool: tool, stamps: map[string]stamp{}, timeout: findTimeout,
+		asked: map[string]bool{}, found: map[string]*dependency{}, errands: map[string]*errand{}, failed: map[string]*failedSearch{},
+	}
 	for _, r := range mod.Require {
 		m.required = append(m.required, r.Mod.Path)
 	}
