@@ -3,7 +3,7 @@ package docs
 
 import "embed"
 
-// Pages has the files of this folder. A rule's is rules/NAME.md.
+// pages has the files of this folder. A rule's is rules/NAME.md.
 //
 //go:embed *.md rules/*.md
-var Pages embed.FS
+var pages embed.FS

@@ -198,4 +198,5 @@ func TestHelpRuleAndVersion(t *testing.T) {
 	execute(t, dir, "--version").exits(0).prints("tfpf-ls v1.2.3\n")
 	execute(t, dir, "rule").exits(0).prints("invalid-flags ", "unused-ignore ")
 	execute(t, dir, "rule", "invalid-flags").exits(0).prints("# invalid-flags", "Required: true, Computed: true")
+	execute(t, dir, "rule", "missing-upgrader").exits(0).prints("Start a new schema version (`docs/refactorings.md#a-new-schema-version`)")
 }

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
@@ -42,7 +45,9 @@ func serving(env *cli.Env, cmd *cobra.Command) *cobra.Command {
 		encoder := zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig())
 		log := zap.New(zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(sink)), level))
 		isServer.Store(true)
-		err = lsp.Serve(cmd.Context(), cmd.InOrStdin(), env.Stdout, lsp.Options{Version: env.Version, Log: log})
+		ctx, stop := outlastEditor(cmd.Context())
+		defer stop()
+		err = lsp.Serve(ctx, cmd.InOrStdin(), env.Stdout, lsp.Options{Version: env.Version, Log: log})
 		if errors.Is(err, lsp.ErrNoShutdown) {
 			log.Error(err.Error())
 			return cli.ErrFound // for exit status 1
@@ -50,4 +55,11 @@ func serving(env *cli.Env, cmd *cobra.Command) *cobra.Command {
 		return err
 	}
 	return cmd
+}
+
+// outlastEditor keeps the process alive to clean up when its editor is gone: a closed terminal ends the context
+// instead, and a closed stdout only fails the write.
+func outlastEditor(ctx context.Context) (context.Context, context.CancelFunc) {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // the go command would inherit an Ignore
+	return signal.NotifyContext(ctx, syscall.SIGHUP)
 }

@@ -35,7 +35,7 @@ func (e *Env) sarif(ctx context.Context, o *outcome) (object, error) {
 			"id":                   r.Name,
 			"shortDescription":     object{"text": rules.Backquoted(r.Doc.Summary)},
 			"fullDescription":      object{"text": rules.Backquoted(r.Doc.Why)},
-			"help":                 object{"text": r.Page(), "markdown": r.Page()},
+			"help":                 object{"text": rulePage(r), "markdown": rulePage(r)},
 			"defaultConfiguration": object{"level": sarifLevels[r.Severity]},
 		})
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/fatih/color"
 
+	"github.com/tfpf-ls/tfpf-ls/docs"
 	"github.com/tfpf-ls/tfpf-ls/internal/config"
 	"github.com/tfpf-ls/tfpf-ls/internal/hints/rules"
 )
@@ -29,5 +30,8 @@ func ExplainRule(e *Env, name string) error {
 	if err := config.CheckRule(name); err != nil {
 		return err
 	}
-	return e.print(rules.Named(name).Page())
+	return e.print(rulePage(rules.Named(name)))
 }
+
+// rulePage returns a rule's page for a place that has no other pages beside it.
+func rulePage(r *rules.Rule) string { return docs.Unlinked("rules/"+r.Name+".md", r.Page()) }

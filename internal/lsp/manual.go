@@ -38,7 +38,7 @@ func (m *manual) page(rule string) (string, error) {
 	if m.dir == "" && m.err == nil {
 		m.dir, m.err = os.MkdirTemp("", name+"-manual-")
 		if m.err == nil {
-			m.err = os.CopyFS(m.dir, docs.Pages)
+			m.err = docs.Copy(m.dir)
 		}
 	}
 	return filepath.Join(m.dir, "rules", rule+".md"), m.err
