@@ -110,7 +110,8 @@ func losses(p *Pass) (always, sometimes []*schemaindex.Attribute) {
 		case !changed.May(v) || p.Flow.ChecksAtPlan(attr) || mayRefuse(update, attr):
 		case changed.Always(priorIsSaved(changed, attr)):
 			always = append(always, attr)
-		case !update.Approximate && attr.Parent.IsRoot() && changed.MayForce(priorIsSaved(changed, attr)):
+		case update.Approximate || !attr.Parent.IsRoot():
+		case changed.May(flow.SucceedsWithoutErrors, priorIsSaved(changed, attr)) && changed.MayForce(priorIsSaved(changed, attr)):
 			sometimes = append(sometimes, attr)
 		}
 	}
