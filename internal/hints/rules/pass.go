@@ -86,7 +86,7 @@ func (p *Pass) severity(c flow.Certainty) hints.Severity { return min(p.Rule.Sev
 // ReportCase reports one case of a mistake, such as one method's. The cases that have the same key are one finding,
 // which has the place, the words and the verdict of the first among the surest.
 func (p *Pass) ReportCase(key any, verdict flow.Verdict, attr *schemaindex.Attribute, c hints.Occurrence) (f *hints.Finding, first bool) {
-	if known := p.byKey[key]; known == nil || known.Severity < p.severity(verdict.Certainty) || known.Latent != hints.Off {
+	if p.mayAddTo(p.byKey[key], verdict) {
 		verdict = verdict.Replayed() // one trigger is enough, so a case that can add nothing is only listed
 	}
 	if !verdict.Holds() {
@@ -109,6 +109,11 @@ func (p *Pass) ReportCase(key any, verdict flow.Verdict, attr *schemaindex.Attri
 		f.Relate(lesser.Span, "%s", lesser.Message)
 	}
 	return f.Occurs(c), first
+}
+
+// mayAddTo reports whether a replay of a verdict could make more of a finding, which may be nil.
+func (p *Pass) mayAddTo(f *hints.Finding, verdict flow.Verdict) bool {
+	return f == nil || f.Severity < p.severity(verdict.Certainty) || f.Latent != hints.Off
 }
 
 var severities = [...]hints.Severity{flow.Refuted: hints.Off, flow.Doubtful: hints.Hint, flow.Likely: hints.Warning, flow.Proven: hints.Error}

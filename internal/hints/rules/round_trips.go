@@ -79,18 +79,36 @@ func reportBreaches(p *Pass, judge func(*Pass, flow.RoundTrip) breach, methods .
 			}
 		}
 	}
+	// Code that serves attributes of one name in several objects makes one mistake, and one trigger is enough for it.
+	type mistake struct {
+		name string
+		site workspace.Span
+	}
+	shownFor := map[mistake]*schemaindex.Attribute{}
 	for _, attr := range attrs {
-		reportBreachesOf(p, attr, breaches[attr])
+		all := breaches[attr]
+		slices.SortStableFunc(all, func(a, b breach) int { return cmp.Compare(b.verdict.Certainty, a.verdict.Certainty) })
+		leader := shownFor[mistake{attr.Name, all[0].site()}]
+		if leader == nil || p.mayAddTo(p.byKey[leader], all[0].verdict) {
+			leader = attr
+		}
+		reportBreachesOf(p, attr, leader, all)
+		if f := p.byKey[leader]; f != nil && f.Trigger != nil {
+			shownFor[mistake{attr.Name, f.Span}] = leader
+		}
 	}
 }
 
-// reportBreachesOf lets the surest breach head the finding, and choose the fixes. They mend all that are like it.
-func reportBreachesOf(p *Pass, attr *schemaindex.Attribute, all []breach) {
-	slices.SortStableFunc(all, func(a, b breach) int { return cmp.Compare(b.verdict.Certainty, a.verdict.Certainty) })
+// reportBreachesOf adds an attribute's breaches to the finding about a leader, which is usually that attribute. The first
+// of a finding's breaches heads it, and chooses the fixes. They mend all that are like it.
+func reportBreachesOf(p *Pass, attr, leader *schemaindex.Attribute, all []breach) {
+	if leader != attr {
+		p.byKey[leader].Relate(attr.Key, "the attribute")
+	}
 	for _, b := range all {
 		method, site := b.values[0].Method, b.site()
 		message := fmt.Sprintf("%s "+b.problem+", so %s", method.Name, attr.Path(), breachConsequences[method.Phase])
-		f, first := p.ReportCase(attr, b.verdict, attr, hints.Occurrence{Span: site, Via: method.Name, Message: message})
+		f, first := p.ReportCase(leader, b.verdict, attr, hints.Occurrence{Span: site, Attribute: attr.Path(), Via: method.Name, Message: message})
 		if !first {
 			f.Relate(site, "%s does so too", method.Name)
 			continue
