@@ -16,11 +16,11 @@ type resultKey struct {
 	helpers     string
 	rules       string
 	schemasOnly bool
-	schemaAlone bool
+	glance      bool
 }
 
 func (k resultKey) ofGlance() resultKey {
-	k.schemaAlone = true
+	k.glance = true
 	return k
 }
 
@@ -50,7 +50,7 @@ func (a *Analyzer) discover(ctx context.Context, s *workspace.Snapshot) (catalog
 }
 
 func (r *run) key(e *extract.Entry) resultKey {
-	return resultKey{e.Key, r.opts.Helpers, r.opts.only.ruleKey(), r.opts.SchemasOnly, r.opts.schemaAlone}
+	return resultKey{e.Key, r.opts.Helpers, r.opts.only.ruleKey(), r.opts.SchemasOnly, r.opts.glance != nil}
 }
 
 // recall returns the result that is kept under a key, or nil, and whether it serves this run.
@@ -58,7 +58,7 @@ func (r *run) recall(key resultKey) (found *result, serves bool) {
 	r.mu.Lock()
 	c := r.results[key]
 	r.mu.Unlock()
-	if c.result == nil || !c.result.reads.Hold(c.valid, r.snapshot) || slices.ContainsFunc(c.result.unfixed, r.opts.wantsFixes) {
+	if c.result == nil || c.result.judged != r.opts.glance.judges() || !c.result.reads.Hold(c.valid, r.snapshot) || slices.ContainsFunc(c.result.unfixed, r.opts.wantsFixes) {
 		return c.result, false
 	}
 	r.mu.Lock()

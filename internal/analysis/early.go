@@ -17,39 +17,6 @@ import (
 // manyTypes is the number of types from which a report on them all takes longer than the examination of one.
 var manyTypes = 50
 
-// muchCode is the size in bytes of a type's code from which its schema is worth a report of its own.
-const muchCode = 12 << 10
-
-// Glance reports what the rules that need no method find in the schemas that involve the file in focus. It returns nil
-// if none of their code has been edited, or a fuller report will not take long.
-func (a *Analyzer) Glance(ctx context.Context, s *workspace.Snapshot, opts Options) (*Report, error) {
-	r := a.newRun(ctx, s, opts)
-	if r.focus == nil || r.bearings == nil || !slices.ContainsFunc(r.bearings.involved[opts.Focus], r.isWorthAGlance) {
-		return nil, nil
-	}
-	r.opts.schemaAlone = true
-	return r.await(r.analyzePart)
-}
-
-// kept returns an entry's last full result and that of a later glance, which may be outdated or nil.
-func (r *run) kept(e *extract.Entry) (full, glanced *result) {
-	key := r.key(e)
-	key.schemaAlone = false
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.results[key].result, r.results[key.ofGlance()].result
-}
-
-func (r *run) isWorthAGlance(e *extract.Entry) bool {
-	full, glanced := r.kept(e)
-	return full != nil && full.size >= muchCode && slices.ContainsFunc(cmp.Or(glanced, full).schemaCode, func(d *workspace.Decl) bool {
-		if d.File().Path != r.focus.Path || d.File() == r.focus {
-			return false
-		}
-		return !slices.ContainsFunc(r.focus.Decls, func(now *workspace.Decl) bool { return now.Span.Text() == d.Span.Text() })
-	})
-}
-
 // Nearby reports on the types that involve the file in focus, and on those that share a finding with them. It returns nil if those are not known,
 // or a report on all will not take long.
 func (a *Analyzer) Nearby(ctx context.Context, s *workspace.Snapshot, opts Options) (*Report, error) {
@@ -71,7 +38,7 @@ func (r *run) analyzePart() *Report {
 			return nil
 		}
 		r.early, r.partial, r.entries, r.found, r.reached = true, true, nil, nil, map[*workspace.Decl]bool{}
-		if r.opts.schemaAlone {
+		if r.opts.glance != nil {
 			r.recallWitnesses(part.Listed)
 		}
 		return r.analyzeCatalog(part, "")
@@ -150,13 +117,13 @@ func (r *run) takeBearings(report *Report) {
 	r.lastBearings = b
 }
 
-// leavesOut reports whether a rule's finding in the file in focus may be missing only because the report is not whole.
-func (r *Report) leavesOut(rule string) bool {
-	needsAllTypes := rule == unusedIgnore || cmp.Or(rules.Named(rule), &rules.Rule{}).CheckModule != nil
-	return r.Partial && (needsAllTypes || !r.Options.examines(rule))
+// leavesOut reports whether a finding in the file in focus may be missing only because the report is not whole.
+func (r *Report) leavesOut(f *hints.Finding) bool {
+	needsAllTypes := f.Rule == unusedIgnore || cmp.Or(rules.Named(f.Rule), &rules.Rule{}).CheckModule != nil
+	return r.Partial && (needsAllTypes || !r.Options.examines(f.Rule) || !r.Options.glance.sees(f))
 }
 
 // examines reports whether a rule is applied to each type, whether or not its findings are wanted.
 func (o Options) examines(rule string) bool {
-	return o.only.hasRule(rule) && (!o.schemaAlone || slices.Contains(rules.SchemaAlone, rule))
+	return o.only.hasRule(rule) && o.glance.hasRule(rule)
 }

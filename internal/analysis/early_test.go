@@ -2,7 +2,6 @@ package analysis_test
 
 import (
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -138,7 +137,8 @@ func TestEveryReportAfterRandomEditsEqualsAFreshOne(t *testing.T) {
 			}
 		}
 		if report, _ := m.analyzer.Glance(t.Context(), m.snapshot, focus); report != nil {
-			compare("the glance", at(fresh.Findings, focus.Focus, needsNoMethod), at(report.Findings, focus.Focus, needsOneType))
+			seen := slices.DeleteFunc(slices.Clone(fresh.Findings), func(f *hints.Finding) bool { return analysis.LeavesOut(report, f) })
+			compare("the glance", at(seen, focus.Focus, needsOneType), at(report.Findings, focus.Focus, needsOneType))
 			for _, f := range report.Findings {
 				glanced[f.Rule] = true
 			}
@@ -166,8 +166,9 @@ func TestEveryReportAfterRandomEditsEqualsAFreshOne(t *testing.T) {
 			m.analyze(analysis.Options{})
 		}
 	}
-	if got := slices.Sorted(maps.Keys(glanced)); !slices.Equal(got, rules.SchemaAlone) || nearby < 50 {
-		t.Errorf("the edits led to glances with %q, and to %d nearby reports", got, nearby)
+	isMissed := func(rule string) bool { return !glanced[rule] }
+	if slices.ContainsFunc(rules.SchemaAlone, isMissed) || isMissed("dropped-diagnostics") || nearby < 50 {
+		t.Errorf("the edits led to glances with %v, and to %d nearby reports", glanced, nearby)
 	}
 }
 
@@ -193,9 +194,9 @@ func TestAnEarlyReportKeepsWhatItCannotSee(t *testing.T) {
 		}
 	}
 
-	m.edit(firstDrive, "Cannot read", "Cannot see")
+	m.edit(firstDrive, "func NewFirst", "\nfunc NewFirst")
 	if glance, _ := m.analyzer.Glance(t.Context(), m.snapshot, focus); glance != nil {
-		t.Error("there is a glance at a schema that has not been edited")
+		t.Error("there is a glance at code that has not been edited")
 	}
 }
 

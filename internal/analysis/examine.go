@@ -36,6 +36,8 @@ type result struct {
 
 	size       int               // in bytes, of the main module's code that it reached
 	schemaCode []*workspace.Decl // the part of that which it had reached before it ran a method
+	calledIn   map[*workspace.Decl]flow.Phases
+	judged     flow.Phases // by a glance at methods
 
 	reads     *workspace.Reads
 	files     []*workspace.File // those of the main module that it reached
@@ -45,18 +47,15 @@ type result struct {
 // examine reads one type, runs its methods and applies every rule, whichever are selected, so that the result
 // serves any settings. Only a scope leaves rules out.
 func examine(ctx context.Context, s *workspace.Snapshot, e *extract.Entry, opts Options) *result {
-	r, view := &result{}, s.NewView()
+	r, view := &result{judged: opts.glance.judges()}, s.NewView()
 	var instance *extract.Instance
 	r.guard("a type in "+where(e), func() {
 		instance = e.Read(ctx, view)
 		r.typ, r.schemaCode = instance.Model, localCode(instance)
 	})
 	if r.typ != nil && !opts.SchemasOnly {
-		run := flow.Analyze
-		if opts.schemaAlone {
-			run = flow.None
-		}
-		analysis := r.runMethods(instance, run)
+		analysis := r.runMethods(instance, opts.glance.run)
+		r.calledIn = analysis.CalledIn()
 		r.check(analysis, view, opts)
 		r.buildFixes(opts, analysis.Try)
 	}

@@ -9,3 +9,6 @@ func TakeEveryModuleForLarge(t *testing.T) {
 	manyTypes = 0
 	t.Cleanup(func() { manyTypes = usual })
 }
+
+// LeavesOut reports whether an early report cannot see a finding.
+var LeavesOut = (*Report).leavesOut

@@ -28,7 +28,7 @@ func (r *run) present(raw []*hints.Finding, ran suppress.Ran) []*hints.Finding {
 		findings = slices.DeleteFunc(findings, suppress.Nolinted)
 	}
 	findings = slices.DeleteFunc(findings, func(f *hints.Finding) bool {
-		return f.Span.File.Generated && f.Severity < hints.Error || r.excluded(f.Span.File)
+		return f.Span.File.Generated && f.Severity < hints.Error || r.excluded(f.Span.File) || !r.opts.glance.sees(f)
 	})
 	for _, f := range findings {
 		f.Severity = r.opts.severity(f)

@@ -37,8 +37,8 @@ type Options struct {
 	// Progress is called as types are examined, one call at a time.
 	Progress func(done, total int)
 
-	only        *scope
-	schemaAlone bool // no method is run, and only the rules that need none
+	only   *scope
+	glance *glance
 }
 
 // AllFixes is the WantsFixes that wants them all.

@@ -100,7 +100,7 @@ func (r *Report) overlooked(known []sighting) (kept []sighting) {
 		if _, asked := hidden[key]; !asked {
 			hidden[key] = r.halfTypedSince(key)
 		}
-		if !hidden[key] && !r.leavesOut(old.Rule) {
+		if !hidden[key] && !r.leavesOut(old.Finding) {
 			continue
 		}
 		if f := moved(old.Finding, mover); f != nil && !reported[atPlace(f)] {

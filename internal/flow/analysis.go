@@ -41,6 +41,12 @@ func None(in *extract.Instance) *Analysis { return newAnalysis(runner.None(in), 
 // Analyze runs the methods of a type, and completes its model with what only they can tell.
 func Analyze(in *extract.Instance) *Analysis { return newAnalysis(runner.Analyze(in), in.Model) }
 
+// AnalyzeOnly is like [Analyze], but is right only about the methods of some phases. Others may be missing, a replay
+// refutes any claim about them, and the type's model is left incomplete.
+func AnalyzeOnly(in *extract.Instance, phases Phases) *Analysis {
+	return newAnalysis(runner.AnalyzeOnly(in, phases), in.Model)
+}
+
 func newAnalysis(runs *runner.Analysis, t *schemaindex.Type) *Analysis {
 	a := &Analysis{runs: runs, typ: t, replays: map[*runner.Run]*Method{}, bare: map[Phase]*Method{}, sendings: map[*Method]sendingIndex{}}
 	of := map[*runner.Run]*Method{}
@@ -117,6 +123,9 @@ func (a *Analysis) SparesNull(owner *schemaindex.Attribute, modifier *schemainde
 
 // Reaches reports whether the type's code leads to a declaration.
 func (a *Analysis) Reaches(d *workspace.Decl) bool { return a.runs.Reached(d) }
+
+// CalledIn returns the phases in which each of the main module's functions is called.
+func (a *Analysis) CalledIn() map[*workspace.Decl]Phases { return a.runs.CalledIn() }
 
 // NamesField reports whether any code that the type reaches names a field, given by its name in its declaration.
 func (a *Analysis) NamesField(field workspace.Span) bool { return a.runs.IsUsed(field) }

@@ -12,6 +12,9 @@ import (
 // A Phase is a reason for Terraform to call a method. It decides what may be null or unknown.
 type Phase = runner.Phase
 
+// Phases is a set of them.
+type Phases = runner.Phases
+
 // The phases that rules tell apart.
 const (
 	Validating = runner.Validating
@@ -53,6 +56,9 @@ func newMethod(a *Analysis, r *runner.Run) *Method {
 }
 
 func (m *Method) logic() *runner.Analysis { return m.analysis.runs }
+
+// isJudged is false for a method that [AnalyzeOnly] has run for the sake of another.
+func (m *Method) isJudged() bool { return m.logic().Wants(m.Phase) }
 
 func (m *Method) event(e framework.Event) Event { return Event{e.Site, m, e.When, e.Time} }
 

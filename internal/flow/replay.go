@@ -48,6 +48,8 @@ func (v Verdict) Replayed() Verdict {
 	switch {
 	case !v.Holds() || !(Verdict{Certainty: Proven}).Assuming(v.assumed...).SurerThan(Advice):
 		return v
+	case v.claim != nil && !v.claim.scenario.method.isJudged():
+		return Verdict{}
 	case v.claim != nil:
 		best = v.claim.replay(v.Certainty)
 	case v.ways == nil:

@@ -79,7 +79,7 @@ func (m *module) show(ctx context.Context, report *analysis.Report) []*hints.Fin
 type publication struct {
 	doc         *document // nil when the file is closed
 	diagnostics []protocol.Diagnostic
-	provisional bool // no method has been run on this version, so another follows even if it says the same
+	provisional bool // only the edited part of this version has been examined, so another follows even if it says the same
 
 	// These are set once it has been sent.
 	owner   *module

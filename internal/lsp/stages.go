@@ -9,8 +9,8 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 )
 
-// The findings in an edited file come in stages: those of a large type's schema, those of the types that involve the
-// file, and those that need the whole module. Each stage has examined the edit, and keeps what the later ones found before.
+// The findings in an edited file come in stages: those of the edited part of a large type, those of the types that involve
+// the file, and those that need the whole module. Each stage has examined the edit, and keeps what the later ones found before.
 
 // burstPause is how long a large module's last stage waits, so that it is not begun again for each key of a burst.
 const burstPause = 100 * time.Millisecond

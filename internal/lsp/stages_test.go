@@ -7,7 +7,7 @@ import (
 	"github.com/tfpf-ls/tfpf-ls/internal/testprovider"
 )
 
-func TestALargeSchemaIsAnsweredForFirst(t *testing.T) {
+func TestTheEditedPartOfALargeTypeIsAnsweredForFirst(t *testing.T) {
 	const dropped = "dropped-diagnostics"
 	e := start(t, testprovider.New(t, strings.Replace(sound, "é", strings.Repeat("word ", 3000), 1)+`
 func (r *thing) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
@@ -33,5 +33,5 @@ func (r *thing) Delete(ctx context.Context, req resource.DeleteRequest, resp *re
 
 	// Nothing is sent before an edit to a method has been examined.
 	e.replace(thing, `diags.AddError("Cannot delete", "")`, "_ = diags")
-	wantPublications([]string{flagsRule})
+	wantPublications([]string{flagsRule}, []string{flagsRule})
 }

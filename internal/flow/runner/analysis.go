@@ -34,6 +34,8 @@ type Analysis struct {
 
 	instance *extract.Instance
 	typ      *schemaindex.Type
+	wanted   Phases
+	calledIn map[*workspace.Decl]Phases
 	ranAll   bool
 	traced   bool // see Trace
 	refs     refs
@@ -53,7 +55,7 @@ type Analysis struct {
 // None returns the analysis of a type whose methods were not run.
 func None(in *extract.Instance) *Analysis {
 	return &Analysis{
-		Machine: in.Machine, instance: in, typ: in.Model,
+		Machine: in.Machine, instance: in, typ: in.Model, wanted: allPhases, calledIn: map[*workspace.Decl]Phases{},
 		inPlace: map[*schemaindex.Attribute]schemaindex.Fact{}, subjects: map[cond.Cond]map[*schemaindex.Attribute]bool{},
 	}
 }
@@ -78,17 +80,17 @@ func (a *Analysis) analyze() *Analysis {
 		return a
 	}
 	a.validate()
-	if a.typ.Kind == schemaindex.Resource {
+	if a.typ.Kind == schemaindex.Resource && a.needs(Planning) {
 		a.plan()
 	}
 	switch {
 	case a.schemaDriven():
 	case a.typ.Kind == schemaindex.Resource:
 		a.lifecycle()
-		a.ranAll = true
+		a.ranAll = a.wanted == allPhases
 	default:
 		a.others()
-		a.ranAll = true
+		a.ranAll = a.wanted == allPhases
 	}
 	a.Ask("its models", a.bind)
 	a.Ask("Update", a.derive)
@@ -162,7 +164,9 @@ func (a *Analysis) lifecycle() {
 	if a.Import != nil {
 		a.ReadAfterImport = a.method("Read", Reading, func(r *Run) { r.prior = a.Import.imported() })
 	}
-	a.adopters()
+	if a.needs(Upgrading) {
+		a.adopters()
+	}
 }
 
 func (a *Analysis) others() {

@@ -141,6 +141,7 @@ func (r *Run) imported() (state interp.Value) {
 // answer knows that a model which equals one without unknown values has none itself.
 func (r *Run) answer(c *interp.Call) (interp.Value, bool) {
 	a := r.a
+	r.noteCall(c)
 	r.noteEntry(c)
 	if c.Pkg != "reflect" || c.Name != "DeepEqual" {
 		return a.instance.Answer(c)

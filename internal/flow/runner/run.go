@@ -114,9 +114,9 @@ func (r *Run) Remote() []*interp.External {
 	return slices.DeleteFunc(slices.Clone(r.Externals), func(x *interp.External) bool { return !x.Remote })
 }
 
-// method runs one of the type's own methods, and returns nil if there is none or it did not finish.
+// method runs one of the type's own methods, and returns nil if there is none, it is not needed or it did not finish.
 func (a *Analysis) method(name string, phase Phase, adjust func(*Run)) *Run {
-	if !a.instance.Has(name) {
+	if !a.instance.Has(name) || !a.needs(phase) {
 		return nil
 	}
 	r := &Run{Method: name, Phase: phase, Span: a.typ.Methods[name]}

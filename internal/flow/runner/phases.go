@@ -1,0 +1,59 @@
+package runner
+
+import (
+	"github.com/tfpf-ls/tfpf-ls/internal/extract"
+	"github.com/tfpf-ls/tfpf-ls/internal/interp"
+	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
+)
+
+// This file lets an analysis run only the methods that an edit concerns.
+
+// Phases is a set of them.
+type Phases uint16
+
+const allPhases = ^Phases(0)
+
+// PhasesOf returns a set.
+func PhasesOf(phases ...Phase) (set Phases) {
+	for _, p := range phases {
+		set |= 1 << p
+	}
+	return set
+}
+
+// Has reports whether a phase is in the set.
+func (s Phases) Has(p Phase) bool { return s&PhasesOf(p) != 0 }
+
+// Within reports whether another set has all of its phases.
+func (s Phases) Within(other Phases) bool { return s&^other == 0 }
+
+// AnalyzeOnly is like [Analyze], but runs only what it takes to judge the methods of some phases. The type's model is left incomplete.
+func AnalyzeOnly(in *extract.Instance, phases Phases) *Analysis {
+	a := None(in)
+	a.wanted = phases
+	return a.analyze()
+}
+
+// Wants reports whether the methods of a phase are to be judged.
+func (a *Analysis) Wants(p Phase) bool { return a.wanted.Has(p) }
+
+// needs reports whether the methods of a phase must be run. A replay of any but a validator or Create may need an
+// object that exists already, and with it the whole lifecycle. See [Run.stagesBefore].
+func (a *Analysis) needs(p Phase) bool {
+	switch {
+	case a.Wants(p) || p <= Validating:
+		return true
+	case p == Planning || p == Creating:
+		return !a.wanted.Within(PhasesOf(Configuring, Validating))
+	}
+	return p != Upgrading && !a.wanted.Within(PhasesOf(Configuring, Validating, Creating))
+}
+
+// CalledIn returns the phases in which each of the main module's functions has been called.
+func (a *Analysis) CalledIn() map[*workspace.Decl]Phases { return a.calledIn }
+
+func (r *Run) noteCall(c *interp.Call) {
+	if !r.IsReplay() && c.Decl != nil && c.Decl.File().Local {
+		r.a.calledIn[c.Decl] |= PhasesOf(r.Phase)
+	}
+}
