@@ -33,8 +33,10 @@ type status struct {
 	Root    string `json:"root"` // of a module, or ""
 	State   state  `json:"state"`
 	Message string `json:"message"`
-	// Incomplete says of a module that is ready that some of its code is not being examined. The message names that.
-	Incomplete bool `json:"incomplete,omitzero"`
+	// Incomplete says of a module that is ready that some of its code is not being examined. The message names the first
+	// reason, and Unexamined has them all.
+	Incomplete bool     `json:"incomplete,omitzero"`
+	Unexamined []string `json:"unexamined,omitzero"`
 }
 
 // A topic has at most one status at a time.
@@ -74,10 +76,12 @@ func (s *server) setStatus(t topic, state state, message string) {
 // setReady says that a module has been indexed, and what in it is not being examined.
 func (m *module) setReady(v *view, report *analysis.Report) {
 	done := status{State: ready, Message: fmt.Sprintf("%d types indexed", len(report.Types))}
-	if unexamined := slices.Concat(report.Unexamined(), m.outsideTheBuild(v)); len(unexamined) > 0 {
+	for _, reason := range slices.Concat(report.Unexamined(), m.outsideTheBuild(v)) {
 		// A status has its root beside it, and little room.
-		brief := strings.ReplaceAll(summarize(unexamined), m.root+string(filepath.Separator), "")
-		done.Message, done.Incomplete = done.Message+"; "+brief, true
+		done.Unexamined = append(done.Unexamined, strings.ReplaceAll(reason, m.root+string(filepath.Separator), ""))
+	}
+	if len(done.Unexamined) > 0 {
+		done.Message, done.Incomplete = done.Message+"; "+summarize(done.Unexamined), true
 	}
 	m.s.post(topic{m, "index"}, done)
 }
@@ -113,7 +117,7 @@ func (s *server) post(t topic, next status) {
 		next = status{}
 	}
 	old, state, message := b.statuses[t], next.State, next.Message
-	if old.State == state && old.Message == message {
+	if old.State == state && old.Message == message && slices.Equal(old.Unexamined, next.Unexamined) {
 		return
 	}
 	said := slices.ContainsFunc(b.list(), func(other status) bool { return other.Message == message })

@@ -35,6 +35,12 @@ func TestStatusSaysWhatIsNotExamined(t *testing.T) {
 
 	e.open(beta)
 	awaitStatus(true, "; "+filepath.FromSlash(beta)+" is not part of the build")
+	e.replace(thing, call, "common.Missing()")
+	awaitStatus(true, "more)")
+	e.await("the list has what the message only counts", true, func() any {
+		return strings.Contains(strings.Join(e.statuses[0].Unexamined, "\n"), "beta.go is not part of the build")
+	})
+	e.replace(thing, "common.Missing()", call)
 	e.close(beta)
 	awaitStatus(false, "types indexed")
 	e.wantMessages()

@@ -12,7 +12,8 @@ return {
     -- The server shows only rules' pages, which belong beside the code and not in its place.
     ['window/showDocument'] = function(_, params)
       vim.cmd('sview ' .. vim.fn.fnameescape(vim.uri_to_fname(params.uri)))
-      vim.cmd.setlocal('bufhidden=wipe nobuflisted')
+      vim.cmd.setlocal('bufhidden=wipe nobuflisted linebreak conceallevel=2')
+      vim.keymap.set('n', 'q', '<C-w>q', { buffer = true, desc = 'Close the page' })
       return { success = true }
     end,
   },

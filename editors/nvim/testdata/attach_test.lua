@@ -32,5 +32,11 @@ user.await('a warning', function()
   return health():find('WARNING[^\n]*%(incomplete%)[^\n]*volume.go')
 end)
 
+user.edit('team.go')
+vim.fn.append('$', 'func half( {')
+user.await('each reason', function()
+  return health():find('team.go has a syntax error.*more%).*volume.go has a syntax error')
+end)
+
 vim.lsp.config('tfpf_ls', { cmd = { 'no-such-program' } })
 user.expect(health(), 'no-such-program was not found')

@@ -4,7 +4,9 @@ vim.cmd.runtime('plugin/tfpf_ls.lua')
 local function close_page(rule)
   user.await_text('# ' .. rule .. '\n')
   assert(vim.bo.filetype == 'markdown' and vim.bo.readonly and #vim.api.nvim_list_wins() == 2)
-  vim.cmd.quit()
+  assert(vim.wo.linebreak, 'a long line is broken within a word')
+  vim.cmd.normal('q')
+  assert(#vim.api.nvim_list_wins() == 1 and not vim.wo.linebreak)
 end
 
 user.edit('site.go')

@@ -24,7 +24,8 @@ local function check_server(client)
   for _, status in ipairs(reply.result) do
     local state = status.incomplete and 'incomplete' or status.state
     local report = reporters[state] or health.info
-    report(('%s (%s): %s'):format(status.root ~= '' and status.root or client.root_dir, state, status.message))
+    local line = ('%s (%s): %s'):format(status.root ~= '' and status.root or client.root_dir, state, status.message)
+    report(table.concat({ line, unpack(status.unexamined or {}, 2) }, '\n')) -- the message has the first
   end
 end
 
