@@ -31,11 +31,11 @@ func (*first) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource
 	}
 }
 
-func (*first) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+func (*first) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	var state model
-	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &state)...)
 	var diags diag.Diagnostics
-	diags.AddError("Cannot read", "")
+	diags.AddError("Cannot create", "")
 }
 
 func flawed() schema.Schema {
@@ -73,11 +73,11 @@ type model struct {
 var toggles = []struct{ file, old, text string }{
 	{firstDrive, "resp.Schema = schema.Schema{", "resp.Schema = flawed()\n\t_ = schema.Schema{"},
 	{firstDrive, "Required: true}", "Required: true, Optional: true}"},
-	{firstDrive, `diags.AddError("Cannot read", "")`, `_ = diags`},
+	{firstDrive, `diags.AddError("Cannot create", "")`, `_ = diags`},
 	{firstDrive, "return &first{}", "return &second{}"},
 	{firstDrive, "func NewFirst()", "func NewRenamed()"},
 	{firstDrive, "func flawed()", "func NewSpare() resource.Resource { return &second{} }\n\nfunc  flawed()"},
-	{firstDrive, "func (*first) Read", "type third struct{}\n\nfunc (*third) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {\n\tresp.Schema = flawed()\n}\n\nfunc  (*first) Read"},
+	{firstDrive, "func (*first) Create", "type third struct{}\n\nfunc (*third) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {\n\tresp.Schema = flawed()\n}\n\nfunc  (*first) Create"},
 	{secondDrive, "func NewSecond() resource.Resource", "func NewSecond() any"},
 	{secondDrive, "func NewSecond", "func init() { panic(1) }\n\nfunc  NewSecond"},
 	{secondDrive, `"name"`, `"other"`},

@@ -15,8 +15,8 @@ import (
 // muchCode is the size in bytes of a type's code from which the part that was edited is worth a report of its own.
 const muchCode = 12 << 10
 
-// Glance reports on the part of a large type that has been edited in the file in focus: its schema, or else the methods
-// that call an edited function. It returns nil if the edit is to neither, or a fuller report will not take long.
+// Glance reports on the part of a large type that has been edited in the file in focus: its schema, or the code
+// of Configure, a validator or Create. It returns nil if a fuller report will not take much longer.
 // Like Nearby, it is good only for that file, and only through [Shown.Next].
 func (a *Analyzer) Glance(ctx context.Context, s *workspace.Snapshot, opts Options) (*Report, error) {
 	r := a.newRun(ctx, s, opts)
@@ -67,7 +67,7 @@ func (r *run) chooseGlance(entries []*extract.Entry) *glance {
 			}
 		}
 	}
-	if phases == 0 {
+	if !phases.StandAlone() {
 		return nil
 	}
 	return glanceAtMethods(phases, results)

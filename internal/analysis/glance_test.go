@@ -2,11 +2,8 @@ package analysis_test
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/analysis"
 )
@@ -58,38 +55,36 @@ func loadShelf(t *testing.T) *module {
 	return open(t, strings.Replace(shelf, `Description: "`, `Description: "`+longText, 1))
 }
 
-func (m *module) glanceAtShelf(ctx context.Context) *analysis.Report {
-	m.t.Helper()
-	report, err := m.analyzer.Glance(ctx, m.snapshot, analysis.Options{Focus: m.path(shelfFile)})
-	if report == nil {
-		m.t.Fatalf("there is no glance: %v", err)
+// mistakenIn names the functions that have the findings of two rules.
+func mistakenIn(shown analysis.Shown) (functions []string) {
+	for _, f := range shown.Findings {
+		if f.Rule == "unknown-after-apply" || f.Rule == "dropped-diagnostics" {
+			functions = append(functions, f.Span.Decl().Names[0])
+		}
 	}
-	return report
+	return functions
 }
 
-func TestAGlanceAtAMethodShowsAMistakeAndItsCure(t *testing.T) {
+func TestAGlanceAtCreateShowsAMistakeAndItsCure(t *testing.T) {
 	m := loadShelf(t)
 	shown := analysis.Shown{}.Next(m.analyze(analysis.Options{}))
-	const created, updated = `m.URL = types.StringValue("new")`, `updated.URL = types.StringValue("moved")`
-	for _, step := range []struct{ what, old, text, want string }{
-		{"a mistake in a helper", created, "_ = m", "[Create Delete]"},
-		{"the same in Update, which joins that finding", updated, "_ = updated", "[Create Delete]"},
-		{"an edit that leaves both", "_ = updated", "_ =  updated", "[Create Delete]"},
-		{"the cure of Update", "_ =  updated", updated, "[Create Delete]"},
-		{"the cure of the helper", "_ = m", created, "[Delete]"},
+	const inHelper, inUpdate = `m.URL = types.StringValue("new")`, `updated.URL = types.StringValue("moved")`
+	for _, step := range []struct{ what, old, text, glanced, whole string }{
+		{"a mistake in Create's helper", inHelper, "_ = m", "Create Delete", "Create Delete"},
+		{"its cure", "_ = m", inHelper, "Delete", "Delete"},
+		{"a mistake in Update", inUpdate, "_ = updated", "no glance", "Update Delete"},
+		{"the same in Create, where their one finding belongs", inHelper, "_ = m", "Update Delete", "Create Delete"},
+		{"the cure of Create alone", "_ = m", inHelper, "Create Delete", "Update Delete"},
 	} {
 		m.edit(shelfFile, step.old, step.text)
-		for _, report := range []*analysis.Report{m.glanceAtShelf(t.Context()), m.analyze(analysis.Options{})} {
-			shown = shown.Next(report)
-			var methods []string
-			for _, f := range shown.Findings {
-				if f.Rule == "unknown-after-apply" || f.Rule == "dropped-diagnostics" {
-					methods = append(methods, f.Span.Decl().Names[0])
-				}
-			}
-			if diff := cmp.Diff(step.want, fmt.Sprint(methods)); diff != "" {
-				t.Errorf("after %s, in a report with focus %q (-want +got):\n%s", step.what, report.Options.Focus, diff)
-			}
+		glanced := "no glance"
+		if glance, _ := m.analyzer.Glance(t.Context(), m.snapshot, analysis.Options{Focus: m.path(shelfFile)}); glance != nil {
+			shown = shown.Next(glance)
+			glanced = strings.Join(mistakenIn(shown), " ")
+		}
+		shown = shown.Next(m.analyze(analysis.Options{}))
+		if whole := strings.Join(mistakenIn(shown), " "); glanced != step.glanced || whole != step.whole {
+			t.Errorf("after %s: got %q and then %q, want %q and then %q", step.what, glanced, whole, step.glanced, step.whole)
 		}
 	}
 }
@@ -100,7 +95,9 @@ func TestAGlanceAtCreateRunsNoLaterMethod(t *testing.T) {
 		m.edit(shelfFile, "var updated model", "var updated model"+strings.Repeat("\n\tupdated.URL = updated.Name", statements))
 		m.analyze(analysis.Options{})
 		m.edit(shelfFile, "var created model", "var  created model")
-		return measure(t, func(ctx context.Context) { m.glanceAtShelf(ctx) }).steps
+		return measure(t, func(ctx context.Context) {
+			_, _ = m.analyzer.Glance(ctx, m.snapshot, analysis.Options{Focus: m.path(shelfFile)}) // the steps tell whether there is one
+		}).steps
 	}
 	if short, long := stepsWith(1), stepsWith(100); long != short || short < 20 {
 		t.Errorf("it takes %d steps beside a short Update, and %d beside a long one", short, long)

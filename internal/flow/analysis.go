@@ -41,8 +41,8 @@ func None(in *extract.Instance) *Analysis { return newAnalysis(runner.None(in), 
 // Analyze runs the methods of a type, and completes its model with what only they can tell.
 func Analyze(in *extract.Instance) *Analysis { return newAnalysis(runner.Analyze(in), in.Model) }
 
-// AnalyzeOnly is like [Analyze], but is right only about the methods of some phases. Others may be missing, a replay
-// refutes any claim about them, and the type's model is left incomplete.
+// AnalyzeOnly is like [Analyze], but is right only about the methods of some phases, which must stand alone. Later ones
+// are missing, a replay refutes any claim about the others, and the type's model is left incomplete.
 func AnalyzeOnly(in *extract.Instance, phases Phases) *Analysis {
 	return newAnalysis(runner.AnalyzeOnly(in, phases), in.Model)
 }

@@ -10,9 +10,9 @@ import (
 func TestTheEditedPartOfALargeTypeIsAnsweredForFirst(t *testing.T) {
 	const dropped = "dropped-diagnostics"
 	e := start(t, testprovider.New(t, strings.Replace(sound, "é", strings.Repeat("word ", 3000), 1)+`
-func (r *thing) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+func (r *thing) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
 	var diags diag.Diagnostics
-	diags.AddError("Cannot delete", "")
+	diags.AddError("Invalid", "")
 }`)).open(thing)
 	e.awaitRules(thing, dropped)
 	e.awaitStates(ready)
@@ -32,6 +32,6 @@ func (r *thing) Delete(ctx context.Context, req resource.DeleteRequest, resp *re
 	wantPublications([]string{flagsRule, dropped}, []string{flagsRule, dropped})
 
 	// Nothing is sent before an edit to a method has been examined.
-	e.replace(thing, `diags.AddError("Cannot delete", "")`, "_ = diags")
+	e.replace(thing, `diags.AddError("Invalid", "")`, "_ = diags")
 	wantPublications([]string{flagsRule}, []string{flagsRule})
 }

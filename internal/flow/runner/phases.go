@@ -27,7 +27,13 @@ func (s Phases) Has(p Phase) bool { return s&PhasesOf(p) != 0 }
 // Within reports whether another set has all of its phases.
 func (s Phases) Within(other Phases) bool { return s&^other == 0 }
 
-// AnalyzeOnly is like [Analyze], but runs only what it takes to judge the methods of some phases. The type's model is left incomplete.
+// StandAlone reports whether the methods of these phases can be judged without running the rest of the lifecycle.
+// A replay of any other may need an object that exists already. See [Run.stagesBefore].
+func (s Phases) StandAlone() bool {
+	return s != 0 && s.Within(PhasesOf(Configuring, Validating, Creating))
+}
+
+// AnalyzeOnly is like [Analyze], but stops after some phases that [Phases.StandAlone]. The type's model is left incomplete.
 func AnalyzeOnly(in *extract.Instance, phases Phases) *Analysis {
 	a := None(in)
 	a.wanted = phases
@@ -37,17 +43,8 @@ func AnalyzeOnly(in *extract.Instance, phases Phases) *Analysis {
 // Wants reports whether the methods of a phase are to be judged.
 func (a *Analysis) Wants(p Phase) bool { return a.wanted.Has(p) }
 
-// needs reports whether the methods of a phase must be run. A replay of any but a validator or Create may need an
-// object that exists already, and with it the whole lifecycle. See [Run.stagesBefore].
-func (a *Analysis) needs(p Phase) bool {
-	switch {
-	case a.Wants(p) || p <= Validating:
-		return true
-	case p == Planning || p == Creating:
-		return !a.wanted.Within(PhasesOf(Configuring, Validating))
-	}
-	return p != Upgrading && !a.wanted.Within(PhasesOf(Configuring, Validating, Creating))
-}
+// needs reports whether the methods of a phase are run: it is a wanted one, or comes before one.
+func (a *Analysis) needs(p Phase) bool { return a.wanted >= PhasesOf(p) }
 
 // CalledIn returns the phases in which each of the main module's functions has been called.
 func (a *Analysis) CalledIn() map[*workspace.Decl]Phases { return a.calledIn }

@@ -7,11 +7,10 @@ var SchemaAlone = []string{
 	"default-fails-validator", "default-without-computed", "invalid-flags", "required-in-single-block", "reserved-name", "set-nested-diff",
 }
 
-// MethodAlone names the rules whose findings in a method's own code are the same after [flow.AnalyzeOnly] for its phase.
-// They take no evidence about a validator or Create from the methods that come later.
+// MethodAlone names the rules whose findings in the code of Configure, a validator or Create are the same whether or not
+// the later methods have been run.
 var MethodAlone = []string{
 	"attr-types-mismatch", "bad-path", "bad-private-state", "config-overwritten", "configure-nil", "create-not-saved",
-	"dropped-diagnostics", "gone-resource", "identity-not-set", "impossible-check", "invalid-plan", "missing-return",
-	"native-type-unknown", "null-vs-empty", "plan-on-destroy", "quoted-value", "read-not-saved", "unknown-after-apply",
-	"unknown-used-as-value", "unstable-plan", "untyped-collection", "update-not-saved", "write-only-misuse",
+	"dropped-diagnostics", "identity-not-set", "missing-return", "native-type-unknown", "null-vs-empty", "quoted-value",
+	"unknown-after-apply", "unknown-used-as-value", "untyped-collection", "write-only-misuse",
 }
