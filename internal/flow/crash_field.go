@@ -16,7 +16,10 @@ import (
 // nilField returns the crash on a field of a reply.
 func (c Crash) nilField(u *interp.Undetermined) []Crash {
 	m, a := c.Method, c.Method.analysis
-	if !u.Call.Remote || u.Pointee || u.IsElement() || !a.runs.Possible(mayBeNil(u), c.hazard.Reached) || c.mayBeGuardedField(u) {
+	if !u.Call.Remote || u.Pointee || u.IsElement() || !a.runs.Possible(mayBeNil(u), c.hazard.Reached) {
+		return nil
+	}
+	if len(a.guardedFields()[u.Name]) == 0 && m.argumentsByPointer()[u] == nil || c.mayBeGuardedField(u) {
 		return nil
 	}
 	for _, use := range a.guardedFields()[u.Name] {

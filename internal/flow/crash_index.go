@@ -115,16 +115,19 @@ func (c Crash) isMeasuredBy(measurement runner.Measurement) bool {
 // the code has raised an error because of it.
 func (c Crash) goesOnUnmeasured() cond.Cond {
 	logic, lengths := c.Method.logic(), c.lengths()
+	if len(lengths) == 0 {
+		return cond.True
+	}
 	for _, length := range lengths {
 		if u, ok := length.(*interp.Undetermined); ok && dependsOn(logic, c.hazard.Reached, u) {
 			return cond.False
 		}
 	}
-	objects := cond.Of(len(lengths) == 0)
-	for _, err := range c.Method.Errors() {
+	objects := cond.False
+	for _, err := range where(c.Method.Errors(), func(err Diagnostic) bool { return err.time <= c.time }) {
 		for atom := range logic.Atoms(err.when) {
 			u, ok := atom.About.(*interp.Undetermined)
-			if ok && err.time <= c.time && slices.Contains(lengths, interp.Value(u)) {
+			if ok && slices.Contains(lengths, interp.Value(u)) {
 				objects = logic.Or(objects, err.when)
 			}
 		}

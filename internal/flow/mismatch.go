@@ -52,7 +52,7 @@ func (a *Analysis) Costliest(object, attr *schemaindex.Attribute, conversions ..
 // Failing turns the verdict that a conversion fails into one on the harm that this does.
 func (a *Analysis) Failing(fails Verdict, conversion workspace.Span) Verdict {
 	switch {
-	case isRetried(conversion):
+	case !fails.Holds() || isRetried(conversion):
 		return Verdict{}
 	case a.Ignores(conversion):
 		return fails.Assuming(FailureMatters).AssumingIf(readsForNothing(conversion) || a.writesForNothing(conversion), Unintended)

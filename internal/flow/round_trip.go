@@ -127,17 +127,26 @@ func (t RoundTrip) LosesZero() Deviation {
 		return Deviation{}
 	}
 	configured := m.Given(Is(attr, zero), priorIs(attr, zero), Succeeds, savesState, echoesZero(attr))
+	lost := configured.voidsOf(attr)
+	if len(lost) == 0 {
+		return Deviation{}
+	}
 	verdict := configured.Forces(Not(isSaved(attr)))
 	if !verdict.IsProven() || !m.May(Set(attr), Succeeds, savesState, isSaved(attr)) {
 		return Deviation{}
 	}
+	return Deviation{verdict.withTrigger(Reached(attr)).Assuming(APIEchoes), lost}
+}
+
+// voidsOf returns the null or empty values that may be left in an attribute, or else in its nearest holder that has any.
+func (s Scenario) voidsOf(attr *schemaindex.Attribute) []Value {
 	for holder := range attr.Lineage() {
-		lost := where(m.leftIn(holder), func(v Value) bool { return !v.Element && (v.AlwaysNull() || v.AlwaysEmpty()) && configured.May(v) })
-		if len(lost) > 0 {
-			return Deviation{verdict.withTrigger(Reached(attr)).Assuming(APIEchoes), lost}
+		voids := where(s.method.leftIn(holder), func(v Value) bool { return !v.Element && (v.AlwaysNull() || v.AlwaysEmpty()) && s.May(v) })
+		if len(voids) > 0 {
+			return voids
 		}
 	}
-	return Deviation{}
+	return nil
 }
 
 // savesState is that the method writes the state, and does not remove the resource.

@@ -1,7 +1,6 @@
 package schemaindex
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/workspace"
@@ -21,27 +20,35 @@ func Differ(have, want *DataType, exact bool) *Difference {
 	switch {
 	case have == nil || want == nil || have == want || have.Missing || want.Missing || have.Kind == Dynamic || want.Kind == Dynamic:
 		return nil
-	case have.Kind.Wire() != want.Kind.Wire() || exact && have.Kind != want.Kind:
+	case have.Kind != want.Kind && (exact || have.Kind.Wire() != want.Kind.Wire()):
 		return &Difference{Have: have, Want: want}
 	}
 	if d := Differ(have.Elem, want.Elem, exact); d != nil {
 		d.Site, d.Element = d.Site.Or(have.Span), d.Element || len(d.Path) == 0
 		return d
 	}
-	for _, name := range slices.Sorted(maps.Keys(want.Attrs)) {
+	var first *Difference // by name. Most types have none, so the names are not sorted.
+	note := func(d *Difference) {
+		if first == nil || d.Path[0] < first.Path[0] {
+			first = d
+		}
+	}
+	for name, wanted := range want.Attrs {
 		member, ok := have.Attrs[name]
 		if !ok && !have.Open {
-			return &Difference{Path: []string{name}, Lacks: true, Site: have.Span}
-		}
-		if d := Differ(member, want.Attrs[name], exact); d != nil {
+			note(&Difference{Path: []string{name}, Lacks: true, Site: have.Span})
+		} else if d := Differ(member, wanted, exact); d != nil {
 			d.Path, d.Site = slices.Insert(d.Path, 0, name), d.Site.Or(have.Keys[name].Value)
-			return d
+			note(d)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(have.Attrs)) {
-		if _, ok := want.Attrs[name]; !ok && !want.Open {
-			return &Difference{Path: []string{name}, Site: have.Keys[name].Use}
+	if first != nil || want.Open {
+		return first
+	}
+	for name := range have.Attrs {
+		if _, ok := want.Attrs[name]; !ok {
+			note(&Difference{Path: []string{name}, Site: have.Keys[name].Use})
 		}
 	}
-	return nil
+	return first
 }

@@ -46,7 +46,7 @@ func (a *Analysis) typeOf(v interp.Value, declared *schemaindex.DataType) (t *sc
 		} else if this == nil && value.Zero && !value.Kind.IsCollection() && value.Kind != schemaindex.Object {
 			this = framework.ScalarType(value.Kind)
 		}
-		if i > 0 && this.String() != t.String() {
+		if i > 0 && this != t && this.String() != t.String() {
 			return nil
 		}
 		t = this

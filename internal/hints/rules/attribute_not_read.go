@@ -95,11 +95,7 @@ func dropsValue(read *flow.Method, attr *schemaindex.Attribute) bool {
 
 // neverRefreshes reports whether Read only ever leaves an attribute as it was.
 func neverRefreshes(read *flow.Method, attr *schemaindex.Attribute) bool {
-	if read == nil {
-		return false
-	}
-	values := read.Values(attr)
-	return len(values) > 0 && every(values, func(v flow.Value) bool { return v.From(flow.State) })
+	return read != nil && !read.HasValue(attr, func(v flow.Value) bool { return !v.From(flow.State) }) && len(read.Values(attr)) > 0
 }
 
 func checkUnassigned(p *Pass, attr *schemaindex.Attribute) {

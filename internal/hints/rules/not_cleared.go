@@ -45,7 +45,7 @@ func checkNotCleared(p *Pass, attr *schemaindex.Attribute) {
 // managed while it is unset.
 func showsLeftover(p *Pass, attr *schemaindex.Attribute) bool {
 	read := p.Flow.Read
-	return read != nil && slices.ContainsFunc(read.Given(flow.Unset(attr)).Values(attr), func(v flow.Value) bool { return v.IsOwn() && v.IsFromAPI() })
+	return read != nil && read.Given(flow.Unset(attr)).HasValue(attr, func(v flow.Value) bool { return v.IsOwn() && v.IsFromAPI() })
 }
 
 // checkFalseOmitted finds a bool in a field whose tag leaves false out, in a request in which that means "no change".

@@ -32,7 +32,7 @@ func checkRefusals(p *Pass) {
 		return
 	}
 	declined := slices.DeleteFunc(slices.Clone(inPlace), func(attr *schemaindex.Attribute) bool {
-		return !p.Flow.RefusesChange(attr) && update.May(flow.Succeeds) || update.May(flow.Changed(attr), flow.Succeeds)
+		return update.May(flow.Changed(attr), flow.Succeeds) || update.May(flow.Succeeds) && !p.Flow.RefusesChange(attr)
 	})
 	if len(declined) > 0 {
 		reportInPlace(p, flow.Advice, declined, "Update answers only with an error")
