@@ -52,7 +52,13 @@ func AnyOf[C Circumstance](all ...C) Circumstance {
 
 // AllOf is that all the circumstances hold.
 func AllOf(all ...Circumstance) Circumstance {
-	return question(func(m *Method) cond.Cond { return m.Given(all...).paths() })
+	return question(func(m *Method) cond.Cond {
+		every := cond.True
+		for _, c := range all {
+			every = m.logic().And(every, c.in(m))
+		}
+		return every
+	})
 }
 
 // Unset is that the configuration leaves an attribute out. A resource's Read and Delete have only the state to go by.

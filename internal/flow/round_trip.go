@@ -38,10 +38,8 @@ func (m *Method) RoundTrips() (trips []RoundTrip) {
 	return trips
 }
 
-// Values returns all that the method may leave in the argument.
-func (t RoundTrip) Values() []Value {
-	return where(t.Method.leftIn(t.Attribute), func(v Value) bool { return !v.Element })
-}
+// Values returns all that the method may leave in the argument. The caller may not change the list.
+func (t RoundTrip) Values() []Value { return t.Method.ownIn(t.Attribute) }
 
 // FillsUnset tells whether the argument is not null after it was left out.
 func (t RoundTrip) FillsUnset() Deviation {
@@ -141,7 +139,7 @@ func (t RoundTrip) LosesZero() Deviation {
 // voidsOf returns the null or empty values that may be left in an attribute, or else in its nearest holder that has any.
 func (s Scenario) voidsOf(attr *schemaindex.Attribute) []Value {
 	for holder := range attr.Lineage() {
-		voids := where(s.method.leftIn(holder), func(v Value) bool { return !v.Element && (v.AlwaysNull() || v.AlwaysEmpty()) && s.May(v) })
+		voids := where(s.method.ownIn(holder), func(v Value) bool { return (v.AlwaysNull() || v.AlwaysEmpty()) && s.May(v) })
 		if len(voids) > 0 {
 			return voids
 		}

@@ -28,7 +28,7 @@ func (s Scenario) paths() cond.Cond { return s.method.logic().All(s.given...) }
 
 // May reports whether the circumstances can all hold at once in the scenario.
 func (s Scenario) May(all ...Circumstance) bool {
-	conds := slices.Grow(slices.Clip(s.given), len(all))
+	conds := append(make([]cond.Cond, 0, 8), s.given...)
 	for _, c := range all {
 		conds = append(conds, c.in(s.method))
 	}

@@ -53,13 +53,22 @@ func (m *Method) leftIn(attr *schemaindex.Attribute) []Value {
 	return m.byAttribute[attr]
 }
 
+// ownIn is like leftIn, without the attribute's elements.
+func (m *Method) ownIn(attr *schemaindex.Attribute) []Value {
+	values, isElement := m.leftIn(attr), func(v Value) bool { return v.Element }
+	if !slices.ContainsFunc(values, isElement) {
+		return slices.Clip(values)
+	}
+	return slices.DeleteFunc(slices.Clone(values), isElement)
+}
+
 // standingFor returns the undetermined objects that may hold an attribute, outermost first, and then its own values.
 func (m *Method) standingFor(attr *schemaindex.Attribute) []Value {
 	values, known := m.standing[attr]
 	if !known {
-		values = where(m.leftIn(attr), func(v Value) bool { return !v.Element })
+		values = m.ownIn(attr)
 		for holder := attr.Parent; holder != nil; holder = holder.Parent {
-			values = append(where(m.leftIn(holder), Value.Undetermined), values...)
+			values = slices.Insert(values, 0, where(m.leftIn(holder), Value.Undetermined)...)
 		}
 		m.standing[attr] = values
 	}

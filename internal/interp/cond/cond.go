@@ -128,13 +128,15 @@ func (s *Space) splitBoth(a, b Cond) (atom int32, aLow, aHigh, bLow, bHigh Cond)
 	if s.steps > 2*len(s.memo) && len(s.memo) < maxMemo {
 		s.memo = make([]conjunction, 4*len(s.memo))
 	}
+	s.tick()
 	aLow, aHigh, bLow, bHigh = a, a, b, b
-	aLevel, bLevel := s.root(a).atom, s.root(b).atom
-	if aLevel >= bLevel {
-		atom, aLow, aHigh = s.split(a)
+	aRoot, bRoot := s.root(a), s.root(b)
+	atom = max(aRoot.atom, bRoot.atom)
+	if aRoot.atom == atom {
+		aLow, aHigh = aRoot.low^a&1, aRoot.high^a&1
 	}
-	if bLevel >= aLevel {
-		atom, bLow, bHigh = s.split(b)
+	if bRoot.atom == atom {
+		bLow, bHigh = bRoot.low^b&1, bRoot.high^b&1
 	}
 	return atom, aLow, aHigh, bLow, bHigh
 }
