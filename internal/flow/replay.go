@@ -71,7 +71,8 @@ func (v Verdict) or(other Verdict) Verdict {
 	return v
 }
 
-// replay tries triggers until one shows as much as the run on all paths gave hope of.
+// replay tries triggers until one ends as claimed. The most promising comes first, and what it must assume is about the
+// code, so the others would assume that too. They may get past another mistake, though, if that is all that holds it back.
 func (c *claim) replay(hoped Certainty) (best Verdict) {
 	finished := c.scenario.method.logic().WithOwnBudget(func() {
 		tried := map[*trigger.Case]bool{}
@@ -79,7 +80,8 @@ func (c *claim) replay(hoped Certainty) (best Verdict) {
 			if !tried[candidate.Case] {
 				tried[candidate.Case], best = true, best.or(c.try(candidate))
 			}
-			if best.Certainty >= min(hoped, Likely) || len(tried) == maxCandidates {
+			heldBack := min(best.Latent, hoped) > Doubtful
+			if best.Holds() && !heldBack || len(tried) == maxCandidates {
 				return
 			}
 		}
