@@ -37,6 +37,7 @@ type Host struct {
 	sizes       map[*schemaindex.DataType]int
 	valueTypes  map[string]schemaindex.GoType
 	bases       map[string][]*interp.Field
+	stockTypes  map[*workspace.Decl]*interp.Type // by constructor
 }
 
 // NewHost installs the framework in a machine.
@@ -44,8 +45,9 @@ func NewHost(m *interp.Machine) *Host {
 	h := &Host{
 		Machine: m, Log: &Log{}, sizes: map[*schemaindex.DataType]int{},
 		objectTypes: map[objectTypeKey]*schemaindex.DataType{}, valueTypes: map[string]schemaindex.GoType{}, bases: map[string][]*interp.Field{},
+		stockTypes: map[*workspace.Decl]*interp.Type{},
 	}
-	m.Hooks.Zero, m.Hooks.Call, m.Same = h.zero, h.Answer, h.same
+	m.Hooks.Zero, m.Hooks.Call, m.Same, m.Reflected = h.zero, h.Answer, h.same, h.reflected
 	m.Manner, m.Inert, m.Shared = manner, isSchema, inFramework
 	return h
 }
@@ -119,6 +121,21 @@ func (*Stock) Parts() (interp.Taint, []interp.Value) { return nil, nil }
 // Copy implements interp.Portable.
 func (m *Stock) Copy(_ func(interp.Value) interp.Value, call func(*interp.Call) *interp.Call) interp.Value {
 	return &Stock{call(m.Call)}
+}
+
+// reflected returns the type of a stock value, which its constructor shows when it is run. Reflection that did not
+// know it would take each value for every kind of validator at once.
+func (h *Host) reflected(v interp.Native) *interp.Type {
+	stock, ok := v.(*Stock)
+	if !ok || stock.Call.Decl == nil {
+		return nil
+	}
+	if h.stockTypes[stock.Call.Decl] == nil {
+		path := h.Path
+		h.stockTypes[stock.Call.Decl] = h.Proceed(new(*stock.Call)).GoType()
+		h.Path = path // it has returned once, whatever it may panic on
+	}
+	return h.stockTypes[stock.Call.Decl]
 }
 
 // site returns where a call is made, or, for one inside a library, the user's statement that led there.

@@ -74,6 +74,10 @@ func (m *Machine) mayBeInterface(t *Type) bool {
 	return kind == InterfaceKind || kind == UndeterminedKind
 }
 
+// hidesType reports whether v is one of the caller's values that does not tell its type. An assertion on it is taken
+// to hold, since all later paths would otherwise carry the condition that it did.
+func hidesType(v Value) bool { return is[Native](v) && v.GoType() == nil }
+
 // asserted returns v after a type assertion has succeeded.
 func (m *Machine) asserted(v Value, t *Type) Value {
 	if u, ok := v.(*Undetermined); ok && t != nil && (u.Type == nil || m.Underlying(t).Kind() != InterfaceKind) {

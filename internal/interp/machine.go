@@ -25,6 +25,8 @@ type Hooks struct {
 	Call func(c *Call) (Value, bool)
 	// Same may tell where two of the caller's own values are equal under ==.
 	Same func(x, y Native) (cond.Cond, bool)
+	// Reflected may tell reflection the type of one of the caller's own values that has no GoType.
+	Reflected func(v Native) *Type
 	// Foreign may say that a value is not of a type which an assertion or a type switch asks for.
 	Foreign func(v Value, t *Type) bool
 	// Follows says whether to interpret a function that has source, or to treat it as external.

@@ -65,6 +65,10 @@ func (m *Machine) mirrorOf(v Value) mirror {
 		if v.Type == nil && v.Value.Kind() != constant.String && !v.Site.IsValid() {
 			t = nil // the machine made this number, and did not say how wide it is
 		}
+	case Native:
+		if t == nil && m.Reflected != nil {
+			t = m.Reflected(v)
+		}
 	}
 	return m.mirrorAs(t, v)
 }
