@@ -67,14 +67,22 @@ func (m *Machine) arity(callee Value) *arity {
 	return a
 }
 
+// arityToCheck is [Machine.arity] in the main module, and nil elsewhere.
+func (f *frame) arityToCheck(callee Value) *arity {
+	if !f.file.Local {
+		return nil
+	}
+	return f.m.arity(callee)
+}
+
 // expectArity notes a call that has the wrong number of arguments, or gives another number of results than is wanted.
 // It returns how many values each argument must give: a call that is the only argument gives them all.
-func (f *frame) expectArity(e *ast.CallExpr, callee Value, wanted count) (each count) {
+func (f *frame) expectArity(e *ast.CallExpr, a *arity, wanted count) (each count) {
 	if !f.file.Local {
 		return anyValues
 	}
 	params, fits := anyValues, true
-	if a := f.m.arity(callee); a != nil {
+	if a != nil {
 		params, fits = a.params, wanted.admits(a.results)
 	}
 	if len(e.Args) == 1 && isCall(e.Args[0]) && !e.Ellipsis.IsValid() {
@@ -91,12 +99,9 @@ func (f *frame) expectArity(e *ast.CallExpr, callee Value, wanted count) (each c
 }
 
 // expectArguments notes a call that gives a struct or a function in the place of a string, number or boolean.
-func (f *frame) expectArguments(callee Value, c *Call) {
-	if !f.file.Local {
-		return
-	}
+func (f *frame) expectArguments(a *arity, c *Call) {
 	misplaced := func(i int) bool { return i < len(c.Args) && (is[*Struct](c.Args[i]) || is[*Func](c.Args[i])) }
-	if a := f.m.arity(callee); a != nil && slices.ContainsFunc(a.basic, misplaced) {
+	if a != nil && slices.ContainsFunc(a.basic, misplaced) {
 		f.m.noteUnfinished(c.Site)
 	}
 }

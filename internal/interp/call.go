@@ -65,7 +65,8 @@ func (m *Machine) Call(fn Value, args ...Value) Value { return m.dispatch(fn, Ca
 func (f *frame) prepare(e *ast.CallExpr, wanted count) (Value, Call) {
 	fn := f.callee(e.Fun)
 	c := Call{Site: f.span(e), expr: e, Spread: e.Ellipsis.IsValid(), Args: make([]Value, 0, len(e.Args))}
-	each := f.expectArity(e, fn, wanted)
+	a := f.arityToCheck(fn)
+	each := f.expectArity(e, a, wanted)
 	for _, arg := range e.Args {
 		v := f.evalMany(arg, each)
 		if results, ok := v.(Tuple); ok {
@@ -74,7 +75,7 @@ func (f *frame) prepare(e *ast.CallExpr, wanted count) (Value, Call) {
 			c.Args = append(c.Args, v)
 		}
 	}
-	f.expectArguments(fn, &c)
+	f.expectArguments(a, &c)
 	return fn, c
 }
 
@@ -270,6 +271,9 @@ func (m *Machine) enter(c *Call, f *frame, signature *ast.FuncType) Value {
 	result := m.Load(f.results[0])
 	if s := StructOf(result); s != nil && s.made >= started && c.Decl != nil {
 		s.Maker = c
+	}
+	if s, ok := result.(*Struct); ok && !f.namesResults {
+		s.unowned = true // its cell ends with the call
 	}
 	return result
 }

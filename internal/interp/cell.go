@@ -113,8 +113,12 @@ func (m *Machine) own(v Value, born cond.Cond, site workspace.Span) Value {
 		}
 		defer m.Descend().Ascend()
 		copied := m.blankCopy(v, born)
+		block := make([]Cell, 0, v.countWritten())
 		for i, c := range v.cells {
-			copied.cells[i] = m.copyCell(c, born)
+			if c != nil {
+				block = append(block, m.cellLike(c, born))
+				copied.cells[i] = &block[len(block)-1]
+			}
 		}
 		return copied
 	case *Choice:
@@ -143,5 +147,19 @@ func (m *Machine) copyCell(c *Cell, born cond.Cond) *Cell {
 	if c == nil {
 		return nil
 	}
-	return &Cell{Type: c.Type, Site: c.Site, Expr: c.Expr, born: born, value: m.own(c.value, born, workspace.Span{})}
+	return new(m.cellLike(c, born))
+}
+
+func (m *Machine) cellLike(c *Cell, born cond.Cond) Cell {
+	return Cell{Type: c.Type, Site: c.Site, Expr: c.Expr, born: born, value: m.own(c.value, born, workspace.Span{})}
+}
+
+// countWritten returns how many fields have a cell.
+func (s *Struct) countWritten() (n int) {
+	for _, c := range s.cells {
+		if c != nil {
+			n++
+		}
+	}
+	return n
 }

@@ -9,11 +9,16 @@ import (
 )
 
 func (f *frame) eval(e ast.Expr) Value {
-	m := f.m
-	defer m.Descend().Ascend()
-	if m.Path == cond.False {
+	defer f.m.Descend().Ascend()
+	if f.m.Path == cond.False {
 		return &Undetermined{}
 	}
+	return f.evalByKind(e)
+}
+
+// evalByKind is apart from eval because a defer is slow in a function with many returns.
+func (f *frame) evalByKind(e ast.Expr) Value {
+	m := f.m
 	switch e := e.(type) {
 	case *ast.Ident:
 		return f.ident(e)

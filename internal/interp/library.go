@@ -76,9 +76,18 @@ var modelsByPackage = func() map[string][]libraryModel {
 
 func (model libraryModel) covers(c *Call) bool {
 	if c.Receiver != nil {
-		return slices.Contains(strings.Fields(model.methods), c.Name)
+		return hasWord(model.methods, c.Name)
 	}
-	return model.functions+model.methods == "" || slices.Contains(strings.Fields(model.functions), c.Name)
+	return model.functions+model.methods == "" || hasWord(model.functions, c.Name)
+}
+
+func hasWord(list, word string) bool {
+	for w := range strings.FieldsSeq(list) {
+		if w == word {
+			return true
+		}
+	}
+	return false
 }
 
 // Library returns the import path of the package that a call goes to, or "". For the method of a value without a

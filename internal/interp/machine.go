@@ -106,6 +106,8 @@ type Machine struct {
 	unfinished map[workspace.Span]bool
 
 	callees      map[member]Value
+	inPackage    map[nameIn]*workspace.Decl // what packageLevel has answered
+	imports      map[nameIn]string          // likewise for imported
 	receiverUses map[*workspace.Decl]receiverUse
 }
 
@@ -121,6 +123,7 @@ func New(ctx context.Context, view *workspace.View) *Machine {
 		headers: map[*workspace.Decl]*ast.FuncDecl{}, ranInit: map[*workspace.Decl]bool{}, resolving: map[string]bool{},
 		givenUp: map[*workspace.Decl]bool{}, cutShort: map[*workspace.Decl]bool{}, unfinished: map[workspace.Span]bool{},
 		callees: map[member]Value{}, receiverUses: map[*workspace.Decl]receiverUse{},
+		inPackage: map[nameIn]*workspace.Decl{}, imports: map[nameIn]string{},
 	}
 	m.Tick = func() { m.chore(1) }
 	return m

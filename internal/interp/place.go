@@ -20,7 +20,14 @@ type location struct {
 func at(c *Cell) place { return place{{cond.True, c}} }
 
 // temporary returns a place for a value that has none. It does not copy the value.
-func (m *Machine) temporary(v Value) place { return at(&Cell{value: v, born: m.Path}) }
+func (m *Machine) temporary(v Value) place {
+	both := &struct {
+		cell  Cell
+		place [1]location
+	}{cell: Cell{value: v, born: m.Path}}
+	both.place[0] = location{cond.True, &both.cell}
+	return both.place[:]
+}
 
 func (f *frame) place(e ast.Expr) place {
 	m := f.m

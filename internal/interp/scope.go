@@ -111,7 +111,24 @@ func (m *Machine) await(d *workspace.Decl) *workspace.Syntax {
 // Reached reports whether the machine has read a declaration's body.
 func (m *Machine) Reached(d *workspace.Decl) bool { return m.syntax[d] != nil }
 
+// A nameIn is a name that a file uses, and that is not local.
+type nameIn struct {
+	file *workspace.File
+	name string
+}
+
+// packageLevel returns the declaration of a name that is not local, or nil.
 func (f *frame) packageLevel(name string) *workspace.Decl {
+	key := nameIn{f.file, name}
+	d, known := f.m.inPackage[key]
+	if !known {
+		d = f.findPackageLevel(name)
+		f.m.inPackage[key] = d
+	}
+	return d
+}
+
+func (f *frame) findPackageLevel(name string) *workspace.Decl {
 	d := f.m.lookup(f.file.PkgPath, "", name)
 	for _, i := range f.file.Imports {
 		if d == nil && i.Name == "." {
@@ -130,6 +147,16 @@ func (f *frame) imported(e ast.Expr) string {
 	if !ok || f.scope.find(id.Name) != nil {
 		return ""
 	}
+	key := nameIn{f.file, id.Name}
+	pkg, known := f.m.imports[key]
+	if !known {
+		pkg = f.findImport(id)
+		f.m.imports[key] = pkg
+	}
+	return pkg
+}
+
+func (f *frame) findImport(id *ast.Ident) string {
 	if i := slices.IndexFunc(f.file.Imports, func(i workspace.Import) bool { return i.Name == id.Name }); i >= 0 {
 		i := f.file.Imports[i]
 		if i.Aliased || !strings.HasPrefix(i.Path, f.m.View.ModulePath()) {

@@ -60,6 +60,12 @@ var pure = map[member]any{
 
 // standard answers the calls to the standard library that need no source.
 func (m *Machine) standard(c *Call) (Value, bool) {
+	switch {
+	case c.Decl != nil && c.Decl.File().Path != "":
+		return nil, false
+	case c.Pkg == "": // a method without source
+		return m.standardMethod(c)
+	}
 	switch key := (member{c.Pkg, c.Name}); key {
 	case member{"sort", "Strings"}, member{"sort", "Ints"}, member{"sort", "Float64s"}, member{"slices", "Sort"}:
 		m.sort(c.Arg(0), c.Site)
@@ -82,6 +88,10 @@ func (m *Machine) standard(c *Call) (Value, bool) {
 			return m.callPure(reflect.ValueOf(fn), c)
 		}
 	}
+	return m.reflection(c)
+}
+
+func (m *Machine) standardMethod(c *Call) (Value, bool) {
 	if result, ok := m.typeCache(c); ok {
 		return result, true
 	}

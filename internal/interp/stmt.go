@@ -15,6 +15,8 @@ type target struct {
 	broke, continued, fellThrough cond.Cond
 }
 
+var stepOperators = map[token.Token]token.Token{token.INC: token.ADD, token.DEC: token.SUB}
+
 type deferredCall struct {
 	when cond.Cond
 	fn   Value
@@ -44,7 +46,7 @@ func (f *frame) exec(s ast.Stmt, label string) {
 	case *ast.AssignStmt:
 		f.assign(s)
 	case *ast.IncDecStmt:
-		f.update(s.X, map[token.Token]token.Token{token.INC: token.ADD, token.DEC: token.SUB}[s.Tok], Int(1), s)
+		f.update(s.X, stepOperators[s.Tok], Int(1), s)
 	case *ast.DeclStmt:
 		f.localDecl(s.Decl.(*ast.GenDecl))
 	case *ast.BlockStmt:

@@ -187,10 +187,12 @@ func (f *frame) typeName(e ast.Expr, args []*Type) *Type {
 		return basic[e.Name]
 	case *ast.SelectorExpr:
 		if pkg := f.imported(e.X); pkg != "" {
-			if f.m.lookup(pkg, "", e.Sel.Name) == nil {
+			t := f.m.Type(pkg, e.Sel.Name, args...)
+			isDeclared := t.Is(pkg, e.Sel.Name) && t.Span.IsValid()
+			if !isDeclared && f.m.lookup(pkg, "", e.Sel.Name) == nil {
 				f.m.noteMissing(pkg, f.span(e.Sel))
 			}
-			return f.m.Type(pkg, e.Sel.Name, args...)
+			return t
 		}
 		f.m.noteUnfinished(f.span(e.X))
 	}

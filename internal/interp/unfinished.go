@@ -44,7 +44,7 @@ func (m *Machine) noteMissing(pkg string, name workspace.Span) {
 // noteMissingMember notes a field or method that the value v in x lacks, if its type in Go certainly lacks it too.
 // The type of a value is only as good as the paths that it came by, so a declared type decides where there is one.
 func (m *Machine) noteMissingMember(x place, v Value, name string, use workspace.Span) {
-	if !use.IsValid() || !use.File.Local || len(x) == 0 {
+	if !use.IsValid() || !use.File.Local || len(x) == 0 || is[mirror](v) {
 		return
 	}
 	t := x[0].cell.Type.Deref()
