@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 )
@@ -25,7 +26,7 @@ func (m *Mover) Move(s Span) Span {
 		return Span{}
 	}
 	if _, known := m.edits[s.File]; !known {
-		m.edits[s.File] = udiff.Strings(s.File.Text, now.Text)
+		m.edits[s.File] = editsBetween(s.File.Text, now.Text)
 	}
 	start, end := int(s.Start), int(s.End)
 	for _, e := range slices.Backward(m.edits[s.File]) {
@@ -48,4 +49,29 @@ func (m *Mover) Move(s Span) Span {
 		}
 	}
 	return now.Range(start, end)
+}
+
+// editsBetween compares only the lines from the first change to the last, since most edits are a few keys in a long file.
+func editsBetween(before, after string) []udiff.Edit {
+	start := 0
+	for line := range strings.Lines(before) {
+		if !strings.HasPrefix(after[start:], line) {
+			break
+		}
+		start += len(line)
+	}
+	before, after = before[start:], after[start:]
+	for before != "" {
+		line := before[strings.LastIndexByte(before[:len(before)-1], '\n')+1:]
+		if !strings.HasSuffix(after, line) {
+			break
+		}
+		before, after = before[:len(before)-len(line)], after[:len(after)-len(line)]
+	}
+	edits := udiff.Strings(before, after)
+	for i := range edits {
+		edits[i].Start += start
+		edits[i].End += start
+	}
+	return edits
 }
