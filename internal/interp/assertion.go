@@ -74,9 +74,11 @@ func (m *Machine) mayBeInterface(t *Type) bool {
 	return kind == InterfaceKind || kind == UndeterminedKind
 }
 
-// hidesType reports whether v is one of the caller's values that does not tell its type. An assertion on it is taken
-// to hold, since all later paths would otherwise carry the condition that it did.
-func hidesType(v Value) bool { return is[Native](v) && v.GoType() == nil }
+// passesAssertions reports whether v.(T) is taken not to panic. In a schema that also goes for one of the caller's values
+// that does not tell its type, since all later paths would otherwise carry the condition that it was a T.
+func (m *Machine) passesAssertions(v Value) bool {
+	return is[*Undetermined](v) || m.Optimistic && is[Native](v) && v.GoType() == nil
+}
 
 // asserted returns v after a type assertion has succeeded.
 func (m *Machine) asserted(v Value, t *Type) Value {

@@ -59,7 +59,7 @@ func (f *frame) evalByKind(e ast.Expr) Value {
 		return m.binary(e.Op, f.eval(e.X), f.eval(e.Y), f.span(e))
 	case *ast.TypeAssertExpr:
 		x, t := f.eval(e.X), f.typeOf(e.Type)
-		if !is[*Undetermined](x) && !(m.Optimistic && hidesType(x)) {
+		if !m.passesAssertions(x) {
 			m.Under(m.hasType(x, t).Not(), func() { m.panics(f.span(e)) })
 		}
 		return m.asserted(m.Narrow(x), t)
