@@ -15,6 +15,7 @@ import (
 // A reading says which configuration a run is given, and where it also has the state that the step Before left.
 type reading struct {
 	*trigger.Search
+	run      *Run
 	step     trigger.Step
 	hasState cond.Cond
 	pending  bool // the pending values are not known yet
@@ -117,16 +118,18 @@ func (r reading) unlessProviderFills(step trigger.Step, a *schemaindex.Attribute
 	return r.onlyWhere(configured, c)
 }
 
-// onlyWhere returns a condition where it has a meaning, and leaves it open elsewhere.
+// onlyWhere returns a condition where it has a meaning, and leaves it open elsewhere. That doubles a formula for each
+// attribute that it counts, so it is not done for the cases in which the run's call is not made anyway.
 func (r reading) onlyWhere(meaningful, c cond.Cond) cond.Cond {
-	if meaningful == cond.True {
+	if meaningful == cond.True || r.Implies(r.isCalled(), meaningful) {
 		return c
 	}
 	return r.If(meaningful, c, r.NewAtom(cond.Atom{Class: cond.Opaque}))
 }
 
-// isCalled returns where the framework calls a run's validator or modifier at all.
-func (r reading) isCalled(run *Run) cond.Cond {
+// isCalled returns where the framework calls the run's validator or modifier at all.
+func (r reading) isCalled() cond.Cond {
+	run := r.run
 	if run.Owner == nil {
 		return cond.True
 	}
@@ -139,7 +142,7 @@ func (r reading) isCalled(run *Run) cond.Cond {
 
 // goal returns the cases in which Terraform makes a run's call, and a condition of the run's can hold.
 func (r *Run) goal(s *trigger.Search, c cond.Cond) cond.Cond {
-	read := reading{Search: s, step: trigger.After, pending: true}
+	read := reading{Search: s, run: r, step: trigger.After, pending: true}
 	updates, destroys := read.where(trigger.Updates, 0, nil), read.where(trigger.Destroys, 0, nil)
 	edited := read.where(trigger.IsEdited, 0, r.a.typ.Schema.Root)
 	called := s.And(updates.Not(), destroys.Not())
@@ -154,16 +157,16 @@ func (r *Run) goal(s *trigger.Search, c cond.Cond) cond.Cond {
 		read.hasState = cond.True
 		called = s.And(called, s.Where(r.adoptionFact()))
 	}
-	return s.All(read.translate(r.a, c), called, read.isCalled(r))
+	return s.All(read.translate(r.a, c), called, read.isCalled())
 }
 
 // demands returns what a case must be like for a stage to let it pass. The condition that a long method succeeds may
 // have been given up, while that of each of its errors is still exact.
 func (st stage) demands(s *trigger.Search) (demands []cond.Cond) {
 	r := st.run
-	read := reading{Search: s, step: st.step, hasState: cond.Of(st.hasState)}
+	read := reading{Search: s, run: r, step: st.step, hasState: cond.Of(st.hasState)}
 	demand := func(passes cond.Cond) {
-		called := read.isCalled(r)
+		called := read.isCalled()
 		if st.step == trigger.Before {
 			called = s.And(called, read.where(trigger.Updates, 0, nil))
 		}
