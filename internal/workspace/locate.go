@@ -114,10 +114,16 @@ func (m *modules) run(ctx context.Context, e *errand) ([]*packages.Package, erro
 	for _, owner := range e.owners {
 		delete(m.errands, owner)
 	}
-	if err != nil && ctx.Err() != nil {
-		m.conclude(e, context.Cause(ctx))
-	} else {
+	switch {
+	case err == nil || ctx.Err() == nil:
 		m.conclude(e, err)
+	case e.apart:
+		m.conclude(e, context.Cause(ctx))
+	default: // its caller has lost interest, which is no failure: the next to need these packages asks again
+		for _, path := range e.query {
+			delete(m.asked, path)
+		}
+		m.conclude(e, nil)
 	}
 	return results, err
 }

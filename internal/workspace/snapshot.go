@@ -132,7 +132,7 @@ func (s *Snapshot) isLocal(importPath, dir string) bool {
 	return ok && path == importPath && len(longestOwner(s.modules.required, importPath)) < len(s.ModulePath)
 }
 
-// Problems describes each file or folder of the main module that could not be examined.
+// Problems describes each file or folder of the main module, and each dependency, that could not be examined.
 func (s *Snapshot) Problems() []string {
 	problems := slices.Concat(s.problems, s.modules.unanswered())
 	for p := range s.local.all {
