@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"go/token"
 	"slices"
 
 	"github.com/tfpf-ls/tfpf-ls/internal/extract"
@@ -36,13 +37,23 @@ type glance struct {
 	phases flow.Phases // of the methods that are judged; none for a schema
 
 	// These are for methods, and go by the last full results.
-	functions map[function]flow.Phases // the phases that call each function of the file
+	functions map[function]flow.Phases // the phases that call each function
+	stopped   []string                 // the rules that ran out of budget, and might not with fewer methods
 	shared    map[mistakeIn]bool       // those that are also made in other code, and so may be reported there
 }
 
 type function struct{ path, recv, name string }
 
 func functionOf(d *workspace.Decl) function { return function{d.File().Path, d.Recv, d.Names[0]} }
+
+func functionsIn(f *workspace.File) (functions []function) {
+	for _, d := range f.Decls {
+		if d.Kind == token.FUNC {
+			functions = append(functions, functionOf(d))
+		}
+	}
+	return functions
+}
 
 type mistakeIn struct{ rule, typ, attribute string }
 
@@ -62,9 +73,13 @@ func (r *run) chooseGlance(entries []*extract.Entry) *glance {
 			return &glance{rules: rules.SchemaAlone}
 		}
 		for d, callers := range full.calledIn {
-			if r.isEdited(d) {
-				phases |= callers
+			if !r.isEdited(d) {
+				continue
 			}
+			if !slices.Equal(functionsIn(d.File()), functionsIn(r.focus)) {
+				return nil // findings may have moved to a function whose callers are not known
+			}
+			phases |= callers
 		}
 	}
 	if !phases.StandAlone() {
@@ -96,6 +111,12 @@ func glanceAtMethods(phases flow.Phases, results []*result) *glance {
 		for d, callers := range full.calledIn {
 			g.functions[functionOf(d)] |= callers
 		}
+		for _, d := range full.schemaCode {
+			if d.Kind == token.FUNC {
+				g.functions[functionOf(d)] = flow.AllPhases // any method may use what it made for the constructor or the schema
+			}
+		}
+		g.stopped = append(g.stopped, full.stopped...)
 	}
 	for _, full := range results {
 		for _, f := range full.findings {
@@ -123,7 +144,7 @@ func (g *glance) sees(f *hints.Finding) bool {
 	if g == nil || g.phases == 0 {
 		return g.hasRule(f.Rule)
 	}
-	return g.hasRule(f.Rule) && g.covers(f.Span) && !g.shared[mistakeIn{f.Rule, f.Type, f.Attribute}]
+	return g.hasRule(f.Rule) && !slices.Contains(g.stopped, f.Rule) && g.covers(f.Span) && !g.shared[mistakeIn{f.Rule, f.Type, f.Attribute}]
 }
 
 // run runs the methods that the glance needs.

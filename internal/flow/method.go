@@ -12,8 +12,11 @@ import (
 // A Phase is a reason for Terraform to call a method. It decides what may be null or unknown.
 type Phase = runner.Phase
 
-// Phases is a set of them.
+// Phases is a set of phases.
 type Phases = runner.Phases
+
+// AllPhases is the set that lacks none.
+const AllPhases = runner.AllPhases
 
 // The phases that rules tell apart.
 const (

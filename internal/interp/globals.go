@@ -24,8 +24,10 @@ func (m *Machine) global(d *workspace.Decl, name string) *Cell {
 	}
 	path, repeating := m.Path, m.repeating
 	m.Path, m.repeating = cond.True, 0
+	m.initializing++
 	finished := false
 	defer func() {
+		m.initializing--
 		if !finished { // the run was abandoned, and later ones must not take half a value for the whole
 			c.value = &Undetermined{Type: c.Type, Site: d.Span.FirstLine()}
 		}
@@ -43,6 +45,9 @@ func (m *Machine) global(d *workspace.Decl, name string) *Cell {
 	m.settled[c] = versionOf(c)
 	return c
 }
+
+// IsInitializing reports whether the code that is running gives a package-level variable its first value.
+func (m *Machine) IsInitializing() bool { return m.initializing > 0 }
 
 // A version tells whether a variable has been assigned, or has gained an entry. A change to a field, or to an entry
 // that it had, goes unseen.

@@ -105,6 +105,8 @@ type Machine struct {
 	cutShort   map[*workspace.Decl]bool // the init functions that were abandoned
 	unfinished map[workspace.Span]bool
 
+	initializing int // how many package-level variables are being given their first value
+
 	callees      map[member]Value
 	inPackage    map[nameIn]*workspace.Decl // what packageLevel has answered
 	imports      map[nameIn]string          // likewise for imported

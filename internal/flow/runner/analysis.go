@@ -55,7 +55,7 @@ type Analysis struct {
 // None returns the analysis of a type whose methods were not run.
 func None(in *extract.Instance) *Analysis {
 	return &Analysis{
-		Machine: in.Machine, instance: in, typ: in.Model, wanted: allPhases, calledIn: map[*workspace.Decl]Phases{},
+		Machine: in.Machine, instance: in, typ: in.Model, wanted: AllPhases, calledIn: map[*workspace.Decl]Phases{},
 		inPlace: map[*schemaindex.Attribute]schemaindex.Fact{}, subjects: map[cond.Cond]map[*schemaindex.Attribute]bool{},
 	}
 }
@@ -87,10 +87,10 @@ func (a *Analysis) analyze() *Analysis {
 	case a.schemaDriven():
 	case a.typ.Kind == schemaindex.Resource:
 		a.lifecycle()
-		a.ranAll = a.wanted == allPhases
+		a.ranAll = a.wanted == AllPhases
 	default:
 		a.others()
-		a.ranAll = a.wanted == allPhases
+		a.ranAll = a.wanted == AllPhases
 	}
 	a.Ask("its models", a.bind)
 	a.Ask("Update", a.derive)

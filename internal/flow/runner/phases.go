@@ -8,10 +8,11 @@ import (
 
 // This file lets an analysis run only the methods that an edit concerns.
 
-// Phases is a set of them.
+// Phases is a set of phases, with one bit for each in the order of the lifecycle.
 type Phases uint16
 
-const allPhases = ^Phases(0)
+// AllPhases is the set that lacks none.
+const AllPhases = ^Phases(0)
 
 // PhasesOf returns a set.
 func PhasesOf(phases ...Phase) (set Phases) {
@@ -46,11 +47,16 @@ func (a *Analysis) Wants(p Phase) bool { return a.wanted.Has(p) }
 // needs reports whether the methods of a phase are run: it is a wanted one, or comes before one.
 func (a *Analysis) needs(p Phase) bool { return a.wanted >= PhasesOf(p) }
 
-// CalledIn returns the phases in which each of the main module's functions has been called.
+// CalledIn returns the phases in which each of the main module's functions has been called. One that helps to
+// initialize a package-level variable counts for all, since it runs only for the first method that needs the variable.
 func (a *Analysis) CalledIn() map[*workspace.Decl]Phases { return a.calledIn }
 
 func (r *Run) noteCall(c *interp.Call) {
-	if !r.IsReplay() && c.Decl != nil && c.Decl.File().Local {
+	switch {
+	case c.Decl == nil || !c.Decl.File().Local:
+	case r.a.IsInitializing():
+		r.a.calledIn[c.Decl] = AllPhases
+	case !r.IsReplay():
 		r.a.calledIn[c.Decl] |= PhasesOf(r.Phase)
 	}
 }
