@@ -31,10 +31,7 @@ func cursorAt(path string, text []byte, offset int, format string) *cursor {
 	}
 }
 
-var (
-	schemaFlag   = regexp.MustCompile(`\b(Required|Optional|Computed):\s+true`)
-	createHeader = regexp.MustCompile(`\) Create\([^)]*\.CreateResponse,?\s*\) \{`)
-)
+var schemaFlag = regexp.MustCompile(`\b(Required|Optional|Computed):\s+true`)
 
 // inSchema returns a cursor on the first flag of a schema, which both servers explain.
 func inSchema(path string) (*cursor, error) {
@@ -49,8 +46,9 @@ func inSchema(path string) (*cursor, error) {
 	return cursorAt(path, text, found[0], `DeprecationMessage: "edit %d", `), nil
 }
 
-// inCreate returns a cursor at the start of a Create method, in a file or else in another of its folder.
-func inCreate(path string) (*cursor, error) {
+// inMethod returns a cursor at the start of a resource's method, in a file or else in another of its folder.
+func inMethod(path, name string) (*cursor, error) {
+	header := regexp.MustCompile(`\) ` + name + `\([^)]*\.` + name + `Response,?\s*\) \{`)
 	entries, err := os.ReadDir(filepath.Dir(path))
 	if err != nil {
 		return nil, err
@@ -64,11 +62,11 @@ func inCreate(path string) (*cursor, error) {
 		if err != nil {
 			return nil, err
 		}
-		if found := createHeader.FindIndex(text); found != nil {
+		if found := header.FindIndex(text); found != nil {
 			return cursorAt(path, text, found[1], ` _ = "edit %d";`), nil
 		}
 	}
-	return nil, fmt.Errorf("neither %s nor a file beside it has a resource's Create", path)
+	return nil, fmt.Errorf("neither %s nor a file beside it has a resource's %s", path, name)
 }
 
 func (c *cursor) position(offset int) object {

@@ -20,7 +20,7 @@ const usage = `Usage: tfpf-bench [flags] MODE DIR [FILE]
   soak DIR FILE     memory over many edits, and then CPU time while idle
   scale DIR         generated providers of 200 and 2,000 resources, with the go.mod of the provider in DIR
 
-DIR is a provider's folder. FILE, relative to it, has a schema, and it or a file beside it has Create. Nothing is changed.
+DIR is a provider's folder. FILE, relative to it, has a schema, and it or a file beside it has Create and Update. Nothing is changed.
 
 `
 

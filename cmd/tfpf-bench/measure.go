@@ -11,10 +11,12 @@ import (
 )
 
 type editorFigures struct {
-	firstHover     time.Duration
-	peak           megabytes // with the workspace indexed, before any edit
-	schema, create editFigures
+	firstHover             time.Duration
+	peak                   megabytes // with the workspace indexed, before any edit
+	schema, create, update editFigures
 }
+
+const rest = 2 * time.Second // gopls waits a second before it diagnoses the workspace
 
 func measureEditor(program, dir, file string) (editorFigures, error) {
 	s, err := openSession(program, dir, file)
@@ -22,25 +24,31 @@ func measureEditor(program, dir, file string) (editorFigures, error) {
 		return editorFigures{}, err
 	}
 	defer s.close()
-	create, err := inCreate(s.schema.file.FsPath())
-	if err != nil {
-		return editorFigures{}, err
-	}
-	const rest = 2 * time.Second // gopls waits a second before it diagnoses the workspace
 	s.settle(rest)
 	figures := editorFigures{firstHover: s.firstHover, peak: memory(s.cmd.Process.Pid, memoryPeak)}
 	figures.schema, err = s.timeEdits(cmp.Or(*edits, 21))
 	if err == nil {
-		err = s.moveTo(create)
+		figures.create, err = s.timeEditsIn("Create")
 	}
 	if err == nil {
-		s.settle(rest)
-		figures.create, err = s.timeEdits(cmp.Or(*edits, 21))
+		figures.update, err = s.timeEditsIn("Update")
 	}
 	if err != nil {
 		return figures, fmt.Errorf("%s: %w", program, err)
 	}
 	return figures, nil
+}
+
+func (s *session) timeEditsIn(method string) (editFigures, error) {
+	c, err := inMethod(s.editing.Load().file.FsPath(), method)
+	if err == nil {
+		err = s.moveTo(c)
+	}
+	if err != nil {
+		return editFigures{}, err
+	}
+	s.settle(rest)
+	return s.timeEdits(cmp.Or(*edits, 21))
 }
 
 func compareEditors(dir, file string) error {
@@ -67,6 +75,7 @@ func compareEditors(dir, file string) error {
 		times("schema edit to last diagnostics, median", ours.schema.last, theirs.schema.last),
 		times("Create edit to first diagnostics, median", ours.create.first, theirs.create.first),
 		times("Create edit to last diagnostics, median", ours.create.last, theirs.create.last),
+		times("Update edit to last diagnostics, median", ours.update.last, theirs.update.last),
 	)
 }
 
