@@ -38,3 +38,13 @@ func paceCollector() {
 	// The object is a pointer, since a small one without any may share its block with others that live.
 	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{})
 }
+
+// collectAtRest collects now if much of the server's room is taken. The next edit would otherwise fill the rest, and its
+// first diagnostics would share the processors with the collector.
+func collectAtRest() {
+	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/heap/live:bytes"}}
+	metrics.Read(heap)
+	if heap[0].Value.Uint64() > heap[1].Value.Uint64()+serverRoom/4 {
+		runtime.GC()
+	}
+}

@@ -47,7 +47,7 @@ func serving(env *cli.Env, cmd *cobra.Command) *cobra.Command {
 		isServer.Store(true)
 		ctx, stop := outlastEditor(cmd.Context())
 		defer stop()
-		err = lsp.Serve(ctx, cmd.InOrStdin(), env.Stdout, lsp.Options{Version: env.Version, Log: log})
+		err = lsp.Serve(ctx, cmd.InOrStdin(), env.Stdout, lsp.Options{Version: env.Version, Log: log, AtRest: collectAtRest})
 		if errors.Is(err, lsp.ErrNoShutdown) {
 			log.Error(err.Error())
 			return cli.ErrFound // for exit status 1

@@ -61,7 +61,16 @@ func (m *module) run(ctx context.Context, v *view) {
 	m.setReady(v, report)
 	m.progress.end()
 	m.noteInlayHints(v, report)
+	m.rest(ctx) // the trails wait for a pause in typing
 	v.prepareTrails(ctx, report)
+	m.rest(ctx)
+}
+
+// rest tells that there is nothing to do, unless a later change has come.
+func (m *module) rest(ctx context.Context) {
+	if m.s.atRest != nil && ctx.Err() == nil {
+		m.s.atRest()
+	}
 }
 
 // show returns the findings to publish for a report, and remembers them unless the report is outdated.

@@ -27,6 +27,7 @@ const name = "tfpf-ls"
 type Options struct {
 	Version string      // reported to the client
 	Log     *zap.Logger // nil for none
+	AtRest  func()      // called when the work on a change pauses or ends; may be nil
 }
 
 // ErrNoShutdown ends a server that was told to exit before it was shut down. The protocol gives that exit status 1.
@@ -40,6 +41,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, opts Options) error
 type server struct {
 	version string
 	log     *zap.Logger
+	atRest  func()
 	ctx     context.Context // ends when the server does
 	stop    func(error)     // makes serve return; only the first call counts
 	stopped chan error
@@ -71,7 +73,7 @@ type server struct {
 }
 
 func newServer(ctx context.Context, in io.Reader, out io.Writer, opts Options) *server {
-	s := &server{version: opts.Version, log: cmp.Or(opts.Log, zap.NewNop()), stopped: make(chan error, 1), goPatience: usualGoPatience}
+	s := &server{version: opts.Version, atRest: opts.AtRest, log: cmp.Or(opts.Log, zap.NewNop()), stopped: make(chan error, 1), goPatience: usualGoPatience}
 	var cancel context.CancelFunc
 	var once sync.Once
 	s.ctx, cancel = context.WithCancel(ctx)
