@@ -63,6 +63,21 @@ func (v Verdict) Replayed() Verdict {
 	return best.Assuming(v.assumed...).concluded(v.assumed)
 }
 
+// HasCandidate reports whether some configuration leads to the claim, as far as the runs on all paths can tell. It
+// replays nothing, and is false where they cannot tell.
+func (v Verdict) HasCandidate() (found bool) {
+	if v.claim == nil || !v.claim.scenario.method.isJudged() {
+		return false
+	}
+	v.claim.scenario.method.logic().WithOwnBudget(func() {
+		for range v.claim.candidates {
+			found = true
+			break
+		}
+	})
+	return found
+}
+
 // or returns the surer of two replayed verdicts, or else the first.
 func (v Verdict) or(other Verdict) Verdict {
 	if cmp.Or(cmp.Compare(other.Certainty, v.Certainty), cmp.Compare(other.Latent, v.Latent)) > 0 {
@@ -71,8 +86,8 @@ func (v Verdict) or(other Verdict) Verdict {
 	return v
 }
 
-// replay tries triggers until one ends as claimed. The most promising comes first, and what it must assume is about the
-// code, so the others would assume that too. They may get past another mistake, though, if that is all that holds it back.
+// replay tries triggers until one shows as much as the run on all paths gave hope of. A doubtful one does not end the
+// search, since another configuration may take another branch, which assumes less.
 func (c *claim) replay(hoped Certainty) (best Verdict) {
 	finished := c.scenario.method.logic().WithOwnBudget(func() {
 		tried := map[*trigger.Case]bool{}
@@ -80,8 +95,7 @@ func (c *claim) replay(hoped Certainty) (best Verdict) {
 			if !tried[candidate.Case] {
 				tried[candidate.Case], best = true, best.or(c.try(candidate))
 			}
-			heldBack := min(best.Latent, hoped) > Doubtful
-			if best.Holds() && !heldBack || len(tried) == maxCandidates {
+			if best.Certainty >= min(hoped, Likely) || len(tried) == maxCandidates {
 				return
 			}
 		}
@@ -182,7 +196,7 @@ func (c *claim) judge(replay runner.Replay) Verdict {
 	if !v.Holds() {
 		return v
 	}
-	v = v.Assuming(m.assumptions(given, outcome, alsoOnceKnown)...).
+	v = v.Assuming(m.assumptions(given, outcome, alsoOnceKnown)...).Assuming(c.swallowedErrors(m, given, outcome)...).
 		AssumingIf(v.IsProven() && m.needsLuck(given, outcome), BranchIsTaken).AssumingIf(replay.Blind, validationAccepts).
 		AssumingIf(replay.Blind && alsoOnceKnown, PathIsReal).
 		AssumingIf(c.otherwise == Likely && m.crossesApproximation(given, outcome), approximationLetsPass)

@@ -114,14 +114,3 @@ func (u PrivateUse) StoresReply() bool {
 
 // NoCallFails is that every call to the API goes well.
 var NoCallFails = Not(someCallFails)
-
-// SucceedsWithoutErrors is that the method succeeds while none of the calls that decide this returns an error.
-var SucceedsWithoutErrors Circumstance = question(func(m *Method) cond.Cond {
-	succeeds := m.run.Succeeds()
-	for atom, holds := range m.logic().Atoms(succeeds) {
-		if u, isValue := atom.About.(*interp.Undetermined); isValue && u.Error && u.Call != nil {
-			succeeds = m.logic().And(succeeds, holds.Not())
-		}
-	}
-	return succeeds
-})

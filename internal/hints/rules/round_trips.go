@@ -80,6 +80,7 @@ func reportBreaches(p *Pass, judge func(*Pass, flow.RoundTrip) breach, methods .
 		}
 	}
 	// Code that serves attributes of one name in several objects makes one mistake, and one trigger is enough for it.
+	// Validation or a replacement may still keep one of them from that code.
 	type mistake struct {
 		name string
 		site workspace.Span
@@ -89,7 +90,7 @@ func reportBreaches(p *Pass, judge func(*Pass, flow.RoundTrip) breach, methods .
 		all := breaches[attr]
 		slices.SortStableFunc(all, func(a, b breach) int { return cmp.Compare(b.verdict.Certainty, a.verdict.Certainty) })
 		leader := shownFor[mistake{attr.Name, all[0].site()}]
-		if leader == nil || p.mayAddTo(p.byKey[leader], all[0].verdict) {
+		if leader == nil || p.mayAddTo(p.byKey[leader], all[0].verdict) || !all[0].verdict.HasCandidate() {
 			leader = attr
 		}
 		reportBreachesOf(p, attr, leader, all)

@@ -2,8 +2,7 @@ package rules_test
 
 import "testing"
 
-func TestSharedMistakeIsReplayedOnce(t *testing.T) {
-	const source = `
+const sharedMistake = `
 "open":  schema.SingleNestedAttribute{Required: true, Attributes: window()},
 "close": schema.SingleNestedAttribute{Required: true, Attributes: window()},
 
@@ -21,7 +20,11 @@ type thingModel struct {
 	Close windowModel ` + "`tfsdk:\"close\"`" + `
 }
 
-func (w *windowModel) annotate() { w.Note = types.StringValue("none") }
+func (w *windowModel) annotate() {
+	if w.Note.IsNull() {
+		w.Note = types.StringValue("none")
+	}
+}
 
 func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	var plan thingModel
@@ -30,7 +33,9 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 	plan.Close.annotate()
 	resp.Diagnostics.Append(resp.State.Set(ctx, &plan)...)
 }`
-	findings := findingsOf(newBench(t).analyze(t, expand(t, source), ""), "config-overwritten")
+
+func TestSharedMistakeIsReplayedOnce(t *testing.T) {
+	findings := findingsOf(newBench(t).analyze(t, expand(t, sharedMistake), ""), "config-overwritten")
 	if len(findings) != 1 {
 		t.Fatalf("got %d findings, want 1", len(findings))
 	}
@@ -42,5 +47,24 @@ func (r *thing) Create(ctx context.Context, req resource.CreateRequest, resp *re
 	}
 	if len(occurrences) != 2 || triggers != 1 {
 		t.Errorf("got %d occurrences with %d triggers, want 2 with 1", len(occurrences), triggers)
+	}
+}
+
+func TestSharedMistakeLeavesOutWhatValidationRefuses(t *testing.T) {
+	const validation = `
+
+func (r *thing) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+	var note types.String
+	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("close").AtName("note"), &note)...)
+	if note.IsNull() {
+		resp.Diagnostics.AddError("No note", "")
+	}
+}`
+	findings := findingsOf(newBench(t).analyze(t, expand(t, sharedMistake+validation), ""), "config-overwritten")
+	if len(findings) != 1 {
+		t.Fatalf("got %d findings, want 1", len(findings))
+	}
+	if occurrences := findings[0].AllOccurrences(); len(occurrences) != 1 || occurrences[0].Attribute != "open.note" {
+		t.Errorf("got %d occurrences, want only that of open.note", len(occurrences))
 	}
 }

@@ -111,7 +111,7 @@ func losses(p *Pass) (always, sometimes []*schemaindex.Attribute) {
 		case changed.Always(priorIsSaved(changed, attr)):
 			always = append(always, attr)
 		case update.Approximate || !attr.Parent.IsRoot():
-		case changed.May(flow.SucceedsWithoutErrors, priorIsSaved(changed, attr)) && changed.MayForce(priorIsSaved(changed, attr)):
+		case changed.May(flow.SucceedsAsExpected, priorIsSaved(changed, attr)) && changed.MayForce(priorIsSaved(changed, attr)):
 			sometimes = append(sometimes, attr)
 		}
 	}
