@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -19,10 +20,15 @@ const (
 // isServer is set once the process proves to be a language server.
 var isServer atomic.Bool
 
+// pacesItself reports whether the collector is ours to pace. With GOGC set, it is the user's.
+func pacesItself() bool { return os.Getenv("GOGC") == "" }
+
+// grown returns a room with what is added to it for a number of live bytes.
+func grown(room, live int64) int64 { return room + max(live-growsFrom, 0)*3/4 }
+
 // gcPercent returns the GOGC for a number of live bytes.
 func gcPercent(room, live int64) int {
-	room += max(live-growsFrom, 0) * 3 / 4
-	return int(min(100*room/max(live, 1), mostGCPercent))
+	return int(min(100*grown(room, live)/max(live, 1), mostGCPercent))
 }
 
 // paceCollector sets the collector's percentage now, and again after each collection.
@@ -44,7 +50,11 @@ func paceCollector() {
 func collectAtRest() {
 	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/heap/live:bytes"}}
 	metrics.Read(heap)
-	if heap[0].Value.Uint64() > heap[1].Value.Uint64()+serverRoom/4 {
+	if pacesItself() && isWorthCollecting(int64(heap[0].Value.Uint64()), int64(heap[1].Value.Uint64())) {
 		runtime.GC()
 	}
 }
+
+// isWorthCollecting reports whether garbage takes a quarter of the server's room. That grows with the heap, as the cost
+// of a collection does, so a huge provider is not collected after every key.
+func isWorthCollecting(allocated, live int64) bool { return allocated-live > grown(serverRoom, live)/4 }

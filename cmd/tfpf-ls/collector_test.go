@@ -14,17 +14,29 @@ func TestTheRoomForGarbageFollowsTheHeap(t *testing.T) {
 	}
 }
 
-func TestAServerAtRestCollectsOnlyMuchGarbage(t *testing.T) {
+func TestAServerAtRestCollectsOnceUnlessTheUserPacesIt(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	runtime.GC()
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	garbage := make([]byte, serverRoom/2)
-	runtime.KeepAlive(garbage)
-	collectAtRest()
-	collectAtRest()
-	runtime.ReadMemStats(&after)
-	if got := after.NumForcedGC - before.NumForcedGC; got != 1 {
-		t.Errorf("it collected %d times, want 1", got)
+	for gogc, want := range map[string]uint32{"": 1, "off": 0, "400": 0} {
+		t.Setenv("GOGC", gogc)
+		runtime.GC()
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		garbage := make([]byte, serverRoom/2)
+		runtime.KeepAlive(garbage)
+		collectAtRest()
+		collectAtRest()
+		runtime.ReadMemStats(&after)
+		if got := after.NumForcedGC - before.NumForcedGC; got != want {
+			t.Errorf("with GOGC=%s it collected %d times, want %d", gogc, got, want)
+		}
+	}
+}
+
+func TestAHugeHeapRestsWithMoreGarbage(t *testing.T) {
+	const garbage = 20 << 20
+	for megabytes, want := range map[int64]bool{10: true, 120: true, 400: false} {
+		if got := isWorthCollecting(megabytes<<20+garbage, megabytes<<20); got != want {
+			t.Errorf("beside %d MB, got %t, want %t", megabytes, got, want)
+		}
 	}
 }

@@ -18,7 +18,7 @@ import (
 var version string
 
 func main() {
-	if os.Getenv("GOGC") == "" {
+	if pacesItself() {
 		paceCollector()
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
