@@ -131,11 +131,24 @@ func (h *Host) reflected(v interp.Native) *interp.Type {
 		return nil
 	}
 	if h.stockTypes[stock.Call.Decl] == nil {
-		path := h.Path
-		h.stockTypes[stock.Call.Decl] = h.Proceed(new(*stock.Call)).GoType()
-		h.Path = path // it has returned once, whatever it may panic on
+		h.stockTypes[stock.Call.Decl] = h.typeMadeBy(*stock.Call)
 	}
 	return h.stockTypes[stock.Call.Decl]
+}
+
+// typeMadeBy runs a stock constructor for the type of its result. It returns nil where the run does not show that:
+// a call that is not followed has only its declared type, which may be an interface.
+func (h *Host) typeMadeBy(c interp.Call) *interp.Type {
+	path := h.Path
+	made := h.Proceed(&c)
+	h.Path = path // it has returned once, whatever it may panic on
+	if inner, ok := made.(*Stock); ok {
+		return h.reflected(inner) // as RequiresReplace returns RequiresReplaceIf(…)
+	}
+	if interp.StructOf(made) == nil {
+		return nil
+	}
+	return made.GoType()
 }
 
 // site returns where a call is made, or, for one inside a library, the user's statement that led there.
