@@ -272,8 +272,9 @@ func (m *Machine) enter(c *Call, f *frame, signature *ast.FuncType) Value {
 	if s := StructOf(result); s != nil && s.made >= started && c.Decl != nil {
 		s.Maker = c
 	}
-	if s, ok := result.(*Struct); ok && !f.namesResults {
-		s.unowned = true // its cell ends with the call
+	// The cell ends with the call. An expression uses the result once, but any other caller may keep it and use it again.
+	if s, ok := result.(*Struct); ok && !f.namesResults && c.expr != nil {
+		s.unowned = true
 	}
 	return result
 }

@@ -134,6 +134,14 @@ func (m *Machine) own(v Value, born cond.Cond, site workspace.Span) Value {
 	return v
 }
 
+// retained returns v for keeping outside a cell, as a map's key is. It may be used again, so a cell must copy it.
+func retained(v Value) Value {
+	if s, ok := v.(*Struct); ok {
+		s.unowned = false
+	}
+	return v
+}
+
 // blankCopy returns a copy of a struct whose fields have yet to be copied.
 func (m *Machine) blankCopy(s *Struct, born cond.Cond) *Struct {
 	m.Spend(1 + len(s.cells)/8)

@@ -26,7 +26,7 @@ func (m *Machine) entry(dict *Map, key Value, use workspace.Span) *Elem {
 	e := dict.index[known]
 	if e == nil {
 		m.Spend(1)
-		key, use = asKey(key, use)
+		key, use = asKey(retained(key), use)
 		e = &Elem{Key: key, KeyUse: use, Many: known == nil, Cell: &Cell{Type: m.Underlying(dict.Type).elem(), born: dict.born}}
 		if dict.index == nil {
 			dict.index = map[any]*Elem{}

@@ -261,7 +261,7 @@ func (m *Machine) bound(x place, s *selection, name string, use workspace.Span) 
 		m.Risk(Hazard{Kind: Dereference, Site: use, Operand: receiver})
 		receiver = m.Deref(receiver)
 	}
-	return &Func{Pkg: s.owner.Pkg, Recv: s.owner.Name, Name: name, Decl: s.method, Receiver: receiver, TypeArgs: s.owner.Args}
+	return &Func{Pkg: s.owner.Pkg, Recv: s.owner.Name, Name: name, Decl: s.method, Receiver: retained(receiver), TypeArgs: s.owner.Args}
 }
 
 // methodExpr evaluates T.name, a function whose first argument is the receiver.

@@ -52,11 +52,7 @@ func (f *frame) place(e ast.Expr) place {
 	case *ast.IndexExpr:
 		return m.elements(f.eval(e.X), m.Resolve(f.eval(e.Index)), f.span(e.Index))
 	}
-	v := f.eval(e)
-	if s, ok := v.(*Struct); ok {
-		s.unowned = false
-	}
-	return m.temporary(v)
+	return m.temporary(retained(f.eval(e)))
 }
 
 func (f *frame) store(lhs ast.Expr, v Value, site, expr workspace.Span) {

@@ -60,6 +60,17 @@ var Aliasing = Group{
 		m[limits{1, 2}] = "b"
 		return Results{len(m), m[limits{1, 2}], m[limits{2, 1}]}
 	},
+	"map key is a copy": func() Results {
+		m := map[limits]bool{}
+		m[func() limits { return limits{1, 2} }()] = true
+		for key := range m {
+			key.Max = 9
+		}
+		for key := range m {
+			return Results{key.Max}
+		}
+		return nil
+	},
 	"map with bool keys": func() Results { return Results{map[bool]string{true: "a", false: "b"}[len(earlier) > 1]} },
 	"delete while ranging": func() Results {
 		m, n := map[string]int{"a": 1, "b": 2}, 0

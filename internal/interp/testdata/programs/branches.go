@@ -19,6 +19,14 @@ func words() []string { return strings.Fields(setting()) }
 
 // Branches depend on what the machine cannot know, so it must allow for each way that they go.
 var Branches = Group{
+	"method value of either result": func() Results {
+		made := func() span { return span{to: 1} }
+		if on() {
+			made = func() span { return span{to: 3} }
+		}
+		doubled := made().doubled
+		return Results{doubled(), doubled()}
+	},
 	"early return": func() Results {
 		m := table{}
 		func() {
