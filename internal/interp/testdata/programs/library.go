@@ -122,6 +122,13 @@ var Library = Group{
 		fmt.Fprintf(&b, "%d", 1)
 		return Results{b.String(), b.Len()}
 	},
+	"strings.Builder that is reset": func() Results {
+		var b strings.Builder
+		b.WriteString("a")
+		b.Reset()
+		size, _ := b.WriteRune('é')
+		return Results{b.String(), size}
+	},
 	"strings.Builder with Fprintln": func() Results {
 		var b strings.Builder
 		fmt.Fprint(&b, "a")
