@@ -26,10 +26,17 @@ func (m *Machine) attempt(c *Call, f *frame, signature *ast.FuncType) (result Va
 	if m.isDearPlumbing(c) {
 		return nil, false
 	}
-	defer m.charge(c, m.meter())
+	m.interruptDearPlumbing()
+	f.metered = meteredCall{call: c, start: m.meter()}
+	defer m.charge(c, f.metered.start)
 	start, atoms := m.startOf(f), m.Size()
 	defer m.expectRefusal(atoms + minBlame)()
 	defer func() {
+		if f.metered.interrupted {
+			_ = recover() // it is errDearPlumbing
+			m.unwind(f, start)
+			return
+		}
 		if ok || m.Budget <= 0 || m.steps <= 0 || m.Size()-atoms < minBlame {
 			return
 		}
@@ -58,9 +65,13 @@ func (m *Machine) startOf(f *frame) callStart {
 
 // giveUp leaves a function whose conditions grew too large, as if it had not been entered.
 func (m *Machine) giveUp(c *Call, f *frame, start callStart) {
-	m.Path, m.stack, m.repeating, m.later, f.scope = start.path, m.stack[:start.depth], start.repeating, start.later, start.scope
+	m.unwind(f, start)
 	m.givenUp[c.Decl] = true
 	m.GaveUp++
+}
+
+func (m *Machine) unwind(f *frame, start callStart) {
+	m.Path, m.stack, m.repeating, m.later, f.scope = start.path, m.stack[:start.depth], start.repeating, start.later, start.scope
 }
 
 // expectRefusal has large operations refused early once there are so many atoms, until the returned function is called.

@@ -41,6 +41,7 @@ type frame struct {
 	panicked cond.Cond // kept only by an optimistic machine, to which a test that panics is no branch
 	targets  []*target
 	deferred []deferredCall
+	metered  meteredCall
 
 	receiver     *scope // not yet declared while the signature is resolved
 	namesResults bool
