@@ -27,7 +27,13 @@ type source struct {
 type feeds struct {
 	sources map[holder][]source
 	steps   map[holder]reach
-	places  []placed // sorted by offset
+	places  []placed // sorted by offset; each differs from the last
+}
+
+// A feed is one source of a holder.
+type feed struct {
+	into holder
+	from source
 }
 
 // placed says what holds the string or the call that starts at an offset.
@@ -47,9 +53,10 @@ func (f *feeds) holding(offset int32) source {
 func readFeeds(f *workspace.File) *feeds {
 	result := &feeds{sources: map[holder][]source{}, steps: map[holder]reach{}}
 	for _, s := range scopesOf(f) {
-		ast.Walk(feedReader{feeds: result, scope: s}, s.decl)
+		ast.Walk(feedReader{feeds: result, scope: s, fed: map[feed]bool{}}, s.decl)
 	}
 	slices.SortStableFunc(result.places, func(a, b placed) int { return int(a.offset - b.offset) })
+	result.places = slices.Clone(slices.CompactFunc(result.places, func(a, b placed) bool { return a.source == b.source }))
 	return result
 }
 
@@ -57,14 +64,17 @@ func readFeeds(f *workspace.File) *feeds {
 type feedReader struct {
 	*feeds
 	*scope
-	into source // the holder of what is visited
+	into source        // the holder of what is visited
+	fed  map[feed]bool // a step uses the same few names over and over
 
 	inSteps             bool // the literals that leave out their type are steps
 	released, fromTests bool // the case or the step has ExternalProviders, and it has factories
 }
 
 func (r feedReader) feed(from holder) {
-	r.sources[r.into.holder] = append(r.sources[r.into.holder], source{from, r.into.conditional})
+	if f := (feed{r.into.holder, source{from, r.into.conditional}}); !r.fed[f] {
+		r.fed[f], r.sources[f.into] = true, append(r.sources[f.into], f.from)
+	}
 }
 
 func (r feedReader) note(n ast.Node) {
