@@ -16,6 +16,9 @@ import (
 // A failure to load may be cured where no watcher sees it, as by a download, so it is retried at growing intervals.
 const firstRetry, slowestRetry = 2 * time.Second, time.Minute
 
+// headStart is how long the first answers have the processors to themselves, before the disk is watched and read again.
+const headStart = 250 * time.Millisecond
+
 // A module is one provider's Go module, kept up to date with the disk.
 type module struct {
 	s        *server
@@ -76,8 +79,14 @@ func (m *module) maintain() {
 	var cfg config.Config
 	m.reload(&cfg)
 	m.stopWaiting()
+	select {
+	case <-m.ctx.Done():
+		return
+	case <-m.stale:
+	case <-time.After(headStart):
+	}
 
-	// The first answers do not wait for the watcher. Reading again after it starts catches what it missed.
+	// Reading again after the watcher has started catches what it missed.
 	for delay := firstRetry; ; {
 		m.s.watcher.addTrees(*m.roots.Load())
 		m.s.watcher.add(*m.workDir.Load())
