@@ -56,16 +56,18 @@ var errDearPlumbing = errors.New("plumbing that is not worth finishing")
 // interruptDearPlumbing ends a running call that has already cost enough for its function to be given up.
 // It panics, and [Machine.attempt] recovers in that call's frame.
 func (m *Machine) interruptDearPlumbing() {
+	if m.Optimistic || m.IsInitializing() { // a variable that is cut short is lost to all later runs
+		return
+	}
 	now := m.meter()
-	for i := len(m.stack) - 1; i > 0 && m.stack[i].metered.call != nil && !m.Optimistic; i-- {
+	for i := len(m.stack) - 1; i > 0 && m.stack[i].metered.call != nil; i-- {
 		running := &m.stack[i].metered
 		if running.weighed || running.start.budget-now.budget < maxPlumbing {
 			continue
 		}
 		running.weighed = true
 		c := running.call
-		if now.sources == running.start.sources && !m.expenseOf(c).needed && m.isRoutine(m.stack[i-1], c) &&
-			!slices.ContainsFunc(c.Args, m.isOwnValue) && !slices.ContainsFunc(c.Args, isClient) {
+		if now.sources == running.start.sources && !m.expenseOf(c).needed && m.isRoutine(m.stack[i-1], c) && !slices.ContainsFunc(c.Args, m.isOwnValue) {
 			running.interrupted = true
 			panic(errDearPlumbing)
 		}
@@ -108,11 +110,13 @@ func (m *Machine) expenseOf(c *Call) *expense {
 }
 
 // isRoutine reports whether one dear call shows that a function is plumbing: its caller names it in many places, or it
-// takes a document and hands it back, as in body = set(body, path, value).
+// takes a document and hands it back, as in body = set(body, path, value). A pointer or a second result does not count,
+// since either may tell the caller that an argument was refused.
 func (m *Machine) isRoutine(caller *frame, c *Call) bool {
 	params, results := m.Signature(c.Func)
-	handsBack := len(params) > 0 && len(results) > 0 && results[0].Deref().Kind() == Named && results[0].Identical(params[0])
-	return handsBack || hasManyCallSites(caller, c.Name)
+	handsBack := len(params) > 0 && len(results) == 1 && results[0].Kind() == Named && results[0].Identical(params[0])
+	return (handsBack || hasManyCallSites(caller, c.Name)) &&
+		!slices.ContainsFunc(c.Args, isClient) && !m.changesGlobals(c.Decl, map[*workspace.Decl]bool{})
 }
 
 // hasManyCallSites reports whether a function calls a name in many places.

@@ -36,22 +36,71 @@ func OneDeep() []bool { return []bool{deep(nil)} }
 
 func ManyDeep() []bool { return []bool{deep(nil), deep(nil), deep(nil), deep(nil), deep(nil), deep(nil), true} }
 
-func set(document *xml.Encoder, turns int) (*xml.Encoder, bool) {
+func work(turns int) {
 	for range turns {
 		step()
 	}
+}
+
+var _ xml.Marshaler
+
+func set(document xml.Name, _ *xml.Encoder, turns int) xml.Name {
+	_ = document
+	work(turns)
+	return xml.Name{Local: "set"}
+}
+
+func HandedBack() []string { return []string{set(xml.Name{}, nil, 2).Local, set(xml.Name{}, nil, 2000).Local} }
+
+func WithClient(client *xml.Encoder) []string {
+	return []string{set(xml.Name{}, client, 2000).Local, set(xml.Name{}, client, 2000).Local}
+}
+
+func check(document xml.Name) (xml.Name, bool) {
+	work(2000)
 	return document, true
 }
 
-func HandedBack() []bool {
-	_, cheap := set(nil, 2)
-	_, dear := set(nil, 2000)
-	return []bool{cheap, dear}
+func orNil(*xml.Name) *xml.Name {
+	work(2000)
+	return nil
 }
 
-func WithClient(client *xml.Encoder) []bool {
-	_, dear := set(client, 2000)
-	return []bool{dear}
+func MayRefuse() []bool {
+	_, ok := check(xml.Name{})
+	return []bool{ok, orNil(nil) == nil}
+}
+
+var noted bool
+
+func note() { noted = true }
+
+func setAndNote(document xml.Name) xml.Name {
+	work(2000)
+	note()
+	return document
+}
+
+func WritesVariable() []bool {
+	setAndNote(xml.Name{})
+	return []bool{noted}
+}
+
+var table = makeTable()
+
+func makeTable() []bool {
+	work(2000)
+	return []bool{true}
+}
+
+func setFromTable(document xml.Name) xml.Name {
+	_ = table[0]
+	return document
+}
+
+func InitializesVariable() []bool {
+	setFromTable(xml.Name{})
+	return []bool{table[0]}
 }
 `
 
@@ -63,12 +112,15 @@ func TestPlumbing(t *testing.T) {
 	}
 	// A nil is the result of a call that was not followed.
 	for caller, want := range map[string][]any{
-		"Few":        {true, true, true, nil},
-		"Many":       {true, nil, nil, nil, nil, nil},
-		"OneDeep":    {true},
-		"ManyDeep":   {nil, nil, nil, nil, nil, nil, true},
-		"HandedBack": {true, nil},
-		"WithClient": {true},
+		"Few":                 {true, true, true, nil},
+		"Many":                {true, nil, nil, nil, nil, nil},
+		"OneDeep":             {true},
+		"ManyDeep":            {nil, nil, nil, nil, nil, nil, true},
+		"HandedBack":          {"set", nil},
+		"WithClient":          {"set", "set"},
+		"MayRefuse":           {true, true},
+		"WritesVariable":      {true},
+		"InitializesVariable": {true},
 	} {
 		m := interp.New(t.Context(), s.NewView())
 		var got []any

@@ -44,6 +44,20 @@ func (m *Machine) writersOf(f *workspace.File, name string) writers {
 	return w
 }
 
+// changesGlobals reports whether a function changes a variable of its package, or names a function there that does.
+func (m *Machine) changesGlobals(d *workspace.Decl, seen map[*workspace.Decl]bool) bool {
+	defer m.Descend().Ascend()
+	seen[d] = true
+	f := &frame{m: m, file: d.File()}
+	return m.anyMention(d, "", func(use mention) bool {
+		named := f.packageLevel(use.Name)
+		if named == nil || seen[named] || use.Name == "_" {
+			return false
+		}
+		return named.Kind == token.VAR && use.changes() || named.Kind == token.FUNC && m.changesGlobals(named, seen)
+	})
+}
+
 // registers reports whether a function has the shape of one that fills a registry for other packages.
 func registers(d *workspace.Decl) bool {
 	fn := d.Signature()
