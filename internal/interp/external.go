@@ -21,7 +21,7 @@ type External struct {
 	Remote bool
 	// Logs says that it only formats a log line or an error.
 	Logs bool
-	// GivenUp says that it has source, which proved too complex.
+	// GivenUp says that it has source, which proved too complex or too costly.
 	GivenUp bool
 
 	manner   Manner
@@ -36,8 +36,8 @@ func (m *Machine) external(c *Call, resultTypes []*Type) Value {
 	receiver, _ := c.Receiver.(*Undetermined)
 	manner := m.mannerOf(c)
 	m.escapes(c, manner)
-	x := &External{Call: c, When: m.Path, Time: m.clock, Logs: manner.has(Logs), Remote: remote(c, manner, receiver), GivenUp: m.givenUp[c.Decl], manner: manner}
-	x.succeeds = x.Remote && m.allGoesWell
+	x := &External{Call: c, When: m.Path, Time: m.clock, Logs: manner.has(Logs), Remote: remote(c, manner, receiver), manner: manner}
+	x.GivenUp, x.succeeds = m.givenUp[c.Decl] || m.isDearPlumbing(c), x.Remote && m.allGoesWell
 	if receiver != nil && receiver.Error && c.Name == "Error" {
 		m.Risk(Hazard{Kind: Dereference, Site: c.NameSite(), Operand: receiver})
 	}
