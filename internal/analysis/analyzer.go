@@ -40,6 +40,9 @@ func (a *Analyzer) Fork() *Analyzer {
 // Analyze reports on a snapshot. It fails only when ctx is cancelled.
 func (a *Analyzer) Analyze(ctx context.Context, s *workspace.Snapshot, opts Options) (*Report, error) {
 	r := a.newRun(ctx, s, opts)
+	if a.isFresh() {
+		go guard("", r.readAhead) // the report meets the same fault, and names it
+	}
 	return r.await(func() *Report { return r.analyzeCatalog(r.discover(ctx, s)) })
 }
 

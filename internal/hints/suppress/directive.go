@@ -122,6 +122,13 @@ func parseGo(text string, inStrings bool) []directive {
 
 var cache sync.Map // weak.Pointer[workspace.File] to []directive
 
+// Prepare finds the comments of some files before [Apply] needs them.
+func Prepare(files []*workspace.File) {
+	for _, file := range files {
+		directivesOf(file)
+	}
+}
+
 func directivesOf(file *workspace.File) []directive {
 	key := weak.Make(file)
 	if cached, ok := cache.Load(key); ok {
