@@ -51,6 +51,7 @@ func (m *module) run(ctx context.Context, v *view) {
 	if err != nil {
 		return
 	}
+	m.indexed.Store(true)
 	m.publish(ctx, m.diagnosticsIn(ctx, v, report, nil), true)
 	if ctx.Err() != nil {
 		return

@@ -30,6 +30,7 @@ type module struct {
 
 	loaded      chan struct{}            // closed after the first attempt, whether or not it gave a view, or when that stalls
 	stopWaiting func()                   // closes it
+	indexed     atomic.Bool              // there has been a report on all of it
 	stale       chan struct{}            // asks for another attempt
 	roots       atomic.Pointer[[]string] // the folders whose source it reads
 	workDir     atomic.Pointer[string]   // the folder of its go.work, or ""

@@ -13,6 +13,7 @@ import (
 // the file, and those that need the whole module. Each stage has examined the edit, and keeps what the later ones found before.
 
 // burstPause is how long a large module's last stage waits, so that it is not begun again for each key of a burst.
+// A module's first indexing waits too, for the requests that come with an opened file.
 const burstPause = 100 * time.Millisecond
 
 // runEarlyStages publishes the findings in the files that were just edited or opened.
@@ -27,9 +28,10 @@ func (m *module) runEarlyStages(ctx context.Context, v *view) error {
 			m.publish(ctx, provisional(m.diagnosticsIn(ctx, v, glance, doc)), false)
 		}
 		report, err := v.nearby(ctx, doc.path)
-		if report != nil {
+		if report != nil || !m.indexed.Load() {
 			pause = burstPause
-		} else if err == nil {
+		}
+		if report == nil && err == nil {
 			report, err = v.focused(ctx, doc.path)
 		}
 		if err != nil {
