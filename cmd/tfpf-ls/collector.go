@@ -17,6 +17,9 @@ const (
 	mostGCPercent = 200
 )
 
+// firstHeap is the size that the runtime applies GOGC to before its first collection.
+const firstHeap = 4 << 20
+
 // isServer is set once the process proves to be a language server.
 var isServer atomic.Bool
 
@@ -28,6 +31,9 @@ func grown(room, live int64) int64 { return room + max(live-growsFrom, 0)*3/4 }
 
 // gcPercent returns the GOGC for a number of live bytes.
 func gcPercent(room, live int64) int {
+	if live == 0 { // nothing has been collected yet, and most of what loading reads will stay
+		return int(100 * room / firstHeap)
+	}
 	return int(min(100*grown(room, live)/max(live, 1), mostGCPercent))
 }
 
