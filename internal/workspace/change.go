@@ -58,7 +58,7 @@ func (s *Snapshot) Refresh(ctx context.Context) (*Snapshot, error) {
 		return s.Reload(ctx, s.Options)
 	}
 	next := s.clone()
-	if err := next.readLocal(ctx); err != nil {
+	if err := next.readLocal(ctx, next.list()); err != nil {
 		return nil, err
 	}
 	if err := next.locateImports(ctx); err != nil {

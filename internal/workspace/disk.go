@@ -185,11 +185,12 @@ func (s *Snapshot) sourceOf(importPath, path, text string, now stamp, old source
 
 // inBuild applies file name suffixes and build constraints. A header that is being typed excludes nothing.
 func inBuild(context build.Context, f *File) bool {
-	text := f.Text
-	if !strings.Contains(text[:f.headerEnd()], "build") {
-		text = "package p" // only its name can exclude it, so its imports need not be read twice
+	context.OpenFile = func(string) (io.ReadCloser, error) {
+		if !strings.Contains(f.Text[:f.headerEnd()], "build") {
+			return nil, fs.SkipAll // its name has passed, and nothing else can exclude it
+		}
+		return io.NopCloser(strings.NewReader(f.Text)), nil
 	}
-	context.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }
 	match, err := context.MatchFile(filepath.Split(f.Path))
 	return match || err != nil
 }

@@ -62,14 +62,17 @@ func loadWith(ctx context.Context, tool *goTool, opts Options, overlays map[stri
 		return nil, err
 	}
 	tool.opts = opts
-	if err := tool.configure(ctx, opts.Tags); err != nil {
-		return nil, err
-	}
 	s := &Snapshot{
 		Root: tool.dir, ModulePath: mod.Module.Mod.Path, Options: opts,
 		tool: tool, modules: newModules(tool, mod), overlays: overlays,
 	}
-	if err := s.readLocal(ctx); err != nil {
+	listed := make(chan listing, 1)
+	go func() { listed <- s.list() }() // it needs nothing of the go command
+	if err := tool.configure(ctx, opts.Tags); err != nil {
+		return nil, err
+	}
+	s.modules.watch(tool.workFile)
+	if err := s.readLocal(ctx, <-listed); err != nil {
 		return nil, err
 	}
 	if err := s.locateImports(ctx); err != nil {
@@ -79,8 +82,7 @@ func loadWith(ctx context.Context, tool *goTool, opts Options, overlays map[stri
 }
 
 // readLocal reads the main module's packages, keeping what has not changed.
-func (s *Snapshot) readLocal(ctx context.Context) error {
-	found := s.list()
+func (s *Snapshot) readLocal(ctx context.Context, found listing) error {
 	s.companions = newCompanions(found.companions)
 	packages, err := Await(ctx, func() []*Package { return s.readPackages(ctx, found.dirs, s.local) })
 	if err := cmp.Or(err, ctx.Err()); err != nil {

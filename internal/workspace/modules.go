@@ -98,7 +98,6 @@ func newModules(tool *goTool, mod *modfile.File) *modules {
 	for _, name := range []string{"go.mod", "go.sum", "go.work", "vendor/modules.txt"} {
 		m.watch(filepath.Join(tool.dir, name))
 	}
-	m.watch(tool.workFile)
 	return m
 }
 
