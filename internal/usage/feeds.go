@@ -30,12 +30,6 @@ type feeds struct {
 	places  []placed // sorted by offset; each differs from the last
 }
 
-// A feed is one source of a holder.
-type feed struct {
-	into holder
-	from source
-}
-
 // placed says what holds the string or the call that starts at an offset.
 type placed struct {
 	offset int32
@@ -53,7 +47,7 @@ func (f *feeds) holding(offset int32) source {
 func readFeeds(f *workspace.File) *feeds {
 	result := &feeds{sources: map[holder][]source{}, steps: map[holder]reach{}}
 	for _, s := range scopesOf(f) {
-		ast.Walk(feedReader{feeds: result, scope: s, fed: map[feed]bool{}}, s.decl)
+		ast.Walk(feedReader{feeds: result, scope: s}, s.decl)
 	}
 	slices.SortStableFunc(result.places, func(a, b placed) int { return int(a.offset - b.offset) })
 	result.places = slices.Clone(slices.CompactFunc(result.places, func(a, b placed) bool { return a.source == b.source }))
@@ -64,16 +58,19 @@ func readFeeds(f *workspace.File) *feeds {
 type feedReader struct {
 	*feeds
 	*scope
-	into source        // the holder of what is visited
-	fed  map[feed]bool // a step uses the same few names over and over
+	into source // the holder of what is visited
 
 	inSteps             bool // the literals that leave out their type are steps
 	released, fromTests bool // the case or the step has ExternalProviders, and it has factories
 }
 
+// recentSources is how far back feed looks for a repeat. A step uses the same few names over and over.
+const recentSources = 16
+
 func (r feedReader) feed(from holder) {
-	if f := (feed{r.into.holder, source{from, r.into.conditional}}); !r.fed[f] {
-		r.fed[f], r.sources[f.into] = true, append(r.sources[f.into], f.from)
+	known, next := r.sources[r.into.holder], source{from, r.into.conditional}
+	if !slices.Contains(known[max(len(known)-recentSources, 0):], next) {
+		r.sources[r.into.holder] = append(known, next)
 	}
 }
 
