@@ -31,10 +31,19 @@ func grown(room, live int64) int64 { return room + max(live-growsFrom, 0)*3/4 }
 
 // gcPercent returns the GOGC for a number of live bytes.
 func gcPercent(room, live int64) int {
-	if live == 0 { // nothing has been collected yet, and most of what loading reads will stay
-		return int(100 * room / firstHeap)
-	}
 	return int(min(100*grown(room, live)/max(live, 1), mostGCPercent))
+}
+
+// putOffCollecting lets the heap fill a command's room, since most of what loading reads will stay, and calls pace after
+// the first collection. Until pace has lowered the percentage, a limit keeps the heap from growing by it.
+func putOffCollecting(pace func()) {
+	usersLimit := debug.SetMemoryLimit(-1)
+	debug.SetMemoryLimit(min(usersLimit, 2*commandRoom))
+	debug.SetGCPercent(100 * commandRoom / firstHeap)
+	afterCollection(func() {
+		pace()
+		debug.SetMemoryLimit(usersLimit)
+	})
 }
 
 // paceCollector sets the collector's percentage now, and again after each collection.
@@ -46,9 +55,14 @@ func paceCollector() {
 		room = serverRoom
 	}
 	debug.SetGCPercent(gcPercent(room, int64(live[0].Value.Uint64())))
+	afterCollection(paceCollector)
+}
+
+// afterCollection calls f once the next collection has been swept. On busy processors that may be just before another.
+func afterCollection(f func()) {
 	// Go has no hook for the end of a collection, but the next one finds this object dead and has its cleanup run.
 	// The object is a pointer, since a small one without any may share its block with others that live.
-	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{})
+	runtime.AddCleanup(new(*int), func(struct{}) { f() }, struct{}{})
 }
 
 // collectAtRest collects now if much of the server's room is taken. The next edit would otherwise fill the rest, and its

@@ -19,7 +19,7 @@ var version string
 
 func main() {
 	if pacesItself() {
-		paceCollector()
+		putOffCollecting(paceCollector)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
